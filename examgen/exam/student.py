@@ -1,0 +1,11 @@
+"""A member of the class."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    """The roster's other columns under their own headers: an LMS's identity fields, class, room, seat."""

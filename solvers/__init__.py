@@ -1,0 +1,1 @@
+"""Exact mathematics: one module per method, each a graph of named steps."""

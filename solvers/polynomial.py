@@ -1,0 +1,37 @@
+"""Polynomials in named variables, with exact coefficients."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from solvers.values import Fraction, Number
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """`terms` maps the exponents of `variables` to a coefficient. Zero terms are dropped."""
+
+    variables: tuple[str, ...]
+    terms: dict[tuple[int, ...], Number]
+
+    def __post_init__(self) -> None:
+        ordered = sorted(self.terms, key=lambda powers: (sum(powers), powers), reverse=True)
+        object.__setattr__(self, "terms", {p: self.terms[p] for p in ordered if self.terms[p]})
+
+    def coefficient(self, *powers: int) -> Number:
+        return self.terms.get(powers, Fraction(0))
+
+    def __call__(self, point: Sequence[Number]) -> Number:
+        values = (c * math.prod(map(pow, point, powers)) for powers, c in self.terms.items())
+        return sum(values, Fraction(0))
+
+    def __str__(self) -> str:
+        """As it would be typed: `-1/2*x^2 + 4*x`."""
+        text = ""
+        for powers, coefficient in self.terms.items():
+            factors = [v if p == 1 else f"{v}^{p}" for v, p in zip(self.variables, powers, strict=True) if p]
+            if abs(coefficient) != 1 or not factors:
+                factors.insert(0, str(abs(coefficient)))
+            sign = (" - " if text else "-") if coefficient < 0 else (" + " if text else "")
+            text += sign + "*".join(factors)
+        return text or "0"

@@ -1,0 +1,63 @@
+"""The values that steps pass to each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from fractions import Fraction as Fraction
+else:
+    from quicktions import Fraction  # the same class, compiled
+
+# Steps run on exact givens, on floats and on students' answers, so their arithmetic takes any of the three.
+Number: TypeAlias = Any
+Vector: TypeAlias = list[Number]
+Matrix: TypeAlias = list[list[Number]]
+
+
+class Refusal(ValueError):
+    """The givens have no solution of the kind asked for. The message says why."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Data as typed. The last column is the target, where there is one."""
+
+    columns: list[str]
+    rows: list[list[str]]
+
+    def column(self, name: str) -> list[str]:
+        index = self.columns.index(name)
+        return [row[index] for row in self.rows]
+
+
+def is_number(value: object) -> bool:
+    return type(value) is float or (hasattr(value, "denominator") and type(value) is not bool)
+
+
+def entries(value: Any) -> list[Any]:
+    """A vector's or matrix's entries in reading order. Anything else is its own single entry."""
+    if type(value) is not list:
+        return [value]
+    if value and type(value[0]) is list:
+        return [entry for row in value for entry in entries(row)]
+    return value
+
+
+def shape(value: Any) -> tuple[int, ...]:
+    if type(value) is not list:
+        return ()
+    return (len(value), *shape(value[0])) if value else (0,)
+
+
+def each(function: Callable[[Any], Any], value: Any) -> Any:
+    """Apply a function to every entry, keeping the shape."""
+    if type(value) is not list:
+        return function(value)
+    return [each(function, item) if type(item) is list else function(item) for item in value]
+
+
+def shaped_like(model: Any, flat: list[Any]) -> Any:
+    """The inverse of `entries`."""
+    remaining = iter(flat)
+    return each(lambda _: next(remaining), model)

@@ -1,0 +1,1 @@
+"""Problem wording, page layouts and web pages."""
