@@ -1,0 +1,87 @@
+"""Comparing one typed answer with a key."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from examgen.answers.expression import Expression
+from examgen.answers.reader import read
+from examgen.answers.reading import DOUBTS, Kind, Reading, unreadable
+from examgen.answers.show import show
+from examgen.errors import ExamgenError
+from solvers.values import Fraction, entries, is_number, shape
+
+_DATE_SERIALS = range(43831, 54789)  # the days of 2020 to 2049, as spreadsheets count them
+
+
+class Check(NamedTuple):
+    verdict: Literal["right", "wrong", "unreadable", "blank"]
+    reading: Reading
+
+
+def check(
+    typed: str,
+    key: Any,
+    kind: Kind = "number",
+    places: int = 4,
+    variables: Sequence[str] = (),
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> Check:
+    """Whether an answer is within one unit of the last of `places` decimals of a key (text or a value)."""
+    key_text = show(key)
+    choices = choices or {key_text: ()}
+    expected = read(key_text, kind, variables=variables, choices=choices)
+    if expected.status != "read":
+        cause = DOUBTS[expected.doubt]["en"] if expected.doubt else "It is blank."
+        raise ExamgenError(f"The key {key_text[:80]!r} is not a readable {kind}. {cause}")
+    reading = read(typed, kind, variables=variables, choices=choices)
+    if reading.status == "blank":
+        return Check("blank", reading)
+    if reading.status != "read":
+        return Check("unreadable", reading)
+
+    def accepts(value: Any) -> bool:
+        return _matches(value, expected.value, places)
+
+    if not links_agree(reading, accepts):
+        return Check("unreadable", unreadable("chain"))
+    if is_date_serial(reading.value, expected.value):
+        return Check("unreadable", unreadable("date"))
+    return Check("right" if accepts(reading.value) else "wrong", reading)
+
+
+def links_agree(reading: Reading, accepts: Callable[[Any], bool]) -> bool:
+    """False when some links of a chain are accepted and others are not, which a person must settle."""
+    return not reading.earlier or len({accepts(link) for link in (*reading.earlier, reading.value)}) == 1
+
+
+def is_date_serial(value: Any, key: Any) -> bool:
+    """Whether a spreadsheet probably turned a fraction such as 9/14 into the number of a day."""
+    if not (is_number(value) and is_number(key)):
+        return False
+    return bool(0 < key < 31 and key % 1 and value % 1 == 0 and int(value) in _DATE_SERIALS)
+
+
+def _matches(value: Any, key: Any, places: int) -> bool:
+    if isinstance(key, Expression):
+        return key.equals(value)
+    if isinstance(key, str | frozenset):
+        return bool(value == key)
+    if shape(value) != shape(key):
+        return False
+    wanted = [Fraction(entry) for entry in entries(key) if entry is not None]
+    tolerance = _tolerance(max(map(abs, wanted)), places)
+    return all(
+        typed is not None and exact is not None and abs(Fraction(typed) - Fraction(exact)) <= tolerance
+        for typed, exact in zip(entries(value), entries(key), strict=True)
+    )
+
+
+def _tolerance(size: Fraction, places: int) -> Fraction:
+    """One unit of the last decimal, or of the last significant figure where zero would otherwise pass."""
+    unit = Fraction(10) ** -places
+    if not 0 < size <= unit:
+        return unit
+    leading = unit
+    while leading > size:
+        leading /= 10
+    return leading / 10 ** max(places - 1, 1)
