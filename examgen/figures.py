@@ -1,8 +1,8 @@
 """Figures as plain data: problems build them, documents draw them.
 
-Numbers may be integers, fractions or floats. Text is plain Unicode ("x₁", "δ = 0.25"), not LaTeX, and each piece
-passes whole through a translating function when it is drawn. Meaning is carried by shape, dash and weight,
-never by colour, so figures survive a black-and-white printer.
+Numbers may be integers, fractions or floats. Text is plain Unicode ("x₁", "δ = 0.25"), not LaTeX, and each
+piece passes whole through a translating function when it is drawn. Meaning is carried by shape, dash and
+weight, never by colour, so figures survive a black-and-white printer.
 """
 
 from collections.abc import Collection, Sequence

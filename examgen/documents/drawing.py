@@ -1,0 +1,164 @@
+"""Shapes and labels at fixed positions: what figures, QR codes and answer sheets are made of.
+
+Lengths are millimetres from the top left corner. A grey runs from 0 (black) to 1 (white).
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal, TypeAlias
+from unicodedata import combining, east_asian_width
+
+MM_PER_POINT = 25.4 / 72
+
+Position: TypeAlias = tuple[float, float]
+Anchor: TypeAlias = Literal["start", "middle", "end"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pen:
+    width: float = 0.2
+    grey: float = 0
+    dash: tuple[float, ...] = ()
+
+
+THIN = Pen()
+
+
+@dataclass(slots=True)
+class Shape:
+    """Polylines, or polygons if closed, that are painted together."""
+
+    outlines: Sequence[Sequence[Position]]
+    pen: Pen | None = THIN
+    fill: float | None = None
+    closed: bool = False
+
+
+@dataclass(slots=True)
+class Circle:
+    x: float
+    y: float
+    radius: float
+    pen: Pen | None = THIN
+    fill: float | None = None
+
+
+@dataclass(slots=True)
+class Label:
+    """One line of plain text, printed over every shape. `y` is its baseline and `size` is in points."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 9
+    anchor: Anchor = "start"
+    bold: bool = False
+    grey: float = 0
+    upward: bool = False
+    """Turned a quarter about (x, y), to be read from bottom to top."""
+
+
+Item: TypeAlias = Shape | Circle | Label
+
+
+@dataclass(slots=True)
+class Drawing:
+    width: float
+    height: float
+    items: Sequence[Item]
+
+    def fitted(self, width: float, height: float) -> "Drawing":
+        scale = min(width / self.width, height / self.height)
+        if scale >= 1:
+            return self
+        return Drawing(self.width * scale, self.height * scale, moved(self.items, 0, 0, scale))
+
+
+def moved(items: Iterable[Item], right: float, down: float, scale: float = 1) -> list[Item]:
+    """The items scaled about the origin, then shifted."""
+
+    def move(item: Item) -> Item:
+        if isinstance(item, Shape):
+            outlines = [[(x * scale + right, y * scale + down) for x, y in line] for line in item.outlines]
+            return Shape(outlines, item.pen, item.fill, item.closed)
+        x, y = item.x * scale + right, item.y * scale + down
+        if isinstance(item, Circle):
+            return Circle(x, y, item.radius * scale, item.pen, item.fill)
+        return replace(item, x=x, y=y, size=item.size * scale)
+
+    return [move(item) for item in items]
+
+
+def line(start: Position, end: Position, pen: Pen = THIN) -> Shape:
+    return Shape([[start, end]], pen)
+
+
+def corners(x: float, y: float, width: float, height: float) -> list[Position]:
+    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+
+
+def rectangle(
+    x: float, y: float, width: float, height: float, pen: Pen | None = THIN, fill: float | None = None
+) -> Shape:
+    return Shape([corners(x, y, width, height)], pen, fill, closed=True)
+
+
+def arrow(start: Position, end: Position, pen: Pen = THIN) -> list[Item]:
+    tip = complex(*end)
+    along = tip - complex(*start)
+    if not along:
+        return []
+    head = along / abs(along) * (1.4 + 1.5 * pen.width)
+    neck, left, right = tip - head, tip - head * (1 + 0.33j), tip - head * (1 - 0.33j)
+    point = Shape([[end, (left.real, left.imag), (right.real, right.imag)]], None, pen.grey, closed=True)
+    return [line(start, (neck.real, neck.imag), pen), point]
+
+
+def centred(x: float, y: float, text: str, size: float = 9, bold: bool = False, grey: float = 0) -> Label:
+    """A label whose middle is at (x, y)."""
+    return Label(x, y + 0.33 * size * MM_PER_POINT, text, size, "middle", bold, grey)
+
+
+def qr_code(x: float, y: float, size: float, content: str, error: str = "m") -> Shape:
+    """The code's modules fill the square; leave four modules of white around it."""
+    import segno
+
+    matrix = segno.make_qr(content, error=error).matrix
+    module = size / len(matrix)
+    runs = []
+    for row, modules in enumerate(matrix):
+        column = 0
+        for dark, run in groupby(modules):
+            length = len(list(run))
+            if dark:
+                runs.append(corners(x + column * module, y + row * module, length * module, module))
+            column += length
+    return Shape(runs, None, 0, closed=True)
+
+
+_EMS = {
+    character: width
+    for characters, width in [
+        (" .,:;'!|iljI[]", 0.3),
+        ("()-frts₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾ᵢⱼ", 0.39),
+        ("0123456789/?acegkovxyz", 0.5),
+        ("bdhnpquαβγδεηθλμσ", 0.56),
+        ("mMW@%—…→←", 1.0),
+    ]
+    for character in characters
+}
+
+
+@lru_cache(maxsize=8192)
+def ems(text: str) -> float:
+    """About how wide the text is, in units of its size."""
+    return sum(
+        _EMS.get(character) or (0 if combining(character) else 1 if east_asian_width(character) in "WF" else 0.77)
+        for character in text
+    )
+
+
+def text_width(text: str, size: float = 9) -> float:
+    return ems(text) * size * MM_PER_POINT
