@@ -1,0 +1,99 @@
+"""Handwritten numbers to text, by PaddleOCR's line recogniser (Apache-2.0) as the rapidocr wheel ships it."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from importlib.metadata import distribution
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+Ink = NDArray[np.float32]  # 0 is paper, 1 is the pen at its darkest.
+Odds = dict[str, float]  # Each possible text, with its probability.
+
+_MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+_LINE_HEIGHT = 48
+# The model knows 18,000 characters. These are the ones that it may see in a number.
+_LOOKALIKES = {
+    "0": "0Oo",
+    "1": "1lI|\\",
+    "2": "2Zz",
+    "3": "3",
+    "4": "4",
+    "5": "5Ss",
+    "6": "6Gb",
+    "7": "7",
+    "8": "8",
+    "9": "9agq",
+    ".": ".,·，、",
+    "-": "-−—–一",
+    "/": "/",
+}
+_ONE, _SLASH = (1 + list(_LOOKALIKES).index(character) for character in "1/")
+_DECIMAL = r"-?(\d*\.\d+|\d+\.?)"
+_NUMBER = re.compile(rf"{_DECIMAL}(/{_DECIMAL})?")
+_START_OF_NUMBER = re.compile(rf"({_DECIMAL}/)?-?\d*\.?\d*")
+_SLASH_IS_A_ONE = 0.1
+_DECIMAL_IN_A_FRACTION = 0.003
+_LOOKS_LIKE_A_NUMBER = 0.3
+_WELL_FORMED = 0.005
+_BEAM_WIDTH = 40
+_NEGLIGIBLE = 1e-6
+
+
+@cache
+def _model() -> tuple[onnxruntime.InferenceSession, list[list[int]]]:
+    """The network, and its outputs that stand for a gap and for each character of a number."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Pages are read side by side instead.
+    path = distribution("rapidocr").locate_file(_MODEL)
+    session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    characters = session.get_modelmeta().custom_metadata_map["character"].splitlines()
+    output = {character: index for index, character in enumerate(characters, 1)}
+    gap = [0, len(characters) + 1]
+    return session, [gap, *([output[c] for c in alike if c in output] for alike in _LOOKALIKES.values())]
+
+
+def recognise(line: Ink) -> tuple[Odds, bool]:
+    """The numbers that the line may show, and whether it looks like a number at all."""
+    frames = _frames(line)
+    familiar = frames.sum(axis=1).prod() > _LOOKS_LIKE_A_NUMBER
+    frames[:, _ONE] += _SLASH_IS_A_ONE * frames[:, _SLASH]
+    weights = {
+        text: weight * (_DECIMAL_IN_A_FRACTION if "." in text and "/" in text else 1)
+        for text, weight in numbers_in(frames).items()
+    }
+    total = sum(weights.values())
+    odds = {text: weight / total for text, weight in weights.items() if weight}
+    return odds, bool(familiar and total > _WELL_FORMED)
+
+
+def _frames(line: Ink) -> Ink:
+    """For each narrow slice of the line, the probability of a gap and of each character."""
+    session, outputs = _model()
+    width = max(round(line.shape[1] * _LINE_HEIGHT / line.shape[0]), 16)
+    picture = 1 - 2 * cv2.resize(line, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA)
+    frames = session.run(None, {"x": np.repeat(picture[None, None], 3, axis=1)})[0][0]
+    return np.stack([frames[:, columns].sum(axis=1) for columns in outputs], axis=1)
+
+
+def numbers_in(frames: Ink) -> Odds:
+    """CTC prefix search over well-formed numbers."""
+    beam = {"": (1.0, 0.0)}  # The probability of each prefix ending in a gap, and in its last character.
+    for gap, *chances in frames.tolist():
+        likely = [(c, chance) for c, chance in zip(_LOOKALIKES, chances, strict=True) if chance > _NEGLIGIBLE]
+        grown: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for prefix, (closed, running) in beam.items():
+            grown[prefix][0] += (closed + running) * gap
+            for character, chance in likely:
+                repeats = prefix.endswith(character)
+                if repeats:
+                    grown[prefix][1] += running * chance
+                extended = (closed if repeats else closed + running) * chance
+                if extended > _NEGLIGIBLE**1.5 and _START_OF_NUMBER.fullmatch(prefix + character):
+                    grown[prefix + character][1] += extended
+        best = sorted(grown.items(), key=lambda item: -item[1][0] - item[1][1])[:_BEAM_WIDTH]
+        beam = {prefix: (closed, running) for prefix, (closed, running) in best}
+    return {text: sum(ends) for text, ends in beam.items() if _NUMBER.fullmatch(text)}
