@@ -1,0 +1,149 @@
+"""The one table reader: CSV, TSV, XLSX, XLS, ODS or JSON in, numbered rows of text out."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from examgen.errors import ExamgenError
+from examgen.exchange.delimited import delimited_rows
+from examgen.exchange.headers import find_columns
+from examgen.exchange.json_rows import json_rows
+from examgen.exchange.limits import MAX_FILE_BYTES, check_extent
+from examgen.exchange.workbooks import SIGNATURES, workbook_sheets
+
+HEADER_SEARCH_ROWS = 30
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_GARBLED = 0.2
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def first(self, columns: Iterable[int]) -> str:
+        """The first of these cells that is filled."""
+        return next((self.cells[column] for column in columns if self.cells[column]), "")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The file's name, and the sheet's if there are several."""
+    rows: list[Row]
+    """Without the empty rows."""
+
+    def place(self, number: int) -> str:
+        return f"{self.name}, row {number}"
+
+    def find_header(self, is_header: Callable[[list[str]], object]) -> Row | None:
+        return next((row for row in self.rows[:HEADER_SEARCH_ROWS] if is_header(row.cells)), None)
+
+    def below(self, header: Row) -> Iterator[Row]:
+        """The rows under a header, each as wide as it, without repeats of the header."""
+        width = len(header.cells)
+        for number, cells in self.rows:
+            if number <= header.number or cells == header.cells:
+                continue
+            if any(cells[width:]):
+                raise ExamgenError(
+                    f"{self.place(number)} has {len(cells)} cells, but the header has {width}. "
+                    'Put quotation marks around a value that contains the separator, as in "[1, 2]".'
+                )
+            yield Row(number, cells if len(cells) == width else (cells + [""] * width)[:width])
+
+    def lacks(self, what: str) -> ExamgenError:
+        widest = max(self.rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(map(bool, row.cells)))
+        found = ", ".join(repr(cell[:30]) for cell in widest.cells[:8] if cell)
+        return ExamgenError(f"{self.name} has no header row with {what}. Found: {found}.")
+
+
+def read_tables(path: Path) -> list[Table]:
+    """A table for each visible sheet that holds anything. The content tells the format, not the suffix."""
+    content = _content(path)
+    if content.startswith(SIGNATURES):
+        sheets = [sheet for sheet in workbook_sheets(content, path.name) if any(map(any, sheet[1]))]
+        tables = [
+            _table(f"{path.name}, sheet {title!r}" if len(sheets) > 1 else path.name, enumerate(rows, 1))
+            for title, rows in sheets
+        ]
+    else:
+        text = _decode(content, path.name)
+        is_json = path.suffix.lower() == ".json" or text[:200].lstrip().startswith(("{", "[{", "[\n", "[\r"))
+        tables = [_table(path.name, (json_rows if is_json else delimited_rows)(text, path.name))]
+    if not any(table.rows for table in tables):
+        raise ExamgenError(f"{path.name} is empty.")
+    return tables
+
+
+def read_table(path: Path) -> Table:
+    """The file's first table."""
+    return read_tables(path)[0]
+
+
+def read_columns(
+    path: Path, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
+) -> list[tuple[int, dict[str, str]]]:
+    """Each row's number and its cells by key. A column is headed by its key or one of the key's synonyms.
+
+    An optional column that the file lacks reads as empty.
+    """
+    names = {key: (key, *synonyms) for key, synonyms in {**required, **(optional or {})}.items()}
+    tables = read_tables(path)
+    found = [
+        (table, header)
+        for table in tables
+        if (header := table.find_header(lambda row: all(find_columns(row, names[key]) for key in required)))
+    ]
+    if not found:
+        raise tables[0].lacks(f"the columns {', '.join(required)}")
+    if len(found) > 1:
+        raise ExamgenError(f"{path.name} has these columns on {len(found)} sheets. Keep one sheet.")
+    table, header = found[0]
+    columns = {key: best_column(table, header, synonyms) for key, synonyms in names.items()}
+    return [
+        (row.number, {key: row.first(column) for key, column in columns.items()})
+        for row in table.below(header)
+    ]
+
+
+def best_column(table: Table, header: Row, synonyms: Iterable[str]) -> list[int]:
+    """The column under the likeliest synonym, as a list of one or none."""
+    columns = find_columns(header.cells, synonyms)
+    if columns and len(find_columns(header.cells, [title := header.cells[columns[0]]])) > 1:
+        raise ExamgenError(f"{table.place(header.number)}: two columns are headed {title!r}. Keep one.")
+    return columns[:1]
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ExamgenError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise ExamgenError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _decode(content: bytes, name: str) -> str:
+    # A few names are too little text to rank by language, so the strictest encoding that fits is taken.
+    match = min(
+        from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False),
+        key=lambda fit: (fit.encoding != "utf_8", fit.chaos >= _GARBLED, _ENCODINGS.index(fit.encoding)),
+        default=None,
+    )
+    if match is None or "\0" in str(match):
+        raise ExamgenError(f"{name} is not a spreadsheet or text in a usual encoding. Save it as CSV UTF-8.")
+    return str(match).lstrip("\ufeff")
+
+
+def _table(name: str, numbered: Iterable[tuple[int, list[str]]]) -> Table:
+    rows = []
+    width = 0
+    for number, cells in numbered:
+        width = max(width, len(cells))
+        check_extent(name, number, width)
+        if any(cells):
+            rows.append(Row(number, cells))
+    return Table(name, rows)
