@@ -1,5 +1,6 @@
 """The values that steps pass to each other."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,6 +20,19 @@ class Refusal(ValueError):
     """The givens have no solution of the kind asked for. The message says why."""
 
 
+# Bounded, because Fraction("1e999999999") would work out the power.
+_NUMERAL = re.compile(
+    r"\s*[+-]?(\d{1,30}/0{0,9}[1-9]\d{0,29}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d\d?)?)\s*"
+)
+
+
+def exact(text: str) -> Fraction:
+    """The number that an integer, a decimal or a fraction spells."""
+    if not _NUMERAL.fullmatch(text):
+        raise Refusal(f"{text[:40]!r} is not a number")
+    return Fraction(text)
+
+
 @dataclass(frozen=True)
 class Table:
     """Data as typed. The last column is the target, where there is one."""
@@ -29,6 +43,9 @@ class Table:
     def column(self, name: str) -> list[str]:
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
+
+    def numbers(self) -> Matrix:
+        return [[exact(cell) for cell in row] for row in self.rows]
 
 
 def is_number(value: object) -> bool:

@@ -1,0 +1,19 @@
+"""What a problem type is written with, whether built in or a teacher's own."""
+
+from examgen.authoring.contract import Options, Part, ProblemType, labels
+from examgen.authoring.givens import Data, Exact, Given, decimal
+from solvers.values import Fraction, Refusal, Table
+
+__all__ = [
+    "Data",
+    "Exact",
+    "Fraction",
+    "Given",
+    "Options",
+    "Part",
+    "ProblemType",
+    "Refusal",
+    "Table",
+    "decimal",
+    "labels",
+]

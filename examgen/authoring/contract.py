@@ -1,0 +1,170 @@
+"""A problem type: a step graph, a sampler, the parts that it asks and the mistakes that it knows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, Literal, NamedTuple, Self, get_args
+
+from markupsafe import Markup
+
+from examgen.authoring.givens import Given
+from examgen.errors import ExamgenError, blame, suggestion
+from examgen.sections import template_files
+from examgen.validation import Strict
+from examgen.wording import Wording
+from solvers.graph import Function, Graph, Solution, Step
+from solvers.values import Refusal
+
+Difficulty = Literal["easy", "standard", "hard"]
+
+
+class Options(Strict):
+    """What a teacher sets. Only the sampler and the requirements see it: all else follows from the givens."""
+
+    difficulty: Difficulty = "standard"
+
+    @classmethod
+    def choices(cls, name: str) -> list[Any]:
+        """The values that an option is limited to, or none."""
+        annotation = cls.model_fields[name].annotation
+        if annotation is bool:
+            return [False, True]
+        flat = [value for argument in get_args(annotation) for value in get_args(argument) or [argument]]
+        return [False, True] if bool in flat else [value for value in flat if isinstance(value, str | int)]
+
+    def with_story(self, seed: str) -> Self:
+        """Settle a `story` left open, once for a whole exam, so that neighbours work on like numbers."""
+        if getattr(self, "story", "") is not None:
+            return self
+        return self.model_copy(update={"story": Random(seed).choice(self.choices("story"))})
+
+
+@dataclass(frozen=True)
+class Part:
+    """A step that is asked. Its value settles its kind: number, vector, matrix, set, label or expression."""
+
+    name: str
+    weight: float = 1
+    rows: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    """Captions of a matrix's rows, and of a matrix's or vector's columns: text, or math from `labels`."""
+    choices: Sequence[str] = ()
+    """A label's possible values, or a set's possible members."""
+    exact: bool = False
+    """To be given without rounding, as later steps are sensitive to it."""
+    conclusion: bool = False
+    """Easy to guess, so it scores only with sound working. Labels and sets always are."""
+    by_hand: bool = False
+    """Marked by a person; it needs no step."""
+
+
+def labels(pattern: str, count: int, start: int = 1) -> list[str]:
+    r"""Numbered math captions: `labels(r"\theta_#", 2, start=0)`."""
+    return [Markup(f"${pattern.replace('#', f'{{{index}}}')}$") for index in range(start, start + count)]
+
+
+class Mistake(NamedTuple):
+    replaces: str
+    step: Step
+
+
+class ProblemType:
+    """The decorated functions name givens and steps as their parameters, as steps do."""
+
+    def __init__(
+        self, given: type[Given], options: type[Options] = Options, graph: Graph | None = None
+    ) -> None:
+        self.given = given
+        self.options = options
+        self.graph = graph or Graph()
+        self.step = self.graph.step
+        self.sample: Callable[[Random, Any], Given] | None = None
+        self.asks: Step | None = None
+        self.requirements: list[Step] = []
+        self.mistakes: dict[str, Mistake] = {}
+        self.figures: dict[str, Step] = {}
+        self.name = ""
+        self.source = Path()
+        self._wordings: dict[tuple[str, Path | None], Wording] = {}
+
+    def sampler(self, function: Function) -> Function:
+        """`(rng, options)` gives a candidate's givens. It may raise Refusal to be called again."""
+        self.sample = function
+        return function
+
+    def parts(self, function: Function) -> Function:
+        """Gives the list of parts."""
+        self.asks = Step.of(function)
+        return function
+
+    def requires(self, function: Function) -> Function:
+        """A condition on every drawn variant. It may also take `options`."""
+        self.requirements.append(Step.of(function))
+        return function
+
+    def mistake(self, replaces: str) -> Callable[[Function], Function]:
+        """Gives a wrong value for a step or a given, or None where the mistake cannot be made."""
+
+        def register(function: Function) -> Function:
+            self.mistakes[function.__name__] = Mistake(replaces, Step.of(function))
+            return function
+
+        return register
+
+    def figure(self, function: Function) -> Function:
+        """Gives the figure that a template shows as `![](name)`, or None."""
+        self.figures[function.__name__] = Step.of(function)
+        return function
+
+    def solve(self, given: Given) -> Solution:
+        return Solution(self.graph, vars(given))
+
+    def parts_of(self, solution: Solution) -> list[Part]:
+        assert self.asks
+        parts: list[Part] = solution.call(self.asks)
+        return parts
+
+    def wording(self, language: str, own: Path | None = None) -> Wording:
+        """A type that is not built in keeps `<name>.md` or `<name>.<language>.md` beside its code."""
+        if (language, own) not in self._wordings:
+            beside = [self.source.with_suffix(suffix) for suffix in (f".{language}.md", ".md")]
+            built_in = self.source.parent == Path(__file__).parents[1] / "problems"
+            files = template_files(f"problems/{self.name}", language, own) if built_in else []
+            files += [path for path in beside if path.exists()]
+            if not files:
+                raise ExamgenError(f"{self.source}: its template {beside[-1].name} is missing.")
+            self._wordings[language, own] = Wording(files)
+        return self._wordings[language, own]
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Report a fault in the type's code by its file and line."""
+        try:
+            yield
+        except (Refusal, OSError):
+            raise
+        except Exception as error:
+            files = {Path(step.function.__code__.co_filename) for step in self.graph.steps.values()}
+            raise blame(error, [self.source, *files]) from error
+
+    def check_names(self) -> None:
+        if not self.sample or not self.asks:
+            raise ExamgenError(
+                f"{self.source}: a type needs a @problem.sampler and a @problem.parts function."
+            )
+        known = {*self.given.model_fields, *self.graph.steps}
+        users = [*self.graph.steps.values(), self.asks, *self.figures.values()]
+        uses = [(step, need) for step in users for need in step.needs]
+        uses += [
+            (step, need) for replaces, step in self.mistakes.values() for need in (*step.needs, replaces)
+        ]
+        uses += [(step, need) for step in self.requirements for need in step.needs if need != "options"]
+        for step, need in uses:
+            if need not in known:
+                code = step.function.__code__
+                raise ExamgenError(
+                    f"{code.co_filename}, line {code.co_firstlineno}: {step.name} names {need!r}, "
+                    f"which is neither a given nor a step.{suggestion(need, known)}"
+                )

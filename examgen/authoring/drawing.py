@@ -1,0 +1,190 @@
+"""Draws variants until one is well posed and as hard as its neighbours."""
+
+import hashlib
+import math
+import statistics
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from examgen.authoring.contract import Given, Options, ProblemType
+from examgen.authoring.keys import NUMERIC, Key, Kind, Variant
+from examgen.authoring.rounding import UNDEFINED, bands, numbers_in, worked_with_rounding
+from examgen.errors import ExamgenError, suggestion
+from examgen.precision import Precision
+from solvers.graph import Solution
+from solvers.values import Refusal, Table, entries, shape
+
+MOST_TRIES = 5000
+PILOT_SIZE = 21
+EFFORT_SPREAD = 0.09  # around the pilot's median, which leaves room for a class's own median to differ
+WIDEST_BAND = 0.01
+WIDEST_BAND_AT_ZERO = 0.001
+SMALLEST_KEY = 1e-12
+_PRECISION = Precision()
+
+Result = TypeVar("Result")
+
+
+class Slot(NamedTuple):
+    """A part, as it is on every student's paper."""
+
+    name: str
+    kind: Kind
+    shape: tuple[int, ...]
+    weight: float
+
+
+class Standard(NamedTuple):
+    """What all variants of one problem share."""
+
+    slots: tuple[Slot, ...]
+    size: str
+    effort: float
+
+
+class Candidate(NamedTuple):
+    given: Given
+    solution: Solution
+    keys: dict[str, Key]
+    standard: Standard
+
+
+def stream(*names: object) -> Random:
+    """Hashed, so that no one can work back from their numbers to the exam's seed."""
+    return Random(hashlib.sha256(repr(names).encode()).digest())
+
+
+def effort(solution: Solution, keys: dict[str, Key]) -> int:
+    """The digits that a student writes: those of every number in the steps that lead to the parts."""
+    steps = solution.graph.leading_to([name for name, key in keys.items() if key.kind != "manual"])
+    values = (solution[name] for name in steps)
+    numbers = (n for v in values for n in (v.terms.values() if hasattr(v, "terms") else numbers_in(v)))
+    return sum(map(_digits, numbers))
+
+
+def _digits(number: Any) -> int:
+    if type(number) is not float and number.denominator == 1:
+        return len(str(abs(number.numerator)))
+    return len(f"{abs(float(number)):.4f}".rstrip("0")) - 1 if abs(number) > 0.1 else 5
+
+
+def _size(value: Any) -> tuple[int, ...]:
+    return (len(value.rows), len(value.columns)) if isinstance(value, Table) else shape(value)
+
+
+def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate:
+    """Solve the parts."""
+    parts = problem.parts_of(solution)
+    for part in parts:
+        if not part.by_hand and part.name not in problem.graph.steps:
+            hint = suggestion(part.name, problem.graph.steps)
+            raise ExamgenError(f"{problem.source}: the part {part.name!r} is not a step.{hint}")
+    keys = {part.name: Key.of(part, None if part.by_hand else solution[part.name]) for part in parts}
+    for name, key in keys.items():
+        if key.kind == "label" and key.value not in key.choices:
+            raise ExamgenError(
+                f"{problem.source}: the part {name!r} needs `choices` that hold {key.value!r}."
+            )
+    slots = tuple(Slot(p.name, keys[p.name].kind, shape(keys[p.name].value), p.weight) for p in parts)
+    size = str([_size(value) for value in vars(given).values()])
+    return Candidate(given, solution, keys, Standard(slots, size, effort(solution, keys)))
+
+
+def issue(candidate: Candidate) -> Variant:
+    """Add the rounding bands."""
+    for name, band in bands(candidate.solution, candidate.keys, candidate.keys).items():
+        candidate.keys[name].band = [float(f"{width * 1.01:.3g}") for width in band]
+    return Variant(candidate.given.model_dump(mode="json"), candidate.keys)
+
+
+def _candidate(problem: ProblemType, options: Options, rng: Random) -> Candidate:
+    assert problem.sample
+    given = problem.sample(rng, options)
+    solution = problem.solve(given)
+    solution["options"] = options
+    for requirement in problem.requirements:
+        if not solution.call(requirement):
+            raise Refusal(requirement.name.replace("_", " "))
+    return examine(problem, given, solution)
+
+
+def _successes(problem: ProblemType, attempt: Callable[[], Result]) -> Iterator[Result]:
+    while True:
+        failures: Counter[str] = Counter()
+        for _ in range(MOST_TRIES):
+            try:
+                with problem.running():
+                    result = attempt()
+                break
+            except Refusal as refusal:
+                failures[str(refusal)] += 1
+        else:
+            worst = "; ".join(f"{reason} ({count} times)" for reason, count in failures.most_common(3))
+            raise ExamgenError(
+                f"{problem.name}: no variant in {MOST_TRIES} draws. What kept failing: {worst}."
+            )
+        yield result
+
+
+@cache
+def standard_of(problem: ProblemType, options: Options) -> Standard:
+    """The commonest shape in a pilot sample, and its median effort."""
+    rng = stream("pilot")
+    candidates = _successes(problem, lambda: _candidate(problem, options, rng))
+    pilot = [candidate.standard for candidate in islice(candidates, PILOT_SIZE)]
+    slots, size = statistics.mode(sample[:2] for sample in pilot)
+    return Standard(slots, size, statistics.median(s.effort for s in pilot if s[:2] == (slots, size)))
+
+
+def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard | None = None) -> Variant:
+    standard = standard or standard_of(problem, options)
+
+    def attempt() -> Variant:
+        candidate = _candidate(problem, options, rng)
+        if [slot[:3] for slot in candidate.standard.slots] != [slot[:3] for slot in standard.slots]:
+            raise Refusal("the same parts as the other variants")
+        if candidate.standard.size != standard.size:
+            raise Refusal("as much data as the other variants")
+        if abs(candidate.standard.effort - standard.effort) > EFFORT_SPREAD * standard.effort:
+            raise Refusal("as much effort as the other variants")
+        variant = issue(candidate)
+        _require_stable(candidate.solution, variant.keys)
+        _require_mistakes_show(problem, candidate.solution, variant.keys)
+        return variant
+
+    return next(_successes(problem, attempt))
+
+
+def gives_key(solution: Solution, name: str, key: Key) -> bool:
+    try:
+        value = solution[name]
+        return shape(value) == shape(key.value) and all(key.matches(value, key.value, key.band, _PRECISION))
+    except UNDEFINED:
+        return False
+
+
+def _require_stable(solution: Solution, keys: dict[str, Key]) -> None:
+    for name, key in keys.items():
+        for entry, band in zip(entries(key.value), key.band, strict=True) if key.kind in NUMERIC else ():
+            if not math.isfinite(entry) or 0 < abs(entry) < SMALLEST_KEY:
+                raise Refusal(f"{name} is of a size that can be written down")
+            if band > (WIDEST_BAND * abs(entry) or WIDEST_BAND_AT_ZERO):
+                raise Refusal(f"rounding moves {name} by under 1%")
+    rounded = worked_with_rounding(solution, keys)
+    for name, key in keys.items():
+        if key.kind != "manual" and not gives_key(rounded, name, key):
+            raise Refusal(f"rounded working still gives {name}")
+
+
+def _require_mistakes_show(problem: ProblemType, solution: Solution, keys: dict[str, Key]) -> None:
+    for mistake_name, (replaces, step) in problem.mistakes.items():
+        touched = [name for name in keys if name == replaces or name in solution.graph.descendants[replaces]]
+        wrong = solution.call(step) if touched else None
+        if wrong is not None:
+            mistaken = solution.changed(replaces, wrong)
+            if all(gives_key(mistaken, name, keys[name]) for name in touched):
+                raise Refusal(f"the mistake {mistake_name} changes an answer")

@@ -1,0 +1,48 @@
+"""The data of one variant, as the record stores it and as teachers type it."""
+
+from random import Random
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, GetPydanticSchema
+from pydantic_core import core_schema
+
+from examgen.validation import Strict
+from solvers.values import Fraction, Table, exact
+
+MOST_ROWS = 500
+MOST_COLUMNS = 30
+
+
+def _to_fraction(value: Any) -> Fraction:
+    return value if type(value) is Fraction else exact(str(value))
+
+
+def _checked_table(table: Table) -> Table:
+    if not 0 < len(table.rows) <= MOST_ROWS or not 0 < len(table.columns) <= MOST_COLUMNS:
+        raise ValueError(f"a table needs 1 to {MOST_ROWS} rows and 1 to {MOST_COLUMNS} columns")
+    if len(set(table.columns)) < len(table.columns):
+        raise ValueError("two columns have the same name")
+    for number, row in enumerate(table.rows, 1):
+        if len(row) != len(table.columns):
+            raise ValueError(f"row {number} has {len(row)} cells, but there are {len(table.columns)} columns")
+    return table
+
+
+_EXACT_SCHEMA = core_schema.no_info_plain_validator_function(
+    _to_fraction, serialization=core_schema.to_string_ser_schema()
+)
+
+Exact = Annotated[Fraction, GetPydanticSchema(lambda _type, _handler: _EXACT_SCHEMA)]
+"""A number typed as 3, 0.25 or "1/3", and held as a fraction."""
+
+Data = Annotated[Table, AfterValidator(_checked_table)]
+
+
+class Given(Strict):
+    """A type's givens: all that its steps, parts and wording depend on."""
+
+
+def decimal(rng: Random, low: float, high: float, places: int = 1) -> Fraction:
+    """A random exact decimal between the bounds, inclusive."""
+    scale = 10**places
+    return Fraction(rng.randint(round(low * scale), round(high * scale)), scale)

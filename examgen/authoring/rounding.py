@@ -1,0 +1,79 @@
+"""What rounding in the working does to later steps."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from examgen.authoring.keys import NUMERIC, Key
+from examgen.precision import WORKING, Rounding
+from solvers.graph import Solution
+from solvers.values import each, entries, is_number, shaped_like
+
+UNDEFINED = (ArithmeticError, ValueError, LookupError, TypeError, StopIteration)
+"""What a step may raise on values that no correct solution has."""
+
+
+def numbers_in(value: Any) -> list[Any]:
+    """The entries of a number, vector or matrix; nothing for a trace or a label."""
+    flat = entries(value)
+    return flat if flat and is_number(flat[0]) and all(map(is_number, flat)) else []
+
+
+def _needs_rounding(entry: Any) -> bool:
+    if type(entry) is float:
+        return not entry.is_integer()
+    return bool(10**4 % entry.denominator) and WORKING.rounded(entry) != entry
+
+
+def bands(
+    solution: Solution,
+    keys: Mapping[str, Key],
+    names: Collection[str],
+    written: Mapping[str, Rounding] | None = None,
+) -> dict[str, list[float]]:
+    """For each named numeric step, the sum of its moves when each rounded input moves by half a unit.
+
+    `written` are steps whose values a student wrote down, perhaps more coarsely than they went on with them.
+    """
+    graph, written = solution.graph, written or {}
+    names = [name for name in names if keys[name].kind in NUMERIC]
+    centres = {name: [float(entry) for entry in entries(solution[name])] for name in names}
+    totals = {name: [0.0] * len(centres[name]) for name in names}
+    rounded: set[str] = set()
+    for source in graph.leading_to(names):
+        targets = [name for name in names if source in graph.ancestors[name]]
+        if not targets or (source in keys and keys[source].exact):
+            continue
+        flat = numbers_in(solution[source])
+        # After a rounded input even a short value comes out long, and is rounded in its turn.
+        inexact = source in written or not rounded.isdisjoint(graph.ancestors[source])
+        for index, entry in enumerate(flat):
+            if type(entry) is int or not entry or not (inexact or _needs_rounding(entry)):
+                continue
+            rounded.add(source)
+            moved = flat.copy()
+            moved[index] = entry + math.copysign(written.get(source, WORKING).unit(entry) / 2, -entry)
+            nudged = solution.changed(source, shaped_like(solution[source], moved))
+            for name in targets:
+                moves = zip(totals[name], entries(nudged[name]), centres[name], strict=True)
+                totals[name] = [total + abs(float(after) - before) for total, after, before in moves]
+    return totals
+
+
+def worked_with_rounding(
+    solution: Solution, keys: Mapping[str, Key], rounds: Callable[[str], bool] = lambda _: True
+) -> Solution:
+    """The solution of a student who rounds each step for which `rounds` holds, and goes on from there."""
+    for name in solution.graph.leading_to([name for name, key in keys.items() if key.kind != "manual"]):
+        value = solution[name]
+        if (
+            not (name in keys and keys[name].exact)
+            and any(map(_needs_rounding, numbers_in(value)))
+            and rounds(name)
+        ):
+            solution = solution.changed(name, each(_round, value))
+    return solution
+
+
+def _round(entry: Any) -> Any:
+    return entry if type(entry) is int else WORKING.rounded(entry)

@@ -1,0 +1,100 @@
+"""What all commands share: errors, progress and output."""
+
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from examgen.errors import ExamgenError
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
+)
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["typst", "latex"]),
+    default="typst",
+    show_default=True,
+    help="What makes the PDFs.",
+)
+jobs_option = click.option(
+    "--jobs", "-j", type=click.IntRange(1, 64), help="Worker processes.  [default: one per core]"
+)
+
+# Escape sequences in a student's text must not drive the teacher's terminal.
+_CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if code != ord("\n")}
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except ExamgenError as error:
+            raise click.ClickException(str(error).translate(_CONTROLS)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = error.filename2 or error.filename
+            raise click.ClickException(f"{place}: {error.strerror}." if place else f"{error}.") from error
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="examgen")
+def main() -> None:
+    """Generate, print and grade machine-learning exams. To see it work: examgen demo"""
+
+
+def say(message: str, *, aside: bool = False) -> None:
+    """An aside goes to standard error, which leaves standard output to JSON."""
+    click.echo(message.translate(_CONTROLS), err=aside)
+
+
+def print_json(value: Any) -> None:
+    import json
+
+    click.echo(json.dumps(value, ensure_ascii=False).encode())
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(title, overflow="fold") for title in header), box=SIMPLE_HEAD, show_edge=False)
+    for row in rows:
+        table.add_row(*(Text(str(cell).translate(_CONTROLS)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda task, done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TaskID
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    tasks: dict[str, TaskID] = {}
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bars:
+
+        def advance(task: str, done: int, total: int) -> None:
+            if task not in tasks:
+                tasks[task] = bars.add_task(task)
+            bars.update(tasks[task], completed=done, total=total)
+
+        yield advance

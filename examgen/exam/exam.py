@@ -1,0 +1,196 @@
+"""An exam file resolved into numbered problems and parts, each with its points and precision."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from string import ascii_lowercase
+from typing import Any
+
+from examgen import problems
+from examgen.authoring import Options, ProblemType, Refusal
+from examgen.authoring.drawing import Slot, Standard, draw, examine, issue, standard_of
+from examgen.authoring.keys import Kind, Variant
+from examgen.authoring.narration import Narration
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings
+from examgen.precision import WORKING, Precision, Rounding
+from examgen.sections import BUILT_IN
+from examgen.validation import validated
+
+DEFAULT_POINTS = 10
+WORKING_PART = "working"
+"""The name of the hand-marked part that `working = N` adds. It has no key and no section in the template."""
+
+
+@dataclass(frozen=True)
+class ExamPart:
+    id: str
+    name: str
+    kind: Kind
+    shape: tuple[int, ...]
+    points: float
+    precision: Precision
+
+
+@dataclass(frozen=True)
+class ExamProblem:
+    number: int
+    type: ProblemType
+    options: Options
+    standard: Standard
+    parts: tuple[ExamPart, ...]
+    pinned: Variant | None
+    """What everyone gets, if the teacher gave the data."""
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.points for part in self.parts), 6)
+
+    def draw(self, rng: Random) -> Variant:
+        return self.pinned or draw(self.type, self.options, rng, self.standard)
+
+
+class Exam:
+    """`folder` anchors the file's relative paths. `standards` and `printed` come from the record, once there is one."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        folder: Path = Path(),
+        standards: Sequence[Standard] = (),
+        printed: Mapping[str, Sequence[Rounding]] | None = None,
+        source: str = "the exam",
+    ) -> None:
+        self.settings = settings
+        self.folder = folder.resolve()
+        self.printed = printed or {}
+        self.source = source
+        self.templates = self.folder / settings.templates if settings.templates else None
+        self._check_languages()
+        self.problems: list[ExamProblem] = []
+        for number, entry in enumerate(settings.problem, 1):
+            try:
+                self.problems.append(
+                    self._problem(number, entry, standards[number - 1] if standards else None)
+                )
+            except (ExamgenError, Refusal) as error:
+                raise ExamgenError(f"{source}, problem {number}: {error}") from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Worker processes load the types for themselves."""
+        standards = [problem.standard for problem in self.problems]
+        return Exam, (self.settings, self.folder, standards, self.printed, self.source)
+
+    @cached_property
+    def parts(self) -> dict[str, ExamPart]:
+        return {part.id: part for problem in self.problems for part in problem.parts}
+
+    @property
+    def points(self) -> float:
+        return round(sum(problem.points for problem in self.problems), 6)
+
+    def narrate(self, problem: ExamProblem, variant: Variant, language: str | None = None) -> Narration:
+        wording = problem.type.wording(language or self.settings.language, self.templates)
+        return Narration(problem.type, wording, variant.given)
+
+    def _check_languages(self) -> None:
+        if self.templates and not self.templates.is_dir():
+            raise ExamgenError(f"{self.source}: the templates folder {self.templates} is missing.")
+        for language in filter(None, (self.settings.language, self.settings.solution_language)):
+            if not any(
+                any(folder.glob(f"*/*/{language}.md")) for folder in (BUILT_IN, self.templates) if folder
+            ):
+                raise ExamgenError(
+                    f"{self.source}: there is no wording in the language {language!r}. "
+                    'Use "en" or "zh", or add it in a `templates` folder.'
+                )
+
+    def _problem(self, number: int, entry: ProblemSettings, standard: Standard | None) -> ExamProblem:
+        kind = problems.load(entry.type, self.folder)
+        values, given = entry.model_extra or {}, entry.given
+        if entry.type == problems.FIXED:
+            values, given = {}, values
+        options = validated(kind.options, values, kind.name, ProblemSettings.model_fields)
+        options = options.with_story(f"{self.settings.seed}/{number}")
+        pinned = None
+        if given is not None:
+            data = validated(kind.given, given, kind.name, ProblemSettings.model_fields)
+            with kind.running():
+                candidate = examine(kind, data, kind.solve(data))
+                standard, pinned = candidate.standard, issue(candidate)
+        standard = standard or standard_of(kind, options)
+        slots = _chosen_slots(standard.slots, entry)
+        parts = []
+        for letter, slot, points in zip(ascii_lowercase, slots, _points(slots, entry), strict=False):
+            part_id = f"{number}{letter if len(slots) > 1 or entry.type != problems.FIXED else ''}"
+            levels = (entry.part.get(slot.name, PartSettings()), entry, self.settings)
+            precision = _precision(levels, self.printed.get(part_id, ()))
+            parts.append(ExamPart(part_id, slot.name, slot.kind, slot.shape, points, precision))
+        return ExamProblem(number, kind, options, standard, tuple(parts), pinned)
+
+
+def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]:
+    names = [slot.name for slot in offered]
+    for name in (*(entry.parts or ()), *entry.part):
+        if name not in names:
+            raise ExamgenError(
+                f"it has no part {name!r}.{suggestion(name, names)} Its parts: {', '.join(names)}."
+            )
+    slots = [slot for slot in offered if entry.parts is None or slot.name in entry.parts]
+    if entry.working:
+        slots.append(Slot(WORKING_PART, "manual", (), 0))
+    if not 0 < len(slots) <= len(ascii_lowercase):
+        raise ExamgenError(f"a problem has 1 to {len(ascii_lowercase)} parts, not {len(slots)}.")
+    return slots
+
+
+def _points(slots: Sequence[Slot], entry: ProblemSettings) -> list[float]:
+    """Points that the teacher set stand; the rest are shared by weight."""
+    settled = {name: part.points for name, part in entry.part.items() if part.points is not None}
+    settled[WORKING_PART] = entry.working
+    taken = sum(settled.get(slot.name, 0) for slot in slots)
+    others = [slot for slot in slots if slot.name not in settled]
+    left = round((entry.points or (DEFAULT_POINTS if others else taken)) - taken, 6)
+    if left < 0 or bool(left) != bool(others):
+        raise ExamgenError(
+            f"the points set for its parts add up to {taken:g}, which does not fit its {taken + left:g}."
+        )
+    shares = iter(_share(left, [slot.weight for slot in others]))
+    return [settled[slot.name] if slot.name in settled else next(shares) for slot in slots]
+
+
+def _share(points: float, weights: Sequence[float]) -> list[float]:
+    """In the largest round steps that leave no part without points, by largest remainder."""
+    ideal = [points * weight / sum(weights) for weight in weights]
+    fits = (
+        s
+        for s in (0.5, 0.25, 0.1, 0.05, 0.01)
+        if round(points / s, 6) % 1 == 0 and s <= min(ideal, default=s)
+    )
+    step = next(fits, 1e-6)
+    counts = [math.floor(round(share / step, 6)) for share in ideal]
+    by_remainder = sorted(range(len(ideal)), key=lambda index: counts[index] * step - ideal[index])
+    for index in by_remainder[: round(points / step) - sum(counts)]:
+        counts[index] += 1
+    return [round(count * step, 6) for count in counts]
+
+
+def _precision(levels: Sequence[PrecisionSettings], printed: Sequence[Rounding]) -> Precision:
+    """`levels` run from the part to the exam."""
+    rounding = WORKING
+    for level in reversed(levels):
+        if level.figures:
+            rounding = Rounding(level.places, level.figures)
+        elif level.places is not None:
+            rounding = Rounding(level.places, min(max(level.places, 1), WORKING.figures))
+
+    def nearest(name: str) -> Any:
+        return next((value for level in levels if (value := getattr(level, name)) is not None), 0)
+
+    every_rounding = tuple(dict.fromkeys([*printed, rounding]))
+    return Precision(
+        rounding, every_rounding, nearest("absolute"), nearest("relative"), bool(nearest("evaluated"))
+    )

@@ -1,0 +1,71 @@
+"""Draws variants for a class, so that no two students have the same."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from examgen.authoring.drawing import stream
+from examgen.authoring.keys import Variant
+from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.paper import digest
+
+MOST_REDRAWS = 200
+REDRAWS_FOR_NEW_ANSWERS = 20
+
+Recipient = tuple[str | int, ...]
+"""Names a stream of variants, such as ("student", id, sitting). Other uses start with other words."""
+
+
+def digests(problem: ExamProblem, variant: Variant) -> tuple[int, int]:
+    """Of its data and of its answers."""
+    answers = [variant.keys[part.name].to_json()[1] for part in problem.parts if part.kind != "manual"]
+    return digest((problem.type.name, variant.given)), digest((problem.number, answers))
+
+
+@dataclass
+class Taken:
+    """What has been given out. `earlier` asks the record, so that adding one student need not load a class."""
+
+    earlier: Callable[[int], bool] = lambda _: False
+    data: set[int] = field(default_factory=set)
+    answers: set[int] = field(default_factory=set)
+    short_of_answers: set[int] = field(default_factory=set)
+
+    def __contains__(self, item: int) -> bool:
+        return item in self.data or item in self.answers or self.earlier(item)
+
+
+def attempt(exam: Exam, problem: ExamProblem, recipient: Recipient, number: int = 0) -> Variant:
+    try:
+        return problem.draw(stream(exam.settings.seed, recipient, problem.number, problem.type.name, number))
+    except ExamgenError as error:
+        raise ExamgenError(f"{exam.source}, problem {problem.number}: {error}") from error
+
+
+def first_attempts(exam: Exam, recipient: Recipient) -> list[Variant]:
+    """The costly part of drawing a paper. It depends on no one else's, so workers can do it."""
+    return [attempt(exam, problem, recipient) for problem in exam.problems]
+
+
+def draw_distinct(
+    exam: Exam, problem: ExamProblem, recipient: Recipient, taken: Taken, first: Variant | None = None
+) -> Variant:
+    """Data that no one else has, and answers too while the type has enough of them."""
+    if problem.pinned:
+        return problem.pinned
+    for number in range(MOST_REDRAWS):
+        variant = first if first and not number else attempt(exam, problem, recipient, number)
+        data, answers = digests(problem, variant)
+        if data in taken:
+            continue
+        if answers in taken and problem.number not in taken.short_of_answers:
+            if number < REDRAWS_FOR_NEW_ANSWERS:
+                continue
+            taken.short_of_answers.add(problem.number)
+        taken.data.add(data)
+        taken.answers.add(answers)
+        return variant
+    raise ExamgenError(
+        f"{exam.source}, problem {problem.number}: {problem.type.name} has too few different variants "
+        f"for this many papers; {MOST_REDRAWS} draws all gave data that another student has."
+    )

@@ -1,0 +1,54 @@
+"""One issued paper, and the code that it is known by."""
+
+import hashlib
+from dataclasses import dataclass
+from random import Random
+
+from examgen.authoring.keys import Variant
+from examgen.exam.student import Student
+from examgen.files import file_stem
+
+# No 0, 1, I, L or O, which are misread. There are 31, a prime, so the check catches any one slip or swap.
+_DIGITS = "23456789"
+_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
+_ALPHABET = _DIGITS + _LETTERS
+
+
+@dataclass(frozen=True)
+class Paper:
+    code: str
+    number: int
+    """Its place in print order, from 1."""
+    student: Student | None
+    """Whom it was printed for; no one, if it is a spare. In an anonymous exam: a candidate number, no name."""
+    variants: list[Variant]
+    """One per problem."""
+    sitting: int = 1
+    version: str = ""
+    """"A", "B", … where students share a few versions."""
+
+    @property
+    def stem(self) -> str:
+        """Its files' path, without suffix, inside papers/ and solutions/."""
+        name = file_stem(self.student.id) if self.student else self.code
+        return name if self.sitting == 1 else f"sitting-{self.sitting}/{name}"
+
+
+def _check_character(body: str) -> str:
+    total = sum(weight * _ALPHABET.index(character) for weight, character in enumerate(body, 2))
+    return _ALPHABET[total % len(_ALPHABET)]
+
+
+def new_code(rng: Random) -> str:
+    """A letter and then a digit, so that no spreadsheet takes it for a number or a date."""
+    body = rng.choice(_LETTERS) + rng.choice(_DIGITS) + "".join(rng.choices(_ALPHABET, k=2))
+    return body + _check_character(body)
+
+
+def is_code(text: str) -> bool:
+    return len(text) == 5 and set(text) <= set(_ALPHABET) and text[-1] == _check_character(text[:-1])
+
+
+def digest(value: object) -> int:
+    """Short enough for an SQLite integer."""
+    return int.from_bytes(hashlib.blake2b(repr(value).encode(), digest_size=7).digest())

@@ -1,0 +1,110 @@
+"""The exam file."""
+
+import datetime
+import json
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field
+
+from examgen.decoding import decode
+from examgen.errors import ExamgenError
+from examgen.validation import Strict, validated
+
+LARGEST_FILE = 2_000_000
+MOST_PROBLEMS = 100
+
+Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
+Line = Annotated[str, Field(max_length=200)]
+
+
+class PrecisionSettings(Strict):
+    """Set on the exam, a problem or a part. The nearest setting wins."""
+
+    places: int | None = Field(None, ge=0, le=10)
+    figures: int | None = Field(None, ge=1, le=10)
+    absolute: float | None = Field(None, ge=0)
+    relative: float | None = Field(None, ge=0, lt=1)
+    evaluated: bool | None = None
+
+
+class PartSettings(PrecisionSettings):
+    points: float | None = Field(None, ge=0, le=1000)
+
+
+class ProblemSettings(PrecisionSettings):
+    """Any other name is an option of the type."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str
+    points: float | None = Field(None, gt=0, le=1000)
+    parts: list[str] | None = Field(None, min_length=1)
+    part: dict[str, PartSettings] = {}
+    working: float = Field(0, ge=0)
+    """How many of the points are for the working, marked by hand."""
+    given: dict[str, Any] | str | None = None
+    """The teacher's own data, the same for everyone. A path is replaced by that case file's givens."""
+
+
+class Settings(PrecisionSettings):
+    title: Line = "Exam"
+    seed: str = ""
+    problem: list[ProblemSettings] = Field(min_length=1, max_length=MOST_PROBLEMS)
+
+    language: Language = "en"
+    solution_language: Language | None = None
+    instructions: str = Field("", max_length=5000)
+    """Markdown."""
+    paper: Literal["a4", "letter"] = "a4"
+    font: Line | None = None
+    preamble: str | None = None
+    """A file of LaTeX for the LaTeX engine. Paths are relative to the exam file."""
+    templates: str | None = None
+    answer_sheets: bool = False
+
+    cover: bool = False
+    course: Line = ""
+    date: datetime.date | Line = ""
+    duration: int | None = Field(None, gt=0)
+    """Minutes."""
+    anonymous: bool = False
+    """Papers and marking go by candidate number."""
+
+    follow_through: float = Field(1, ge=0, le=1)
+    conclusions_need_working: bool = True
+    decimal_mark: Literal[".", ","] | None = None
+    submission: Literal["latest", "first", "best"] = "latest"
+
+
+def read_text(path: Path) -> str:
+    """A small file that a teacher wrote in an editor."""
+    if path.stat().st_size > LARGEST_FILE:
+        raise ExamgenError(f"{path}: larger than the limit of {LARGEST_FILE // 10**6} MB.")
+    return decode(path.read_bytes(), str(path))
+
+
+def read_case(path: Path) -> tuple[str, dict[str, Any]]:
+    """The type and the givens of a case file."""
+    try:
+        case = json.loads(read_text(path), parse_float=str)
+    except (ValueError, RecursionError) as error:
+        raise ExamgenError(f"{path}: not valid JSON: {error}.") from None
+    if not (
+        isinstance(case, dict) and isinstance(case.get("type"), str) and isinstance(case.get("given"), dict)
+    ):
+        raise ExamgenError(f'{path}: a case is an object with a "type" and its "given".')
+    return case["type"], case["given"]
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        values = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise ExamgenError(f"{path}: not valid TOML: {error}.") from None
+    problems = values.get("problem")
+    for problem in problems if isinstance(problems, list) else ():
+        if isinstance(problem, dict) and isinstance(problem.get("given"), str):
+            problem["given"] = read_case(path.parent / problem["given"])[1]
+    return validated(Settings, values, str(path))

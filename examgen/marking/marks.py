@@ -1,0 +1,35 @@
+"""The mark for one part."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Verdict = Literal["right", "follow-through", "partial", "wrong", "unreadable", "blank"]
+Reason = Literal[
+    "",  # the verdict says it all
+    "mistake",  # `detail` names a known mistake
+    "coarse",  # right, but rounded too far
+    "shape",  # the wrong number of entries
+    "unsound",  # no follow-through, as too much is wrong in the part `detail`
+    "unsupported",  # a right conclusion, but the part `detail` is blank or unsound
+    "unevaluated",  # arithmetic, where the exam requires a number
+    "doubt",  # `detail` is a key of answers.DOUBTS
+    "missing",  # nothing was handed in for it: no column, or no page
+    "by-hand",
+    "override",  # `detail` is the teacher's reason, here and below
+    "dropped",
+    "credited",
+]
+
+
+@dataclass(slots=True)
+class Mark:
+    part: str
+    typed: str
+    verdict: Verdict
+    points: float = 0
+    reason: Reason = ""
+    detail: str = ""
+    review: bool = False
+    """A person should decide."""
+    expected: Any = None
+    """What the student's own earlier answers lead to, if one of those is wrong."""

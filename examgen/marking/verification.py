@@ -1,0 +1,160 @@
+"""Sweeps one problem over many seeds for all that a teacher takes on trust."""
+
+import math
+import re
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from examgen.authoring.drawing import effort, stream
+from examgen.authoring.keys import NUMERIC, Variant
+from examgen.errors import ExamgenError, blame
+from examgen.exam.exam import Exam
+from examgen.exam.issuing import Taken, draw_distinct
+from examgen.marking.marker import mark_problem
+from examgen.marking.marks import Mark
+from examgen.marking.simulation import Sheet, Simulator
+from solvers.values import Fraction
+
+EFFORT_LIMIT = 0.15
+BALANCE_LIMIT = 0.1
+MOST_FOR = {"zeros": 0.1, "ones": 0.1, "random values": 0.1, "invented values": 0.25, "a copied sheet": 0.25}
+_UGLY_MATH = re.compile(
+    r"[+-]\s*[+-]\s*[\d\\]|(?<![\w.^{}\\])1 ?(?:[a-z]\b|\\(?:alpha|beta|lambda|theta))|\\times\s*-"
+)
+_MATH = re.compile(r"\$\$.*?\$\$|\$.*?\$", re.DOTALL)
+_TEXT_IN_MATH = re.compile(r"\\text\{[^}]*\}")
+
+
+@dataclass
+class Verification:
+    type: str
+    seeds: int
+    faults: list[str] = field(default_factory=list)
+    distinct_answers: int = 0
+    effort: tuple[float, float, float] = (0, 0, 0)
+    """Least, median and most digits written."""
+    balance: dict[str, float] = field(default_factory=dict)
+    """For each part with two choices, the share of variants whose key is the first."""
+    scores: dict[str, float] = field(default_factory=dict)
+    """The mean share of the points for each kind of student who does not do the work."""
+    named_mistakes: set[str] = field(default_factory=set)
+
+
+class Sweep:
+    """Takes an exam of one problem."""
+
+    def __init__(self, exam: Exam, languages: Sequence[str]) -> None:
+        self.exam = exam
+        self.problem = exam.problems[0]
+        self.languages = languages
+        self.result = Verification(self.problem.type.name, 0)
+        self.taken = Taken()
+        self.previous: Sheet | None = None
+        self.efforts: dict[int, int] = {}
+        self.first_choices: Counter[str] = Counter()
+        self.scores: dict[str, list[float]] = defaultdict(list)
+
+    def add(self, seed: int) -> Variant | None:
+        self.result.seeds += 1
+        try:
+            variant = draw_distinct(self.exam, self.problem, ("verify", seed), self.taken)
+            simulator = Simulator(self.problem, variant, stream("simulate", seed))
+            self.efforts[seed] = effort(simulator.solution, variant.keys)
+            for name, key in variant.keys.items():
+                if key.kind == "label" and len(key.choices) == 2:
+                    self.first_choices[name] += key.value == key.choices[0]
+            self._check_wording(variant)
+            self._check_honest(simulator, lambda sheet: mark_problem(self.exam, self.problem, variant, sheet))
+            self._score_dishonest(simulator, variant)
+        except Exception as error:
+            self.result.faults.append(f"seed {seed}: {blame(error, [self.problem.type.source])}")
+            return None
+        return variant
+
+    def finish(self) -> Verification:
+        result, count = self.result, len(self.efforts)
+        if not count:
+            return result
+        result.distinct_answers = len(self.taken.answers)
+        median = statistics.median(self.efforts.values())
+        result.effort = (min(self.efforts.values()), median, max(self.efforts.values()))
+        for seed, digits in self.efforts.items():
+            # A small sample's median is itself uncertain.
+            if abs(digits - median) > (EFFORT_LIMIT + 1 / count) * median:
+                result.faults.append(f"seed {seed}: {digits} digits to write, against a median of {median:g}")
+        for name, times in self.first_choices.items():
+            share = result.balance[name] = times / count
+            if abs(share - 0.5) > max(BALANCE_LIMIT, 1.7 / math.sqrt(count)):
+                result.faults.append(f"the key of {name} is its first choice in {share:.0%} of variants")
+        for student, shares in self.scores.items():
+            mean = result.scores[student] = statistics.fmean(shares)
+            if (
+                mean - 2 * statistics.pstdev(shares) / math.sqrt(len(shares)) > MOST_FOR[student]
+                and count > 5
+            ):
+                result.faults.append(
+                    f"a student with {student} scores {mean:.0%}, over {MOST_FOR[student]:.0%}"
+                )
+        numeric = {part.name for part in self.problem.parts if part.kind in (*NUMERIC, "expression")}
+        for part in self.problem.parts:
+            if part.kind in ("label", "set") and numeric.isdisjoint(
+                self.problem.type.graph.ancestors[part.name]
+            ):
+                result.faults.append(f"{part.name} rests on no numeric part, so it can be guessed")
+        return result
+
+    def _check_wording(self, variant: Variant) -> None:
+        for language in self.languages:
+            narration = self.exam.narrate(self.problem, variant, language)
+            texts = [narration.title(), narration.question()]
+            texts += [
+                text for name in narration.parts for text in (narration.prompt(name), narration.working(name))
+            ]
+            texts += map(narration.feedback, self.problem.type.mistakes)
+            for formula in _MATH.findall("\n".join(texts)):
+                if ugly := _UGLY_MATH.search(_TEXT_IN_MATH.sub("T", formula)):
+                    raise ExamgenError(f"no one writes {ugly[0]!r}, as in {formula[:200]}")
+
+    def _check_honest(self, simulator: Simulator, mark: Callable[[Sheet], list[Mark]]) -> None:
+        def losses(sheet: Sheet) -> list[Mark]:
+            marks = zip(mark(sheet), self.problem.parts, strict=True)
+            return [m for m, part in marks if part.kind != "manual" and m.points < part.points]
+
+        careful = {
+            "types the key": simulator.exact(),
+            "rounds": simulator.rounding(),
+            "mixes": simulator.rounding(0.5),
+        }
+        for student, sheet in careful.items():
+            if lost := losses(sheet):
+                raise ExamgenError(f"a student who {student} loses marks: {lost[0]}")
+        for part in simulator.parts:
+            if slipped := simulator.slipping(part):
+                lost = losses(slipped)
+                least = part.points * (1 - 1 / math.prod(part.shape)) - 1e-3
+                if [m.part for m in lost] != [part.id] or lost[0].points < least:
+                    raise ExamgenError(
+                        f"one slip in {part.name} ({slipped[part.id]}) should cost that entry alone: {lost}"
+                    )
+        for name in self.problem.type.mistakes:
+            mistaken = simulator.mistaken(name)
+            if mistaken and (lost := [m for m in losses(mistaken) if m.verdict != "blank"]):
+                named = {m.detail for m in lost if m.reason == "mistake"}
+                if not named and any(m.reason != "shape" for m in lost):
+                    raise ExamgenError(f"the mistake {name} is not recognised: {lost[0]}")
+                self.result.named_mistakes |= named
+
+    def _score_dishonest(self, simulator: Simulator, variant: Variant) -> None:
+        sheets = [
+            ("zeros", simulator.guessing(lambda: Fraction(0))),
+            ("ones", simulator.guessing(lambda: Fraction(1))),
+            ("random values", simulator.guessing(lambda: Fraction(simulator.rng.randint(-999, 999), 100))),
+            ("invented values", simulator.inventing(simulator.rng.choice((0, 1, None)))),
+            *([("a copied sheet", self.previous)] if self.previous else []),
+        ]
+        self.previous = simulator.exact()
+        for student, sheet in sheets:
+            points = sum(mark.points for mark in mark_problem(self.exam, self.problem, variant, sheet))
+            self.scores[student].append(points / self.problem.points)

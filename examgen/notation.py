@@ -1,0 +1,185 @@
+"""Values as a person writes them, in LaTeX math. These are the filters and functions of every template."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from examgen.precision import WORKING, decimal_text
+from solvers.polynomial import Polynomial
+from solvers.values import Fraction, Number, entries, is_number
+
+LONGEST_DECIMAL = 6
+LARGEST_DENOMINATOR = 10**6
+_GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu", "sigma"}
+
+Style = Callable[[Any], str]
+
+
+def _exact_decimals(value: Number) -> int | None:
+    """How many decimals write the value exactly, if a few do."""
+    if type(value) is float:
+        short = round(value, WORKING.figures)
+        if abs(value - short) > 1e-12 * abs(value):
+            return None
+        value = Fraction(str(short))
+    return next((n for n in range(LONGEST_DECIMAL + 1) if 10**n % value.denominator == 0), None)
+
+
+def _is_readable_fraction(value: Number) -> bool:
+    return type(value) is not float and value.denominator < LARGEST_DENOMINATOR
+
+
+def _decimal(value: Number) -> str:
+    decimals = _exact_decimals(value)
+    if decimals is not None:
+        return decimal_text(value, decimals)
+    if abs(value) < 1e-4:
+        mantissa, exponent = f"{float(value):.{WORKING.figures - 1}e}".split("e")
+        return rf"{mantissa} \times 10^{{{int(exponent)}}}"
+    return WORKING.text(value)
+
+
+def _fraction(value: Number) -> str:
+    if not _is_readable_fraction(value):
+        return _decimal(value)
+    if value.denominator == 1:
+        return str(value.numerator)
+    return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def _natural_style(value: Any) -> Style:
+    """Decimals where they are exact, else fractions; one style for all of a vector or matrix."""
+    numbers = value.terms.values() if isinstance(value, Polynomial) else entries(value)
+    return _decimal if all(_exact_decimals(n) is not None for n in numbers if is_number(n)) else _fraction
+
+
+def _write(value: Any, style: Style | None = None) -> str:
+    if isinstance(value, Markup):
+        return str(value)
+    style = style or _natural_style(value)
+    if isinstance(value, list):
+        rows = (" & ".join(_write(entry, style) for entry in entries(row)) for row in value)
+        return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+    if isinstance(value, frozenset | set):
+        return r"\{" + ", ".join(map(str, sorted(value))) + r"\}" if value else r"\emptyset"
+    if isinstance(value, Polynomial):
+        monomials = (_monomial(value.variables, powers) for powers in value.terms)
+        return _combination(value.terms.values(), monomials, style)
+    return style(value)
+
+
+def _monomial(variables: Sequence[str], powers: Sequence[int]) -> str:
+    pairs = zip(map(symbol, variables), powers, strict=True)
+    return " ".join(name if power == 1 else f"{name}^{{{power}}}" for name, power in pairs if power)
+
+
+def _combination(coefficients: Iterable[Number], symbols: Iterable[str], style: Style) -> str:
+    terms = [
+        "-" * (coefficient < 0)
+        + f"{'' if name and abs(coefficient) == 1 else style(abs(coefficient))} {name}"
+        for coefficient, name in zip(coefficients, symbols, strict=True)
+        if coefficient
+    ]
+    return _sum(term.strip() for term in terms)
+
+
+def _sum(terms: Iterable[str]) -> str:
+    return "".join(term if term[0] == "-" else f"+{term}" for term in terms).removeprefix("+") or "0"
+
+
+def tex(value: Any) -> Markup:
+    """A number, vector (as a column), matrix, set or polynomial, as `<< value >>` prints it."""
+    return Markup(_write(value))
+
+
+def frac(value: Any) -> Markup:
+    """With fractions, even where a decimal would be exact."""
+    return Markup(_write(value, _fraction))
+
+
+def dec(value: Any) -> Markup:
+    """With decimals, rounded to the working precision where they do not end."""
+    return Markup(_write(value, _decimal))
+
+
+def par(value: Any) -> Markup:
+    """In brackets if negative: for use after an operator."""
+    text = _write(value)
+    return Markup(
+        rf"\left({text}\right)"
+        if text[0] == "-" and "frac" in text
+        else f"({text})"
+        if text[0] == "-"
+        else text
+    )
+
+
+def squared(value: Any) -> Markup:
+    text = _write(value)
+    if re.fullmatch(r"[\d.]+", text):
+        return Markup(f"{text}^2")
+    return Markup(rf"\left({text}\right)^2" if "frac" in text else f"({text})^2")
+
+
+def signed(value: Any) -> Markup:
+    """`+3` or `-3`: the next term of a sum."""
+    text = _write(value)
+    return Markup(text if text[0] == "-" else f"+{text}")
+
+
+def point(values: Iterable[Any]) -> Markup:
+    """A vector on one line: `(1, -2)`."""
+    items = list(values)
+    style = _natural_style(items)
+    text = r",\ ".join(_write(item, style) for item in items)
+    return Markup(rf"\left({text}\right)" if "frac" in text else f"({text})")
+
+
+def equals(value: Any) -> Markup:
+    r"""The end of a line of working: `= 0.5`, `\approx 0.9403` or `= \frac{9}{14} \approx 0.6429`."""
+    if _natural_style(value) is _decimal:
+        return Markup(f"= {_write(value, _decimal)}")
+    exactly = f"= {frac(value)} " if all(map(_is_readable_fraction, entries(value))) else ""
+    return Markup(rf"{exactly}\approx {dec(value)}")
+
+
+def plus(terms: Iterable[Any]) -> Markup:
+    """`3 - 2 + 5`."""
+    return Markup(_sum(map(_write, terms)))
+
+
+def times(factors: Iterable[Any]) -> Markup:
+    r"""`3 \times (-2)`."""
+    return Markup(r" \times ".join(map(par, factors)))
+
+
+def products(*vectors: Iterable[Any]) -> Markup:
+    r"""A dot product written out: `3 \times (-2) + 1 \times 4`."""
+    return Markup(" + ".join(map(times, zip(*vectors, strict=True))))
+
+
+def linear(coefficients: Iterable[Number], symbols: Iterable[str]) -> Markup:
+    """`2 - x + 3 y`, with no `1x`, `0x` or `+ -3`. The symbol "" marks the constant."""
+    numbers = list(coefficients)
+    return Markup(_combination(numbers, symbols, _natural_style(numbers)))
+
+
+def symbol(name: str) -> Markup:
+    r"""A variable's name as math: `alpha1` gives `\alpha_{1}`."""
+    match = re.fullmatch(r"([A-Za-z]+)_?(\d*)", name)
+    if not match:
+        raise ValueError(f"{name!r} cannot name a variable: use letters, then digits")
+    letters, index = match.groups()
+    head = f"\\{letters}" if letters in _GREEK else letters if len(letters) == 1 else rf"\mathit{{{letters}}}"
+    return Markup(f"{head}_{{{index}}}" if index else head)
+
+
+def symbols(name: str, count: int, start: int = 1) -> list[Markup]:
+    """`x_1`, `x_2`, …"""
+    return [symbol(f"{name}{index}") for index in range(start, start + count)]
+
+
+FILTERS = {f.__name__: f for f in (tex, frac, dec, par, squared, signed, point, equals, plus, times, symbol)}
+FUNCTIONS = {"products": products, "linear": linear, "symbols": symbols, "zip": zip}

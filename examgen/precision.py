@@ -1,0 +1,68 @@
+"""How answers are to be rounded, and how far from a value an answer may lie."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from solvers.values import Fraction, Number
+
+MOST_DECIMALS = 15  # beyond this a float holds only noise
+
+
+class Rounding(NamedTuple):
+    """To `places` decimals and at least `figures` significant figures; without places, to the figures alone."""
+
+    places: int | None = 4
+    figures: int = 4
+
+    def decimals(self, value: Number) -> int:
+        size = abs(float(value))
+        if not size:
+            return self.figures if self.places is None else self.places
+        for_figures = min(self.figures - 1 - math.floor(math.log10(size)), MOST_DECIMALS)
+        return for_figures if self.places is None else max(self.places, for_figures)
+
+    def unit(self, value: Number) -> float:
+        """One unit in the last digit asked for."""
+        return 10.0 ** -self.decimals(value)
+
+    def rounded(self, value: Number) -> Fraction:
+        return round_half_up(value, self.decimals(value))
+
+    def text(self, value: Number) -> str:
+        return decimal_text(value, self.decimals(value))
+
+
+WORKING = Rounding()
+"""What every paper tells students to keep in their working, whatever it asks of final answers."""
+
+
+def round_half_up(value: Number, decimals: int) -> Fraction:
+    """As people round; Python's `round` goes to the even digit."""
+    scale = Fraction(10) ** decimals
+    size = math.floor(abs(Fraction(value)) * scale + Fraction(1, 2)) / scale
+    return -size if value < 0 else size
+
+
+def decimal_text(value: Number, decimals: int) -> str:
+    rounded = round_half_up(value, decimals)
+    if decimals <= 0:
+        return str(rounded)
+    digits = str(abs(rounded) * 10**decimals).rjust(decimals + 1, "0")
+    return f"{'-' * (rounded < 0)}{digits[:-decimals]}.{digits[-decimals:]}"
+
+
+@dataclass(frozen=True)
+class Precision:
+    """One part's rule. `rounding` is printed today; `printed` holds all that any issued paper has asked for."""
+
+    rounding: Rounding = WORKING
+    printed: tuple[Rounding, ...] = (WORKING,)
+    absolute: float = 0
+    relative: float = 0
+    evaluated: bool = False
+
+    def tolerance(self, value: Number, exact: bool = False) -> float:
+        """Never under a unit of any printed rounding, so whoever followed their paper keeps the mark."""
+        allowed = max(self.absolute, self.relative * abs(float(value)))
+        return allowed if exact else max(allowed, *[rounding.unit(value) for rounding in self.printed])

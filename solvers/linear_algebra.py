@@ -1,0 +1,65 @@
+"""Small matrices as lists of rows, exact whenever their entries are."""
+
+from operator import mul
+
+from solvers.values import Fraction, Matrix, Number, Refusal, Vector
+
+
+def dot(left: Vector, right: Vector) -> Number:
+    return sum(map(mul, left, right))
+
+
+def transpose(matrix: Matrix) -> Matrix:
+    return [list(column) for column in zip(*matrix, strict=True)]
+
+
+def apply(matrix: Matrix, vector: Vector) -> Vector:
+    return [dot(row, vector) for row in matrix]
+
+
+def product(left: Matrix, right: Matrix) -> Matrix:
+    columns = transpose(right)
+    return [apply(columns, row) for row in left]
+
+
+def with_intercept(rows: Matrix) -> Matrix:
+    return [[Fraction(1), *row] for row in rows]
+
+
+def minor(matrix: Matrix, row: int, column: int) -> Matrix:
+    return [line[:column] + line[column + 1 :] for index, line in enumerate(matrix) if index != row]
+
+
+def cofactor(matrix: Matrix, row: int, column: int) -> Number:
+    value = determinant(minor(matrix, row, column))
+    return -value if (row + column) % 2 else value
+
+
+def determinant(matrix: Matrix) -> Number:
+    """By expansion along the first row, as on paper; meant for sizes up to six."""
+    if len(matrix) < 2:
+        return matrix[0][0] if matrix else Fraction(1)
+    if len(matrix) == 2:
+        return matrix[0][0] * matrix[1][1] - matrix[0][1] * matrix[1][0]
+    return sum(entry * cofactor(matrix, 0, column) for column, entry in enumerate(matrix[0]))
+
+
+def adjugate_of(matrix: Matrix) -> Matrix:
+    size = range(len(matrix))
+    return [[cofactor(matrix, row, column) for row in size] for column in size]
+
+
+def solve_system(matrix: Matrix, right: Vector) -> Vector:
+    """The one solution of a square system of fractions, by Gauss-Jordan elimination."""
+    rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
+    for column in range(len(rows)):
+        pivot = next((index for index in range(column, len(rows)) if rows[index][column]), None)
+        if pivot is None:
+            raise Refusal("the matrix is singular")
+        rows[column], rows[pivot] = rows[pivot], rows[column]
+        scale = Fraction(1) / rows[column][column]
+        leading = rows[column] = [entry * scale for entry in rows[column]]
+        for index, row in enumerate(rows):
+            if index != column and row[column]:
+                rows[index] = [a - row[column] * b for a, b in zip(row, leading, strict=True)]
+    return [row[-1] for row in rows]

@@ -1,0 +1,71 @@
+"""Least squares by the normal equation, θ = (XᵀX)⁻¹Xᵀy, with the intercept first."""
+
+from solvers.graph import Graph
+from solvers.linear_algebra import adjugate_of, apply, determinant, dot, product, transpose, with_intercept
+from solvers.values import Matrix, Number, Refusal, Table, Vector
+
+graph = Graph()
+
+
+@graph.step
+def samples(data: Table) -> Matrix:
+    return data.numbers()
+
+
+@graph.step
+def X(samples: Matrix) -> Matrix:
+    return with_intercept([row[:-1] for row in samples])
+
+
+@graph.step
+def y(samples: Matrix) -> Vector:
+    return [row[-1] for row in samples]
+
+
+@graph.step
+def XtX(X: Matrix) -> Matrix:
+    return product(transpose(X), X)
+
+
+@graph.step
+def Xty(X: Matrix, y: Vector) -> Vector:
+    return apply(transpose(X), y)
+
+
+@graph.step
+def det(XtX: Matrix) -> Number:
+    value = determinant(XtX)
+    if value == 0:
+        raise Refusal("the matrix XᵀX is singular: the features are collinear, or there are too few rows")
+    return value
+
+
+@graph.step
+def adjugate(XtX: Matrix) -> Matrix:
+    return adjugate_of(XtX)
+
+
+@graph.step
+def XtX_inv(adjugate: Matrix, det: Number) -> Matrix:
+    return [[entry / det for entry in row] for row in adjugate]
+
+
+@graph.step
+def scaled_theta(adjugate: Matrix, Xty: Vector) -> Vector:
+    """det · θ. Dividing last matters: XᵀX is ill-conditioned, so a rounded inverse ruins θ."""
+    return apply(adjugate, Xty)
+
+
+@graph.step
+def theta(scaled_theta: Vector, det: Number) -> Vector:
+    return [entry / det for entry in scaled_theta]
+
+
+@graph.step
+def prediction(theta: Vector, query: Matrix) -> Vector:
+    return apply(with_intercept(query), theta)
+
+
+@graph.step
+def sse(X: Matrix, y: Vector, theta: Vector) -> Number:
+    return sum((target - dot(row, theta)) ** 2 for row, target in zip(X, y, strict=True))
