@@ -58,6 +58,8 @@ class Label:
     grey: float = 0
     upward: bool = False
     """Turned a quarter about (x, y), to be read from bottom to top."""
+    markdown: bool = False
+    """The text is Markdown, and may hold math."""
 
 
 Item: TypeAlias = Shape | Circle | Label
@@ -155,10 +157,16 @@ _EMS = {
 def ems(text: str) -> float:
     """About how wide the text is, in units of its size."""
     return sum(
-        _EMS.get(character) or (0 if combining(character) else 1 if east_asian_width(character) in "WF" else 0.77)
+        _EMS.get(character)
+        or (0 if combining(character) else 1 if east_asian_width(character) in "WF" else 0.77)
         for character in text
     )
 
 
 def text_width(text: str, size: float = 9) -> float:
     return ems(text) * size * MM_PER_POINT
+
+
+def size_to_fit(text: str, width: float, size: float = 9) -> float:
+    """The given size, or the smaller one at which the text is no wider than `width`."""
+    return size * min(1, width / (1.05 * text_width(text, size) or width))

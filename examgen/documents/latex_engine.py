@@ -1,0 +1,183 @@
+"""Makes PDFs with the TeX on this machine. Starting TeX is slow, so one run sets many documents."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from itertools import accumulate, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pikepdf
+import pylatex
+
+from examgen.documents import fonts, model
+from examgen.documents.latex_text import BEYOND_PDFLATEX
+from examgen.documents.latex_writer import LatexWriter
+from examgen.documents.model import Document
+from examgen.errors import ExamgenError
+from examgen.text import restore
+
+TIME_LIMIT = 600
+_MACROS = files("examgen.templates").joinpath("pages/preamble.tex").read_text(encoding="utf-8")
+_OTHER_SCRIPT = re.compile(r"\\other\{([^{}]*)\}")
+_CHINESE = re.compile(r"\\zh\{([^{}]*)\}")
+_FALLBACK_FONTS = ("Noto Serif", "Times New Roman", "DejaVu Serif", "Noto Sans", "DejaVu Sans", "Arial")
+_RENEWED = r"\clearpage\setcounter{page}{1}\gdef\PageTotal{%d}"
+_COUNTED = r"\clearpage\typeout{examgen pages: \the\numexpr\value{page}-1}"
+
+_likely_pages = [1]
+"""The length of the last document that prints its own length, which TeX knows only afterwards."""
+
+
+def require_tex(program: str = "pdflatex") -> str:
+    if found := shutil.which(program):
+        return found
+    raise ExamgenError(
+        f"The LaTeX engine needs {program}, which is not installed. Install TeX Live (on Debian or Ubuntu: "
+        "apt install texlive-latex-recommended texlive-xetex lmodern), MacTeX or MiKTeX, "
+        "or use the default engine, which needs nothing."
+    )
+
+
+def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
+    """Each document's PDF and LaTeX source. They share the first one's paper size, font and preamble."""
+    writers = [LatexWriter(document) for document in documents]
+    bodies = [writer.body() for writer in writers]
+    images = {name: content for writer in writers for name, content in writer.images.items()}
+    done: dict[int, tuple[bytes, str]] = {}
+    totals = dict.fromkeys(range(len(documents)), _likely_pages[0])
+    for _ in range(3):
+        # One document's script must not change another's engine, and a first guess is tried on one alone.
+        for unicode in (False, True):
+            chosen = [
+                at for at in totals if at not in done and _needs_xetex(documents[at], bodies[at]) == unicode
+            ]
+            if not chosen:
+                continue
+            joined = "".join(f"{_RENEWED % totals[at]}\n{bodies[at]}{_COUNTED}\n" for at in chosen)
+            content, counts = _run(
+                _source(documents[0], joined), images, "xelatex" if unicode else "pdflatex"
+            )
+            with pikepdf.open(BytesIO(content)) as whole:
+                for at, (start, end) in zip(chosen, pairwise(accumulate(counts, initial=0)), strict=True):
+                    if r"\PageTotal" in bodies[at]:
+                        guess, totals[at] = totals[at], end - start
+                        _likely_pages[0] = end - start
+                        if guess != totals[at]:
+                            continue
+                    pdf = _extract(whole, start, end, documents[at].title)
+                    done[at] = pdf, _source(documents[at], bodies[at], end - start)
+    return [done[at] for at in range(len(documents))]
+
+
+def _needs_xetex(document: Document, body: str) -> bool:
+    return bool(
+        BEYOND_PDFLATEX.search(body) or re.search("fontspec|xeCJK|ctex|unicode-math", document.preamble)
+    )
+
+
+def _extract(whole: pikepdf.Pdf, start: int, end: int, title: str) -> bytes:
+    part, saved = pikepdf.new(), BytesIO()
+    part.pages.extend(whole.pages[start:end])
+    part.docinfo["/Title"] = restore(title)
+    part.save(saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+    return saved.getvalue()
+
+
+@cache
+def _family_for(text: str, preferred: tuple[str, ...]) -> str:
+    installed = {family.casefold(): family for family in fonts.system_families()}
+    for name in [*map(str.casefold, preferred), *installed]:
+        if name in installed and fonts.covers(text, [installed[name]]):
+            return installed[name]
+    fonts.require_glyphs(text, "")
+    raise fonts.no_font(text[0])
+
+
+def _source(document: Document, body: str, pages: int = 0) -> str:
+    width, height = model.PAPER_SIZES[document.paper_size]
+    inner = model.BINDING_MARGIN if document.binding else model.SIDE_MARGIN
+    geometry = f"paperwidth={width}mm,paperheight={height}mm,inner={inner}mm,outer={model.SIDE_MARGIN}mm"
+    geometry += f",top={model.TOP_MARGIN}mm,bottom={model.BOTTOM_MARGIN}mm,headsep=7mm,footskip=10mm"
+    unicode = _needs_xetex(document, body)
+    tex = pylatex.Document(
+        document_options=["twoside"] if document.binding else None,
+        fontenc=None if unicode else "T1",
+        inputenc=None,
+        lmodern=True,
+        textcomp=False,
+        page_numbers=False,
+    )
+    tex.packages.append(pylatex.Package("geometry", options=pylatex.NoEscape(geometry)))
+    for package in ["amsmath", "amssymb", "array", "graphicx", "color"]:
+        tex.packages.append(pylatex.Package(package))
+    preamble = [_MACROS]
+    if pages:
+        preamble.append(
+            rf"\renewcommand\PageTotal{{\ifnum\PreviousTotalPages>0 \PreviousTotalPages\else {pages}\fi}}"
+        )
+    if unicode:
+        preamble += _chinese_font(document, body)
+        preferred = (document.font, *_FALLBACK_FONTS)
+        body = _OTHER_SCRIPT.sub(
+            lambda run: rf"\InFont{{{_family_for(run[1], preferred)}}}{{{run[1]}}}", body
+        )
+    tex.preamble.append(pylatex.NoEscape("\n".join([*preamble, document.preamble, ""])))
+    tex.append(pylatex.NoEscape(body))
+    source: str = tex.dumps()
+    return f"% !TeX program = {'xelatex' if unicode else 'pdflatex'}\n{source}\n"
+
+
+def _chinese_font(document: Document, body: str) -> list[str]:
+    if not (runs := _CHINESE.findall(body)):
+        return []
+    family = _family_for(runs[0][0], (document.font, *fonts.extra_families("")))
+    return [
+        rf"\newcommand\ChineseFont{{{family}}}",
+        *[r"\linespread{1.15}"] * (document.language[:2] == "zh"),
+    ]
+
+
+def _run(source: str, images: dict[str, bytes], program: str) -> tuple[bytes, list[int]]:
+    """The PDF, and how many pages each document took."""
+    command = [
+        require_tex(program),
+        "-no-shell-escape",
+        "-interaction=batchmode",
+        "-halt-on-error",
+        "exam.tex",
+    ]
+    # The trailing separator keeps TeX's own folders; the working folder holds what the preamble may load.
+    inputs = os.pathsep.join([".", str(Path.cwd()), os.environ.get("TEXINPUTS", "")])
+    with TemporaryDirectory(prefix="examgen-") as name:
+        folder = Path(name)
+        for file, content in (images | {"exam.tex": source.encode()}).items():
+            (folder / file).write_bytes(content)
+        try:
+            result = subprocess.run(
+                command,
+                cwd=folder,
+                env=os.environ | {"TEXINPUTS": inputs, "max_print_line": "1000"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=TIME_LIMIT,
+            )
+        except subprocess.TimeoutExpired:
+            raise ExamgenError(
+                f"{program} did not finish in {TIME_LIMIT} seconds. Check the preamble."
+            ) from None
+        written = folder / "exam.log"
+        log = (written.read_bytes() if written.exists() else result.stderr).decode(errors="replace")
+        if missing := re.search(r"^Missing character: There is no (\S)", log, re.MULTILINE):
+            raise fonts.no_font(missing[1])
+        if result.returncode or not (folder / "exam.pdf").exists():
+            error = re.search(r"^! .*?(?:^l\.\d+[^\n]*|\n\n)", log, re.MULTILINE | re.DOTALL)
+            detail = error[0] if error else result.stderr.decode(errors="replace") or log[-500:]
+            raise ExamgenError(f"{program} failed: {' '.join(detail.split())[:500]}")
+        counts = re.findall(r"^examgen pages: (\d+)", log, re.MULTILINE)
+        return (folder / "exam.pdf").read_bytes(), list(map(int, counts))

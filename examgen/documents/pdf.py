@@ -1,0 +1,51 @@
+"""Turns documents into PDFs, with either engine."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import typst
+
+from examgen.documents import fonts
+from examgen.documents.model import Document
+from examgen.documents.typst_writer import TypstWriter
+from examgen.errors import ExamgenError, suggestion
+
+ENGINES = ("typst", "latex")
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    tex: str = ""
+    """The source, if the engine was LaTeX."""
+
+
+def to_pdf(document: Document, engine: str = "typst") -> bytes:
+    return typeset([document], engine)[0].pdf
+
+
+def typeset(documents: Sequence[Document], engine: str = "typst") -> list[Typeset]:
+    """Several documents of one kind and one exam, which LaTeX sets much faster together."""
+    if engine not in ENGINES:
+        raise ExamgenError(f"There is no PDF engine called {engine!r}.{suggestion(engine, ENGINES)}")
+    if engine == "latex":
+        from examgen.documents import latex_engine
+
+        return [Typeset(*result) for result in latex_engine.typeset(documents)]
+    return [Typeset(_typst_pdf(document)) for document in documents]
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    return typst.Compiler(font_paths=fonts.installed())
+
+
+def _typst_pdf(document: Document) -> bytes:
+    source = TypstWriter(document).source()
+    fonts.require_glyphs(source, document.font)
+    try:
+        pdf = _compiler().compile(source.encode(), pdf_tags=False)
+    except typst.TypstError as error:
+        raise ExamgenError(f"Typst failed: {error.message}") from error
+    assert isinstance(pdf, bytes)
+    return pdf

@@ -1,0 +1,190 @@
+"""Prints a document as Typst source."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from examgen.documents import fitting, fonts, math_layout, model, svg
+from examgen.documents.drawing import Drawing, Item, Label
+from examgen.documents.markdown import inline
+from examgen.documents.math_typst import string, typst_math
+from examgen.documents.model import Block, Document, Text
+
+LIBRARY = f"""
+#let boxed(body) = box(stroke: 0.4pt, inset: 3pt, $display(body)$)
+#let overset(above, body) = $limits(body)^above$
+#let underset(below, body) = $limits(body)_below$
+#let xarrow(above, below: none) = math.attach(math.limits(math.stretch($->$, size: 100% + 1em)), t: above, b: below)
+#let fit(width, height, body) = context {{
+  let size = measure(body)
+  let factor = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
+  if factor == 1 {{ body }} else {{ scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body)) }}
+}}
+#let title(level, body, aside) = block(
+  sticky: true, width: 100%, above: (0em, 1.9em, 1.4em, 1.1em).at(level), below: (1.3em, 0.9em, 0.8em, 0.75em).at(level),
+  stroke: if level == 1 {{ (bottom: 0.4pt) }}, inset: (bottom: if level == 1 {{ 0.45em }} else {{ 0em }}),
+  {{
+    set align(center) if level == 0
+    text(weight: "bold", size: (17pt, 12pt, 1em, 1em).at(level), style: if level == 3 {{ "italic" }} else {{ "normal" }}, body)
+    if aside != "" {{ h(1fr); box(aside) }}
+  }},
+)
+#let blank(width, height, stroke) = box(width: width, height: height, stroke: stroke, baseline: calc.max(0pt, height / 2 - 3pt))
+#let running(left, right) = text({model.SMALL_FONT_SIZE}pt, left + h(1fr) + right)
+#let rows(rules, columns, align, count, ..cells) = block(breakable: false, table(
+  columns: columns, align: align, inset: (x: {fitting.CELL_PADDING}mm, y: if rules == "none" {{ 0.6mm }} else {{ 1.6mm }}),
+  stroke: if rules == "grid" {{ 0.4pt }},
+  ..if rules == "header" {{ (table.hline(y: 0, stroke: 0.8pt), table.hline(y: 1, stroke: 0.4pt), table.hline(y: count, stroke: 0.8pt)) }},
+  ..cells,
+))
+#let picture(width, height, shapes, ..labels) = block(width: width, height: height, breakable: false, {{
+  set text(top-edge: "baseline", bottom-edge: "baseline")
+  place(top + left, dx: -1mm, dy: -1mm, image(bytes(shapes), format: "svg", width: width + 2mm, height: height + 2mm))
+  labels.pos().join()
+}})
+#let at(x, y, side, body) = place(top + left, dx: x - 200mm * side, dy: y, block(width: 400mm, align((left, center, right).at(side), body)))
+"""
+_SIDES = {"start": 0, "middle": 1, "end": 2}
+_STYLES = {"bold": "strong", "italic": "emph"}
+_OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+
+
+@lru_cache(maxsize=8192)
+def _string(text: str) -> str:
+    return string(_CONTROL.sub(" ", fitting.printable(text)))
+
+
+def _text(text: Text) -> str:
+    """An expression. Text is only ever written inside string literals, where nothing is markup."""
+    if len(text) == 1 and isinstance(text[0], str):
+        return _string(text[0])
+    return "[" + "".join(map(_inline, text)) + "]"
+
+
+def _inline(piece: model.Inline) -> str:
+    match piece:
+        case str():
+            return "#" + _string(piece)
+        case model.Math(source):
+            return f"${math_layout.converted(source, False, typst_math)}$"
+        case model.Styled("code", text):
+            return f'#text(font:"DejaVu Sans Mono",size:0.85em,{_text(text)})'
+        case model.Styled(style, text):
+            return f"#{_STYLES[style]}({_text(text)})"
+        case model.Blank(width, height, outline):
+            return f"#blank({width:.2f}mm,{height:.2f}mm,{_OUTLINES[outline]})"
+        case model.LineBreak():
+            return "#linebreak()"
+        case model.PageNumber(total):
+            return "#(context counter(page).final().first())" if total else "#(context here().page())"
+
+
+def _label(label: Label) -> str:
+    body = _text(inline(label.text)) if label.markdown else _string(label.text)
+    options = ',weight:"bold"' * label.bold + f",fill:luma({label.grey:.0%})" * bool(label.grey)
+    text = f"text({label.size:.2f}pt{options},{body})"
+    if label.upward:
+        turned = f"rotate(-90deg,origin:top+left,block(width:0pt,at(0mm,0mm,{_SIDES[label.anchor]},{text})))"
+        return f"place(top+left,dx:{label.x:.2f}mm,dy:{label.y:.2f}mm,{turned})"
+    return f"at({label.x:.2f}mm,{label.y:.2f}mm,{_SIDES[label.anchor]},{text})"
+
+
+def _drawing(drawing: Drawing) -> str:
+    labels = ",".join(_label(item) for item in drawing.items if isinstance(item, Label) and item.text)
+    shapes = svg.svg(drawing, svg.shapes(drawing))
+    return f'picture({drawing.width:.2f}mm,{drawing.height:.2f}mm,"{shapes}",{labels})'
+
+
+class TypstWriter:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.width, self.height = document.text_area
+
+    def source(self) -> str:
+        return f"{LIBRARY}{self._setup()}\n{self._blocks(self.document.blocks, self.width)}"
+
+    def _setup(self) -> str:
+        document = self.document
+        extra = "".join(string(family) + "," for family in fonts.extra_families(document.font))
+        chinese = document.language.startswith("zh")
+        latin = f'(name:"{fonts.TEXT_FONT}",covers:"latin-in-cjk")' if chinese else f'"{fonts.TEXT_FONT}"'
+        inner = model.BINDING_MARGIN if document.binding else model.SIDE_MARGIN
+        sides = f"inside:{inner}mm,outside:{model.SIDE_MARGIN}mm" if document.binding else f"x:{inner}mm"
+        page = "width:{}mm,height:{}mm".format(*model.PAPER_SIZES[document.paper_size])
+        page += f",margin:({sides},top:{model.TOP_MARGIN}mm,bottom:{model.BOTTOM_MARGIN}mm)"
+        for name, sides_text in ("header", document.header), ("footer", document.footer):
+            if sides_text:
+                page += f",{name}:running({_text(sides_text[0])},{_text(sides_text[1])})"
+        if document.binding:
+            odd, even = map(self._whole_page, document.binding)
+            page += f",background:context if calc.odd(here().page()){{{odd}}}else{{{even}}}"
+        return f"""
+#set document(title:{_string(document.title)},date:none)
+#set page({page})
+#set text({model.FONT_SIZE}pt,font:({latin},{extra}"{fonts.MATH_FONT}"),lang:"{"zh" if chinese else "en"}")
+#set par(leading:{0.8 if chinese else 0.62}em,spacing:1em,linebreaks:"simple")
+#set list(indent:2mm,body-indent:3mm)
+#set enum(body-indent:2.5mm)
+#set math.mat(column-gap:0.9em,row-gap:0.3em)
+#set math.cases(gap:0.4em)
+#show math.equation.where(block:false):set par(leading:0.3em)
+#show math.equation:set text(font:("{fonts.MATH_FONT}",{extra}),weight:400)
+"""
+
+    def _whole_page(self, items: Sequence[Item]) -> str:
+        return _drawing(Drawing(*model.PAPER_SIZES[self.document.paper_size], items))
+
+    def _blocks(self, blocks: Sequence[Block], width: float) -> str:
+        return "\n\n".join([self._block(block, width) for block in blocks])
+
+    def _block(self, block: Block, width: float) -> str:
+        match block:
+            case model.Paragraph(text, align, small):
+                written = "".join(map(_inline, text))
+                written = f"#text({model.SMALL_FONT_SIZE}pt)[{written}]" if small else written
+                return written if align == "left" else f"#align({align})[{written}]"
+            case model.Formula(source):
+                written = f"$ {math_layout.converted(source, True, typst_math)} $"
+                if fitting.formula_may_overflow(block, width, self.height):
+                    return f"#align(center,block(fit({width:.1f}mm,{self.height:.1f}mm,{written})))"
+                return written
+            case model.Heading(text, level, aside):
+                return f"#title({level},{_text(text)},{_string(aside)})"
+            case model.Table():
+                return self._table(block, width)
+            case model.Listing(items, start):
+                bodies = ",".join(f"[{self._blocks(item, width - fitting.LIST_INDENT)}]" for item in items)
+                return f"#list(spacing:0.8em,{bodies})" if start is None else f"#enum(start:{start},{bodies})"
+            case model.Picture(drawing, align):
+                return f"#align({align},{_drawing(drawing.fitted(width, self.height - 20))})"
+            case model.Image(content):
+                numbers = ",".join(map(str, content))
+                image = f"image(bytes(({numbers},)),width:{min(block.width, width):.1f}mm)"
+                return f"#block(fit({width:.1f}mm,{self.height - 20:.1f}mm,{image}))"
+            case model.Space(height):
+                return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
+            case model.Together(blocks):
+                written = self._blocks(blocks, width)
+                if not fitting.fits_a_page(block, width, self.height):
+                    return written
+                above = ",above:1.9em" if blocks and isinstance(blocks[0], model.Heading) else ""
+                return f"#block(breakable:false,width:100%{above})[{written}]"
+            case model.PageBreak():
+                return "#pagebreak(weak:true)"
+            case model.Sheet(items):
+                return f"#page(margin:0mm,header:none,footer:none,background:none,{self._whole_page(items)})"
+
+    def _table(self, table: model.Table, width: float) -> str:
+        plan = fitting.plan_table(table, width, self.height)
+        columns = "".join(
+            f"{limit + 2 * fitting.CELL_PADDING:.1f}mm," if limit else "auto," for limit in plan.widths
+        )
+        aligns = "".join(f"{align}+horizon," for align in table.columns or ["center"])
+        written = []
+        for rows in plan.parts:
+            cells = ",".join([_text(cell) for row in rows for cell in row])
+            part = f'rows("{table.rules}",({columns}),({aligns}),{len(rows)},{cells})'
+            part = f"block(fit({width:.1f}mm,{self.height:.1f}mm,{part}))" if plan.may_overflow else part
+            written.append(f"#align({table.align},{part})")
+        return "\n\n".join(written)
