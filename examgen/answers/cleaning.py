@@ -1,0 +1,120 @@
+"""One spelling for the many ways to type a sign: full-width forms, superscripts, LaTeX, program output."""
+
+import re
+import unicodedata
+from functools import partial
+
+# Joins the parts of a mixed number. Users cannot type it: format characters are dropped first.
+MIXED = "\u2064"
+
+GREEK = {
+    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
+
+_nfkc = partial(unicodedata.normalize, "NFKC")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("−–—―‐‑‒➖", "-"),
+        **dict.fromkeys("×·⋅∙•∗✕✖・", "*"),
+        **dict.fromkeys("÷∕", "/"),
+        **dict.fromkeys("‘’′`", "'"),
+        **dict.fromkeys("“”„「」『』", '"'),
+        **dict.fromkeys("【〔〖", "["),
+        **dict.fromkeys("】〕〗", "]"),
+        **dict.fromkeys("⟨〈《", "("),
+        **dict.fromkeys("⟩〉》", ")"),
+        **dict.fromkeys("≃≅≒≐", "≈"),
+        **dict.fromkeys("∼〜", "~"),
+        **dict.fromkeys("⩾≧", "≥"),
+        "。": ".",
+        "、": ", ",
+        "∶": ":",
+        "⊤": "T",
+        "ˆ": "^",
+    }
+)
+_COMMANDS = {
+    **GREEK,
+    **{name: name for name in ("frac", "sqrt", "ln", "log", "exp", "tanh", "{", "}", "%", "_", "#")},
+    **dict.fromkeys(("dfrac", "tfrac", "cfrac", "nicefrac"), "frac"),
+    **dict.fromkeys(("left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "bigg", "Bigg"), ""),
+    **dict.fromkeys(("(", ")", "[", "]", "!", "displaystyle", "rm", "bf"), ""),
+    **dict.fromkeys((",", ";", ":", " ", "quad", "qquad"), " "),
+    **dict.fromkeys(("cdot", "times", "ast"), "*"),
+    **dict.fromkeys(("approx", "simeq", "doteq"), "≈"),
+    **dict.fromkeys(("top", "intercal"), "T"),
+    **dict.fromkeys(("emptyset", "varnothing"), "∅"),
+    **dict.fromkeys(("dots", "ldots", "cdots"), "..."),
+    **dict.fromkeys(("ge", "geq", "geqslant"), "≥"),
+    **dict.fromkeys(("le", "leq", "leqslant"), "≤"),
+    **dict.fromkeys(("ne", "neq"), "≠"),
+    **dict.fromkeys(("to", "rightarrow", "Rightarrow", "implies"), "→"),
+    **dict(zip(("lt", "gt", "pm", "mp", "div", "sim", "propto", "infty", "in"), "<>±±/~∝∞∈", strict=True)),
+    **{"langle": "(", "rangle": ")", "lbrace": "{", "rbrace": "}", "\\": ";"},
+}
+_FONTS = r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|boldsymbol|bm|boxed|operatorname|mbox) *\{"
+_OPERATORS = {"!=": "≠", "<>": "≠", ">=": "≥", "<=": "≤", "=>": "→", "->": "→", "+/-": "±", "~=": "≈"}
+
+
+def clean(typed: str) -> str:
+    text = typed if typed.isascii() else _unicode(typed)
+    if "\\" in text or "$" in text:
+        text = _latex(text)
+    text = re.sub(r"!=|<>|>=|<=|=>|->|\+/-|~=", lambda match: _OPERATORS[match[0]], text)
+    return re.sub(r"\s+", lambda match: "\n" if {"\n", "\r"} & set(match[0]) else " ", text).strip()
+
+
+def _unicode(text: str) -> str:
+    """NFKC would run `1½`, `10⁵` and `②③` together into other numbers, so those go first."""
+    text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\ufe0f")
+    text = re.sub(f"([{_SUPERSCRIPTS}]{{1,9}})[⁄/]([₀-₉]+)", lambda m: _fraction(m, f"{m[1]}⁄{m[2]}"), text)
+    text = re.sub("[¼-¾⅐-⅞]", lambda match: _fraction(match, match[0]), text)
+    text = re.sub(f"[{_SUPERSCRIPTS}⁺⁻⁽⁾ⁿˣ]+", r"^(\g<0>)", text)
+    text = re.sub("[₀-₉]+", r"_{\g<0>}", text)
+    text = re.sub("[①-⑳]", r" \g<0> ", text).replace("ᵀ", "^T")
+    return _nfkc(text).translate(_SIGNS)
+
+
+def _fraction(match: re.Match[str], fraction: str) -> str:
+    after_digit = match.string[: match.start()][-1:].isdecimal()
+    return MIXED * after_digit + _nfkc(fraction) + " " * match.string[match.end() :][:1].isdecimal()
+
+
+def _latex(text: str) -> str:
+    text = _without_fonts(text.replace("$", "").replace("{,}", ","))
+    if "\\begin" in text:
+        text = re.sub(r"\s+", " ", text)
+        text = re.sub(r"\\begin ?\{(?:[pbBv]?matrix|smallmatrix|array\} ?\{[lcr| ]*)\}", "[", text)
+        text = re.sub(r"\\end ?\{(?:[pbBv]?matrix|smallmatrix|array)\}", "]", text)
+    text = re.sub(r"(\\[dt]?frac) ?(\d|\{\w+\}) ?(\d)", r"\1{\2}{\3}", text)
+    text = re.sub(r"(\\[dt]?frac) ?(\d)", r"\1{\2}", text)
+    text = re.sub(r"(?<=\d)\\[dt]?frac\{(\d+)\}\{(\d+)\}", rf"{MIXED}\1⁄\2", text)
+    text = text.replace("\\sqrt[3]", "cbrt")
+    return re.sub(r"\\(?!sqrt ?\[)([A-Za-z]+|.)", lambda match: _COMMANDS.get(match[1], match[0]), text)
+
+
+def _without_fonts(text: str) -> str:
+    """Unwrap `\\boxed{...}` and the like, whose content may hold further braces."""
+    dropped: list[bool] = []
+
+    def unwrap(match: re.Match[str]) -> str:
+        if match[0] == "}":
+            return "" if dropped and dropped.pop() else "}"
+        dropped.append(match[0] != "{")
+        return "" if dropped[-1] else "{"
+
+    return re.sub(rf"{_FONTS}|[{{}}]", unwrap, text)
+
+
+def without_code(text: str) -> str:
+    """Drop what NumPy, SymPy, PyTorch, R and MATLAB print around a value."""
+    text = re.sub(r"\b(?:np|numpy|math|torch|sp|sympy)\.log\(", "ln(", text)
+    text = re.sub(r"\b(?:np|numpy|math|torch|sp|sympy)\.(?=[A-Za-z])", "", text)
+    text = re.sub(r", ?dtype ?= ?\w+(?=\))", "", text)
+    text = re.sub(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)", text)
+    text = re.sub(r"\b(?:array|[Mm]atrix|tensor|(?:float|int)(?:32|64))(?=\()", "", text)
+    text = re.sub(r"(?:^|(?<=[=:] )|(?<=[=:]))c(?=\([^=]*$)", "", text)
+    text = re.sub(r"^\[1\] (?=-?\d)", "", text)
+    return re.sub(r"\b(1\.0e[-+]\d+ \*)\n([^=]+)$", r"\1[\2]", text)

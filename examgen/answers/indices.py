@@ -1,0 +1,33 @@
+"""Sets of indices: `{2, 3}`, `x2 and x3`, `第2、3个`, `none`."""
+
+import re
+
+from examgen.answers.arithmetic import Node
+from examgen.answers.reading import Doubt
+
+EMPTY = re.compile(
+    r"(?i)[∅øφ]|\{ ?\}|\[ ?\]|\( ?\)|set\(\)|none|nothing|(?:the )?empty(?: set)?|无|没有|空集?"
+)
+_NOUN = (
+    r"(?:data )?(?:points?|samples?|examples?|rows?|indices|index|items?|features?|nos?\.)|样本点?|点|第|#"
+)
+_STEM = r"(?:x|p|α|alpha)"
+
+
+def bare_indices(link: str) -> str:
+    """The link without the words and letters that name its members."""
+    link = re.sub(rf"(?i)(?<![a-z]){_STEM}(?:[_^]?[{{(]\(?(\d+)\)?[}})]|_?(\d+))", r" \1\2", link)
+    link = re.sub(r"(?i),? ?(?:\band\b|以及|[和与及&])", ",", link)
+    link = re.sub(rf"(?i){_NOUN}|(?<=\d) ?(?:个|号|st\b|nd\b|rd\b|th\b)|\bonly\b|只有", " ", link)
+    return re.sub(" +", " ", link).strip()
+
+
+def members(tree: Node) -> frozenset[int]:
+    """A flat list of whole numbers. `1-3` and `(3, 3), (4, 3)` are something else."""
+    while tree.operation in ("brackets", "square"):
+        tree = tree.operands[0]
+    items = tree.operands if tree.operation in ("row", "rows") else (tree,)
+    numbers = [item.operands[0] if item.operation == "brackets" else item for item in items]
+    if any(number.operation != "number" or number.operands[0].denominator != 1 for number in numbers):
+        raise Doubt("indices")
+    return frozenset(int(number.operands[0]) for number in numbers)

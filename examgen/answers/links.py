@@ -1,0 +1,161 @@
+"""Cutting `w = 9/14 ≈ 0.6429 (rounded)` into its names, which are dropped, and its links."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from examgen.answers import phrases
+from examgen.answers.cleaning import GREEK
+from examgen.answers.reading import Doubt, Question
+from examgen.answers.tokens import before_unknown_word, spellings
+
+JOINER = re.compile(
+    r"(:=|==|[=≈∝→⇒~:]|\b(?:is equal to|is|are|equals)\b|,? ?\bi\.e\.,?|约?等于|约?为|(?<![还不])是|,? ?即)"
+)
+_NUMBER = r"[-+]?[\d.,]+(?: ?/ ?\d+|e[-+]?\d+| ?%)?"
+_ASIDE = re.compile(rf"((?:{_NUMBER}|.*[^\W\d].*[\d}}](?= )) ?)\(({_NUMBER})\)")
+_NAME_OF_ENTRY = re.compile(r"([^\W\d_]+?)\*?(?:_?(\d{1,3})|_?[{(\[](\d{1,3})[})\]])?(?:\*|\^\*|\^\{\*\})?")
+
+
+class Link(NamedTuple):
+    """A link that `restates` the one before, as in `9/14 (0.6429)`, might be a second guess instead."""
+
+    text: str
+    restates: bool = False
+
+
+def masked(text: str) -> str:
+    """The text with everything inside brackets hidden, at the same length."""
+    pieces, depth = [], 0
+    for piece in re.split(r"([()\[\]{}])", text):
+        depth -= piece in (")", "]", "}")
+        pieces.append("\0" * len(piece) if depth > 0 else piece)
+        depth += piece in ("(", "[", "{")
+    return "".join(pieces)
+
+
+def split(text: str, pattern: re.Pattern[str]) -> list[str]:
+    """As `pattern.split`, but not inside brackets. The pattern is one group."""
+    pieces, start = [], 0
+    for piece in pattern.split(masked(text)):
+        pieces.append(text[start : start + len(piece)].strip())
+        start += len(piece)
+    return pieces
+
+
+def links_of(text: str, question: Question) -> list[Link]:
+    if re.search(r"\.(\d)\1{1,2}\.{3}", text):
+        raise Doubt("recurring")
+    text = re.sub(r"(?<=\d)\.{3,}(?![\d.])", "", text)
+    text = re.sub(r" ?\((?:[=≈~]|约|approx\.?|about) ?(?=[-\d(\[])([^=]*)\)\.?$", r"≈\1", text)
+    if question.kind == "expression":
+        text = _without_domain(text, question.variables)
+    pieces = split(phrases.without_lead_in(text), JOINER)
+    if question.kind == "vector" and (entries := _named_entries(pieces, question)):
+        return [Link(entries)]
+    links: list[Link] = []
+    for index in range(0, len(pieces), 2):
+        link, is_last = phrases.without_lead_in(pieces[index]), index == len(pieces) - 1
+        if not is_last and (not link or (not links and _is_name(link, question))):
+            continue
+        if not is_last and pieces[index + 1] == ":":
+            raise Doubt("ratio")
+        link = phrases.without_ending(link, remarks=question.kind != "expression")
+        link = re.sub(r"^<([^<>]+)>(?=\^|$)", r"(\1)", link)
+        link = re.sub(r"(?i)(?<=\d) ?per ?cent$", "%", link)
+        link = re.sub(r"""^["']([^"']+)["']$|^'(?=[-\d])""", r"\1", link)
+        restates = bool(links) and pieces[index - 1] == "~"
+        aside = _ASIDE.fullmatch(link) if question.kind == "number" and len(link) < 100 else None
+        if aside and not re.fullmatch(r"\d*\.\d*\(\d+\)", link):
+            links += [Link(aside[1].strip(), restates), Link(aside[2], restates=True)]
+        else:
+            links.append(Link(link, restates))
+    return links
+
+
+def _is_name(text: str, question: Question) -> bool:
+    """Whether a link says what is being given, as `P(Yes|x)` or `2/||w||` do, and holds no answer itself."""
+    outside = masked(text)
+    if phrases.HEDGE.search(outside) or re.search(r"[,;]|\d\s[|&]|\.\d+ /", outside):
+        return False
+    if re.fullmatch(r"(?:e|pi|π)_?\{?\d*\}?|[#|]+", text):
+        return True
+    start = before_unknown_word(text, question)
+    if start is None:
+        return False
+    if question.kind == "vector":
+        _check_listed_names(text)
+    # In `a = 0.5 b = 0.6` the middle link is one answer and the name of another.
+    holds_value = re.search(r"\d", start) and re.search(r"(?:[\d)\]}%'.]|\^T)\s?\\?$", masked(start))
+    return question.kind == "expression" or not holds_value
+
+
+def _without_domain(text: str, variables: Sequence[str]) -> str:
+    """Drop `, λ ≥ 0`, which is the domain of every multiplier of an inequality."""
+    multipliers = [spellings(name) for name in variables if name.rstrip("_0123456789") in GREEK]
+    if not multipliers or "≥" not in text:
+        return text
+    name = f"(?:{'|'.join(multipliers)})"
+    bound = rf"{name}(?:, ?{name}){{0,9}} ?≥ ?0"
+    bounds = rf"{bound}(?:(?:, ?| and ){bound}){{0,9}}"
+    opening = r"(?:for|with|where|s\.t\.|subject to|其中)"
+    return re.sub(
+        rf"(?:[,;] ?{opening}? ?{bounds}| {opening} ?{bounds}| ?\({opening}? ?{bounds}\))\.?$", "", text
+    )
+
+
+def _named_entries(pieces: list[str], question: Question) -> str | None:
+    """`w1 = 0, w2 = 0.5` as a list. None if the answer does not name its entries one by one."""
+    if len(pieces) < 5:
+        return None
+    names, values, waiting = [phrases.without_lead_in(pieces[0])], [], 1
+    for index in range(2, len(pieces) - 1, 2):
+        piece = pieces[index]
+        turn = re.fullmatch(r"(.*?[\d)}%π.])(?: ?[,;]\s?(?:and )?| and |\s)([^\W\d]\S*)", piece, re.DOTALL)
+        if turn:
+            values += [turn[1]] * waiting
+            names.append(turn[2])
+            waiting = 1
+        elif _NAME_OF_ENTRY.fullmatch(piece):
+            names.append(piece)
+            waiting += 1
+        else:
+            return None
+    if not values and not _in_order(names):
+        return None
+    values += [phrases.without_ending(pieces[-1])] * waiting
+    if any(re.search(r"[,;]", value) for value in values):
+        raise Doubt("order")
+    return f"[{', '.join(values[index] for index in _order(names, question.variables))}]"
+
+
+def _order(names: list[str], declared: Sequence[str]) -> list[int]:
+    """Where each entry stands among those typed."""
+    found = [
+        index
+        for variable in declared
+        for index, name in enumerate(names)
+        if re.fullmatch(spellings(variable), name)
+    ]
+    if len(found) == len(declared) and sorted(found) == list(range(len(names))):
+        return found
+    if not _in_order(names):
+        raise Doubt("order")
+    return list(range(len(names)))
+
+
+def _in_order(names: list[str]) -> bool:
+    if names in (["x", "y"], ["x", "y", "z"]):
+        return True
+    parts = [match for name in names if (match := _NAME_OF_ENTRY.fullmatch(name))]
+    indices = [int(part[2] or part[3] or -1) for part in parts]
+    counted = (list(range(len(names))), list(range(1, len(names) + 1)))
+    return len({part[1] for part in parts}) == 1 and indices in counted
+
+
+def _check_listed_names(text: str) -> None:
+    """`(w2, w1) = (0.5, 0)` is out of order."""
+    listed = re.fullmatch(r"[(\[](.*,.*)[)\]](?:\^T)?", text)
+    indices = [int(index) for index in re.findall(r"\d{1,3}", listed[1])] if listed else []
+    if indices != sorted(indices):
+        raise Doubt("order")

@@ -1,0 +1,114 @@
+"""Cutting one link of an answer into numbers, names and signs."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from examgen.answers.cleaning import GREEK
+from examgen.answers.numerals import NUMERAL, join_numerals
+from examgen.answers.reading import Doubt, Question
+
+
+class Token(NamedTuple):
+    """`terminal` is named as in answer.lark. `space` is the space or line break before the token."""
+
+    terminal: str
+    text: str
+    space: str = ""
+
+
+_FUNCTIONS = {
+    "sqrt": "(?i:sqrt)|√|根号",
+    "cbrt": "cbrt|∛",
+    "exp": "(?i:exp)",
+    "ln": r"(?i:ln)|log_(?:e|\{e\})",
+    "log2": r"(?i:log)(?:_?2(?![\d.])|_[{(]2[})])(?= ?[\w({\[])",
+    "log10": r"(?i:log)(?:_?10(?![\d.])|_[{(]10[})])(?= ?[\w({\[])",
+    "abs": "(?i:abs)",
+    "tanh": "tanh",
+    "sigmoid": "(?i:sigmoid)",
+}
+_SIGNS = [
+    ("_TRANSPOSE", "", r"\^ ?(?:[Tt]|[{(] ?[Tt] ?[})])|(?<=[)\]}]) ?(?:\.?['T]|的?转置)"),
+    ("POWER", "^", r"\^|\*\*"),
+    ("SIGN", "+", r"\+"),
+    ("SIGN", "-", "-|负"),
+    ("FACTOR", "*", r"\*"),
+    ("FACTOR", "/", "[/⁄]"),
+    ("_COMMA", "", "[,&]"),
+    ("_SEMICOLON", "", ";"),
+    ("_OPEN", "", "[({]"),
+    ("_OPEN_SQUARE", "", r"\["),
+    ("_CLOSE", "", r"[)\]}]"),
+    ("_EMPTY", "", "_"),
+    ("word", "", r"[^\W\d]"),
+    ("other", "", r"\S"),
+]
+_TIMES = re.compile(r"(?<=[\d)\]}%]) ?[xX] ?(?=[-\d(\[.√]|frac|sqrt)")
+
+
+def scan(link: str, question: Question) -> list[Token]:
+    if re.search(r"\d\.\d*\(\d+\)", link):
+        raise Doubt("recurring")
+    link = join_numerals(_with_times(link, question), question.kind)
+    if re.search(r"\* ?10-\d", link):
+        raise Doubt("brackets")  # pasting dropped the superscript of 10⁻⁵
+    tokens = []
+    for token, _ in _tokens(link, question):
+        if token.terminal in ("word", "other"):
+            raise Doubt("words" if token.terminal == "word" else "syntax")
+        if token.terminal == "log":
+            if question.log_base is None:
+                raise Doubt("log-base")
+            name = "ln" if question.log_base == "e" else f"log{question.log_base}"
+            token = Token("FUNCTION", name, token.space)
+        tokens.append(token)
+    return tokens
+
+
+def before_unknown_word(link: str, question: Question) -> str | None:
+    """The text up to the first letter that means nothing in this question, if there is one."""
+    link = _with_times(link, question)
+    return next((link[:start] for token, start in _tokens(link, question) if token.terminal == "word"), None)
+
+
+def _with_times(link: str, question: Question) -> str:
+    return link if question.kind == "expression" else _TIMES.sub("*", link)
+
+
+def _tokens(link: str, question: Question) -> Iterator[tuple[Token, int]]:
+    pattern, meanings = _lexicon(tuple(question.variables) if question.kind == "expression" else ())
+    for match in pattern.finditer(link):
+        index = match.lastindex or 0
+        terminal, text = meanings[index - 2]
+        yield Token(terminal, text or match[index], match[1]), match.start(index)
+
+
+@lru_cache(maxsize=256)
+def _lexicon(variables: tuple[str, ...]) -> tuple[re.Pattern[str], list[tuple[str, str]]]:
+    """A pattern with one group per kind of token, and the terminal and standard text of each."""
+    by_length = sorted(variables, key=len, reverse=True)
+    case_matters = len({name.lower() for name in variables}) < len(variables)
+    rules = [
+        ("NUMBER", "", NUMERAL),
+        *(("FUNCTION", name, spelling) for name, spelling in _FUNCTIONS.items()),
+        ("_LOG", "", "log_"),
+        ("log", "", "(?i:log|lg)"),
+        ("_FRACTION", "", "frac"),
+        *(("VARIABLE", name, f"(?{'' if case_matters else 'i'}:{spellings(name)})") for name in by_length),
+        ("CONSTANT", "e", "e"),
+        ("CONSTANT", "pi", "(?i:pi)|π"),
+        *_SIGNS,
+    ]
+    pattern = "|".join(f"({spelling})" for _, _, spelling in rules)
+    return re.compile(rf"(\s?)(?:{pattern})"), [(terminal, text) for terminal, text, _ in rules]
+
+
+def spellings(variable: str) -> str:
+    """A pattern for the ways to type a variable: `alpha1` may be `α1`, `α_1` or `alpha_{1}`."""
+    stem = variable.rstrip("0123456789")
+    index, stem = variable[len(stem) :], stem.rstrip("_")
+    stems = [re.escape(stem), GREEK.get(stem, ""), "lamda" if stem == "lambda" else ""]
+    subscript = rf"(?:_?{index}(?!\d)|_[{{(]{index}[}})])" if index else ""
+    return f"(?:{'|'.join(filter(None, stems))}){subscript}"
