@@ -54,7 +54,9 @@ def delimited_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
         lines = io.StringIO(text, newline="")
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         for number, row in enumerate(rows, 1):
-            yield number, [_cell_text(cell) for cell in row]
+            # Text pasted from a chat or a wiki keeps its code fence.
+            if len(row) != 1 or not row[0].startswith("```"):
+                yield number, [_cell_text(cell) if cell[:1] in "'=" else cell.strip() for cell in row]
     except (csv.Error, ValueError) as error:
         raise ExamgenError(
             f"{name}, row {number + 1}: a quotation mark is out of place or never closed, "

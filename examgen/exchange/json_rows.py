@@ -45,7 +45,7 @@ def _records(data: Json, name: str) -> list[Record]:
         raise ExamgenError(f'{name} should be a list of objects, such as [{{"student": "s1", "1a": "2"}}].')
     if _is_keyed_by_student(data):
         return [
-            record if headers.find_columns(list(record), ("student", "id")) else {"student": key} | record
+            record if headers.find_columns(list(record), ("student", "id")) else {"student": key, **record}
             for key, value in data.items()
             for record in _records(value, name)
         ]

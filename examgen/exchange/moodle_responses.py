@@ -15,7 +15,7 @@ _VARIANT_CODE = re.compile(r"\[EG-([A-Z0-9]+)\]")
 _NUMBERED = re.compile(r"(\D+?) ?(\d+)")
 _RESPONSE = re.compile(r"(response|作答|回答|答题|réponse|antwort|respuesta) ?\d+")
 _RIGHT_ANSWER = re.compile(r"right|correct|richtig|juste|bonne|正确|正確|标准|標準")
-_FIRST_GAP = re.compile(r"([^\d;:]{0,20})1([^\d;:：]{0,5}[:：])")
+_FIRST_GAP = re.compile(r"([^\d;:]{0,20})1([^\d;:：]{0,12}[:：])")
 _TICK = "In the quiz, open Results > Responses, tick {} under 'Show the', and download the report again."
 
 
@@ -33,8 +33,8 @@ class MoodleAttempt:
 
 def read_attempts(table: Table, notes: list[str]) -> list[MoodleAttempt] | None:
     """The attempts, or None if the table is not a responses report."""
-    header = table.find_header(_is_report_header)
-    if header is None:
+    header = table.find_header(lambda cells: sum(map(bool, cells)) > 3)
+    if header is None or not _is_report_header(header.cells):
         return None
     titles = header.cells
     rows = list(table.below(header))
@@ -96,7 +96,7 @@ def split_gaps(response: str) -> list[str]:
     label = _FIRST_GAP.match(response)
     if label is None:
         return [] if response in ("", "-") else [response]
-    gaps = []
+    gaps: list[str] = []
     start = label.end()
     # Counting up keeps a semicolon that the student typed inside its gap.
     while (end := response.find(following := f"; {label[1]}{len(gaps) + 2}{label[2]}", start)) >= 0:

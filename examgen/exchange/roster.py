@@ -14,6 +14,7 @@ from examgen.exchange.tables import Row, Table, best_column, read_tables
 MOODLE_PARTICIPANT = re.compile(r"(?:Participante?|Teilnehmer/in|参与者|參與者|参加者)[\s_]*(\d+)")
 
 _ID = (*headers.STUDENT_NUMBER, "id", "user id", *headers.LOGIN, *headers.EMAIL, "identifier")
+_LMS_IDENTITY = ("sis user id", "id number", "id号", *headers.LOGIN, *headers.EMAIL)
 _NAME_OR_ID = ("student", "学生")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
 _CHINESE = re.compile(r"[\u3400-\u9fff]+")
@@ -84,18 +85,20 @@ def _students(table: Table, header: Row) -> Iterator[tuple[Student, str]]:
     is_canvas = bool(find_columns(titles, ["sis login id"]) and find_columns(titles, ["id"]))
     is_worksheet = bool(rows and MOODLE_PARTICIPANT.fullmatch(rows[0].cells[0]))
     name = best_column(table, header, headers.NAME)
+    first, last = find_columns(titles, headers.FIRST_NAME), find_columns(titles, headers.LAST_NAME)
     if is_canvas:
         ids = find_columns(titles, ["sis user id", "sis login id", "id"])
-    elif is_worksheet or (find_columns(titles, headers.LAST_NAME) and _has_moodle_identity(titles)):
+    elif is_worksheet or (last and _has_moodle_identity(titles)):
         # Moodle leaves `ID number` empty for some students or for all.
         ids = find_columns(titles, headers.STUDENT_NUMBER + headers.LOGIN + headers.EMAIL)
         ids += [0] if is_worksheet else []
     else:
-        # Beside a column of names, `student` is the id. Otherwise it is the name, if anything else is the id.
-        order = (*headers.STUDENT_NUMBER, "id", *_NAME_OR_ID, *_ID) if name else _ID + _NAME_OR_ID
+        # `student` heads ids in some files and names in others.
+        unclear = find_columns(titles, _NAME_OR_ID)
+        holds_ids = name or last or any(re.search(r"\d", row.first(unclear)) for row in rows)
+        order = (*headers.STUDENT_NUMBER, "id", *_NAME_OR_ID, *_ID) if holds_ids else _ID + _NAME_OR_ID
         ids = best_column(table, header, order)
     name = name or [column for column in find_columns(titles, _NAME_OR_ID) if column not in ids]
-    first, last = find_columns(titles, headers.FIRST_NAME), find_columns(titles, headers.LAST_NAME)
 
     dropped = _grade_columns(titles, rows, is_canvas, is_worksheet) | {*name, *first, *last}
     if not is_canvas:
@@ -109,9 +112,6 @@ def _students(table: Table, header: Row) -> Iterator[tuple[Student, str]]:
         )
         if not (is_canvas and _is_canvas_furniture(student)):
             yield student, table.place(row.number)
-
-
-_LMS_IDENTITY = ("sis user id", "id number", "id号", *headers.LOGIN, *headers.EMAIL)
 
 
 def _has_moodle_identity(titles: Sequence[str]) -> bool:

@@ -33,8 +33,10 @@ class Identity:
     last_name: list[int]
 
     def student_of(self, row: Row) -> str:
-        student = row.first(self.student)
-        return "" if student == "anonymous" else student
+        for column in self.student:
+            if row.cells[column] not in ("", "anonymous"):
+                return row.cells[column]
+        return ""
 
     def name_of(self, row: Row) -> str:
         return row.first(self.name) or full_name(row.first(self.first_name), row.first(self.last_name))
@@ -54,13 +56,18 @@ def without_marking(titles: Sequence[str]) -> list[str]:
 
 def student_columns(titles: Sequence[str]) -> list[int]:
     """The id that was asked for, then logins and emails. A form's own counter is never an id."""
-    own = ("id2",) if find_columns(titles, _FORM_COLUMNS) else ("id", "user id")
+    # Microsoft Forms starts with ID, two times and Email in any language, and numbers a clashing title.
+    starts_like_form = find_columns(titles[:4], ["id", *headers.EMAIL]) == [0, 3]
+    is_form = find_columns(titles, _FORM_COLUMNS) or (
+        starts_like_form and any("[q" in fold(t) for t in titles)
+    )
+    own = ("id2",) if is_form else ("id", "user id")
     asked = (
         find_columns(titles, (*headers.STUDENT_NUMBER, "student", "学生"))
         or _asking(titles, _ASKS_STUDENT)
         or find_columns(titles, own)
     )
-    return asked[:1] + find_columns(titles, headers.LOGIN + headers.EMAIL)
+    return asked[:1] + find_columns(titles, (*headers.LOGIN, *headers.EMAIL, "email2"))
 
 
 def paper_columns(titles: Sequence[str]) -> list[int]:
@@ -92,8 +99,9 @@ def part_columns(table: Table, header: Row, part_ids: Container[str], notes: lis
                     f"{table.name}: the column {title!r} was ignored: it names no part of this exam."
                 )
         elif columns.setdefault(part, column) != column:
+            earlier = columns[part]
             raise ExamgenError(
-                f"{table.place(header.number)}: columns {columns[part] + 1} ({header.cells[columns[part]]!r}) "
+                f"{table.place(header.number)}: columns {earlier + 1} ({header.cells[earlier]!r}) "
                 f"and {column + 1} ({title!r}) are both part {part}. Keep one of them."
             )
     return columns

@@ -22,6 +22,8 @@ from examgen.exchange.tables import Row, Table, best_column, read_tables
 from examgen.exchange.timestamps import read_times
 
 _LEFT_BLANK = {"(空)", "(跳过)", "（空）", "（跳过）"}
+_LABELS = headers.STUDENT + headers.PAPER + headers.NAME
+_LABELLED_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,19 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
     def labels_parts(titles: list[str]) -> bool:
         return not titles[0].isdigit() and part_id(titles[0], parts) is not None
 
-    if header := table.find_header(lambda row: find_columns(row, headers.PART) and _answer_column(row)):
-        return _row_per_answer(table, header, file_stem, parts, notes)
-    if sum(labels_parts(row.cells) for row in table.rows[:200]) > 1 and all(
+    wide = table.find_header(names_students_and_parts)
+    long = table.find_header(
+        lambda row: find_columns(row, headers.PART) and find_columns(row, headers.ANSWER)
+    )
+    # Below a full header, the words "part" and "answer" are only something that a student typed.
+    if long and not (wide and wide.number < long.number and sum(map(bool, wide.cells)) > 2):
+        return _row_per_answer(table, long, file_stem, parts, notes)
+    if sum(labels_parts(row.cells) for row in table.rows[:_LABELLED_ROWS]) > 1 and all(
         not any(row.cells[2:]) for row in table.rows
     ):
         return _row_per_answer(table, Row(0, ["part", "answer"]), file_stem, parts, notes)
-    if header := table.find_header(names_students_and_parts):
-        return _row_per_student(table, header, parts, notes)
+    if wide:
+        return _row_per_student(table, wide, parts, notes)
     # A student's own file may be just a row of parts over a row of answers.
     header = table.find_header(lambda row: 2 * count_parts(row) > sum(map(bool, row)))
     if header and table.rows[-2:-1] == [header] and all(map(headers.is_known_header, _words(header))):
@@ -99,10 +106,6 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
 
 def _words(header: Row) -> list[str]:
     return [cell for cell in header.cells if cell and not cell.isdigit()]
-
-
-def _answer_column(titles: list[str]) -> list[int]:
-    return find_columns(titles, headers.ANSWER)
 
 
 def _answer(cell: str) -> str:
@@ -132,26 +135,27 @@ def _row_per_answer(
     answer_column = best_column(table, header, headers.ANSWER)
     rows = list(table.below(header))
     named = {(who.student_of(row), row.first(who.paper)) for row in rows} - {("", "")}
-    owner = _labelled_identity(table.rows, file_stem) if not named else (*min(named), "")
+    labelled = [row for row in table.rows[:_LABELLED_ROWS] if row != header]
+    owner = (*min(named), "") if named else _labelled_identity(labelled, file_stem)
     timed = list(zip(read_times([row.first(who.time) for row in rows]), rows, strict=True))
     if all(time for time, _ in timed):
         timed.sort(key=lambda pair: pair[0] or datetime.min)
 
-    part_of = cache(lambda label: part_id(label, parts))
+    part_of, folded = cache(lambda label: part_id(label, parts)), cache(fold)
     drafts: dict[tuple[str, str], list[_Draft]] = {}
     unknown: dict[str, int] = {}
     for time, row in timed:
         label, answer = row.first(part_column), _answer(row.first(answer_column))
         if (part := part_of(label)) is None:
-            if answer and (named or not find_columns([label], _LABELS)):
-                unknown.setdefault(label, row.number)
+            if answer and label not in unknown and (named or not find_columns([label], _LABELS)):
+                unknown[label] = row.number
             continue
         student, paper = who.student_of(row), row.first(who.paper)
         if not student and not paper:
             if len(named) > 1:
                 raise ExamgenError(f"{table.place(row.number)}: this answer has no student. Fill in the id.")
             student, paper = owner[:2]
-        history = drafts.setdefault((fold(student), "") if student else ("", paper), [])
+        history = drafts.setdefault((folded(student), "") if student else ("", paper), [])
         if not history or (paper and history[-1].paper not in ("", paper)):
             history.append(_Draft(student, paper, who.name_of(row) or owner[2], row.number, {}))
         elif part in history[-1].own_parts:
@@ -186,13 +190,10 @@ class _Draft:
         self.time = time
 
 
-_LABELS = headers.STUDENT + headers.PAPER + headers.NAME
-
-
 def _labelled_identity(rows: Sequence[Row], file_stem: str) -> tuple[str, str, str]:
     """The id, paper and name in a student's own file, from cells such as `ID | s1` or `学号：s1`."""
     labels, values = [], []
-    for row in rows[:200]:
+    for row in rows:
         for cell, following in zip(row.cells[:10], [*row.cells[1:], ""], strict=False):
             label, *value = re.split("[:：]", cell, maxsplit=1)
             labels.append(label)

@@ -78,6 +78,7 @@ def _write_xlsx(path: Path, sheets: Mapping[str, Rows], for_typing: bool) -> Non
             for title, rows in sheets.items():
                 sheet = workbook.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
                 sheet.freeze_panes(1, 1)
+                sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
                 rest = iter(rows)
                 top = list(islice(rest, _MEASURED_ROWS))
                 for column, cells in enumerate(zip_longest(*top)):

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
+from examgen.decoding import decode
 from examgen.errors import ExamgenError
 from examgen.exchange.delimited import delimited_rows
 from examgen.exchange.headers import find_columns
@@ -15,8 +14,6 @@ from examgen.exchange.limits import MAX_FILE_BYTES, check_extent
 from examgen.exchange.workbooks import SIGNATURES, workbook_sheets
 
 HEADER_SEARCH_ROWS = 30
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-_GARBLED = 0.2
 
 
 class Row(NamedTuple):
@@ -25,7 +22,10 @@ class Row(NamedTuple):
 
     def first(self, columns: Iterable[int]) -> str:
         """The first of these cells that is filled."""
-        return next((self.cells[column] for column in columns if self.cells[column]), "")
+        for column in columns:
+            if cell := self.cells[column]:
+                return cell
+        return ""
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,16 @@ class Table:
     def below(self, header: Row) -> Iterator[Row]:
         """The rows under a header, each as wide as it, without repeats of the header."""
         width = len(header.cells)
-        for number, cells in self.rows:
+        for row in self.rows:
+            number, cells = row
             if number <= header.number or cells == header.cells:
                 continue
-            if any(cells[width:]):
+            if len(cells) > width and any(cells[width:]):
                 raise ExamgenError(
                     f"{self.place(number)} has {len(cells)} cells, but the header has {width}. "
                     'Put quotation marks around a value that contains the separator, as in "[1, 2]".'
                 )
-            yield Row(number, cells if len(cells) == width else (cells + [""] * width)[:width])
+            yield row if len(cells) == width else Row(number, (cells + [""] * width)[:width])
 
     def lacks(self, what: str) -> ExamgenError:
         widest = max(self.rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(map(bool, row.cells)))
@@ -70,7 +71,7 @@ def read_tables(path: Path) -> list[Table]:
             for title, rows in sheets
         ]
     else:
-        text = _decode(content, path.name)
+        text = decode(content, path.name)
         is_json = path.suffix.lower() == ".json" or text[:200].lstrip().startswith(("{", "[{", "[\n", "[\r"))
         tables = [_table(path.name, (json_rows if is_json else delimited_rows)(text, path.name))]
     if not any(table.rows for table in tables):
@@ -124,18 +125,6 @@ def _content(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ExamgenError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _decode(content: bytes, name: str) -> str:
-    # A few names are too little text to rank by language, so the strictest encoding that fits is taken.
-    match = min(
-        from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False),
-        key=lambda fit: (fit.encoding != "utf_8", fit.chaos >= _GARBLED, _ENCODINGS.index(fit.encoding)),
-        default=None,
-    )
-    if match is None or "\0" in str(match):
-        raise ExamgenError(f"{name} is not a spreadsheet or text in a usual encoding. Save it as CSV UTF-8.")
-    return str(match).lstrip("\ufeff")
 
 
 def _table(name: str, numbered: Iterable[tuple[int, list[str]]]) -> Table:

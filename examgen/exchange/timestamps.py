@@ -8,8 +8,9 @@ from examgen.exchange.headers import fold
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _STAMP = re.compile(
-    r"(?:[a-z]+, )?(?P<date>\w+[-/. 年]+\w+?[-/., 月]+\d+)日?(?: ?星期.)?[ ,t]*(?P<before>上午|下午)? ?"
-    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)? ?(?P<after>am|pm|上午|下午)? ?"
+    r"(?:[a-z]+, )?(?P<date>[a-z\d]+[-/. 年]+[a-z\d]+[-/., 月]+\d++)日?"
+    r"(?: ?星期.)?[ ,t]*(?P<before>上午|下午)? ?"
+    r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)? ?(?P<after>am|pm|上午|下午)? ?"
     r"(?P<zone>z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
 )
 
@@ -43,11 +44,11 @@ def _read(cell: str, day_first: bool) -> datetime:
         month, day, year = first, second, third
     if len(year) != 4:
         raise ValueError(cell)
-    hour = int(stamp["hour"])
+    hour, minute, seconds = (int(stamp[unit] or 0) for unit in ("hour", "minute", "second"))
     if half := stamp["before"] or stamp["after"]:
         hour = hour % 12 + (12 if half in ("pm", "下午") else 0)
     month_number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
-    time = datetime(int(year), month_number, int(day), hour, int(stamp["minute"]), int(stamp["second"] or 0))
+    time = datetime(int(year), month_number, int(day), hour, minute, seconds)
     if stamp["sign"]:
         offset = timedelta(hours=int(stamp["hours"]), minutes=int(stamp["minutes"] or 0))
         return time.replace(tzinfo=timezone(offset if stamp["sign"] == "+" else -offset))

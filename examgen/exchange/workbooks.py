@@ -28,7 +28,7 @@ def workbook_sheets(content: bytes, name: str) -> Iterator[tuple[str, list[list[
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 check_extent(name, last_row + 1, last_column + 1)
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
