@@ -48,7 +48,7 @@ class Table:
             number, cells = row
             if number <= header.number or cells == header.cells:
                 continue
-            if len(cells) > width and any(cells[width:]):
+            if len(cells) > width and (any(cells[width:]) or any(map(_is_cut_short, cells))):
                 raise ExamgenError(
                     f"{self.place(number)} has {len(cells)} cells, but the header has {width}. "
                     'Put quotation marks around a value that contains the separator, as in "[1, 2]".'
@@ -116,6 +116,10 @@ def best_column(table: Table, header: Row, synonyms: Iterable[str]) -> list[int]
     if columns and len(find_columns(header.cells, [title := header.cells[columns[0]]])) > 1:
         raise ExamgenError(f"{table.place(header.number)}: two columns are headed {title!r}. Keep one.")
     return columns[:1]
+
+
+def _is_cut_short(cell: str) -> bool:
+    return sum(map(cell.count, "([{")) > sum(map(cell.count, ")]}"))
 
 
 def _content(path: Path) -> bytes:

@@ -121,6 +121,7 @@ def test_what_a_student_types_cannot_change_the_layout(saved):
     [
         ("student,1a,Q1a\ns1,1,2", "row 1: columns 2 .* and 3 .* are both part 1a"),
         ("student,1a,1b\ns1,[1, 2],3", "row 2 has 4 cells"),
+        ("student,1a,1b\ns1,[1, 2],", "row 2 has 4 cells"),
         ("student,part,answer\ns1,1a,1\n,1b,2\ns2,1a,1", "row 3: this answer has no student"),
         ("1a,1b\n1,2\n3,4", "no header row with 'student'"),
         ("id,name\ns1,A", "no header row with 'student'"),
