@@ -33,6 +33,8 @@ LINE = 1.3 * EM
 CELL_PADDING = 1.9
 LIST_INDENT = 7.0
 ESTIMATE_ERROR = 1.1
+HEADING_ROOM = 22.0
+"""What the tallest table or figure leaves of its page."""
 _NARROWEST_PROSE = 32.0
 _LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{24}(?=[^\s\u2e80-\uffff]{6})")
 BREAK_POINT = "\u200b"
@@ -89,7 +91,7 @@ def plan_table(table: Table, width: float, height: float) -> TablePlan:
     parts = [[table.rows[0]]]
     used = heights[0]
     for row, down in zip(table.rows[1:], heights[1:], strict=True):
-        if used + down > height - 12 and len(parts[-1]) > 1:
+        if used + down > height - HEADING_ROOM and len(parts[-1]) > 1 and not table.one_page:
             parts.append([table.rows[0]])
             used = heights[0]
         parts[-1].append(row)

@@ -80,20 +80,20 @@ def _table(table: model.Table) -> str:
     return f'<div class="wide {table.align}"><table class="rules-{table.rules}">{rows}</table></div>'
 
 
+def _aside(text: str) -> str:
+    return text and f' <span class="aside">{_plain(text)}</span>'
+
+
 def _block(block: Block) -> str:
     match block:
-        case model.Paragraph(text, align, small):
-            classes = " ".join([align] * (align != "left") + ["small"] * small)
-            return (
-                f'<p class="{classes}">{text_to_html(text)}</p>'
-                if classes
-                else f"<p>{text_to_html(text)}</p>"
-            )
+        case model.Paragraph(text, align, small, aside, shaded):
+            classes = " ".join([align] * (align != "left") + ["small"] * small + ["shaded"] * shaded)
+            opening = f'<p class="{classes}">' if classes else "<p>"
+            return f"{opening}{text_to_html(text)}{_aside(aside)}</p>"
         case model.Formula(source):
             return f'<div class="wide">{_mathml(source, True)}</div>'
         case model.Heading(text, level, aside):
-            beside = aside and f' <span class="aside">{_plain(aside)}</span>'
-            return f"<h{level + 1}>{text_to_html(text)}{beside}</h{level + 1}>"
+            return f"<h{level + 1}>{text_to_html(text)}{_aside(aside)}</h{level + 1}>"
         case model.Table():
             return _table(block)
         case model.Listing(items, start):

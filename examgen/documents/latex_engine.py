@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from io import BytesIO
-from itertools import accumulate, pairwise
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,11 +27,6 @@ _MACROS = files("examgen.templates").joinpath("pages/preamble.tex").read_text(en
 _OTHER_SCRIPT = re.compile(r"\\other\{([^{}]*)\}")
 _CHINESE = re.compile(r"\\zh\{([^{}]*)\}")
 _FALLBACK_FONTS = ("Noto Serif", "Times New Roman", "DejaVu Serif", "Noto Sans", "DejaVu Sans", "Arial")
-_RENEWED = r"\clearpage\setcounter{page}{1}\gdef\PageTotal{%d}"
-_COUNTED = r"\clearpage\typeout{examgen pages: \the\numexpr\value{page}-1}"
-
-_likely_pages = [1]
-"""The length of the last document that prints its own length, which TeX knows only afterwards."""
 
 
 def require_tex(program: str = "pdflatex") -> str:
@@ -49,29 +44,18 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
     writers = [LatexWriter(document) for document in documents]
     bodies = [writer.body() for writer in writers]
     images = {name: content for writer in writers for name, content in writer.images.items()}
-    done: dict[int, tuple[bytes, str]] = {}
-    totals = dict.fromkeys(range(len(documents)), _likely_pages[0])
-    for _ in range(3):
-        # One document's script must not change another's engine, and a first guess is tried on one alone.
-        for unicode in (False, True):
-            chosen = [
-                at for at in totals if at not in done and _needs_xetex(documents[at], bodies[at]) == unicode
-            ]
-            if not chosen:
-                continue
-            joined = "".join(f"{_RENEWED % totals[at]}\n{bodies[at]}{_COUNTED}\n" for at in chosen)
-            content, counts = _run(
-                _source(documents[0], joined), images, "xelatex" if unicode else "pdflatex"
-            )
-            with pikepdf.open(BytesIO(content)) as whole:
-                for at, (start, end) in zip(chosen, pairwise(accumulate(counts, initial=0)), strict=True):
-                    if r"\PageTotal" in bodies[at]:
-                        guess, totals[at] = totals[at], end - start
-                        _likely_pages[0] = end - start
-                        if guess != totals[at]:
-                            continue
-                    pdf = _extract(whole, start, end, documents[at].title)
-                    done[at] = pdf, _source(documents[at], bodies[at], end - start)
+    done = {}
+    for unicode in (False, True):  # one student's name must not change another's engine
+        chosen = [at for at, body in enumerate(bodies) if _needs_xetex(documents[at], body) == unicode]
+        if not chosen:
+            continue
+        joined = "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
+        content, counts = _run(_source(documents[0], joined), images, "xelatex" if unicode else "pdflatex")
+        with pikepdf.open(BytesIO(content)) as whole:
+            pages = iter(whole.pages)
+            for at, count in zip(chosen, counts, strict=True):
+                pdf = _assembled(list(islice(pages, count)), list(islice(pages, count)), documents[at].title)
+                done[at] = pdf, _source(documents[at], bodies[at], count)
     return [done[at] for at in range(len(documents))]
 
 
@@ -81,9 +65,11 @@ def _needs_xetex(document: Document, body: str) -> bool:
     )
 
 
-def _extract(whole: pikepdf.Pdf, start: int, end: int, title: str) -> bytes:
+def _assembled(pages: list[pikepdf.Page], footers: list[pikepdf.Page], title: str) -> bytes:
     part, saved = pikepdf.new(), BytesIO()
-    part.pages.extend(whole.pages[start:end])
+    for page, footer in zip(pages, footers, strict=True):
+        page.add_underlay(footer)
+    part.pages.extend(pages)
     part.docinfo["/Title"] = restore(title)
     part.save(saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)
     return saved.getvalue()

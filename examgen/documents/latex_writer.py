@@ -98,9 +98,11 @@ class LatexWriter:
 
     def _block(self, block: Block, width: float) -> str:
         match block:
-            case model.Paragraph(text, align, small):
+            case model.Paragraph(text, align, small, aside, shaded):
                 settings = r"\ExamSmall" * small + _ALIGN[align] * (align != "left")
-                return rf"{{{settings} {_text(text)}\par}}" if settings else _text(text)
+                written = _text(text) + (aside and rf"\Aside{{{escape(aside)}}}")
+                written = rf"\Shaded{{{written}}}" if shaded else written
+                return rf"{{{settings} {written}\par}}" if settings else written
             case model.Formula(source):
                 return rf"\Formula{{{math_layout.converted(source, True, latex_math)}}}"
             case model.Heading(text, level, aside):
@@ -113,7 +115,7 @@ class LatexWriter:
                 listed = "\n".join(rf"\item[{mark}] {body}" for mark, body in zip(marks, bodies, strict=True))
                 return f"\\begin{{Listing}}\n{listed}\n\\end{{Listing}}"
             case model.Picture(drawing, align):
-                return rf"\Display{_ALIGN[align]}{{{_drawing(drawing.fitted(width, self.height - 20))}}}"
+                return rf"\Display{_ALIGN[align]}{{{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))}}}"
             case model.Image(content):
                 name = f"{hashlib.sha256(content).hexdigest()[:16]}.{block.format}"
                 self.images[name] = content

@@ -31,7 +31,7 @@ from examgen.errors import ExamgenError
 from examgen.figures import Figure
 from examgen.text import protect
 
-FigureSource: TypeAlias = Callable[[str], Figure | Drawing | Image]
+FigureSource: TypeAlias = Callable[[str], Figure | Drawing | Image | None]
 
 MAX_LIST_DEPTH = 4
 
@@ -76,16 +76,16 @@ def no_figure(name: str) -> Figure:
 def parse(text: str, figure: FigureSource = no_figure, translate: Callable[[str], str] = str) -> list[Block]:
     """`figure` gives what `![](name)` shows, and `translate` is applied to the text in it."""
 
-    def picture(name: str) -> Block:
+    def picture(name: str) -> list[Block]:
         shown = figure(name)
-        if isinstance(shown, Image):
-            return shown
-        return Picture(shown if isinstance(shown, Drawing) else draw(shown, translate))
+        if shown is None or isinstance(shown, Image):
+            return [shown] if shown else []
+        return [Picture(shown if isinstance(shown, Drawing) else draw(shown, translate))]
 
-    return _blocks(dedent(text.replace("\r\n", "\n")), picture, 0)
+    return _blocks(dedent(str(text).replace("\r\n", "\n")), picture, 0)
 
 
-def _blocks(text: str, picture: Callable[[str], Block], depth: int) -> list[Block]:
+def _blocks(text: str, picture: Callable[[str], list[Block]], depth: int) -> list[Block]:
     blocks: list[Block] = []
     for match in _BLOCK.finditer(text):
         content = match[match.lastgroup or 0]
@@ -100,7 +100,7 @@ def _blocks(text: str, picture: Callable[[str], Block], depth: int) -> list[Bloc
             case "table":
                 blocks.append(_table(content))
             case "figure":
-                blocks.append(picture(content.strip()))
+                blocks += picture(content.strip())
             case "code":
                 lines: Text = []
                 for line in content.expandtabs(4).split("\n"):
@@ -111,7 +111,7 @@ def _blocks(text: str, picture: Callable[[str], Block], depth: int) -> list[Bloc
     return blocks
 
 
-def _listing(text: str, picture: Callable[[str], Block], depth: int) -> Listing:
+def _listing(text: str, picture: Callable[[str], list[Block]], depth: int) -> Listing:
     if depth > MAX_LIST_DEPTH:
         raise ExamgenError(f"Lists are nested more than {MAX_LIST_DEPTH} deep at {text.strip()[:40]!r}.")
     text = text.strip()
@@ -143,7 +143,7 @@ def _table(text: str) -> Table:
 @lru_cache(maxsize=4096)
 def inline(source: str) -> Text:
     """The text of one paragraph. The list is shared: do not change it."""
-    source = source.strip()
+    source = str(source).strip()
     if "\n" in source:
         source = _CHINESE_BREAK.sub("", "\n".join(line.strip() for line in source.split("\n")))
     text: Text = []

@@ -279,7 +279,9 @@ class _Parser:
                         return Atom(NEGATED[text], "relation")
                 self.fail(rf"\not works only before {' '.join(NEGATED)}.")
         known = [*SYMBOLS, *FUNCTIONS, *("\\" + command for command in [*_ARITY, *_WORDS])]
-        self.fail(f"\\{name} is not a math command that examgen knows." + suggestion("\\" + name, known))
+        return self.fail(
+            f"\\{name} is not a math command that examgen knows." + suggestion("\\" + name, known)
+        )
 
     def delimiter(self) -> str:
         token = self.take()

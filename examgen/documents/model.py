@@ -63,6 +63,10 @@ class Paragraph:
     text: Text
     align: Align = "left"
     small: bool = False
+    aside: str = ""
+    """At the right end of the last line."""
+    shaded: bool = False
+    """On a grey band, and kept with what follows."""
 
 
 @dataclass(slots=True)
@@ -91,6 +95,8 @@ class Table:
     """Centred unless given."""
     rules: Literal["header", "grid", "none"] = "header"
     align: Align = "center"
+    one_page: bool = False
+    """Scale it down if it is longer than a page."""
 
 
 @dataclass(slots=True)

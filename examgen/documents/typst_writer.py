@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib.resources import files
 
 from examgen.documents import fitting, fonts, math_layout, model, svg
 from examgen.documents.drawing import Drawing, Item, Label
@@ -10,40 +11,7 @@ from examgen.documents.markdown import inline
 from examgen.documents.math_typst import string, typst_math
 from examgen.documents.model import Block, Document, Text
 
-LIBRARY = f"""
-#let boxed(body) = box(stroke: 0.4pt, inset: 3pt, $display(body)$)
-#let overset(above, body) = $limits(body)^above$
-#let underset(below, body) = $limits(body)_below$
-#let xarrow(above, below: none) = math.attach(math.limits(math.stretch($->$, size: 100% + 1em)), t: above, b: below)
-#let fit(width, height, body) = context {{
-  let size = measure(body)
-  let factor = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
-  if factor == 1 {{ body }} else {{ scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body)) }}
-}}
-#let title(level, body, aside) = block(
-  sticky: true, width: 100%, above: (0em, 1.9em, 1.4em, 1.1em).at(level), below: (1.3em, 0.9em, 0.8em, 0.75em).at(level),
-  stroke: if level == 1 {{ (bottom: 0.4pt) }}, inset: (bottom: if level == 1 {{ 0.45em }} else {{ 0em }}),
-  {{
-    set align(center) if level == 0
-    text(weight: "bold", size: (17pt, 12pt, 1em, 1em).at(level), style: if level == 3 {{ "italic" }} else {{ "normal" }}, body)
-    if aside != "" {{ h(1fr); box(aside) }}
-  }},
-)
-#let blank(width, height, stroke) = box(width: width, height: height, stroke: stroke, baseline: calc.max(0pt, height / 2 - 3pt))
-#let running(left, right) = text({model.SMALL_FONT_SIZE}pt, left + h(1fr) + right)
-#let rows(rules, columns, align, count, ..cells) = block(breakable: false, table(
-  columns: columns, align: align, inset: (x: {fitting.CELL_PADDING}mm, y: if rules == "none" {{ 0.6mm }} else {{ 1.6mm }}),
-  stroke: if rules == "grid" {{ 0.4pt }},
-  ..if rules == "header" {{ (table.hline(y: 0, stroke: 0.8pt), table.hline(y: 1, stroke: 0.4pt), table.hline(y: count, stroke: 0.8pt)) }},
-  ..cells,
-))
-#let picture(width, height, shapes, ..labels) = block(width: width, height: height, breakable: false, {{
-  set text(top-edge: "baseline", bottom-edge: "baseline")
-  place(top + left, dx: -1mm, dy: -1mm, image(bytes(shapes), format: "svg", width: width + 2mm, height: height + 2mm))
-  labels.pos().join()
-}})
-#let at(x, y, side, body) = place(top + left, dx: x - 200mm * side, dy: y, block(width: 400mm, align((left, center, right).at(side), body)))
-"""
+LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_text(encoding="utf-8")
 _SIDES = {"start": 0, "middle": 1, "end": 2}
 _STYLES = {"bold": "strong", "italic": "emph"}
 _OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
@@ -67,7 +35,16 @@ def _inline(piece: model.Inline) -> str:
         case str():
             return "#" + _string(piece)
         case model.Math(source):
-            return f"${math_layout.converted(source, False, typst_math)}$"
+            written = math_layout.converted(source, False, typst_math)
+            lines = math_layout.size(source, False)[1]
+            # Typst would shrink a matrix, and let anything tall touch the next line.
+            return (
+                f"#tall($display({written})$)"
+                if lines > 2
+                else f"#tall(${written}$)"
+                if lines > 1
+                else f"${written}$"
+            )
         case model.Styled("code", text):
             return f'#text(font:"DejaVu Sans Mono",size:0.85em,{_text(text)})'
         case model.Styled(style, text):
@@ -128,7 +105,6 @@ class TypstWriter:
 #set enum(body-indent:2.5mm)
 #set math.mat(column-gap:0.9em,row-gap:0.3em)
 #set math.cases(gap:0.4em)
-#show math.equation.where(block:false):set par(leading:0.3em)
 #show math.equation:set text(font:("{fonts.MATH_FONT}",{extra}),weight:400)
 """
 
@@ -140,9 +116,10 @@ class TypstWriter:
 
     def _block(self, block: Block, width: float) -> str:
         match block:
-            case model.Paragraph(text, align, small):
-                written = "".join(map(_inline, text))
+            case model.Paragraph(text, align, small, aside, shaded):
+                written = "".join(map(_inline, text)) + (aside and f"#aside({_string(aside)})")
                 written = f"#text({model.SMALL_FONT_SIZE}pt)[{written}]" if small else written
+                written = f"#shaded[{written}]" if shaded else written
                 return written if align == "left" else f"#align({align})[{written}]"
             case model.Formula(source):
                 written = f"$ {math_layout.converted(source, True, typst_math)} $"
@@ -157,11 +134,13 @@ class TypstWriter:
                 bodies = ",".join(f"[{self._blocks(item, width - fitting.LIST_INDENT)}]" for item in items)
                 return f"#list(spacing:0.8em,{bodies})" if start is None else f"#enum(start:{start},{bodies})"
             case model.Picture(drawing, align):
-                return f"#align({align},{_drawing(drawing.fitted(width, self.height - 20))})"
+                return (
+                    f"#align({align},{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))})"
+                )
             case model.Image(content):
                 numbers = ",".join(map(str, content))
                 image = f"image(bytes(({numbers},)),width:{min(block.width, width):.1f}mm)"
-                return f"#block(fit({width:.1f}mm,{self.height - 20:.1f}mm,{image}))"
+                return f"#block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{image}))"
             case model.Space(height):
                 return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
             case model.Together(blocks):
@@ -185,6 +164,10 @@ class TypstWriter:
         for rows in plan.parts:
             cells = ",".join([_text(cell) for row in rows for cell in row])
             part = f'rows("{table.rules}",({columns}),({aligns}),{len(rows)},{cells})'
-            part = f"block(fit({width:.1f}mm,{self.height:.1f}mm,{part}))" if plan.may_overflow else part
+            part = (
+                f"block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{part}))"
+                if plan.may_overflow
+                else part
+            )
             written.append(f"#align({table.align},{part})")
         return "\n\n".join(written)

@@ -1,0 +1,130 @@
+"""Writes a class's papers and solutions, and the files that are printed from them."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+from examgen.documents.joining import join_pdfs
+from examgen.documents.model import Document, Paragraph
+from examgen.documents.page_text import exam_document
+from examgen.documents.paper import asking_blocks, paper_document
+from examgen.documents.pdf import Typeset, typeset
+from examgen.documents.problem_blocks import naming, solution_blocks
+from examgen.documents.solutions import key_document, solution_document, solution_language
+from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam
+from examgen.exam.paper import Paper
+from examgen.files import write_whole
+from examgen.workers import in_workers
+
+LARGEST_BATCH = {"typst": 4, "latex": 25}
+KEYS_PER_BATCH = 100
+
+
+@dataclass(frozen=True)
+class _Job:
+    exam: Exam
+    folder: Path
+    engine: str
+    links: Mapping[str, str]
+
+
+def paper_path(folder: Path, paper: Paper) -> Path:
+    return folder / "papers" / f"{paper.stem}.pdf"
+
+
+def solution_path(folder: Path, paper: Paper) -> Path:
+    return folder / "solutions" / f"{paper.stem}.pdf"
+
+
+def write_papers(
+    exam: Exam,
+    papers: Sequence[Paper],
+    folder: Path,
+    engine: str = "typst",
+    jobs: int | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+    links: Mapping[str, str] | None = None,
+) -> None:
+    """Each paper and its solution, whole or not at all. `links` holds private addresses by paper code."""
+    job = _Job(exam, folder, engine, links or {})
+    done = 0
+    batches = _batches(papers, LARGEST_BATCH.get(engine, 1))
+    for count in in_workers(_write_batch, job, batches, jobs, worthwhile=2 if engine == "latex" else 4):
+        done += count
+        if progress:
+            progress("Writing papers and solutions", done, len(papers))
+
+
+def write_print_file(papers: Iterable[Paper], folder: Path, target: Path) -> None:
+    """Joins papers that are already written, each starting on a new sheet if printed on both sides."""
+    join_pdfs((paper_path(folder, paper) for paper in papers), target, double_sided=True)
+
+
+def write_markers_key(
+    exam: Exam, papers: Sequence[Paper], target: Path, engine: str = "typst", jobs: int | None = None
+) -> None:
+    parts = in_workers(_key_pdf, (exam, engine), _batches(papers, KEYS_PER_BATCH), jobs, worthwhile=4)
+    join_pdfs(map(BytesIO, parts), target)
+
+
+def _batches(papers: Sequence[Paper], largest: int) -> list[Sequence[Paper]]:
+    size = math.ceil(len(papers) / math.ceil(len(papers) / largest)) if papers else 1
+    return [papers[start : start + size] for start in range(0, len(papers), size)]
+
+
+def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:
+    exam, engine = shared
+    return typeset([key_document(exam, papers)], engine)[0].pdf
+
+
+def _write_batch(job: _Job, papers: Sequence[Paper]) -> int:
+    def question_paper(paper: Paper) -> Document:
+        return paper_document(job.exam, paper, job.links.get(paper.code, ""))
+
+    # Never in one TeX run, whose documents share their fonts and other resources.
+    for path_of, document_of in (
+        (paper_path, question_paper),
+        (solution_path, partial(solution_document, job.exam)),
+    ):
+        for paper, result in zip(papers, _typeset_each(job, papers, document_of), strict=True):
+            path = path_of(job.folder, paper)
+            if result.tex:
+                write_whole(path.with_suffix(".tex"), result.tex.encode())
+            write_whole(path, result.pdf)
+    return len(papers)
+
+
+def _typeset_each(
+    job: _Job, papers: Sequence[Paper], document_of: Callable[[Paper], Document]
+) -> list[Typeset]:
+    try:
+        return typeset([document_of(paper) for paper in papers], job.engine)
+    except ExamgenError as error:
+        if len(papers) > 1:
+            half = len(papers) // 2
+            return _typeset_each(job, papers[:half], document_of) + _typeset_each(
+                job, papers[half:], document_of
+            )
+        (paper,) = papers
+        whose = f" for {paper.student.id} {paper.student.name}".rstrip() if paper.student else ""
+        cause = _failing_problem(job, paper) or error
+        raise ExamgenError(f"Cannot write paper {paper.code}{whose}: {cause}") from error
+
+
+def _failing_problem(job: _Job, paper: Paper) -> ExamgenError | None:
+    """An engine's error does not say where it arose, so the problems are tried one by one."""
+    exam = job.exam
+    try:
+        typeset([exam_document(exam, [Paragraph(["."])], "", exam.settings.language)], job.engine)
+        for problem, variant in zip(exam.problems, paper.variants, strict=True):
+            blocks = asking_blocks(exam, problem, variant)
+            blocks += solution_blocks(exam, problem, variant, solution_language(exam))
+            with naming(problem):
+                typeset([exam_document(exam, blocks, "", exam.settings.language)], job.engine)
+    except ExamgenError as error:
+        return error
+    return None

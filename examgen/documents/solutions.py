@@ -1,0 +1,138 @@
+"""Documents that hold keys: worked solutions, the marker's key and the practice booklet."""
+
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from string import ascii_lowercase
+from typing import Any
+
+from examgen.answers import show
+from examgen.authoring import ProblemType
+from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.narration import Narration
+from examgen.documents.markdown import inline
+from examgen.documents.model import Align, Block, Document, Heading, PageBreak, Paragraph, Styled, Table, Text
+from examgen.documents.page_text import GAP, PageText, exam_document, identity_line, number, page_text
+from examgen.documents.problem_blocks import (
+    key_markdown,
+    naming,
+    narrated,
+    prompt_blocks,
+    question_blocks,
+    solution_blocks,
+    working_blocks,
+)
+from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.paper import Paper
+from examgen.marking.simulation import typed_value
+from examgen.precision import Precision
+from solvers.values import entries
+
+KEYS_PER_COLUMN = 16
+LONGEST_EXACT_KEY = 24
+
+
+def solution_language(exam: Exam) -> str:
+    return exam.settings.solution_language or exam.settings.language
+
+
+def solution_document(exam: Exam, paper: Paper) -> Document:
+    language = solution_language(exam)
+    title = page_text(language, exam.templates).plain("solutions", exam.settings.title)
+    blocks: list[Block] = [Heading([title], 0)]
+    for problem, variant in zip(exam.problems, paper.variants, strict=True):
+        blocks += solution_blocks(exam, problem, variant, language)
+    return exam_document(exam, blocks, title, language, paper)
+
+
+def case_document(problem: ProblemType, given: Mapping[str, Any], language: str = "en") -> Document:
+    """The worked solution of a teacher's own data."""
+    words = page_text(language)
+    narration = Narration(problem, problem.wording(language), given)
+    with problem.running():
+        keys = {
+            name: Key.of(part, "" if part.by_hand else narration.solution[name])
+            for name, part in narration.parts.items()
+        }
+    parts = [
+        ExamPart(letter, name, key.kind, (), 0, Precision())
+        for letter, (name, key) in zip(ascii_lowercase, keys.items(), strict=False)
+    ]
+    blocks = [
+        Heading(inline(narration.title()), 0),
+        *narrated(narration, narration.question()),
+        *working_blocks(narration, parts, Variant(dict(given), keys), words, points=False),
+    ]
+    return Document(blocks, narration.title().strip(), language, footer=([], words.page_of()))
+
+
+def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) -> Document:
+    """The problems in the order given, then short answers, then worked solutions."""
+    language = exam.settings.language
+    words = page_text(language, exam.templates)
+    questions: list[Block] = [Heading(words.text("practice"), 0)]
+    answers: list[Block] = [PageBreak(), Heading(words.text("short answers"), 0)]
+    solutions: list[Block] = [PageBreak(), Heading(words.text("worked solutions"), 0)]
+    for position, (problem, variant) in enumerate(drawn, 1):
+        with naming(problem):
+            narration = exam.narrate(problem, variant)
+            parts = [part for part in problem.parts if part.name != WORKING_PART]
+            heading, *question = question_blocks(narration, words, position)
+            questions += [heading, *question]
+            short: Text = [Styled("bold", [f"{position}."])]
+            for part in parts:
+                questions += prompt_blocks(narration, part, words, points=False)
+                letter = part.id.lstrip("0123456789")
+                key = inline(key_markdown(narration, variant.keys[part.name], words))
+                short += [" ", GAP, letter and f"({letter})\u00a0", *key]
+            answers.append(Paragraph(short))
+            solutions += [heading, *working_blocks(narration, parts, variant, words, points=False)]
+    return exam_document(exam, questions + answers + solutions, words.plain("practice"), language)
+
+
+def key_document(exam: Exam, papers: Sequence[Paper]) -> Document:
+    """One page for each paper."""
+    language = exam.settings.language
+    words = page_text(language, exam.templates)
+    blocks: list[Block] = []
+    for paper in papers:
+        owner = identity_line(exam, paper, words) if paper.student else words.text("spare")
+        code = words.text("paper", paper.code, paper.version)
+        blocks += [
+            PageBreak(),
+            Heading([*code, GAP, *owner], 2, f"#{paper.number}"),
+            _keys(exam, paper, words),
+        ]
+    document = exam_document(exam, blocks[1:], words.plain("key", exam.settings.title), language)
+    document.footer = document.footer and (document.footer[0], [])
+    return document
+
+
+def _keys(exam: Exam, paper: Paper, words: PageText) -> Table:
+    lines: list[list[Text]] = []
+    for problem, variant in zip(exam.problems, paper.variants, strict=True):
+        wording = problem.type.wording(words.language, exam.templates)
+        for part in problem.parts:
+            key = variant.keys.get(part.name)
+            if not key or key.kind == "manual":
+                text = words.plain("by hand")
+            else:
+                text = wording.term(key.value) if key.kind == "label" else _typed_key(part, key)
+            lines.append([[Styled("bold", [part.id])], [text], [number(part.points)]])
+    groups = 1 if len(lines) <= KEYS_PER_COLUMN else 2
+    length = -(-len(lines) // groups)
+    header = [words.text("part"), words.text("key column"), words.text("points column")] * groups
+    blank: list[Text] = [[], [], []]
+    side_by_side = zip_longest(
+        *(lines[at : at + length] for at in range(0, len(lines), length)), fillvalue=blank
+    )
+    columns: list[Align] = ["left", "left", "right"]
+    rows = [[cell for line in row for cell in line] for row in side_by_side]
+    return Table([header, *rows], columns * groups, "grid", "left", one_page=True)
+
+
+def _typed_key(part: ExamPart, key: Key) -> str:
+    """As a student would write it: rounded as asked, and exactly too if that is short."""
+    rounded, exact = typed_value(key.value, key, part.precision.rounding), show(key.value)
+    is_exact = key.kind in NUMERIC and float not in map(type, entries(key.value))
+    both = is_exact and exact != rounded and len(exact) <= LONGEST_EXACT_KEY
+    return (f"{exact} ≈ {rounded}" if both else rounded).replace("-", "−")
