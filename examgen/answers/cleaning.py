@@ -21,8 +21,8 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("÷∕", "/"),
         **dict.fromkeys("‘’′`", "'"),
         **dict.fromkeys("“”„「」『』", '"'),
-        **dict.fromkeys("【〔〖", "["),
-        **dict.fromkeys("】〕〗", "]"),
+        **dict.fromkeys("【〔〖⎡⎢⎣⎛⎜⎝", "["),
+        **dict.fromkeys("】〕〗⎤⎥⎦⎞⎟⎠", "]"),
         **dict.fromkeys("⟨〈《", "("),
         **dict.fromkeys("⟩〉》", ")"),
         **dict.fromkeys("≃≅≒≐", "≈"),
@@ -60,7 +60,7 @@ _OPERATORS = {"!=": "≠", "<>": "≠", ">=": "≥", "<=": "≤", "=>": "→", "
 
 def clean(typed: str) -> str:
     text = typed if typed.isascii() else _unicode(typed)
-    if "\\" in text or "$" in text:
+    if "\\" in text or "$" in text or "{,}" in text:
         text = _latex(text)
     text = re.sub(r"!=|<>|>=|<=|=>|->|\+/-|~=", lambda match: _OPERATORS[match[0]], text)
     return re.sub(r"\s+", lambda match: "\n" if {"\n", "\r"} & set(match[0]) else " ", text).strip()
@@ -71,6 +71,7 @@ def _unicode(text: str) -> str:
     text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\ufe0f")
     text = re.sub(f"([{_SUPERSCRIPTS}]{{1,9}})[⁄/]([₀-₉]+)", lambda m: _fraction(m, f"{m[1]}⁄{m[2]}"), text)
     text = re.sub("[¼-¾⅐-⅞]", lambda match: _fraction(match, match[0]), text)
+    text = re.sub("⁻(?=[0-9])", lambda match: "^-" if match.start() else "-", text)
     text = re.sub(f"[{_SUPERSCRIPTS}⁺⁻⁽⁾ⁿˣ]+", r"^(\g<0>)", text)
     text = re.sub("[₀-₉]+", r"_{\g<0>}", text)
     text = re.sub("[①-⑳]", r" \g<0> ", text).replace("ᵀ", "^T")
@@ -90,8 +91,9 @@ def _latex(text: str) -> str:
         text = re.sub(r"\\end ?\{(?:[pbBv]?matrix|smallmatrix|array)\}", "]", text)
     text = re.sub(r"(\\[dt]?frac) ?(\d|\{\w+\}) ?(\d)", r"\1{\2}{\3}", text)
     text = re.sub(r"(\\[dt]?frac) ?(\d)", r"\1{\2}", text)
-    text = re.sub(r"(?<=\d)\\[dt]?frac\{(\d+)\}\{(\d+)\}", rf"{MIXED}\1⁄\2", text)
-    text = text.replace("\\sqrt[3]", "cbrt")
+    text = re.sub(r"(?<![\w^.])(\d+)\\[dt]?frac\{(\d+)\}\{(\d+)\}", rf"\1{MIXED}\2⁄\3", text)
+    text = re.sub(r"\{([^{}\\]+)\\over\b([^{}]+)\}", r"\\frac{\1}{\2}", text)
+    text = re.sub(r"(?<=\\\\)\[[\d.]+(?:pt|ex|em|mm)\]", "", text).replace("\\sqrt[3]", "cbrt")
     return re.sub(r"\\(?!sqrt ?\[)([A-Za-z]+|.)", lambda match: _COMMANDS.get(match[1], match[0]), text)
 
 
@@ -109,12 +111,13 @@ def _without_fonts(text: str) -> str:
 
 
 def without_code(text: str) -> str:
-    """Drop what NumPy, SymPy, PyTorch, R and MATLAB print around a value."""
+    """Drop what NumPy, SymPy, PyTorch, R, Word and MATLAB print around a value."""
     text = re.sub(r"\b(?:np|numpy|math|torch|sp|sympy)\.log\(", "ln(", text)
     text = re.sub(r"\b(?:np|numpy|math|torch|sp|sympy)\.(?=[A-Za-z])", "", text)
-    text = re.sub(r", ?dtype ?= ?\w+(?=\))", "", text)
+    text = re.sub(r", ?(?:dtype ?= ?\w+|grad_fn=<\w+>)(?=\))", "", text)
     text = re.sub(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)", text)
     text = re.sub(r"\b(?:array|[Mm]atrix|tensor|(?:float|int)(?:32|64))(?=\()", "", text)
     text = re.sub(r"(?:^|(?<=[=:] )|(?<=[=:]))c(?=\([^=]*$)", "", text)
+    text = re.sub(r"■(\([^■]*)", lambda match: match[1].replace("@", ";"), text)
     text = re.sub(r"^\[1\] (?=-?\d)", "", text)
     return re.sub(r"\b(1\.0e[-+]\d+ \*)\n([^=]+)$", r"\1[\2]", text)

@@ -3,6 +3,7 @@
 import math
 import operator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from examgen.answers.arithmetic import Node, apply, evaluate
@@ -26,6 +27,10 @@ class Expression:
 
     def polynomial(self) -> Polynomial | None:
         """The exact expansion. None if it is too large, or no polynomial with rational coefficients."""
+        return self._expansion
+
+    @cached_property
+    def _expansion(self) -> Polynomial | None:
         try:
             return Polynomial(self.variables, _Expansion(self.variables).of(self.tree))
         except Doubt:

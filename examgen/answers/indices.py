@@ -6,19 +6,23 @@ from examgen.answers.arithmetic import Node
 from examgen.answers.reading import Doubt
 
 EMPTY = re.compile(
-    r"(?i)[∅øφ]|\{ ?\}|\[ ?\]|\( ?\)|set\(\)|none|nothing|(?:the )?empty(?: set)?|无|没有|空集?"
+    r"(?i)[∅øφ⌀]|\{ ?\}|\[ ?\]|\( ?\)|set\(\)|none|nothing|no (?:points|samples|support vectors)|(?:the )?empty(?: set)?|无|没有|空集?"
 )
 _NOUN = (
     r"(?:data )?(?:points?|samples?|examples?|rows?|indices|index|items?|features?|nos?\.)|样本点?|点|第|#"
 )
 _STEM = r"(?:x|p|α|alpha)"
+_SUBSCRIPT = r"(?:[_^]?[{(]\(?(\d+)\)?[})]|_?(\d+))"
+MEMBER = re.compile(rf"(?i)x{_SUBSCRIPT}?")
 
 
 def bare_indices(link: str) -> str:
     """The link without the words and letters that name its members."""
-    link = re.sub(rf"(?i)(?<![a-z]){_STEM}(?:[_^]?[{{(]\(?(\d+)\)?[}})]|_?(\d+))", r" \1\2", link)
+    link = re.sub(rf"(?i)(?<![a-z]){_STEM}{_SUBSCRIPT}", r" \1\2", link)
     link = re.sub(r"(?i),? ?(?:\band\b|以及|[和与及&])", ",", link)
     link = re.sub(rf"(?i){_NOUN}|(?<=\d) ?(?:个|号|st\b|nd\b|rd\b|th\b)|\bonly\b|只有", " ", link)
+    if re.search(r"\}.*\{", link, re.DOTALL):
+        raise Doubt("hedge")  # several sets
     return re.sub(" +", " ", link).strip()
 
 

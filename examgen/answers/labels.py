@@ -14,7 +14,9 @@ _CONCLUSION = re.compile(r"(?i)(?:, ?| )(?:so|therefore|thus|hence)\b,?|,? ?(?:�
 _SECOND_THOUGHTS = re.compile(
     r"(?i)\b(?:or|but|maybe|perhaps|actually|unless|if|sure)\b|或|但|也许|如果|不确定"
 )
-_VERB = re.compile(r"(?i)^(?:predict|choose|split on|class(?:ify as)?|label|cluster|option) |^(?:预测|选择?)")
+_FILLER = re.compile(
+    r"(?i)^(?:predict|choose|split on|class(?:ify as)?|label|cluster|option) |^(?:预测|选择?|属于)| class\.?$"
+)
 _WRAPPED = re.compile(r"""["'(\[{*]+ ?(.*?) ?["')\]}*]+""")
 
 
@@ -24,31 +26,42 @@ def read_label(text: str, choices: Mapping[str, Sequence[str]]) -> Reading | Non
         return Reading("read", label)
     if phrases.BLANK.fullmatch(text):
         return None
+    premises: list[str] = []
     if not _SECOND_THOUGHTS.search(text):
-        text = _CONCLUSION.split(_REASON.split(text)[0])[-1].strip()
+        *premises, text = _CONCLUSION.split(_REASON.split(text)[0])
     pieces = split(text, JOINER)
     # A choice may itself hold a joiner, as 是 does, so the longest ending that is a choice is the answer.
     for start in range(0, min(len(pieces), 12), 2):
-        ending = "".join(pieces[start:])
-        labels = _labels(ending, choices)
-        names = pieces[:start:2]
-        if labels and not any(phrases.HEDGE.search(masked(name)) or "," in masked(name) for name in names):
-            mentioned = {label for name in names for label in _mentioned(name, choices)}
-            if len(mentioned | labels) > 1:
-                raise Doubt("hedge")
-            return Reading("read", labels.pop())
+        label = _label("".join(pieces[start:]), choices)
+        names = [masked(name) for name in pieces[:start:2]]
+        if label is None or any(phrases.HEDGE.search(name) or "," in name for name in names):
+            continue
+        if start and pieces[start - 1] == "是" and not names[-1]:
+            continue  # 是否 and 是不是 ask a question
+        others = {_choice(premise, choices) for premise in premises}.union(
+            *(_mentioned(name, choices) for name in pieces[:start:2])
+        )
+        if others - {label, None}:
+            raise Doubt("hedge")
+        return Reading("read", label)
     raise Doubt("hedge" if len(_mentioned(text, choices)) > 1 else "label")
 
 
-def _labels(text: str, choices: Mapping[str, Sequence[str]]) -> set[str]:
-    """The choice in `Yes`, `so Yes` or `predict Yes`, or both in `+1 (positive)`."""
+def _label(text: str, choices: Mapping[str, Sequence[str]]) -> str | None:
+    """The choice in `Yes`, `predict Yes`, `+1 (positive)` or `Outlook (highest gain)`."""
     bare = phrases.without_lead_in(text)
-    for candidate in (text, bare, _VERB.sub("", bare)):
+    for candidate in (text, bare, _FILLER.sub("", bare)):
         if (label := _choice(candidate, choices)) is not None:
-            return {label}
+            return label
     pair = re.fullmatch(r"([^()]+)\(([^()]+)\)\.?", bare)
-    labels = [_choice(part.strip(), choices) for part in pair.groups()] if pair else [None]
-    return set() if None in labels else {label for label in labels if label is not None}
+    label = _choice(pair[1].strip(), choices) if pair else None
+    if not pair or label is None or _choice(pair[2], choices) == label:
+        return label
+    remark = _forms(pair[2])[-1]
+    rivals = [spelling for other in choices if other != label for spelling in (other, *choices[other])]
+    if phrases.HEDGE.search(pair[2]) or any(_declared_forms(rival)[-1] in remark for rival in rivals):
+        raise Doubt("hedge")
+    return label
 
 
 def _mentioned(text: str, choices: Mapping[str, Sequence[str]]) -> set[str]:
@@ -70,7 +83,7 @@ def _choice(text: str, choices: Mapping[str, Sequence[str]]) -> str | None:
 
 
 def _forms(text: str) -> tuple[str, str, str]:
-    bare = text.rstrip(" .,;!?")
+    bare = text.rstrip(" .,;!?✓✔")
     if wrapped := _WRAPPED.fullmatch(bare[:200]):
         bare = wrapped[1].rstrip(".!") + bare[200:]
     loose = re.sub(r"(?<=[^\W\d_])[-_](?=[^\W_])|(?<!\d)\s|\s(?!\d)", "", bare.casefold())

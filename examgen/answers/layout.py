@@ -53,7 +53,7 @@ def _terminals(items: list[_Item], question: Question) -> list[tuple[str, str]]:
     terminals: list[tuple[str, str]] = []
     for item in items:
         if item.terminal == "NUMBER":
-            if re.fullmatch(r"0\d\d", item.text):
+            if question.kind in ("vector", "matrix") and re.fullmatch(r"0\d+", item.text):
                 raise Doubt("comma")  # the tail of 1,000 or 0,025
             terminals.append(("NUMBER", str(numeral_value(item.text, question.decimal_mark))))
         elif item.terminal == "_EMPTY" and question.kind not in ("vector", "matrix"):

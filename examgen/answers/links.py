@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from examgen.answers import phrases
 from examgen.answers.cleaning import GREEK
+from examgen.answers.indices import MEMBER
 from examgen.answers.reading import Doubt, Question
 from examgen.answers.tokens import before_unknown_word, spellings
 
 JOINER = re.compile(
-    r"(:=|==|[=≈∝→⇒~:]|\b(?:is equal to|is|are|equals)\b|,? ?\bi\.e\.,?|约?等于|约?为|(?<![还不])是|,? ?即)"
+    r"(:=|==|[=≈∝→⇒~:∈]|\b(?:is equal to|is|are|equals)\b|,? ?\bi\.e\.,?|约?等于|约?为|(?<![还不])是|,? ?即|, ?约)"
 )
 _NUMBER = r"[-+]?[\d.,]+(?: ?/ ?\d+|e[-+]?\d+| ?%)?"
-_ASIDE = re.compile(rf"((?:{_NUMBER}|.*[^\W\d].*[\d}}](?= )) ?)\(({_NUMBER})\)")
-_NAME_OF_ENTRY = re.compile(r"([^\W\d_]+?)\*?(?:_?(\d{1,3})|_?[{(\[](\d{1,3})[})\]])?(?:\*|\^\*|\^\{\*\})?")
+_ASIDE = re.compile(rf"({_NUMBER} ?|(?!.*log\S* \([^(]*$).*[\d)}}] )\(({_NUMBER})\)")
 
 
 class Link(NamedTuple):
@@ -50,20 +50,20 @@ def links_of(text: str, question: Question) -> list[Link]:
     text = re.sub(r" ?\((?:[=≈~]|约|approx\.?|about) ?(?=[-\d(\[])([^=]*)\)\.?$", r"≈\1", text)
     if question.kind == "expression":
         text = _without_domain(text, question.variables)
+    if question.kind == "set":
+        text = re.sub(r"(?<=\d)(?:,| and) ?i ?=", ",", text)
     pieces = split(phrases.without_lead_in(text), JOINER)
-    if question.kind == "vector" and (entries := _named_entries(pieces, question)):
-        return [Link(entries)]
     links: list[Link] = []
     for index in range(0, len(pieces), 2):
         link, is_last = phrases.without_lead_in(pieces[index]), index == len(pieces) - 1
-        if not is_last and (not link or (not links and _is_name(link, question))):
+        if not is_last and (not link or (not links and is_name(link, question))):
             continue
         if not is_last and pieces[index + 1] == ":":
             raise Doubt("ratio")
-        link = phrases.without_ending(link, remarks=question.kind != "expression")
+        link = phrases.without_ending(link, in_formula=question.kind == "expression")
         link = re.sub(r"^<([^<>]+)>(?=\^|$)", r"(\1)", link)
         link = re.sub(r"(?i)(?<=\d) ?per ?cent$", "%", link)
-        link = re.sub(r"""^["']([^"']+)["']$|^'(?=[-\d])""", r"\1", link)
+        link = re.sub(r"""^(["'`]|\*\*)(.+)\1$|^'(?=[-\d])""", r"\2", link)
         restates = bool(links) and pieces[index - 1] == "~"
         aside = _ASIDE.fullmatch(link) if question.kind == "number" and len(link) < 100 else None
         if aside and not re.fullmatch(r"\d*\.\d*\(\d+\)", link):
@@ -73,18 +73,22 @@ def links_of(text: str, question: Question) -> list[Link]:
     return links
 
 
-def _is_name(text: str, question: Question) -> bool:
+def is_name(text: str, question: Question) -> bool:
     """Whether a link says what is being given, as `P(Yes|x)` or `2/||w||` do, and holds no answer itself."""
     outside = masked(text)
-    if phrases.HEDGE.search(outside) or re.search(r"[,;]|\d\s[|&]|\.\d+ /", outside):
+    if phrases.HEDGE.search(outside):
         return False
+    if question.kind == "vector" and _lists_names(text):
+        return True
+    if re.search(r"[,;]|\d\s[|&]|\.\d+ /|[^\W\d] \d+[./]\d+\.? [^\W\d]", outside):
+        return False
+    if question.kind == "set" and MEMBER.fullmatch(text):
+        return False  # x1 = (3, 3) gives coordinates
     if re.fullmatch(r"(?:e|pi|π)_?\{?\d*\}?|[#|]+", text):
         return True
     start = before_unknown_word(text, question)
     if start is None:
         return False
-    if question.kind == "vector":
-        _check_listed_names(text)
     # In `a = 0.5 b = 0.6` the middle link is one answer and the name of another.
     holds_value = re.search(r"\d", start) and re.search(r"(?:[\d)\]}%'.]|\^T)\s?\\?$", masked(start))
     return question.kind == "expression" or not holds_value
@@ -104,58 +108,11 @@ def _without_domain(text: str, variables: Sequence[str]) -> str:
     )
 
 
-def _named_entries(pieces: list[str], question: Question) -> str | None:
-    """`w1 = 0, w2 = 0.5` as a list. None if the answer does not name its entries one by one."""
-    if len(pieces) < 5:
-        return None
-    names, values, waiting = [phrases.without_lead_in(pieces[0])], [], 1
-    for index in range(2, len(pieces) - 1, 2):
-        piece = pieces[index]
-        turn = re.fullmatch(r"(.*?[\d)}%π.])(?: ?[,;]\s?(?:and )?| and |\s)([^\W\d]\S*)", piece, re.DOTALL)
-        if turn:
-            values += [turn[1]] * waiting
-            names.append(turn[2])
-            waiting = 1
-        elif _NAME_OF_ENTRY.fullmatch(piece):
-            names.append(piece)
-            waiting += 1
-        else:
-            return None
-    if not values and not _in_order(names):
-        return None
-    values += [phrases.without_ending(pieces[-1])] * waiting
-    if any(re.search(r"[,;]", value) for value in values):
-        raise Doubt("order")
-    return f"[{', '.join(values[index] for index in _order(names, question.variables))}]"
-
-
-def _order(names: list[str], declared: Sequence[str]) -> list[int]:
-    """Where each entry stands among those typed."""
-    found = [
-        index
-        for variable in declared
-        for index, name in enumerate(names)
-        if re.fullmatch(spellings(variable), name)
-    ]
-    if len(found) == len(declared) and sorted(found) == list(range(len(names))):
-        return found
-    if not _in_order(names):
-        raise Doubt("order")
-    return list(range(len(names)))
-
-
-def _in_order(names: list[str]) -> bool:
-    if names in (["x", "y"], ["x", "y", "z"]):
-        return True
-    parts = [match for name in names if (match := _NAME_OF_ENTRY.fullmatch(name))]
-    indices = [int(part[2] or part[3] or -1) for part in parts]
-    counted = (list(range(len(names))), list(range(1, len(names) + 1)))
-    return len({part[1] for part in parts}) == 1 and indices in counted
-
-
-def _check_listed_names(text: str) -> None:
-    """`(w2, w1) = (0.5, 0)` is out of order."""
-    listed = re.fullmatch(r"[(\[](.*,.*)[)\]](?:\^T)?", text)
-    indices = [int(index) for index in re.findall(r"\d{1,3}", listed[1])] if listed else []
+def _lists_names(text: str) -> bool:
+    """Whether a link is like `(w1, w2)`. `(w2, w1)` is out of order."""
+    if not re.fullmatch(r"[(\[]?[^\W\d][\w{}*]*(?:[,;] ?[^\W\d][\w{}*]*)+[)\]]?(?:\^T)?", text):
+        return False
+    indices = [int(index) for index in re.findall(r"\d{1,3}", text)]
     if indices != sorted(indices):
         raise Doubt("order")
+    return True

@@ -43,7 +43,7 @@ _PRECISION = (
 )
 _ENDING = re.compile(
     rf"(?i)(?:(?<=[\d)\]}}%]) ?(?:(?:{_UNITS})(?:\^\(?2\)?|/[a-z]{{2,6}})?|比特|千克|公斤|厘米|磅|[米元个次位]|左右)"
-    rf"|(?:, ?| )(?:{_PRECISION})| ?\((?:{_PRECISION})\))$"
+    rf"|(?<=\d) [mgs]| ?\(\?\)|(?:, ?| )(?:{_PRECISION})| ?\((?:{_PRECISION})\))$"
 )
 _REMARK = re.compile(r" ?\(([^\W\d_](?:[^\W\d_]|[ ,.'-]){1,60})\)$")
 # A remark with one of these may change the value, or may be mathematics.
@@ -60,11 +60,13 @@ def without_lead_in(text: str) -> str:
     return text[match.end() :] if match else text
 
 
-def without_ending(text: str, remarks: bool = True) -> str:
+def without_ending(text: str, in_formula: bool) -> str:
     """Drop closing punctuation, a unit and a remark in brackets, as in `0.9403 bits (rounded).`"""
     for _ in range(3):
         text = text.rstrip(" \n.,;?✓✔")
-        remark = _REMARK.search(text) if remarks else None
+        if in_formula:
+            break
+        remark = _REMARK.search(text)
         if remark and remark.start() and not (HEDGE.search(remark[1]) or _WEIGHTY.search(remark[1])):
             text = text[: remark.start()]
         elif ending := _ENDING.search(text):

@@ -8,6 +8,7 @@ from examgen.answers import indices, phrases
 from examgen.answers.arithmetic import Node
 from examgen.answers.arrays import is_evaluated, value_of
 from examgen.answers.cleaning import clean, without_code
+from examgen.answers.entries import separate_entries
 from examgen.answers.grid import grid_cells
 from examgen.answers.labels import read_label
 from examgen.answers.links import links_of
@@ -71,7 +72,10 @@ def read_text(typed: str, question: Question, choices: Mapping[str, Sequence[str
             return BLANK
         if phrases.DATE.fullmatch(text):
             return unreadable("date")
-        return _read_chain(without_code(text), question)
+        text = without_code(text)
+        if question.kind == "vector" and (cells := separate_entries(text, question)):
+            return _read_grid([cells], question)
+        return _read_chain(text, question)
     except Doubt as doubt:
         return unreadable(_cause(doubt.code, text))
 

@@ -30,7 +30,11 @@ _FUNCTIONS = {
     "sigmoid": "(?i:sigmoid)",
 }
 _SIGNS = [
-    ("_TRANSPOSE", "", r"\^ ?(?:[Tt]|[{(] ?[Tt] ?[})])|(?<=[)\]}]) ?(?:\.?['T]|的?转置)"),
+    (
+        "_TRANSPOSE",
+        "",
+        r"\^ ?(?:[Tt]|[{(] ?[Tt] ?[})])|(?:(?<=[)\]}])|(?<=[)\]}] ))(?:\.?['T]|的?转置|transposed?)",
+    ),
     ("POWER", "^", r"\^|\*\*"),
     ("SIGN", "+", r"\+"),
     ("SIGN", "-", "-|负"),
@@ -51,9 +55,13 @@ _TIMES = re.compile(r"(?<=[\d)\]}%]) ?[xX] ?(?=[-\d(\[.√]|frac|sqrt)")
 def scan(link: str, question: Question) -> list[Token]:
     if re.search(r"\d\.\d*\(\d+\)", link):
         raise Doubt("recurring")
-    link = join_numerals(_with_times(link, question), question.kind)
-    if re.search(r"\* ?10-\d", link):
-        raise Doubt("brackets")  # pasting dropped the superscript of 10⁻⁵
+    link = join_numerals(_without_bars(_with_times(link, question), question), question.kind)
+    if re.search(r"\* ?10-\d|(?<![\d.])[1-9]\.\d+e\^[({]?-\d+(?![\d.])", link):
+        raise Doubt("brackets")  # 6.8×10-5 and 6.8e^-5 are probably meant as 6.8e-5
+    if link.startswith("--") or ("+-" in link and question.kind != "expression"):
+        raise Doubt("hedge" if "+-" in link else "syntax")
+    if question.kind == "vector":
+        link = re.sub(r",? and ", ", ", link)
     tokens = []
     for token, _ in _tokens(link, question):
         if token.terminal in ("word", "other"):
@@ -75,6 +83,16 @@ def before_unknown_word(link: str, question: Question) -> str | None:
 
 def _with_times(link: str, question: Question) -> str:
     return link if question.kind == "expression" else _TIMES.sub("*", link)
+
+
+def _without_bars(link: str, question: Question) -> str:
+    """Bars are an absolute value, or else enclose or separate the rows of an array."""
+    if "|" not in link:
+        return link
+    if question.kind in ("number", "expression"):
+        return re.sub(r"\|([^|]+)\|", r"abs(\1)", link)
+    link = re.sub(r"(?m)^\|([^|\n]+)\|$", r"[\1]", link)
+    return link if ";" in link or "\n" in link else link.replace(" | ", ";")
 
 
 def _tokens(link: str, question: Question) -> Iterator[tuple[Token, int]]:
