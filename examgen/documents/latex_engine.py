@@ -52,7 +52,7 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
         joined = "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
         content, counts = _run(_source(documents[0], joined), images, "xelatex" if unicode else "pdflatex")
         with pikepdf.open(BytesIO(content)) as whole:
-            pages = iter(whole.pages)
+            pages = iter(list(whole.pages))
             for at, count in zip(chosen, counts, strict=True):
                 pdf = _assembled(list(islice(pages, count)), list(islice(pages, count)), documents[at].title)
                 done[at] = pdf, _source(documents[at], bodies[at], count)

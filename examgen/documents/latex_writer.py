@@ -115,7 +115,8 @@ class LatexWriter:
                 listed = "\n".join(rf"\item[{mark}] {body}" for mark, body in zip(marks, bodies, strict=True))
                 return f"\\begin{{Listing}}\n{listed}\n\\end{{Listing}}"
             case model.Picture(drawing, align):
-                return rf"\Display{_ALIGN[align]}{{{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))}}}"
+                drawn = _drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))
+                return rf"\Display{_ALIGN[align]}{{{drawn}}}"
             case model.Image(content):
                 name = f"{hashlib.sha256(content).hexdigest()[:16]}.{block.format}"
                 self.images[name] = content
