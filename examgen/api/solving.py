@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from examgen import problems
-from examgen.authoring import ProblemType, Refusal
+from examgen.answers import show
+from examgen.authoring import Refusal
 from examgen.authoring.export import plain
 from examgen.errors import ExamgenError
 from examgen.exam.settings import read_case
@@ -14,22 +15,32 @@ from examgen.validation import validated
 
 @dataclass(frozen=True)
 class Solved:
-    problem: ProblemType
-    given: dict[str, Any]
     steps: dict[str, Any]
+    answers: dict[str, str]
+    """The steps that a paper would ask, as they would be typed."""
 
 
-def solve(case: Path | str) -> Solved:
-    """Every step for a case file, in JSON's types."""
+def solve(
+    case: Path | str, out: Path | str | None = None, *, language: str = "en", engine: str = "typst"
+) -> Solved:
+    """Every step for a case file, in JSON's types. `out` is a PDF for the worked solution."""
     path = Path(case)
     name, values = read_case(path)
     try:
         problem = problems.load(name, path.parent.resolve())
         given = validated(problem.given, values, "given")
         with problem.running():
-            steps = problem.solve(given).steps()
+            solution = problem.solve(given)
+            steps = solution.steps()
+            answers = {
+                part.name: show(steps[part.name]) for part in problem.parts_of(solution) if not part.by_hand
+            }
     except (Refusal, ExamgenError) as error:
         raise ExamgenError(
             f"{path}: {str(error).rstrip('.')}{'' if str(error).endswith('?') else '.'}"
         ) from error
-    return Solved(problem, given.model_dump(mode="json"), plain(steps))
+    if out:
+        from examgen.api.printing import print_case
+
+        print_case(problem, given, Path(out), language, engine)
+    return Solved(plain(steps), answers)

@@ -118,6 +118,16 @@ class ProblemType:
         self.figures[function.__name__] = Step.of(function)
         return function
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.source.parent == Path(__file__).parents[1] / "problems"
+
+    @property
+    def files(self) -> list[Path]:
+        """Where its code is: its own module first, then those of its steps."""
+        steps = (Path(step.function.__code__.co_filename) for step in self.graph.steps.values())
+        return list(dict.fromkeys([self.source, *steps]))
+
     def solve(self, given: Given) -> Solution:
         return Solution(self.graph, vars(given))
 
@@ -130,8 +140,7 @@ class ProblemType:
         """A type that is not built in keeps `<name>.md` or `<name>.<language>.md` beside its code."""
         if (language, own) not in self._wordings:
             beside = [self.source.with_suffix(suffix) for suffix in (f".{language}.md", ".md")]
-            built_in = self.source.parent == Path(__file__).parents[1] / "problems"
-            files = template_files(f"problems/{self.name}", language, own) if built_in else []
+            files = template_files(f"problems/{self.name}", language, own) if self.is_built_in else []
             files += [path for path in beside if path.exists()]
             if not files:
                 raise ExamgenError(f"{self.source}: its template {beside[-1].name} is missing.")
@@ -146,8 +155,7 @@ class ProblemType:
         except (Refusal, OSError):
             raise
         except Exception as error:
-            files = {Path(step.function.__code__.co_filename) for step in self.graph.steps.values()}
-            raise blame(error, [self.source, *files]) from error
+            raise blame(error, self.files) from error
 
     def check_names(self) -> None:
         if not self.sample or not self.asks:

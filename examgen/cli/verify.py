@@ -30,9 +30,7 @@ def verify(type: str, seeds: int, options: tuple[str, ...]) -> None:
     with progress_bars() as progress:
         result = verifying.verify(type, seeds, dict(map(_option, options)), progress=progress)
     say(f"{result.type}: {result.seeds} seeds, {result.distinct_answers} different sets of answers")
-    say(
-        f"  digits to write: {result.effort[0]:g} to {result.effort[2]:g}, median {result.effort[1]:g}"
-    )
+    say(f"  digits to write: {result.effort[0]:g} to {result.effort[2]:g}, median {result.effort[1]:g}")
     for part, share in result.balance.items():
         say(f"  {part} is its first choice in {share:.0%}")
     say("  scores with " + ", ".join(f"{student} {share:.0%}" for student, share in result.scores.items()))

@@ -1,0 +1,113 @@
+"""Generates a class's papers."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from examgen.api.folder import held, set_aside
+from examgen.api.progress import Progress, silent
+from examgen.errors import ExamgenError
+from examgen.exam import papers
+from examgen.exam.dealing import deal, wanted
+from examgen.exam.exam import Exam
+from examgen.exam.integrity import require_same_keys, require_same_questions
+from examgen.exam.record import RECORD, Record
+from examgen.exam.settings import Settings, read_settings
+from examgen.exam.student import Student
+from examgen.exchange.roster import read_roster
+from examgen.exchange.table_writer import write_blank_sheet
+
+MOST_PAPERS = 20_000
+
+
+@dataclass
+class Generated:
+    folder: Path
+    papers: int = 0
+    """In the record, after this run."""
+    added: int = 0
+    rendered: int = 0
+    written: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def generate(
+    exam_file: Path | str,
+    roster: Path | str | Sequence[Student] | None = None,
+    out: Path | str | None = None,
+    *,
+    count: int = 0,
+    engine: str = "typst",
+    pdf: bool = True,
+    jobs: int | None = None,
+    replace: bool = False,
+    progress: Progress = silent,
+) -> Generated:
+    """Give a paper to each student who has none, and make up `count` unnamed ones. Issued papers stay as they are."""
+    exam_file = Path(exam_file)
+    settings = read_settings(exam_file)
+    students = read_roster(Path(roster)) if isinstance(roster, Path | str) else list(roster or ())
+    if not 0 < len(students) + count <= MOST_PAPERS:
+        raise ExamgenError(f"Give a roster or a count of 1 to {MOST_PAPERS:,} papers.")
+    result = Generated(Path(out) if out else Path("out") / exam_file.stem)
+    # Checked before anything is written or moved.
+    fresh = None if (result.folder / RECORD).exists() and not replace else new_exam(settings, exam_file)
+    result.folder.mkdir(parents=True, exist_ok=True)
+    with held(result.folder):
+        if replace and (result.folder / RECORD).exists():
+            result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
+        exists = (result.folder / RECORD).exists()
+        with Record.create(result.folder, fresh) if fresh and not exists else Record(result.folder) as record:
+            result.notes += take_exam_file(record, settings, exam_file, printed=True)
+            papers.enrol(record, students)
+            wants = wanted(record, students, count)
+            for done in deal(record, wants, jobs):
+                progress("Drawing variants", done, len(wants))
+            result.added, result.papers = len(wants), len(papers.issued(record))
+            result.written += _write_answer_sheet(record)
+            if pdf:
+                from examgen.api.printing import print_papers
+
+                result.rendered, files = print_papers(record, engine, jobs, progress)
+                result.written += files
+    return result
+
+
+def new_exam(settings: Settings, exam_file: Path) -> Exam:
+    seeded = settings.model_copy(update={"seed": settings.seed or secrets.token_hex(16)})
+    return Exam(seeded, exam_file.parent, source=str(exam_file))
+
+
+def take_exam_file(record: Record, settings: Settings, exam_file: Path, *, printed: bool) -> list[str]:
+    """Accept changes of points, tolerance and looks; refuse those that alter a question."""
+    settings = settings.model_copy(update={"seed": settings.seed or record.settings.seed})
+    require_same_questions(record, settings, str(exam_file))
+    with record.transaction():
+        record.store_exam(record.revised(settings, exam_file.parent, str(exam_file)), printed=printed)
+        return require_same_keys(record)
+
+
+def _write_answer_sheet(record: Record) -> list[Path]:
+    """A sheet that someone has typed in is never overwritten: papers that it lacks go in a further one."""
+    parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
+    sheets: dict[str, tuple[str, list[str]]] = record.fact("answer sheets", {})
+    heads = papers.issued(record)
+    for number in range(1, len(heads) + 2):
+        path = record.folder / ("answers.xlsx" if number == 1 else f"answers-{number}.xlsx")
+        checksum, codes = sheets.get(path.name, ("", []))
+        if not path.exists() or _checksum(path) == checksum:
+            break
+        for code in codes:
+            heads.pop(code, None)
+    if not heads or (path.exists() and list(heads) == codes):
+        return []
+    rows = [[head.owner or "", head.code, *[""] * len(parts)] for head in heads.values()]
+    write_blank_sheet(path, [["student", "paper", *parts], *rows])
+    record.set_fact("answer sheets", sheets | {path.name: (_checksum(path), list(heads))})
+    return [path]
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

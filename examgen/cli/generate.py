@@ -1,0 +1,103 @@
+"""`examgen generate`, `preview`, `keys` and `solve`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from examgen.cli.terminal import (
+    FILE,
+    FOLDER,
+    NEW_FILE,
+    NEW_FOLDER,
+    engine_option,
+    jobs_option,
+    json_option,
+    main,
+    print_json,
+    print_table,
+    progress_bars,
+    say,
+)
+
+PURPOSES = {
+    "answers": "blank, for typing in the answers",
+    "papers": "one PDF per student, to hand out",
+    "print": "to print double-sided and hand out",
+    "solutions": "worked solutions, to keep",
+    "marking": "a page of keys per paper, to keep",
+}
+
+
+@main.command()
+@click.argument("exam_file", metavar="EXAM.toml", type=FILE)
+@click.option("--roster", type=FILE, help="The class list, with columns id and name.")
+@click.option(
+    "--count", type=click.IntRange(1), help="Unnamed papers, known by their code; spares, with --roster."
+)
+@click.option("-o", "--out", type=NEW_FOLDER, help="The exam's folder.  [default: out/EXAM]")
+@engine_option
+@click.option("--pdf/--no-pdf", default=True, help="Without PDFs, only draw and record the variants.")
+@jobs_option
+@click.option("--replace", is_flag=True, help="Start afresh, keeping the earlier exam in a subfolder.")
+def generate(exam_file: Path, roster: Path | None, count: int | None, **options: Any) -> None:
+    """Make a paper, a key and a worked solution for every student."""
+    if not roster and not count:
+        raise click.UsageError("Give --roster FILE or --count N.")
+    from examgen.api import generating
+
+    with progress_bars() as progress:
+        result = generating.generate(exam_file, roster, count=count or 0, progress=progress, **options)
+    for note in result.notes:
+        say(note)
+    say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
+    for path in result.written:
+        say(f"  {path!s:<40} {PURPOSES.get(path.stem.partition('-')[0], '')}".rstrip())
+
+
+@main.command()
+@click.argument("source", metavar="EXAM.toml|TYPE")
+@click.option("-o", "--out", type=NEW_FILE, default="preview.pdf", show_default=True)
+@engine_option
+def preview(source: str, out: Path, engine: str) -> None:
+    """Write one paper with its solution, recording nothing."""
+    from examgen.api import printing
+
+    printing.preview(source, out, engine=engine)
+    say(f"Wrote {out}.")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@json_option
+def keys(folder: Path, as_json: bool) -> None:
+    """Show the keys of each student's latest paper."""
+    from examgen.api import listing_keys
+
+    papers = listing_keys.keys(folder, steps=as_json)
+    if as_json:
+        print_json(list(papers))
+        return
+    for paper in papers:
+        say(f"{paper['student']}, paper {paper['paper']}")
+        for part in (part for problem in paper["problems"] for part in problem["parts"]):
+            say(f"  {part['id']:<4} {part['name']:<20} {part['key'] or '(marked by hand)'}")
+
+
+@main.command()
+@click.argument("case", metavar="CASE.json", type=FILE)
+@json_option
+@click.option("-o", "--out", type=NEW_FILE, help="Also write the worked solution to this PDF.")
+@click.option("--language", default="en", show_default=True, help="Of the PDF.")
+@engine_option
+def solve(case: Path, as_json: bool, out: Path | None, language: str, engine: str) -> None:
+    """Solve your own data, step by step."""
+    from examgen.api import solving
+
+    solved = solving.solve(case, out, language=language, engine=engine)
+    if as_json:
+        print_json({"steps": solved.steps})
+    else:
+        print_table(("Step", "Value"), solved.answers.items())
+    if out:
+        say(f"Wrote {out}.", aside=as_json)

@@ -1,0 +1,41 @@
+"""The record's log of what the teacher has decided."""
+
+import json
+from typing import Any, Literal, NamedTuple
+
+from examgen.exam.record import Record, timestamp, to_json
+
+DecisionKind = Literal[
+    "override",  # one student's part: {"points": …, "typed": the answer that it was given for}
+    "ruling",  # a part, for the whole class: "dropped" or "credited"
+    "attendance",  # one student's sitting: "absent", "excused" or "present"
+]
+
+
+class Decision(NamedTuple):
+    kind: DecisionKind
+    value: Any
+    reason: str
+    student: str = ""
+    sitting: int = 0
+    part: str = ""
+    time: str = ""
+
+
+def decide(record: Record, decision: Decision) -> None:
+    kind, value, reason, student, sitting, part, _ = decision
+    values = (kind, student, sitting, part, to_json(value), reason, timestamp())
+    record.db.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def history(record: Record) -> list[Decision]:
+    rows = record.db.execute(
+        "SELECT kind, value, reason, student, sitting, part, time FROM decisions ORDER BY id"
+    )
+    return [Decision(kind, json.loads(value), *rest) for kind, value, *rest in rows]
+
+
+def standing(record: Record) -> dict[tuple[DecisionKind, str, int, str], Decision]:
+    """The decisions in force, by (kind, student, sitting, part)."""
+    last = {(d.kind, d.student, d.sitting, d.part): d for d in history(record)}
+    return {subject: decision for subject, decision in last.items() if decision.value is not None}

@@ -1,0 +1,78 @@
+-- Format 1 of record.sqlite. Times are ISO 8601 in UTC. A change here needs a new format number and a migration.
+
+-- The exam's settings and other single facts, as JSON.
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE students (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    columns TEXT NOT NULL,  -- JSON: the roster's other columns
+    position INTEGER NOT NULL
+);
+
+CREATE TABLE papers (
+    code TEXT PRIMARY KEY,
+    number INTEGER NOT NULL,
+    owner TEXT,  -- whom it was printed for; NULL for a spare
+    sitting INTEGER NOT NULL,
+    version TEXT NOT NULL,
+    rendered INTEGER,  -- a digest of what its PDFs were made from
+    UNIQUE (owner, sitting)
+);
+
+CREATE TABLE variants (
+    paper TEXT NOT NULL REFERENCES papers,
+    problem INTEGER NOT NULL,
+    given TEXT NOT NULL,  -- JSON
+    keys TEXT NOT NULL,  -- JSON: part name -> [kind, value, band, exact, conclusion, choices]
+    PRIMARY KEY (paper, problem)
+);
+
+-- Digests of the data and of the answers of every variant given out.
+CREATE TABLE taken (digest INTEGER PRIMARY KEY);
+
+-- One hand-in: a row of a sheet, a sitting in the browser, a scanned paper.
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY,
+    student TEXT,  -- NULL: whoever sat the paper
+    sitting INTEGER NOT NULL,
+    paper TEXT REFERENCES papers,  -- NULL: the one that the student sat
+    source TEXT NOT NULL,  -- a file's path, "web", "scan" or "teacher"
+    digest INTEGER,  -- of the student's rows in that file, so that reading it again adds nothing
+    time TEXT NOT NULL
+);
+CREATE INDEX submissions_by_student ON submissions (student);
+CREATE INDEX submissions_by_paper ON submissions (paper);
+
+-- Never changed. Within a submission the last answer to a part counts.
+CREATE TABLE answers (
+    id INTEGER PRIMARY KEY,
+    submission INTEGER NOT NULL REFERENCES submissions,
+    part TEXT NOT NULL,
+    typed TEXT NOT NULL,
+    time TEXT NOT NULL,
+    crop BLOB  -- the handwriting, as an image file
+);
+CREATE INDEX answers_by_submission ON answers (submission);
+
+-- Rows that could not be given to a student. They are settled when their file is read again without them.
+CREATE TABLE strays (
+    source TEXT NOT NULL,
+    student TEXT NOT NULL,
+    answers TEXT NOT NULL,  -- JSON
+    message TEXT NOT NULL,
+    settled INTEGER NOT NULL,
+    UNIQUE (source, student, answers)
+);
+
+-- All that the teacher has decided, in order. The last decision of a kind on a subject stands.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    student TEXT NOT NULL,  -- empty: the whole class
+    sitting INTEGER NOT NULL,
+    part TEXT NOT NULL,  -- empty: the whole paper
+    value TEXT NOT NULL,  -- JSON; null withdraws an earlier decision
+    reason TEXT NOT NULL,
+    time TEXT NOT NULL
+);

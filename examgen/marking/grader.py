@@ -1,0 +1,132 @@
+"""Marks a student's sitting: picks the answers that count, marks them, and applies the teacher's decisions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from examgen.authoring.keys import Variant
+from examgen.exam import decisions
+from examgen.exam.exam import ExamPart
+from examgen.exam.papers import variants
+from examgen.exam.record import Record
+from examgen.exam.student import Student
+from examgen.exam.submissions import TEACHER, Seat, answers_of
+from examgen.marking.marker import mark_problem
+from examgen.marking.marks import Mark
+
+Status = Literal["marked", "blank", "absent", "excused"]
+"""A blank row in a sheet scores 0, but it may stand for an absentee, so it is kept apart until the teacher says."""
+
+
+class Flag(NamedTuple):
+    """Evidence for the teacher, never a penalty."""
+
+    kind: Literal["copy", "same-paper"]
+    classmate: str
+    parts: tuple[str, ...] = ()
+
+
+@dataclass
+class Result:
+    student: Student
+    sitting: int
+    paper: str
+    status: Status
+    out_of: float
+    marks: list[Mark] = field(default_factory=list)
+    """In the order of the exam's parts; none for someone absent or excused."""
+    handed_in: str = ""
+    flags: list[Flag] = field(default_factory=list)
+
+    @property
+    def score(self) -> float | None:
+        return round(sum(mark.points for mark in self.marks), 4) if self.marks else None
+
+    def to_json(self) -> dict[str, Any]:
+        parts = [
+            {"id": m.part, "typed": m.typed, "verdict": m.verdict, "points": m.points}
+            | ({"reason": m.reason, "detail": m.detail, "review": m.review} if m.reason else {})
+            for m in self.marks
+        ]
+        head = {"student": self.student.id, "paper": self.paper, "status": self.status, "score": self.score}
+        return head | {
+            "out_of": self.out_of,
+            "flags": [flag._asdict() for flag in self.flags],
+            "parts": parts,
+        }
+
+
+class Grader:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.exam = record.exam
+        self.decided = decisions.standing(record)
+        self.rulings = {d.part: d for d in self.decided.values() if d.kind == "ruling"}
+        dropped = {part for part, ruling in self.rulings.items() if ruling.value == "dropped"}
+        self.out_of = round(
+            sum(part.points for part in self.exam.parts.values() if part.id not in dropped), 6
+        )
+
+    def grade(self, seat: Seat, issued: Sequence[Variant] | None = None) -> Result:
+        """`issued` are the variants of the seat's paper, if the caller has them at hand."""
+        result = Result(seat.student, seat.sitting, seat.paper, "absent", self.out_of)
+        attendance = self.decided.get(("attendance", seat.student.id, seat.sitting, ""))
+        if attendance and attendance.value != "present":
+            result.status = attendance.value
+            return result
+        if not seat.submissions and not attendance:
+            return result
+        issued = issued or variants(self.record, seat.paper)
+        attempts = [(self._marks(seat, issued, answers), time) for answers, time in self._attempts(seat)]
+        result.marks, result.handed_in = max(attempts, key=lambda pair: sum(mark.points for mark in pair[0]))
+        written = attendance or any(mark.typed or mark.reason == "override" for mark in result.marks)
+        result.status = "marked" if written else "blank"
+        return result
+
+    def _attempts(self, seat: Seat) -> list[tuple[dict[str, str], str]]:
+        """The answers that may count, with their time. A hand-in that lacks a part leaves it to the others."""
+        handed_in = [(submission, answers_of(self.record, submission)) for submission in seat.submissions]
+        # An empty row never takes the place of real answers.
+        filled = [(s, answers) for s, answers in handed_in if s.source == TEACHER or any(answers.values())]
+        if not filled:
+            return [(dict.fromkeys(self.exam.parts, ""), "")]
+        rule = self.exam.settings.submission
+        own = [
+            (submission, answers) for submission, answers in filled if submission.source != TEACHER
+        ] or filled
+        attempts = []
+        for submission, answers in {"latest": own[-1:], "first": own[:1], "best": own}[rule]:
+            merged: dict[str, str] = {}
+            for _, others in reversed(own) if rule == "first" else own:
+                merged |= others
+            merged |= answers
+            for other, corrections in filled:
+                if other.source == TEACHER:
+                    superseded = rule == "latest" and other.time < submission.time
+                    merged |= {
+                        part: text
+                        for part, text in corrections.items()
+                        if not (superseded and part in answers)
+                    }
+            attempts.append((merged, submission.time))
+        return attempts
+
+    def _marks(self, seat: Seat, issued: Sequence[Variant], answers: Mapping[str, str]) -> list[Mark]:
+        marks = [
+            mark
+            for problem, variant in zip(self.exam.problems, issued, strict=True)
+            for mark in mark_problem(self.exam, problem, variant, answers)
+        ]
+        for mark, part in zip(marks, self.exam.parts.values(), strict=True) if self.decided else ():
+            self._apply_decisions(seat, part, mark)
+        return marks
+
+    def _apply_decisions(self, seat: Seat, part: ExamPart, mark: Mark) -> None:
+        if ruling := self.rulings.get(part.id):
+            mark.points = part.points if ruling.value == "credited" else 0
+            mark.reason, mark.detail, mark.review = ruling.value, ruling.reason, False
+        elif override := self.decided.get(("override", seat.student.id, seat.sitting, part.id)):
+            mark.points = min(override.value["points"], part.points)
+            mark.verdict = "right" if mark.points == part.points else "partial" if mark.points else "wrong"
+            mark.reason, mark.detail = "override", override.reason
+            mark.review = override.value["typed"] != mark.typed
