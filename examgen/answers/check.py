@@ -84,4 +84,4 @@ def _tolerance(size: Fraction, places: int) -> Fraction:
     leading = unit
     while leading > size:
         leading /= 10
-    return leading / 10 ** max(places - 1, 1)
+    return leading / Fraction(10) ** max(places - 1, 1)

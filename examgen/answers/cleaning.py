@@ -55,6 +55,10 @@ _COMMANDS = {
     **{"langle": "(", "rangle": ")", "lbrace": "{", "rbrace": "}", "\\": ";"},
 }
 _FONTS = r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|boldsymbol|bm|boxed|operatorname|mbox) *\{"
+_MATRIX_BEGINS = (
+    r"\\begin ?\{(?:(?:[pbBv]?matrix\*?|smallmatrix)\}(?:\[[lcr]\])?"
+    r"|array\} ?\{(?:[lcr| ]*|\*\{\d+\}\{[lcr]\})\})"
+)
 _OPERATORS = {"!=": "≠", "<>": "≠", ">=": "≥", "<=": "≤", "=>": "→", "->": "→", "+/-": "±", "~=": "≈"}
 
 
@@ -87,8 +91,8 @@ def _latex(text: str) -> str:
     text = _without_fonts(text.replace("$", "").replace("{,}", ","))
     if "\\begin" in text:
         text = re.sub(r"\s+", " ", text)
-        text = re.sub(r"\\begin ?\{(?:[pbBv]?matrix|smallmatrix|array\} ?\{[lcr| ]*)\}", "[", text)
-        text = re.sub(r"\\end ?\{(?:[pbBv]?matrix|smallmatrix|array)\}", "]", text)
+        text = re.sub(_MATRIX_BEGINS, "[", text)
+        text = re.sub(r"\\end ?\{(?:[pbBv]?matrix\*?|smallmatrix|array)\}", "]", text)
     text = re.sub(r"(\\[dt]?frac) ?(\d|\{\w+\}) ?(\d)", r"\1{\2}{\3}", text)
     text = re.sub(r"(\\[dt]?frac) ?(\d)", r"\1{\2}", text)
     text = re.sub(r"(?<![\w^.])(\d+)\\[dt]?frac\{(\d+)\}\{(\d+)\}", rf"\1{MIXED}\2⁄\3", text)
@@ -116,8 +120,9 @@ def without_code(text: str) -> str:
     text = re.sub(r"\b(?:np|numpy|math|torch|sp|sympy)\.(?=[A-Za-z])", "", text)
     text = re.sub(r", ?(?:dtype ?= ?\w+|grad_fn=<\w+>)(?=\))", "", text)
     text = re.sub(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)", text)
-    text = re.sub(r"\b(?:array|[Mm]atrix|tensor|(?:float|int)(?:32|64))(?=\()", "", text)
+    text = re.sub(r"\b(?:array|list|[Mm]atrix|tensor|(?:float|int)(?:32|64))(?=\()", "", text)
     text = re.sub(r"(?:^|(?<=[=:] )|(?<=[=:]))c(?=\([^=]*$)", "", text)
+    text = re.sub(r"(?:(?<=[(\[,])|(?<=, ))'([-\d./ ;]+)'(?=[)\],])", r"\1", text)
     text = re.sub(r"■(\([^■]*)", lambda match: match[1].replace("@", ";"), text)
     text = re.sub(r"^\[1\] (?=-?\d)", "", text)
     return re.sub(r"\b(1\.0e[-+]\d+ \*)\n([^=]+)$", r"\1[\2]", text)

@@ -8,8 +8,10 @@ from examgen.answers.links import JOINER, is_name, masked, split
 from examgen.answers.reading import Doubt, Question
 from examgen.answers.tokens import spellings
 
-_NAME = re.compile(r"([^\W\d]+?)\*?(?:_?(\d{1,3})|_?[{(\[](\d{1,3})[})\]])?(?:\^?\*|\^\{\*\})?")
-_BETWEEN = re.compile(r"([,;]?\sand\s|[,;]\s|,(?!\d)|;|(?<=[\d)}%])\s(?=[^\W\d]\S{0,12} ?[=≈:]))")
+_NAME = re.compile(
+    r"(?:\\hat ?)?\{?([^\W\d]+?)\}?\*?(?:_?(\d{1,3})|_?[{(\[](\d{1,3})[})\]])?(?:\^?\*|\^\{\*\})?"
+)
+_BETWEEN = re.compile(r"([,;]?\sand\s|[,;]\s|,(?!\d)|;|(?<=[\d)}%])\s(?=\\?[^\W\d]\S{0,12} ?[=≈:]))")
 
 
 def separate_entries(text: str, question: Question) -> list[str] | None:

@@ -14,9 +14,11 @@ _CONCLUSION = re.compile(r"(?i)(?:, ?| )(?:so|therefore|thus|hence)\b,?|,? ?(?:�
 _SECOND_THOUGHTS = re.compile(
     r"(?i)\b(?:or|but|maybe|perhaps|actually|unless|if|sure)\b|或|但|也许|如果|不确定"
 )
-_FILLER = re.compile(
-    r"(?i)^(?:predict|choose|split on|class(?:ify as)?|label|cluster|option) |^(?:预测|选择?|属于)| class\.?$"
+_VERB = re.compile(
+    r"(?i)^(?:(?:i )?(?:predict|choose)|choice|split on|class(?:ify as)?|label|cluster|option) "
+    r"|^(?:预测|选择?|属于)"
 )
+_SUFFIX = re.compile(r"(?i)(?: class|类|(?<=^[a-z])\))\.?$")
 _WRAPPED = re.compile(r"""["'(\[{*]+ ?(.*?) ?["')\]}*]+""")
 
 
@@ -50,18 +52,25 @@ def read_label(text: str, choices: Mapping[str, Sequence[str]]) -> Reading | Non
 def _label(text: str, choices: Mapping[str, Sequence[str]]) -> str | None:
     """The choice in `Yes`, `predict Yes`, `+1 (positive)` or `Outlook (highest gain)`."""
     bare = phrases.without_lead_in(text)
-    for candidate in (text, bare, _FILLER.sub("", bare)):
+    noun = _VERB.sub("", bare)
+    for candidate in (text, bare, noun, _SUFFIX.sub("", noun)):
         if (label := _choice(candidate, choices)) is not None:
             return label
     pair = re.fullmatch(r"([^()]+)\(([^()]+)\)\.?", bare)
     label = _choice(pair[1].strip(), choices) if pair else None
     if not pair or label is None or _choice(pair[2], choices) == label:
         return label
-    remark = _forms(pair[2])[-1]
     rivals = [spelling for other in choices if other != label for spelling in (other, *choices[other])]
-    if phrases.HEDGE.search(pair[2]) or any(_declared_forms(rival)[-1] in remark for rival in rivals):
+    if phrases.HEDGE.search(pair[2]) or any(_occurs(rival, pair[2]) for rival in rivals):
         raise Doubt("hedge")
     return label
+
+
+def _occurs(spelling: str, remark: str) -> bool:
+    form = _declared_forms(spelling)[-1]
+    if form.isascii() and form.isalpha() and len(form) < 3:
+        return form in re.split("[^a-z]", remark.casefold())
+    return form in _forms(remark)[-1]
 
 
 def _mentioned(text: str, choices: Mapping[str, Sequence[str]]) -> set[str]:

@@ -12,6 +12,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _VALUES = {"NUMBER", "CONSTANT", "VARIABLE", "_EMPTY", "group", "array"}
 _ENDS = _VALUES | {"_TRANSPOSE"}
 _STARTS = _VALUES | {"FUNCTION", "_LOG", "_FRACTION"}
+_PAIR = ["NUMBER", "_COMMA", "NUMBER"]
 _SEPARATORS = {"_COMMA", "_SEMICOLON", "_GAP"}
 
 
@@ -68,13 +69,20 @@ def _arranged(items: list[_Item], question: Question, depth: int) -> list[_Item]
     if items and items[-1].terminal in _SEPARATORS:
         items = items[:-1]
     if question.kind in ("number", "expression"):
+        is_pair = depth and [item.terminal for item in items if item.terminal != "SIGN"] == _PAIR
+        if is_pair and question.decimal_mark != ",":
+            raise Doubt("comma")  # (1,2) is more likely a point or a range than 1.2
         return _separated(_commas_joined(items), depth, has_entries=False)
     if question.kind != "set" and _has_decimal_commas(items, question, depth):
         items = _commas_joined(items)
+    if question.kind == "matrix" and depth < 2:  # a comma at the end of a line ends the row
+        items = [a for a, b in pairwise(items) if (a.text, b.space) != (",", "\n")] + items[-1:]
     items = _separated(items, depth, has_entries=True)
     marks = {item.text for item in items if item.terminal in _SEPARATORS}
     if question.kind == "vector" and {",", " "} <= marks:
         raise Doubt("comma")
+    if question.kind == "vector" and depth and marks == {" ", "\n"}:  # NumPy wraps long lines
+        return [item._replace(terminal="_GAP") if item.text == "\n" else item for item in items]
     if question.kind == "matrix" and marks == {";", "\n"}:  # rows of a European CSV file
         return [item._replace(terminal="_COMMA") if item.text == ";" else item for item in items]
     return items

@@ -51,7 +51,7 @@ def links_of(text: str, question: Question) -> list[Link]:
     if question.kind == "expression":
         text = _without_domain(text, question.variables)
     if question.kind == "set":
-        text = re.sub(r"(?<=\d)(?:,| and) ?i ?=", ",", text)
+        text = phrases.without_ending(re.sub(r"(?<=\d)(?:,| and) ?i ?=", ",", text), in_formula=False)
     pieces = split(phrases.without_lead_in(text), JOINER)
     links: list[Link] = []
     for index in range(0, len(pieces), 2):
@@ -91,7 +91,7 @@ def is_name(text: str, question: Question) -> bool:
         return False
     # In `a = 0.5 b = 0.6` the middle link is one answer and the name of another.
     holds_value = re.search(r"\d", start) and re.search(r"(?:[\d)\]}%'.]|\^T)\s?\\?$", masked(start))
-    return question.kind == "expression" or not holds_value
+    return question.kind == "expression" or not (holds_value or re.search(r"\.\d+ \($", start))
 
 
 def _without_domain(text: str, variables: Sequence[str]) -> str:

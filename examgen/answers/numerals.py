@@ -17,6 +17,7 @@ def join_numerals(text: str, kind: Kind) -> str:
         text = re.sub(r"(?<=\d) ?[eE] ?([-+]) ?(?=\d)", r"e\1", text)
     if kind not in ("number", "expression"):
         return text
+    text = re.sub(r"^(-?0) ?\. ?(?=\d)", r"\1.", text)
     if re.search(r"(?<![\w.,/^])[1-9]\d{0,2} [1-9]\d\d/\d{3}", text):
         raise Doubt("brackets")  # 1 250/500: thousands, or a mixed number
     text = re.sub(r"(?<![\w.,^])[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)", _closed_up, text)

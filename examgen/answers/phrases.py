@@ -27,29 +27,32 @@ DATE = re.compile(
 _LEAD_IN = re.compile(
     r"(?i)(?:(?:(?:the|my|final|answer|ans|result|so|thus|therefore|hence|about|approximately|approx|around"
     r"|roughly|exactly|circa|ca|i (?:got|get)|we (?:get|have)|it's)(?![a-z_])\.?"
-    r"|答案|答|结果|解得|所以|因此|故|∴|大约|大概|约(?!束))[,\s]*)*"
+    r"|答案|答|结果|解得|得|所以|因此|故|∴|大约|大概|约(?!束))[,\s]*)*"
 )
 _QUESTION_NUMBER = re.compile(r"^(?:\([a-d]\)|\d{0,2}[a-d]\)|\d{1,2}[a-d][:.]) (?![=≈])")
 
 _UNITS = (
-    "bits?|nats?|shannons?|kgs?|lbs?|pounds?|cm|mm|km|inch(?:es)?|meters?|metres?|units?|points?|samples?"
+    "bits?(?: of information)?|nats?|shannons?|kgs?|lbs?|pounds?|cm|mm|km|inch(?:es)?"
+    "|meters?|metres?|units?|points?|samples?"
     "|errors?|mistakes?|iterations?|updates?|steps?|epochs?|nodes?|leaves|parameters?|years?|hours?|dollars?"
     "|yuan|approx|approximately|rounded|exactly"
 )
 _PRECISION = (
     r"(?:rounded )?(?:to )?(?:\d\d?|two|three|four) ?"
     r"(?:d\.? ?p|s\.? ?f|decimals?(?: places?)?|sig(?:nificant|\.)? ?(?:figs?|figures|digits))\.?"
-    r"|(?:保留|精确到)(?:小数点后)?[\d一二两三四五六]位(?:小数|有效数字)?"
+    r"|(?:保留|精确到)(?:小数点后)?[\d一二两三四五六]位(?:小数|有效数字)?|rounded|约"
 )
 _ENDING = re.compile(
     rf"(?i)(?:(?<=[\d)\]}}%]) ?(?:(?:{_UNITS})(?:\^\(?2\)?|/[a-z]{{2,6}})?|比特|千克|公斤|厘米|磅|[米元个次位]|左右)"
-    rf"|(?<=\d) [mgs]| ?\(\?\)|(?:, ?| )(?:{_PRECISION})| ?\((?:{_PRECISION})\))$"
+    r"|(?<=\d) [mgs]| ?\(\?\)|(?<=\]) ?\(\d[x*]\d\)"
+    r"|(?: are(?: the)? support vectors|[是为]支持向量)"
+    rf"|(?:, ?| )(?:{_PRECISION})| ?\((?:{_PRECISION})\))$"
 )
 _REMARK = re.compile(r" ?\(([^\W\d_](?:[^\W\d_]|[ ,.'-]){1,60})\)$")
 # A remark with one of these may change the value, or may be mathematics.
 _WEIGHTY = re.compile(
     r"(?i)\b(?:negative|minus|plus|times|over|half|twice|double|squared?|cubed?|root|inverse|transposed?"
-    r"|per ?cent(?:age)?|hundreds?|thousands?|[mb]illions?|zero|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|per(?:cent\w*)?|(?:tenth|hundred|thousand|[mb]illion)\w*|zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|reversed?|recurring|repeating|pi|e)\b|[α-ω负万亿千百十半倍逆]|分之|平方|转置|循环"
 )
 

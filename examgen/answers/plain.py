@@ -6,7 +6,8 @@ from typing import Any
 from examgen.answers.reading import MAX_ENTRIES, Kind
 from solvers.values import Fraction
 
-NUMBER = r"-?(?:0|[1-9][0-9]{0,29})(?:\.[0-9]{1,30}(?:e[-+]?[0-9]{1,2})?|/[1-9][0-9]{0,29})?"
+_WHOLE = r"(?:0|[1-9][0-9]{0,29})"
+NUMBER = rf"-?(?:{_WHOLE}/[1-9][0-9]{{0,29}}|(?:{_WHOLE}?\.[0-9]{{1,30}}|{_WHOLE})(?:[eE][-+]?[0-9]{{1,2}})?)"
 _LIST = rf"{NUMBER}(?:, ?{NUMBER})*"
 
 is_plain_number = re.compile(NUMBER).fullmatch

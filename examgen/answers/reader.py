@@ -47,20 +47,21 @@ def read(
         return unreadable("too-long")
     if kind == "label" and choices and typed in choices:
         return Reading("read", typed)
+    typed = typed.strip()
     value = read_plain(typed, kind)
     if value is not None:
         return Reading("read", value)
     if not typed:
         return BLANK
     question = Question(kind, variables, decimal_mark, log_base, evaluated)
-    if kind in ("vector", "matrix") and (cells := grid_cells(typed.strip(), kind)):
+    if kind in ("vector", "matrix") and (cells := grid_cells(typed, kind)):
         return _read_grid(cells, question)
     return read_text(typed, question, choices or {})
 
 
 def read_text(typed: str, question: Question, choices: Mapping[str, Sequence[str]]) -> Reading:
     """The general way, without shortcuts."""
-    if typed.lstrip().startswith("??"):
+    if typed.startswith("??"):
         return unreadable("illegible")
     text = clean(typed)
     if len(text) > MAX_LENGTH:
@@ -151,5 +152,6 @@ def _read_grid(cells: list[list[str]], question: Question) -> Reading:
 
 
 def _read_cell(cell: str, question: Question) -> Reading:
+    cell = cell.strip()
     value = read_plain(cell, "number")
     return read_text(cell, question, {}) if value is None else Reading("read", value)

@@ -35,7 +35,7 @@ _SIGNS = [
         "",
         r"\^ ?(?:[Tt]|[{(] ?[Tt] ?[})])|(?:(?<=[)\]}])|(?<=[)\]}] ))(?:\.?['T]|的?转置|transposed?)",
     ),
-    ("POWER", "^", r"\^|\*\*"),
+    ("POWER", "^", r"\.?\^|\*\*"),
     ("SIGN", "+", r"\+"),
     ("SIGN", "-", "-|负"),
     ("FACTOR", "*", r"\*"),
@@ -49,7 +49,8 @@ _SIGNS = [
     ("word", "", r"[^\W\d]"),
     ("other", "", r"\S"),
 ]
-_TIMES = re.compile(r"(?<=[\d)\]}%]) ?[xX] ?(?=[-\d(\[.√]|frac|sqrt)")
+# The letter x as a times sign, except in 0.5x1, where it is more likely a variable.
+_TIMES = re.compile(r"(?<=[\d)\]}%]) ?[xX](?!\d(?![\d./^])) ?(?=[-\d(\[.√]|frac|sqrt)")
 
 
 def scan(link: str, question: Question) -> list[Token]:
@@ -58,6 +59,8 @@ def scan(link: str, question: Question) -> list[Token]:
     link = join_numerals(_without_bars(_with_times(link, question), question), question.kind)
     if re.search(r"\* ?10-\d|(?<![\d.])[1-9]\.\d+e\^[({]?-\d+(?![\d.])", link):
         raise Doubt("brackets")  # 6.8×10-5 and 6.8e^-5 are probably meant as 6.8e-5
+    if re.search(r"\d ?/ ?\d+ ?%", link):
+        raise Doubt("brackets")  # the sign of 1/2% may belong to the 2 or to the fraction
     if link.startswith("--") or ("+-" in link and question.kind != "expression"):
         raise Doubt("hedge" if "+-" in link else "syntax")
     if question.kind == "vector":
@@ -86,12 +89,12 @@ def _with_times(link: str, question: Question) -> str:
 
 
 def _without_bars(link: str, question: Question) -> str:
-    """Bars are an absolute value, or else enclose or separate the rows of an array."""
+    """Bars are an absolute value, or else mark the rows of an array, as in a Markdown table."""
     if "|" not in link:
         return link
     if question.kind in ("number", "expression"):
         return re.sub(r"\|([^|]+)\|", r"abs(\1)", link)
-    link = re.sub(r"(?m)^\|([^|\n]+)\|$", r"[\1]", link)
+    link = re.sub(r"(?m)^\|(.+)\|$", lambda row: f"[{row[1].replace('|', '&')}]", link)
     return link if ";" in link or "\n" in link else link.replace(" | ", ";")
 
 
