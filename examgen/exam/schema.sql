@@ -65,6 +65,19 @@ CREATE TABLE strays (
     UNIQUE (source, student, answers)
 );
 
+-- Private links. A holder is a student's id, or a spare paper's code.
+CREATE TABLE links (token TEXT PRIMARY KEY, holder TEXT NOT NULL, time TEXT NOT NULL, withdrawn INTEGER NOT NULL);
+
+-- The clock of each sitting in the browser.
+CREATE TABLE clocks (
+    holder TEXT NOT NULL,
+    sitting INTEGER NOT NULL,
+    started TEXT,
+    finished TEXT,
+    extra INTEGER,  -- minutes, in place of those in the exam file
+    PRIMARY KEY (holder, sitting)
+);
+
 -- All that the teacher has decided, in order. The last decision of a kind on a subject stands.
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY,
@@ -75,4 +88,14 @@ CREATE TABLE decisions (
     value TEXT NOT NULL,  -- JSON; null withdraws an earlier decision
     reason TEXT NOT NULL,
     time TEXT NOT NULL
+);
+
+-- The automatic marks as they stood at release. The teacher's decisions apply on top of them.
+CREATE TABLE released (
+    student TEXT NOT NULL,
+    sitting INTEGER NOT NULL,
+    paper TEXT NOT NULL,
+    handed_in TEXT NOT NULL,
+    marks TEXT NOT NULL,  -- JSON: per part, [part, typed, verdict, points, reason, detail, review, expected]
+    PRIMARY KEY (student, sitting)
 );

@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field
 
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
+from examgen.exam.online_settings import OnlineSettings
 from examgen.validation import Strict, validated
 
 LARGEST_FILE = 2_000_000
@@ -71,6 +72,7 @@ class Settings(PrecisionSettings):
     """Minutes."""
     anonymous: bool = False
     """Papers and marking go by candidate number."""
+    online: OnlineSettings = OnlineSettings()
 
     follow_through: float = Field(1, ge=0, le=1)
     conclusions_need_working: bool = True
