@@ -49,6 +49,7 @@ _INLINE = re.compile(
 )
 _CHINESE = "\u2e80-\u9fff\uff00-\uffef"
 _CHINESE_BREAK = re.compile(f"(?<=[{_CHINESE}])\n(?=[{_CHINESE}])|(?<=[，。；：、！？）])\n")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _DISPLAY = re.compile(r"(?<!\\)\$\$(.+?)\$\$", re.DOTALL)
 _CELL = re.compile(rf"((?:{_MATH.replace('?P<math>', '?:')}|\\.|[^|])*+)\|")
 _ITEM = r"(?:[-*+]|\d{1,3}[.)])[ \t]+"
@@ -154,7 +155,8 @@ def inline(source: str) -> Text:
         content = match[match.lastgroup or 0]
         match match.lastgroup:
             case "math" | "bracketed":
-                text.append(Math(content))
+                # A bare number looks the same as text, which every engine sets several times faster.
+                text.append(content.replace("-", "−") if _NUMBER.fullmatch(content) else Math(content))
             case "newline":
                 text.append(LineBreak())
             case "escaped":

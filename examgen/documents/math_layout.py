@@ -150,16 +150,20 @@ def _packed(pieces: list[Nodes], room: float) -> list[Nodes]:
     return lines
 
 
+@lru_cache(maxsize=256)
+def _tree(source: str, display: bool) -> Nodes:
+    return broken(parse_math(source)) if display else parse_math(source)
+
+
 @lru_cache(maxsize=20_000)
 def _shape(pattern: str, display: bool) -> tuple[float, float]:
-    nodes = broken(parse_math(pattern)) if display else parse_math(pattern)
+    nodes = _tree(pattern, display)
     return width(nodes), height(nodes)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
 def _template(pattern: str, display: bool, write: Callable[[Nodes], str]) -> str:
-    nodes = broken(parse_math(pattern)) if display else parse_math(pattern)
-    return write(nodes).replace("%", "%%").replace(ANY_DIGIT, "%s")
+    return write(_tree(pattern, display)).replace("%", "%%").replace(ANY_DIGIT, "%s")
 
 
 @lru_cache(maxsize=4096)
@@ -180,4 +184,4 @@ def converted(source: str, display: bool, write: Callable[[Nodes], str]) -> str:
     try:
         return _template(source.translate(_ANY_DIGITS), display, write) % tuple(_NOT_DIGITS.sub("", source))
     except (ExamgenError, TypeError):  # an error must quote the real digits, and \\[2pt] prints none
-        return write(broken(parse_math(source)) if display else parse_math(source))
+        return write(_tree(source, display))

@@ -41,10 +41,10 @@ def _compiler() -> typst.Compiler:
 
 
 def _typst_pdf(document: Document) -> bytes:
-    source = TypstWriter(document).source()
-    fonts.require_glyphs(source, document.font)
+    files = TypstWriter(document).files()
+    fonts.require_glyphs(b"".join(files.values()).decode(), document.font)
     try:
-        pdf = _compiler().compile(source.encode(), pdf_tags=False)
+        pdf = _compiler().compile(files, pdf_tags=False)
     except typst.TypstError as error:
         raise ExamgenError(f"Typst failed: {error.message}") from error
     assert isinstance(pdf, bytes)

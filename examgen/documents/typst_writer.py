@@ -11,7 +11,7 @@ from examgen.documents.markdown import inline
 from examgen.documents.math_typst import string, typst_math
 from examgen.documents.model import Block, Document, Text
 
-LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_text(encoding="utf-8")
+LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_bytes()
 _SIDES = {"start": 0, "middle": 1, "end": 2}
 _STYLES = {"bold": "strong", "italic": "emph"}
 _OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
@@ -78,8 +78,27 @@ class TypstWriter:
         self.document = document
         self.width, self.height = document.text_area
 
-    def source(self) -> str:
-        return f"{LIBRARY}{self._setup()}\n{self._blocks(self.document.blocks, self.width)}"
+    def files(self) -> dict[str, bytes]:
+        """Typst reuses earlier work only on content from the same place in the same file. Evaluating each block
+        from a string puts it in one place, so what a class's documents have in common is set once."""
+        setup = f'#import "library.typ":*\n#let setup(body)=[{self._setup()}#body]'
+        parts = [f"#part({string(self._block(block, self.width))})" for block in self.document.blocks]
+        main = "\n\n".join(['#import "setup.typ":*\n#show:setup', *parts])
+        sources = {"main.typ": main, "setup.typ": setup}
+        sources |= {name: "#" + code for name, code in self._margins().items()}
+        return {name: source.encode() for name, source in sources.items()} | {"library.typ": LIBRARY}
+
+    def _margins(self) -> dict[str, str]:
+        """Read from files, because a student's name among the page's settings would make every block differ."""
+        document = self.document
+        running = {"header": document.header, "footer": document.footer}
+        margins = {
+            name: f"running({_text(sides[0])},{_text(sides[1])})" for name, sides in running.items() if sides
+        }
+        if document.binding:
+            odd, even = map(self._whole_page, document.binding)
+            margins["background"] = f"(context if calc.odd(here().page()){{{odd}}}else{{{even}}})"
+        return margins
 
     def _setup(self) -> str:
         document = self.document
@@ -90,12 +109,7 @@ class TypstWriter:
         sides = f"inside:{inner}mm,outside:{model.SIDE_MARGIN}mm" if document.binding else f"x:{inner}mm"
         page = "width:{}mm,height:{}mm".format(*model.PAPER_SIZES[document.paper_size])
         page += f",margin:({sides},top:{model.TOP_MARGIN}mm,bottom:{model.BOTTOM_MARGIN}mm)"
-        for name, sides_text in ("header", document.header), ("footer", document.footer):
-            if sides_text:
-                page += f",{name}:running({_text(sides_text[0])},{_text(sides_text[1])})"
-        if document.binding:
-            odd, even = map(self._whole_page, document.binding)
-            page += f",background:context if calc.odd(here().page()){{{odd}}}else{{{even}}}"
+        page += "".join(f',{name}:context part(read("{name}"))' for name in self._margins())
         return f"""
 #set document(title:{_string(document.title)},date:none)
 #set page({page})

@@ -62,3 +62,9 @@
 #let at(x, y, side, body) = place(
   top + left, dx: x - 200mm * side, dy: y, block(width: 400mm, align((left, center, right).at(side), body)),
 )
+
+#let scope = (
+  boxed: boxed, overset: overset, underset: underset, xarrow: xarrow, tall: tall, shaded: shaded, fit: fit,
+  aside: aside, title: title, blank: blank, rows: rows, picture: picture, at: at, running: running,
+)
+#let part(source) = eval(source, mode: "markup", scope: scope)
