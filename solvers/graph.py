@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ class Step(NamedTuple):
 class Graph:
     def __init__(self) -> None:
         self.steps: dict[str, Step] = {}
+        self.reach = cache(self._reach)
 
     def step(self, function: Function) -> Function:
         """Decorator that adds a step under the function's name."""
@@ -44,6 +45,13 @@ class Graph:
             name: frozenset(later for later, above in self.ancestors.items() if name in above)
             for name in self.ancestors
         }
+
+    def _reach(self, name: str, barriers: frozenset[str]) -> frozenset[str]:
+        """This name, and all that it rests on by a path that meets no barrier."""
+        needs = self.steps[name].needs if name in self.steps else ()
+        return frozenset({name}).union(
+            *(self.reach(need, barriers) for need in needs if need not in barriers)
+        )
 
     def leading_to(self, names: Collection[str]) -> list[str]:
         """These steps and all the steps that they rest on, in an order in which they can be worked."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from examgen.api.releasing import regrade
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam import submissions
 from examgen.exam.decisions import Decision, decide
@@ -12,6 +13,7 @@ from examgen.exam.integrity import require_same_keys
 from examgen.exam.record import Record
 from examgen.exam.submissions import Seat
 from examgen.exchange.headers import PART, STUDENT, part_id
+from examgen.marking.frozen import is_released
 from examgen.marking.grader import Grader, Result
 from solvers.values import Refusal, exact
 
@@ -98,7 +100,10 @@ def enter_answers(
             paper=seat.paper if unclaimed else None,
             source=submissions.TEACHER,
         )
-        return Grader(record).grade(seat_of(submissions.seats(record), student, sitting))
+        grader, seat = Grader(record), seat_of(submissions.seats(record), student, sitting)
+        if is_released(record, seat):
+            regrade(grader, seat, "The teacher corrected what was entered.")
+        return grader.grade(seat)
 
 
 def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] | None, reason: str) -> None:
@@ -109,12 +114,17 @@ def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] |
 
 
 def set_attendance(
-    folder: Path | str, student: str, status: Literal["absent", "excused", "present"], reason: str = ""
+    folder: Path | str,
+    students: Iterable[str],
+    status: Literal["absent", "excused", "present"],
+    reason: str = "",
 ) -> None:
     """Someone present who handed in nothing scores 0; the absent and the excused have no score."""
-    with Record(folder) as record:
-        seat = seat_of(submissions.seats(record), student)
-        decide(record, Decision("attendance", status, reason, seat.student.id, seat.sitting))
+    with Record(folder) as record, record.transaction():
+        every_seat = submissions.seats(record)
+        for student in [students] if isinstance(students, str) else students:
+            seat = seat_of(every_seat, student)
+            decide(record, Decision("attendance", status, reason, seat.student.id, seat.sitting))
 
 
 def seat_of(seats: list[Seat], student: str, sitting: int | None = None) -> Seat:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from examgen.api.folder import held, set_aside
 from examgen.api.progress import Progress, silent
+from examgen.api.revising import take_exam_file
 from examgen.errors import ExamgenError
 from examgen.exam import papers
 from examgen.exam.dealing import deal, wanted
 from examgen.exam.exam import Exam
-from examgen.exam.integrity import require_same_keys, require_same_questions
 from examgen.exam.record import RECORD, Record
 from examgen.exam.settings import Settings, read_settings
 from examgen.exam.student import Student
@@ -60,7 +60,7 @@ def generate(
             result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
         exists = (result.folder / RECORD).exists()
         with Record.create(result.folder, fresh) if fresh and not exists else Record(result.folder) as record:
-            result.notes += take_exam_file(record, settings, exam_file, printed=True)
+            result.notes += take_exam_file(record, exam_file, printed=True)
             papers.enrol(record, students)
             wants = wanted(record, students, count)
             for done in deal(record, wants, jobs):
@@ -78,15 +78,6 @@ def generate(
 def new_exam(settings: Settings, exam_file: Path) -> Exam:
     seeded = settings.model_copy(update={"seed": settings.seed or secrets.token_hex(16)})
     return Exam(seeded, exam_file.parent, source=str(exam_file))
-
-
-def take_exam_file(record: Record, settings: Settings, exam_file: Path, *, printed: bool) -> list[str]:
-    """Accept changes of points, tolerance and looks; refuse those that alter a question."""
-    settings = settings.model_copy(update={"seed": settings.seed or record.settings.seed})
-    require_same_questions(record, settings, str(exam_file))
-    with record.transaction():
-        record.store_exam(record.revised(settings, exam_file.parent, str(exam_file)), printed=printed)
-        return require_same_keys(record)
 
 
 def _write_answer_sheet(record: Record) -> list[Path]:

@@ -1,24 +1,29 @@
-"""Takes in sheets of answers, and marks the class."""
+"""Takes in sheets of answers, marks the class and writes the results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from examgen.api.folder import held
-from examgen.api.generating import take_exam_file
 from examgen.api.progress import Progress, silent
+from examgen.api.results import discard_stale_feedback, write_feedback, write_tables
+from examgen.api.revising import take_exam_file
+from examgen.exam import papers
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.record import Record
-from examgen.exam.settings import read_settings
-from examgen.exam.submissions import seats
 from examgen.exchange.intake import Intake, unsettled_strays
 from examgen.exchange.sheets import read_sheet
-from examgen.marking.grader import Grader, Result
+from examgen.marking.classroom import mark_class
+from examgen.marking.frozen import is_released
+from examgen.marking.grader import Result
 
 
 @dataclass
 class Graded:
     results: list[Result] = field(default_factory=list)
+    moved: dict[str, tuple[float, float | None]] = field(default_factory=dict)
+    """By student: the score when the exam was last graded, and now."""
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -28,26 +33,36 @@ def grade(
     files: Sequence[Path | str] = (),
     *,
     exam_file: Path | str | None = None,
+    by: str = "",
     pdf: bool = True,
     engine: str = "typst",
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Graded:
-    """Store the answers in `files`, then mark all that the record holds. `exam_file` brings new points or tolerances."""
+    """Store the answers in `files`, then mark all that the record holds.
+
+    `exam_file` brings new points or tolerances. `by` names a roster column to group the report by.
+    """
     graded = Graded()
     with Record(folder) as record, held(record.folder):
+        by = by and papers.roster_column(record, by)
         with record.transaction():
             if exam_file:
-                graded.notes += take_exam_file(
-                    record, read_settings(Path(exam_file)), Path(exam_file), printed=False
+                graded.notes += take_exam_file(record, Path(exam_file), printed=False)
+            if not is_released(record):
+                graded.notes += require_same_keys(record)
+            elif files or exam_file:
+                graded.notes.append(
+                    "Released marks do not move. To mark them again: examgen release --regrade REASON"
                 )
-            graded.notes += require_same_keys(record)
             graded.notes += _take_in(record, [Path(file) for file in files])
         graded.notes += [f"Not marked: {message}" for message in unsettled_strays(record)]
-        grader, class_seats = Grader(record), seats(record)
-        for done, seat in enumerate(class_seats, 1):
-            graded.results.append(grader.grade(seat))
-            progress("Marking", done, len(class_seats))
+        graded.results = mark_class(record, jobs, partial(progress, "Marking"))
+        discard_stale_feedback(record, graded.results)
+        graded.written = write_tables(record, graded.results, by)
+        if pdf:
+            graded.written.append(write_feedback(record, graded.results, engine, jobs, progress))
+        graded.moved = _note_scores(record, graded.results)
     return graded
 
 
@@ -59,3 +74,14 @@ def _take_in(record: Record, files: Sequence[Path]) -> list[str]:
         sheet = read_sheet(path, parts)
         notes += sheet.notes + intake.take(str(path.resolve()), sheet.submissions)
     return notes
+
+
+def _note_scores(record: Record, results: Sequence[Result]) -> dict[str, tuple[float, float | None]]:
+    before = record.fact("scores", {})
+    record.set_fact(
+        "scores", {f"{r.sitting} {r.student.id}": r.score for r in results if r.status == "marked"}
+    )
+    pairs = ((result, before.get(f"{result.sitting} {result.student.id}")) for result in results)
+    return {
+        result.student.id: (old, result.score) for result, old in pairs if old not in (None, result.score)
+    }

@@ -40,8 +40,10 @@ def bands(
     centres = {name: [float(entry) for entry in entries(solution[name])] for name in names}
     totals = {name: [0.0] * len(centres[name]) for name in names}
     rounded: set[str] = set()
+    # Half a unit never changes a decision, so nothing is worked anew on its account.
+    decisions = frozenset(name for name, key in keys.items() if key.kind in ("label", "set"))
     for source in graph.leading_to(names):
-        targets = [name for name in names if source in graph.ancestors[name]]
+        targets = [name for name in names if source in graph.reach(name, decisions) and name != source]
         if not targets or (source in keys and keys[source].exact):
             continue
         flat = numbers_in(solution[source])
@@ -53,7 +55,7 @@ def bands(
             rounded.add(source)
             moved = flat.copy()
             moved[index] = entry + math.copysign(written.get(source, WORKING).unit(entry) / 2, -entry)
-            nudged = solution.changed(source, shaped_like(solution[source], moved))
+            nudged = solution.changed(source, shaped_like(solution[source], moved), keep=decisions)
             for name in targets:
                 moves = zip(totals[name], entries(nudged[name]), centres[name], strict=True)
                 totals[name] = [total + abs(float(after) - before) for total, after, before in moves]

@@ -9,6 +9,8 @@ DecisionKind = Literal[
     "override",  # one student's part: {"points": …, "typed": the answer that it was given for}
     "ruling",  # a part, for the whole class: "dropped" or "credited"
     "attendance",  # one student's sitting: "absent", "excused" or "present"
+    "release",  # the whole class: {"version": …, "settings": …, "marks": how many were frozen}
+    "regrade",  # one student's released sitting: {"from": score, "to": score}
 ]
 
 

@@ -30,8 +30,11 @@ class Paper:
     @property
     def stem(self) -> str:
         """Its files' path, without suffix, inside papers/ and solutions/."""
-        name = file_stem(self.student.id) if self.student else self.code
-        return name if self.sitting == 1 else f"sitting-{self.sitting}/{name}"
+        return stem_of(self.student.id if self.student else self.code, self.sitting)
+
+
+def stem_of(owner: str, sitting: int) -> str:
+    return file_stem(owner) if sitting == 1 else f"sitting-{sitting}/{file_stem(owner)}"
 
 
 def _check_character(body: str) -> str:

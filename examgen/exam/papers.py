@@ -102,3 +102,17 @@ def is_taken(record: Record, digest: int) -> bool:
 
 def set_rendered(record: Record, code: str, digest: int) -> None:
     record.db.execute("UPDATE papers SET rendered = ? WHERE code = ?", (digest, code))
+
+
+def roster_column(record: Record, name: str) -> str:
+    """The roster's own spelling of a column's name."""
+    columns = {
+        column.casefold(): column for student in students(record).values() for column in student.columns
+    }
+    if name.casefold() not in columns:
+        hint = (
+            suggestion(name, columns.values())
+            or f" It has: {', '.join(columns.values()) or 'only id and name'}."
+        )
+        raise ExamgenError(f"The roster has no column {name!r}.{hint}")
+    return columns[name.casefold()]

@@ -97,6 +97,11 @@ def answers_of(record: Record, submission: Submission) -> dict[str, str]:
     )
 
 
+def answered_since(record: Record, submission: Submission, time: str) -> set[str]:
+    query = "SELECT part FROM answers WHERE submission = ? AND time > ?"
+    return {part for (part,) in record.db.execute(query, (submission.id, time))}
+
+
 def crops_of(record: Record, seat: Seat) -> dict[str, bytes]:
     """The latest image of each part's handwriting."""
     query = "SELECT part, crop FROM answers WHERE submission = ? AND crop IS NOT NULL ORDER BY id"

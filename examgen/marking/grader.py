@@ -10,7 +10,8 @@ from examgen.exam.exam import ExamPart
 from examgen.exam.papers import variants
 from examgen.exam.record import Record
 from examgen.exam.student import Student
-from examgen.exam.submissions import TEACHER, Seat, answers_of
+from examgen.exam.submissions import TEACHER, Seat, answered_since, answers_of
+from examgen.marking.frozen import Script, frozen
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
 
@@ -21,8 +22,9 @@ Status = Literal["marked", "blank", "absent", "excused"]
 class Flag(NamedTuple):
     """Evidence for the teacher, never a penalty."""
 
-    kind: Literal["copy", "same-paper"]
+    kind: Literal["copy", "other-paper", "same-paper"]
     classmate: str
+    """For "other-paper", the code of a paper that no one is known to have sat."""
     parts: tuple[str, ...] = ()
 
 
@@ -68,19 +70,36 @@ class Grader:
         )
 
     def grade(self, seat: Seat, issued: Sequence[Variant] | None = None) -> Result:
-        """`issued` are the variants of the seat's paper, if the caller has them at hand."""
-        result = Result(seat.student, seat.sitting, seat.paper, "absent", self.out_of)
+        """Released marks if there are any. `issued` are the paper's variants, if the caller has them at hand."""
+        return self.decided_on(seat, frozen(self.record, seat) or self.automatic(seat, issued))
+
+    def automatic(self, seat: Seat, issued: Sequence[Variant] | None = None) -> Script:
+        """By today's rules, before the teacher's decisions."""
+        if not seat.submissions:
+            return Script(seat.paper, "", [])
+        issued = issued or variants(self.record, seat.paper)
+        scripts = [
+            Script(seat.paper, time, self._marks(issued, answers)) for answers, time in self._attempts(seat)
+        ]
+        return max(scripts, key=lambda script: sum(mark.points for mark in script.marks))
+
+    def decided_on(self, seat: Seat, script: Script) -> Result:
+        """Takes over the script's marks."""
+        result = Result(
+            seat.student, seat.sitting, script.paper, "absent", self.out_of, handed_in=script.handed_in
+        )
         attendance = self.decided.get(("attendance", seat.student.id, seat.sitting, ""))
         if attendance and attendance.value != "present":
             result.status = attendance.value
-            return result
-        if not seat.submissions and not attendance:
-            return result
-        issued = issued or variants(self.record, seat.paper)
-        attempts = [(self._marks(seat, issued, answers), time) for answers, time in self._attempts(seat)]
-        result.marks, result.handed_in = max(attempts, key=lambda pair: sum(mark.points for mark in pair[0]))
-        written = attendance or any(mark.typed or mark.reason == "override" for mark in result.marks)
-        result.status = "marked" if written else "blank"
+        elif attendance or script.marks:
+            result.marks = script.marks or [Mark(part, "", "blank") for part in self.exam.parts]
+            written = attendance or any(mark.typed for mark in result.marks)
+            for mark, part in (
+                zip(result.marks, self.exam.parts.values(), strict=True) if self.decided else ()
+            ):
+                self._apply_decisions(seat, part, mark)
+            overridden = any(mark.reason == "override" for mark in result.marks)
+            result.status = "marked" if written or overridden else "blank"
         return result
 
     def _attempts(self, seat: Seat) -> list[tuple[dict[str, str], str]]:
@@ -102,24 +121,17 @@ class Grader:
             merged |= answers
             for other, corrections in filled:
                 if other.source == TEACHER:
-                    superseded = rule == "latest" and other.time < submission.time
-                    merged |= {
-                        part: text
-                        for part, text in corrections.items()
-                        if not (superseded and part in answers)
-                    }
+                    later = rule == "latest" and other.time < submission.time
+                    superseded = answered_since(self.record, submission, other.time) if later else ()
+                    merged |= {part: text for part, text in corrections.items() if part not in superseded}
             attempts.append((merged, submission.time))
         return attempts
 
-    def _marks(self, seat: Seat, issued: Sequence[Variant], answers: Mapping[str, str]) -> list[Mark]:
-        marks = [
-            mark
-            for problem, variant in zip(self.exam.problems, issued, strict=True)
-            for mark in mark_problem(self.exam, problem, variant, answers)
+    def _marks(self, issued: Sequence[Variant], answers: Mapping[str, str]) -> list[Mark]:
+        pairs = zip(self.exam.problems, issued, strict=True)
+        return [
+            mark for problem, variant in pairs for mark in mark_problem(self.exam, problem, variant, answers)
         ]
-        for mark, part in zip(marks, self.exam.parts.values(), strict=True) if self.decided else ():
-            self._apply_decisions(seat, part, mark)
-        return marks
 
     def _apply_decisions(self, seat: Seat, part: ExamPart, mark: Mark) -> None:
         if ruling := self.rulings.get(part.id):

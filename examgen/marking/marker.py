@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from examgen.answers import Reading, is_date_serial, links_agree, read
+from examgen.answers import Reading, is_date_serial, links_agree, read, show
 from examgen.authoring import ProblemType
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import NUMERIC, Key, Variant
@@ -54,18 +54,6 @@ def _plan(kind: ProblemType, names: tuple[str, ...]) -> list[tuple[int, list[int
     above = [kind.graph.ancestors.get(name, frozenset()) for name in names]
     order = sorted(range(len(names)), key=lambda index: len(above[index]))
     return [(index, [other for other in order if names[other] in above[index]]) for index in order]
-
-
-@cache
-def _mistakes_showing_in(kind: ProblemType, name: str, answered: frozenset[str]) -> list[str]:
-    """Those that reach this step without passing through an answered one, where they would have shown first."""
-    reached, frontier = {name}, [name]
-    while frontier:
-        step = kind.graph.steps.get(frontier.pop())
-        fresh = set(step.needs if step else ()) - answered - reached
-        reached |= fresh
-        frontier += fresh
-    return [mistake_name for mistake_name, mistake in kind.mistakes.items() if mistake.replaces in reached]
 
 
 class _Marker:
@@ -146,7 +134,8 @@ class _Marker:
             if any(earned)
             else "wrong"
         )
-        mark.expected = expected if slipped and expected is not key.value else None
+        if slipped and not unsound and expected is not key.value:
+            mark.expected = show(expected)
 
         standing = judge(key, value, expected, accepted) if slipped or not all(accepted) else Soundness.RIGHT
         if not all(accepted):
@@ -168,7 +157,7 @@ class _Marker:
                 return
 
     def _links_agree(self, part: ExamPart, key: Key, reading: Reading, mark: Mark) -> bool:
-        target = mark.expected if mark.verdict == "follow-through" else key.value
+        target = self.written[part.name] if mark.verdict == "follow-through" else key.value
 
         def accepts(link: Any) -> bool:
             value = _comparable(link, key)
@@ -228,8 +217,11 @@ class _Marker:
 
     def _known_mistake(self, part: ExamPart, key: Key, value: Any) -> str:
         kind = self.problem.type
-        for name in _mistakes_showing_in(kind, part.name, frozenset(self.written)):
-            replaces, step = kind.mistakes[name]
+        # A mistake further back than an answered part would have shown there.
+        within_reach = kind.graph.reach(part.name, frozenset(self.written))
+        for name, (replaces, step) in kind.mistakes.items():
+            if replaces not in within_reach:
+                continue
             try:
                 wrong = self._work().call(step)
                 if wrong is None:

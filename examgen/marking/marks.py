@@ -1,7 +1,7 @@
 """The mark for one part."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "unreadable", "blank"]
 Reason = Literal[
@@ -31,5 +31,8 @@ class Mark:
     detail: str = ""
     review: bool = False
     """A person should decide."""
-    expected: Any = None
+    expected: str = ""
     """What the student's own earlier answers lead to, if one of those is wrong."""
+
+    def to_json(self) -> list[object]:
+        return [getattr(self, name) for name in self.__slots__]

@@ -1,0 +1,94 @@
+"""Writes results/: the gradebook, the class report and each student's feedback."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from examgen.api.folder import RESULTS
+from examgen.api.printing import looks
+from examgen.api.progress import Progress
+from examgen.documents.feedback import feedback_document
+from examgen.documents.html_writer import html_page
+from examgen.documents.pdf import typeset
+from examgen.documents.printing import LARGEST_BATCH
+from examgen.documents.report import report_document
+from examgen.errors import ExamgenError
+from examgen.exam import papers
+from examgen.exam.exam import Exam
+from examgen.exam.paper import Paper, digest, stem_of
+from examgen.exam.record import Record
+from examgen.exam.submissions import crops_of, seats
+from examgen.exchange.gradebook import write_gradebook
+from examgen.files import write_whole
+from examgen.marking.grader import Result
+from examgen.workers import in_workers
+
+Feedback = tuple[Paper, Result, dict[str, bytes]]
+
+
+def write_tables(record: Record, results: Sequence[Result], by: str = "") -> list[Path]:
+    folder = record.folder / RESULTS
+    report = folder / "report.html"
+    write_whole(report, html_page(report_document(record, results, by)).encode())
+    return [*write_gradebook(folder, record.exam, results), report]
+
+
+def feedback_path(folder: Path, result: Result) -> Path:
+    return folder / RESULTS / "feedback" / f"{stem_of(result.student.id, result.sitting)}.pdf"
+
+
+def discard_stale_feedback(record: Record, results: Sequence[Result]) -> None:
+    """A PDF that shows an old mark must not be handed out, so it goes even when no new one is written."""
+    style, written = looks(record.exam, ""), record.fact("feedback", {})
+    current = {}
+    for result in results if written or (record.folder / RESULTS / "feedback").exists() else ():
+        stem = stem_of(result.student.id, result.sitting)
+        current[stem] = _content(style, result)
+        if written.get(stem) != current[stem]:
+            feedback_path(record.folder, result).unlink(missing_ok=True)
+    record.set_fact("feedback", current)
+
+
+def write_feedback(
+    record: Record, results: Sequence[Result], engine: str, jobs: int | None, progress: Progress
+) -> Path:
+    """For everyone marked who has none."""
+    (record.folder / RESULTS / "feedback").mkdir(parents=True, exist_ok=True)
+    discard_stale_feedback(record, results)
+    due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
+    seat = {(seat.student.id, seat.sitting): seat for seat in seats(record)}
+
+    def batches() -> Iterator[list[Feedback]]:
+        remaining = iter(due)
+        while batch := list(islice(remaining, LARGEST_BATCH[engine])):
+            yield [
+                (papers.paper(record, r.paper), r, crops_of(record, seat[r.student.id, r.sitting]))
+                for r in batch
+            ]
+
+    done = 0
+    for count in in_workers(
+        _write_batch, (record.exam, record.folder, engine), batches(), jobs, worthwhile=4
+    ):
+        done += count
+        progress("Writing feedback", done, len(due))
+    return record.folder / RESULTS / "feedback"
+
+
+def _content(style: int, result: Result) -> int:
+    return digest(
+        (style, result.student.name, result.paper, result.score, [mark.to_json() for mark in result.marks])
+    )
+
+
+def _write_batch(shared: tuple[Exam, Path, str], batch: list[Feedback]) -> int:
+    exam, folder, engine = shared
+    try:
+        finished = typeset([feedback_document(exam, *feedback) for feedback in batch], engine)
+    except ExamgenError as error:
+        if len(batch) > 1:
+            return sum(_write_batch(shared, [feedback]) for feedback in batch)
+        raise ExamgenError(f"Cannot write the feedback for {batch[0][1].student.id}: {error}") from error
+    for (_, result, _), document in zip(batch, finished, strict=True):
+        write_whole(feedback_path(folder, result), document.pdf)
+    return len(batch)

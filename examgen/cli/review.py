@@ -1,0 +1,133 @@
+"""`examgen review`, `override`, `drop`, `attendance` and `release`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from examgen.cli.terminal import (
+    FILE,
+    FOLDER,
+    NEW_FILE,
+    json_option,
+    main,
+    print_json,
+    print_table,
+    progress_bars,
+    say,
+)
+
+folder_argument = click.argument("folder", metavar="DIR", type=FOLDER)
+
+
+def _say_how_to_refresh(folder: Path) -> None:
+    say(f"Recorded. `examgen grade {folder}` brings the files in results/ up to date.")
+
+
+@main.command()
+@folder_argument
+@json_option
+@click.option("-o", "--out", type=NEW_FILE, help="Write a sheet to fill in for `examgen override --from`.")
+def review(folder: Path, as_json: bool, out: Path | None) -> None:
+    """List the answers on which a person should decide."""
+    from examgen.api import reviewing
+
+    pending = reviewing.review(folder, out)
+    if as_json:
+        print_json([item._asdict() for item in pending])
+    elif out or not pending:
+        say(f"{len(pending)} answers await review." + (f" Wrote {out}." if out else ""))
+    else:
+        print_table(
+            ("Student", "Part", "Typed", "Key", "Why"),
+            ((i.student, i.part, i.typed, i.key, i.why) for i in pending),
+        )
+
+
+@main.command()
+@folder_argument
+@click.argument("student", required=False)
+@click.argument("part", required=False)
+@click.argument("points", type=float, required=False)
+@click.option("--reason", default="", help="Logged, and shown in the student's feedback.")
+@click.option("--from", "sheet", type=FILE, help="A sheet with the columns student, part, points and reason.")
+@click.option("--read-as", metavar="TEXT", help="In place of POINTS: mark this text as the student's answer.")
+@click.option("--undo", is_flag=True, help="In place of POINTS: go back to the automatic mark.")
+@click.option("--sitting", type=int, help="[default: the student's latest]")
+def override(
+    folder: Path,
+    student: str | None,
+    part: str | None,
+    points: float | None,
+    reason: str,
+    sheet: Path | None,
+    read_as: str | None,
+    undo: bool,
+    sitting: int | None,
+) -> None:
+    """Set a mark yourself. It survives regrading."""
+    from examgen.api import deciding
+
+    if sheet and not student:
+        results = deciding.override(folder, deciding.read_overrides(sheet))
+    elif sheet or not student or not part or (points is not None) + (read_as is not None) + undo != 1:
+        raise click.UsageError("Give STUDENT PART and one of POINTS, --read-as and --undo; or --from alone.")
+    elif read_as is not None:
+        results = [deciding.enter_answers(folder, student, {part: read_as}, sitting)]
+    else:
+        results = deciding.override(folder, [deciding.Override(student, part, points, reason, sitting)])
+    for result in results:
+        say(f"{result.student.id}: {result.score or 0:g} out of {result.out_of:g}")
+    _say_how_to_refresh(folder)
+
+
+@main.command()
+@folder_argument
+@click.argument("part")
+@click.option(
+    "--credit", "ruling", flag_value="credited", help="Keep the part, and give everyone its points."
+)
+@click.option("--undo", "ruling", flag_value="undo", help="Mark the part as usual again.")
+@click.option("--reason", required=True, help="Logged, and shown in the students' feedback.")
+def drop(folder: Path, part: str, ruling: Any, reason: str) -> None:
+    """Take a part out of the exam, or give everyone its points."""
+    from examgen.api import deciding
+
+    deciding.rule(folder, part, None if ruling == "undo" else ruling or "dropped", reason)
+    _say_how_to_refresh(folder)
+
+
+@main.command()
+@folder_argument
+@click.argument("status", type=click.Choice(["absent", "excused", "present"]))
+@click.argument("students", metavar="STUDENT...", nargs=-1, required=True)
+@click.option("--reason", default="", help="Logged.")
+def attendance(folder: Path, status: Any, students: tuple[str, ...], reason: str) -> None:
+    """Say who was absent, excused, or present though they wrote nothing."""
+    from examgen.api import deciding
+
+    deciding.set_attendance(folder, students, status, reason)
+    _say_how_to_refresh(folder)
+
+
+@main.command()
+@folder_argument
+@click.option(
+    "--regrade",
+    "regrade_for",
+    default="",
+    metavar="REASON",
+    help="Mark released papers again, logging each change.",
+)
+@click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
+def release(folder: Path, regrade_for: str, exam_file: Path | None) -> None:
+    """Freeze the marks, and show them to students online."""
+    from examgen.api import releasing
+
+    with progress_bars() as progress:
+        outcome = releasing.release(folder, regrade_for=regrade_for, exam_file=exam_file, progress=progress)
+    say(f"Released the marks of {outcome.frozen} more papers.")
+    for student, (before, after) in outcome.moved.items():
+        say(f"  {student}: {before} → {after}")
+    if outcome.awaiting_review:
+        say(f"{outcome.awaiting_review} answers still await review; `examgen override` can settle them.")

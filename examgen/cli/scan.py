@@ -1,0 +1,72 @@
+"""`examgen scan`"""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from examgen.cli.terminal import FILE, FOLDER, jobs_option, json_option, main, print_json, progress_bars, say
+
+if TYPE_CHECKING:
+    from examgen.scan import ScanReport
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
+@click.option(
+    "--replace", is_flag=True, help="Let these pictures take the place of earlier ones of the same sheets."
+)
+@jobs_option
+@json_option
+def scan(folder: Path, files: tuple[Path, ...], replace: bool, jobs: int | None, as_json: bool) -> None:
+    """Read handwritten answer sheets from PDFs and photos."""
+    try:
+        from examgen import scan as scanner
+    except ModuleNotFoundError as error:
+        raise click.ClickException(
+            f'Scanning needs {error.name}, from the scan extra. In examgen\'s folder, run: pip install ".[scan]"'
+        ) from None
+
+    with progress_bars() as progress:
+        report = scanner.scan(folder, files, replace=replace, jobs=jobs, progress=progress)
+    if as_json:
+        pages = [
+            {
+                "place": page.place,
+                "status": page.status,
+                "cause": page.cause,
+                "paper": page.paper or None,
+                "sheet": page.number or None,
+                "answers": {part: answer.typed for part, answer in page.answers.items()},
+            }
+            for page in report.pages
+        ]
+        print_json({"pages": pages, "missing": [missing._asdict() for missing in report.missing]})
+    else:
+        _describe(report, folder)
+
+
+def _describe(report: "ScanReport", folder: Path) -> None:
+    counts = Counter(page.status for page in report.pages)
+    for page in report.pages:
+        if page.cause:
+            say(f"{page.status.capitalize()}: {page.place}: {page.cause}.")
+    if counts["repeated"]:
+        say("The first picture of a repeated sheet counts. To use another, scan it with --replace.")
+    for paper, student, sheets, out_of in report.missing:
+        which = "every sheet" if len(sheets) == out_of else f"sheet {', '.join(map(str, sheets))} of {out_of}"
+        say(f"Missing: {student or 'a spare'}, paper {paper}: {which}.")
+    names = {"known": "scanned before"}
+    say(
+        "Pages: "
+        + ", ".join(f"{count} {names.get(status, status)}" for status, count in counts.items())
+        + "."
+    )
+    answers = [answer for page in report.pages if page.status == "read" for answer in page.answers.values()]
+    if answers:
+        doubtful = sum(bool(answer.doubtful) for answer in answers)
+        say(f"Answers: {len(answers) - doubtful} settled, {doubtful} for review.")
+        review = f"examgen serve {folder} to review, then " if doubtful else ""
+        say(f"Next: {review}examgen grade {folder}")

@@ -1,0 +1,73 @@
+"""A student's feedback: each answer with its mark and the reason, then their own worked solution."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from examgen.documents.explanation import Explained, explain
+from examgen.documents.markdown import inline
+from examgen.documents.model import Block, Document, Heading, Image, PageBreak, Paragraph, Styled, Table, Text
+from examgen.documents.page_text import exam_document, number
+from examgen.documents.problem_blocks import solution_blocks
+from examgen.documents.solutions import solution_language
+from examgen.exam.exam import Exam
+from examgen.exam.paper import Paper
+from examgen.marking.grader import Result
+from examgen.wording import page
+
+LONGEST_SHOWN = 300
+CROP_WIDTH = 90
+
+
+def feedback_document(exam: Exam, paper: Paper, result: Result, crops: Mapping[str, bytes]) -> Document:
+    language = solution_language(exam)
+    words = page("feedback", language, exam.templates)
+    title = f"{exam.settings.title} · {words('heading')}"
+    blocks: list[Block] = [Heading([title], 0), *mark_blocks(exam, paper, result, crops, language)]
+    blocks += [PageBreak(), Heading(inline(words("solution")), 0)]
+    for problem, variant in zip(exam.problems, paper.variants, strict=True):
+        blocks += solution_blocks(exam, problem, variant, language)
+    return exam_document(exam, blocks, title, language, replace(paper, student=result.student))
+
+
+def mark_blocks(
+    exam: Exam, paper: Paper, result: Result, crops: Mapping[str, bytes], language: str
+) -> list[Block]:
+    words = page("feedback", language, exam.templates)
+    score = words("score", score=number(result.score or 0), out_of=number(result.out_of))
+    blocks: list[Block] = [Paragraph(inline(score), "center")]
+    header: list[Text] = [[title] for title in words("columns").split(" | ")]
+    explained = explain(exam, paper.variants, result.marks, language)
+    for problem in exam.problems:
+        items = [next(explained) for _ in problem.parts]
+        earned = sum(item.mark.points for item in items)
+        name = problem.type.wording(language, exam.templates)(
+            "title", **paper.variants[problem.number - 1].given
+        )
+        blocks.append(Heading([f"{problem.number}. ", *inline(name)], 2, number(earned)))
+        blocks.append(
+            Table([header, *map(_row, items)], ["left", "left", "left", "left", "right"], align="left")
+        )
+        for item in items:
+            letter = Styled("bold", [f"{item.part.id} "])
+            if item.mark.verdict != "right" or item.mark.reason or item.part.id in crops:
+                blocks.append(Paragraph([letter, *inline(item.why)], small=True))
+            if item.part.id in crops:
+                blocks.append(Image(crops[item.part.id], CROP_WIDTH))
+    return blocks
+
+
+def _row(item: Explained) -> list[Text]:
+    out_of = 0 if item.mark.reason == "dropped" else item.part.points
+    cells = (
+        item.part.id,
+        item.mark.typed,
+        item.reading,
+        item.key,
+        f"{number(item.mark.points)}/{number(out_of)}",
+    )
+    return [[shown(cell)] for cell in cells]
+
+
+def shown(typed: str) -> str:
+    """A student's text, cut to a length that fits a table."""
+    return typed if len(typed) <= LONGEST_SHOWN else typed[:LONGEST_SHOWN] + "…"

@@ -1,0 +1,84 @@
+"""Finds wrong answers that are the keys of someone else's paper. One pass over the class, through an index."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from examgen.authoring.keys import NUMERIC, Variant
+from examgen.exam.exam import Exam
+from examgen.marking.marker import read_answer
+from examgen.marking.marks import Mark
+from solvers.values import entries
+
+FEWEST_PARTS = 4
+WRONG_PARTS_PER_EXTRA_MATCH = 15  # many wrong answers give many chances to match by accident
+FEWEST_DIGITS = 16  # so that a few small whole numbers prove nothing
+MOST_SHARERS = 5
+
+
+class Suspect(NamedTuple):
+    """A wrong answer."""
+
+    part: str
+    fingerprint: int
+    digits: int
+
+
+def _figures(value: Any) -> list[float]:
+    """Three significant figures, as the copied student may have rounded on the way."""
+    numbers = map(float, entries(value))
+    return [number if number.is_integer() else float(f"{number:.3g}") for number in numbers]
+
+
+def key_fingerprints(exam: Exam, variants: Sequence[Variant]) -> list[int]:
+    return [
+        hash((problem.number, index, *_figures(variant.keys[part.name].value)))
+        for problem, variant in zip(exam.problems, variants, strict=True)
+        for index, part in enumerate(problem.parts)
+        if part.kind in NUMERIC
+    ]
+
+
+def suspects(exam: Exam, variants: Sequence[Variant], marks: Sequence[Mark]) -> list[Suspect]:
+    found = []
+    remaining = iter(marks)
+    for problem, variant in zip(exam.problems, variants, strict=True):
+        for (index, part), mark in zip(enumerate(problem.parts), remaining, strict=False):
+            if (
+                part.kind in NUMERIC
+                and mark.verdict in ("wrong", "partial")
+                and mark.reason not in ("mistake", "coarse")
+            ):
+                value = read_answer(exam, problem, part, variant.keys[part.name], mark.typed).value
+                if None not in entries(value):
+                    figures = _figures(value)
+                    digits = sum(len(f"{n:.3g}".strip("-0.").replace(".", "")) for n in set(figures))
+                    found.append(Suspect(part.id, hash((problem.number, index, *figures)), digits))
+    return found
+
+
+class KeyIndex:
+    def __init__(self) -> None:
+        self._papers: dict[int, list[str]] = defaultdict(list)
+
+    def add(self, paper: str, fingerprints: Sequence[int]) -> None:
+        for fingerprint in fingerprints:
+            sharers = self._papers[fingerprint]
+            if len(sharers) <= MOST_SHARERS and paper not in sharers:
+                sharers.append(paper)
+
+    def sources(self, own_paper: str, wrong: Sequence[Suspect]) -> dict[str, tuple[str, ...]]:
+        """The papers that these answers seem to come from, with the matching parts."""
+        matches: dict[str, list[Suspect]] = defaultdict(list)
+        for suspect in wrong:
+            sharers = self._papers.get(suspect.fingerprint, [])
+            for paper in sharers if len(sharers) <= MOST_SHARERS else ():
+                matches[paper].append(suspect)
+        needed = FEWEST_PARTS + len(wrong) // WRONG_PARTS_PER_EXTRA_MATCH
+        # A classmate who merely shares some keys with the real source is left out.
+        needed = max(needed, max(map(len, matches.values()), default=0) // 2 + 1)
+        return {
+            paper: tuple(suspect.part for suspect in found)
+            for paper, found in matches.items()
+            if paper != own_paper and len(found) >= needed and sum(s.digits for s in found) >= FEWEST_DIGITS
+        }

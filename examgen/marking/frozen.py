@@ -1,0 +1,36 @@
+"""Marks that have been released, and so no longer follow the rules or the code."""
+
+import json
+from typing import NamedTuple
+
+from examgen.exam.record import Record, to_json
+from examgen.exam.submissions import Seat
+from examgen.marking.marks import Mark
+
+
+class Script(NamedTuple):
+    """A sitting's automatic marks; none if nothing was handed in."""
+
+    paper: str
+    handed_in: str
+    marks: list[Mark]
+
+
+def freeze(record: Record, seat: Seat, script: Script) -> None:
+    marks = to_json([mark.to_json() for mark in script.marks])
+    values = (seat.student.id, seat.sitting, script.paper, script.handed_in, marks)
+    record.db.execute("REPLACE INTO released VALUES (?, ?, ?, ?, ?)", values)
+
+
+def frozen(record: Record, seat: Seat) -> Script | None:
+    query = "SELECT paper, handed_in, marks FROM released WHERE student = ? AND sitting = ?"
+    row = record.db.execute(query, (seat.student.id, seat.sitting)).fetchone()
+    return Script(row[0], row[1], [Mark(*mark) for mark in json.loads(row[2])]) if row else None
+
+
+def is_released(record: Record, seat: Seat | None = None) -> bool:
+    """For this seat, or for anyone. A late student's or a resit's marks need a release of their own."""
+    if seat is None:
+        return bool(record.db.execute("SELECT 1 FROM released").fetchone())
+    query = "SELECT 1 FROM released WHERE student = ? AND sitting = ?"
+    return bool(record.db.execute(query, (seat.student.id, seat.sitting)).fetchone())
