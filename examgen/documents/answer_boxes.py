@@ -45,6 +45,23 @@ def answer_boxes(narration: Narration, part: ExamPart, words: PageText) -> list[
     return [_table(rows, "center")]
 
 
+def entries_asked(narration: Narration, part: ExamPart, words: PageText) -> list[Block]:
+    """What the boxes' captions would say, for a paper whose boxes are on an answer sheet."""
+    asked = narration.parts[part.name]
+    lists = {"rows": asked.rows, "columns" if part.kind == "matrix" else "entries": asked.columns}
+    return [
+        Paragraph(
+            [
+                *words.text(name),
+                *[piece for text in texts for piece in (GAP, " ", *caption(narration, text))],
+            ],
+            small=True,
+        )
+        for name, texts in lists.items()
+        if texts
+    ]
+
+
 def _box_width(across: int) -> float:
     return max(14, min(28, 140 / across - 4))
 

@@ -129,8 +129,8 @@ class LatexWriter:
                     return written
                 above = r"\addvspace{1em}" * any(isinstance(first, model.Heading) for first in blocks[:1])
                 return f"{above}\\begin{{Together}}\n{written}\n\\end{{Together}}"
-            case model.PageBreak():
-                return r"\clearpage"
+            case model.PageBreak(leaf):
+                return r"\clearpage" + r"\ifodd\value{page}\else\null\clearpage\fi" * leaf
             case model.Sheet(items):
                 return rf"\Sheet{{{self._whole_page(items)}}}"
 

@@ -140,7 +140,10 @@ class Together:
 
 @dataclass(slots=True)
 class PageBreak:
-    """Only among a document's own blocks. It never makes an empty page."""
+    """Only among a document's own blocks. It makes no empty page, unless to reach a new leaf."""
+
+    leaf: bool = False
+    """Go on to an odd page, so that what follows can be taken off when printed on both sides."""
 
 
 @dataclass(slots=True)

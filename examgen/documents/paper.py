@@ -1,9 +1,10 @@
 """The paper that a student is handed."""
 
 from examgen.authoring.keys import Variant
-from examgen.documents.answer_boxes import answer_boxes
+from examgen.documents.answer_boxes import answer_boxes, entries_asked
+from examgen.documents.answer_sheet import answer_sheets
 from examgen.documents.cover import front_blocks, is_sealed, seal
-from examgen.documents.model import Block, Document, Paragraph, Space, Styled, Together
+from examgen.documents.model import Block, Document, PageBreak, Paragraph, Space, Styled, Together
 from examgen.documents.page_text import exam_document, page_text
 from examgen.documents.problem_blocks import (
     all_evaluated,
@@ -26,6 +27,8 @@ def paper_document(exam: Exam, paper: Paper, link: str = "") -> Document:
         blocks += asking_blocks(exam, problem, variant)
     last = blocks.pop()
     blocks.append(Together([last, Paragraph([Styled("italic", words.text("end"))], "center", small=True)]))
+    if settings.answer_sheets:
+        blocks += [PageBreak(leaf=True), *answer_sheets(exam, paper)]
     document = exam_document(exam, blocks, settings.title, settings.language, paper)
     if is_sealed(exam) and document.header:
         document.header = [], document.header[1]
@@ -48,8 +51,11 @@ def asking_blocks(exam: Exam, problem: ExamProblem, variant: Variant) -> list[Bl
                 continue
             note = precision_note(part, variant.keys[part.name], words, usual, evaluated)
             room = Space(_room(part, narration.parts[part.name].weight))
-            boxes = [] if exam.settings.answer_sheets else answer_boxes(narration, part, words)
-            blocks.append(Together([*prompt_blocks(narration, part, words, note), room, *boxes]))
+            prompt = prompt_blocks(narration, part, words, note)
+            if exam.settings.answer_sheets:
+                blocks.append(Together([*prompt, *entries_asked(narration, part, words), room]))
+            else:
+                blocks.append(Together([*prompt, room, *answer_boxes(narration, part, words)]))
     return blocks
 
 

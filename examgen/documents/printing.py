@@ -1,7 +1,7 @@
 """Writes a class's papers and solutions, and the files that are printed from them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -59,16 +59,16 @@ def write_papers(
             progress("Writing papers and solutions", done, len(papers))
 
 
-def write_print_file(papers: Iterable[Paper], folder: Path, target: Path) -> None:
-    """Joins papers that are already written, each starting on a new sheet if printed on both sides."""
-    join_pdfs((paper_path(folder, paper) for paper in papers), target, double_sided=True)
-
-
 def write_markers_key(
-    exam: Exam, papers: Sequence[Paper], target: Path, engine: str = "typst", jobs: int | None = None
+    exam: Exam,
+    papers: Sequence[Paper],
+    target: Path,
+    engine: str = "typst",
+    jobs: int | None = None,
+    append: bool = False,
 ) -> None:
     parts = in_workers(_key_pdf, (exam, engine), _batches(papers, KEYS_PER_BATCH), jobs, worthwhile=4)
-    join_pdfs(map(BytesIO, parts), target)
+    join_pdfs(map(BytesIO, parts), target, append=append)
 
 
 def _batches(papers: Sequence[Paper], largest: int) -> list[Sequence[Paper]]:

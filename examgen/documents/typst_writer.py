@@ -163,8 +163,8 @@ class TypstWriter:
                     return written
                 above = ",above:1.9em" if blocks and isinstance(blocks[0], model.Heading) else ""
                 return f"#block(breakable:false,width:100%{above})[{written}]"
-            case model.PageBreak():
-                return "#pagebreak(weak:true)"
+            case model.PageBreak(leaf):
+                return '#pagebreak(weak:true,to:"odd")' if leaf else "#pagebreak(weak:true)"
             case model.Sheet(items):
                 return f"#page(margin:0mm,header:none,footer:none,background:none,{self._whole_page(items)})"
 
