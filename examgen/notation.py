@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from examgen.precision import WORKING, decimal_text
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, Number, entries, is_number
+from solvers.values import Number, entries, from_numeral, is_number
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
@@ -23,7 +23,7 @@ def _exact_decimals(value: Number) -> int | None:
         short = round(value, WORKING.figures)
         if abs(value - short) > 1e-12 * abs(value):
             return None
-        value = Fraction(str(short))
+        value = from_numeral(str(short))
     return next((n for n in range(LONGEST_DECIMAL + 1) if 10**n % value.denominator == 0), None)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class Refusal(ValueError):
     """The givens have no solution of the kind asked for. The message says why."""
 
 
-# Bounded, because Fraction("1e999999999") would work out the power.
+# Bounded, because reading 1e999999999 would work out the power.
 _NUMERAL = re.compile(
     r"\s*[+-]?(\d{1,30}/0{0,9}[1-9]\d{0,29}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d\d?)?)\s*"
 )
@@ -30,7 +31,15 @@ def exact(text: str) -> Fraction:
     """The number that an integer, a decimal or a fraction spells."""
     if not _NUMERAL.fullmatch(text):
         raise Refusal(f"{text[:40]!r} is not a number")
-    return Fraction(text)
+    return from_numeral(text)
+
+
+def from_numeral(text: str) -> Fraction:
+    """For text known to be a numeral. Never call Fraction on text: given one digit, quicktions corrupts memory."""
+    numerator, slash, denominator = text.partition("/")
+    if slash:
+        return Fraction(int(numerator), int(denominator))
+    return Fraction(*Decimal(text).as_integer_ratio())
 
 
 @dataclass(frozen=True)

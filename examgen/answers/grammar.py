@@ -11,7 +11,7 @@ from examgen.answers.arithmetic import Node, node
 from examgen.answers.layout import lay_out
 from examgen.answers.reading import Doubt, Question
 from examgen.answers.tokens import scan
-from solvers.values import Fraction
+from solvers.values import from_numeral
 
 
 def parse(link: str, question: Question) -> Node:
@@ -129,7 +129,7 @@ class _Builder(Transformer[Token, Node]):
         return Node("number", (None,))
 
     def number(self, text: Token) -> Node:
-        return Node("number", (Fraction(str(text)),))
+        return Node("number", (from_numeral(str(text)),))
 
     def constant(self, name: Token) -> Node:
         return Node("constant", (str(name),))

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from examgen.answers.reading import MAX_ENTRIES, Kind
-from solvers.values import Fraction
+from solvers.values import Fraction, from_numeral
 
 _WHOLE = r"(?:0|[1-9][0-9]{0,29})"
 NUMBER = rf"-?(?:{_WHOLE}/[1-9][0-9]{{0,29}}|(?:{_WHOLE}?\.[0-9]{{1,30}}|{_WHOLE})(?:[eE][-+]?[0-9]{{1,2}})?)"
@@ -19,7 +19,7 @@ _is_set = re.compile(r"\{(?:0|[1-9][0-9]{0,5})(?:, ?(?:0|[1-9][0-9]{0,5}))*\}").
 def read_plain(typed: str, kind: Kind) -> Any:
     """The value, or None if the grammar has to decide."""
     if kind == "number":
-        return Fraction(typed) if is_plain_number(typed) else None
+        return from_numeral(typed) if is_plain_number(typed) else None
     if typed.count(",") >= MAX_ENTRIES:
         return None
     if kind == "vector" and _is_vector(typed):

@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 from examgen.api.releasing import regrade
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam import submissions
+from examgen.exam import papers, submissions
 from examgen.exam.decisions import Decision, decide
 from examgen.exam.exam import ExamPart
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.record import Record
+from examgen.exam.student import Student
 from examgen.exam.submissions import Seat
 from examgen.exchange.headers import PART, STUDENT, part_id
 from examgen.marking.frozen import is_released
@@ -90,7 +91,11 @@ def enter_answers(
     """Type in, or correct, what a student wrote. It is then marked as any answer is."""
     with Record(folder) as record, record.transaction():
         require_same_keys(record)
-        seat = seat_of(submissions.seats(record), student, sitting)
+        every_seat = submissions.seats(record)
+        spare = papers.issued(record).get(student)
+        if spare and spare.owner is None and all(seat.paper != student for seat in every_seat):
+            every_seat.append(Seat(Student(student), 1, student))
+        seat = seat_of(every_seat, student, sitting)
         unclaimed = seat.student.id == seat.paper
         submissions.submit(
             record,

@@ -7,10 +7,20 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from examgen.errors import ExamgenError
-from examgen.exam.record import RECORD
+from examgen.exam.record import RECORD, Record
 
 WAIT_SECONDS = 900
 RESULTS = "results"
+OUTPUTS = (
+    "papers",
+    "solutions",
+    "practice",
+    RESULTS,
+    "print*.pdf",
+    "marking-key.pdf",
+    "answers*.xlsx",
+    "links.csv",
+)
 
 
 @contextmanager
@@ -27,21 +37,16 @@ def held(folder: Path) -> Iterator[None]:
 
 def set_aside(folder: Path) -> Path:
     """Move an exam into a subfolder, where it can still be graded."""
+    Record(folder).db.close()  # folds in the journal that a killed run may have left
+    if (folder / f"{RECORD}-wal").exists():
+        raise ExamgenError(f"{folder} is being served. Stop the server before replacing its exam.")
     number = 1
     while (folder / f"replaced-{number}" / RECORD).exists():
         number += 1
     target = folder / f"replaced-{number}"
     target.mkdir(exist_ok=True)
     # The record goes last, so that an interrupted move is finished by the next.
-    for pattern in (
-        "papers",
-        "solutions",
-        RESULTS,
-        "print*.pdf",
-        "marking-key*.pdf",
-        "answers*.xlsx",
-        RECORD,
-    ):
+    for pattern in (*OUTPUTS, RECORD):
         for path in list(folder.glob(pattern)):
             path.replace(target / path.name)
     return target

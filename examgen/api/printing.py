@@ -83,10 +83,8 @@ def print_papers(record: Record, engine: str, jobs: int | None, progress: Progre
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> None:
     """One paper and its solution, from an exam file or from a type's name or file. No student gets its numbers."""
     path = Path(source)
-    if path.suffix == ".toml":
-        exam = new_exam(read_settings(path), path)
-    else:
-        exam = exam_of(str(source), title=path.stem)
+    is_exam = path.suffix == ".toml"
+    exam = new_exam(read_settings(path), path) if is_exam else exam_of(str(source), title=path.stem)
     paper = Paper(PREVIEW_CODE, 1, None, first_attempts(exam, ("preview",)))
     documents = paper_document(exam, paper), solution_document(exam, paper)
     join_pdfs((BytesIO(to_pdf(document, engine)) for document in documents), Path(out))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from examgen.authoring.contract import Part
 from examgen.precision import Precision
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, each, entries, is_number, shape
+from solvers.values import each, entries, from_numeral, is_number, shape
 
 Kind = Literal["number", "vector", "matrix", "set", "label", "expression", "manual"]
 NUMERIC: tuple[Kind, ...] = ("number", "vector", "matrix")
@@ -23,7 +23,7 @@ def kind_of(value: Any) -> Kind:
     if len(shape(value)) < len(NUMERIC) and all(map(is_number, entries(value))):
         return NUMERIC[len(shape(value))]
     raise TypeError(
-        f"a part must be a number, a list or list of lists of numbers, a str, a frozenset or a Polynomial, not {value!r}"
+        f"a part must be a number, a vector or matrix (lists), a str, a frozenset or a Polynomial, not {value!r}"
     )
 
 
@@ -76,12 +76,12 @@ class Key:
     def from_json(cls, stored: list[Any]) -> "Key":
         kind, value, band, exact, conclusion, choices = stored
         if kind in NUMERIC:
-            value = each(lambda entry: Fraction(entry) if type(entry) is str else entry, value)
+            value = each(lambda entry: from_numeral(entry) if type(entry) is str else entry, value)
         elif kind == "set":
             value = frozenset(value)
         elif kind == "expression":
             value = Polynomial(
-                tuple(value[0]), {tuple(powers): Fraction(factor) for powers, factor in value[1]}
+                tuple(value[0]), {tuple(powers): from_numeral(factor) for powers, factor in value[1]}
             )
         return cls(kind, value, band, exact, conclusion, tuple(choices))
 

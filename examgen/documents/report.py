@@ -146,7 +146,7 @@ class _Report:
         return (
             Table([header, *body], ["left"] * len(header), align="left")
             if body
-            else Paragraph([self.words("none")])
+            else Paragraph([self.words("nothing")])
         )
 
 

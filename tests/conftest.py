@@ -1,0 +1,8 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def memory_is_intact():
+    """quicktions overwrites the interpreter's shared zero byte if it is ever given one digit as text."""
+    yield
+    assert ord(bytes([0])) == 0
