@@ -1,0 +1,11 @@
+"""One step against a gradient."""
+
+from solvers.values import Number, Vector
+
+
+def subtract(left: Vector, right: Vector) -> Vector:
+    return [a - b for a, b in zip(left, right, strict=True)]
+
+
+def descend(parameters: Vector, gradient: Vector, rate: Number) -> Vector:
+    return [value - rate * slope for value, slope in zip(parameters, gradient, strict=True)]
