@@ -5,7 +5,7 @@ import re
 from examgen.answers.arithmetic import bounded
 from examgen.answers.cleaning import MIXED
 from examgen.answers.reading import MAX_BITS, DecimalMark, Doubt, Kind
-from solvers.values import Fraction, Number
+from solvers.values import Fraction, Number, from_numeral
 
 NUMERAL = rf"(?:(?:[0-9]+{MIXED})?[0-9]+⁄[0-9]+|(?:[0-9]+(?:\.[0-9]*)*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?: ?%)?"
 _MAX_DIGITS = MAX_BITS * 3 // 10
@@ -39,7 +39,7 @@ def numeral_value(text: str, decimal_mark: DecimalMark) -> Number:
     digits, _, exponent = text.lower().partition("e")
     if exponent and (not re.fullmatch(r"[-+]?\d+", exponent) or abs(int(exponent)) > _MAX_DIGITS):
         raise Doubt("too-large")
-    return bounded(Fraction(_with_point(digits, decimal_mark)) * Fraction(10) ** int(exponent or 0))
+    return bounded(from_numeral(_with_point(digits, decimal_mark)) * Fraction(10) ** int(exponent or 0))
 
 
 def _vulgar_fraction(text: str) -> Number:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from examgen.answers.reading import MAX_ENTRIES, Kind
-from solvers.values import Fraction, from_numeral
+from solvers.values import from_numeral
 
 _WHOLE = r"(?:0|[1-9][0-9]{0,29})"
 NUMBER = rf"-?(?:{_WHOLE}/[1-9][0-9]{{0,29}}|(?:{_WHOLE}?\.[0-9]{{1,30}}|{_WHOLE})(?:[eE][-+]?[0-9]{{1,2}})?)"
@@ -23,9 +23,9 @@ def read_plain(typed: str, kind: Kind) -> Any:
     if typed.count(",") >= MAX_ENTRIES:
         return None
     if kind == "vector" and _is_vector(typed):
-        return list(map(Fraction, typed[1:-1].replace(" ", "").split(",")))
+        return list(map(from_numeral, typed[1:-1].replace(" ", "").split(",")))
     if kind == "matrix" and _is_matrix(typed):
-        rows = [list(map(Fraction, row.split(","))) for row in typed[2:-2].replace(" ", "").split("],[")]
+        rows = [list(map(from_numeral, row.split(","))) for row in typed[2:-2].replace(" ", "").split("],[")]
         return rows if len(set(map(len, rows))) == 1 else None
     if kind == "set" and _is_set(typed):
         return frozenset(map(int, typed[1:-1].split(",")))

@@ -47,7 +47,7 @@ def explain_mark(
     exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, mark: Mark, language: str
 ) -> Explained:
     words = page("feedback", language, exam.templates).fill(
-        {"detail": mark.detail, "expected": _short(mark.expected)}
+        {"detail": mark.detail, "value": _short(mark.expected)}
     )
     if mark.reason == "mistake" and mark.detail in problem.type.mistakes:
         sentences = [exam.narrate(problem, variant, language).feedback(mark.detail)]

@@ -33,16 +33,14 @@ def mark_blocks(
     exam: Exam, paper: Paper, result: Result, crops: Mapping[str, bytes], language: str
 ) -> list[Block]:
     words = page("feedback", language, exam.templates)
-    score = words("score", score=number(result.score or 0), out_of=number(result.out_of))
+    score = words("score", earned=number(result.score or 0), out_of=number(result.out_of))
     blocks: list[Block] = [Paragraph(inline(score), "center")]
     header: list[Text] = [[title] for title in words("columns").split(" | ")]
     explained = explain(exam, paper.variants, result.marks, language)
     for problem in exam.problems:
         items = [next(explained) for _ in problem.parts]
         earned = sum(item.mark.points for item in items)
-        name = problem.type.wording(language, exam.templates)(
-            "title", **paper.variants[problem.number - 1].given
-        )
+        name = exam.narrate(problem, paper.variants[problem.number - 1], language).title()
         blocks.append(Heading([f"{problem.number}. ", *inline(name)], 2, number(earned)))
         blocks.append(
             Table([header, *map(_row, items)], ["left", "left", "left", "left", "right"], align="left")

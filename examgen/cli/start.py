@@ -1,0 +1,90 @@
+"""`examgen demo`, `init`, `list` and `new`"""
+
+from pathlib import Path
+
+import click
+
+from examgen.cli.grade import summary
+from examgen.cli.terminal import NEW_FOLDER, json_option, main, print_json, print_table, progress_bars, say
+
+
+@main.command()
+@click.option("-o", "--out", type=NEW_FOLDER, default="out/demo", show_default=True)
+def demo(out: Path) -> None:
+    """Generate an exam, have simulated students sit it, and grade them."""
+    from examgen.api import demonstrating
+
+    with progress_bars() as progress:
+        graded = demonstrating.demo(out, progress=progress)
+    rows = []
+    for result in graded.results:
+        score = "" if result.score is None else f"{result.score:.1f} / {result.out_of:g}"
+        followed = sum(mark.verdict == "follow-through" for mark in result.marks)
+        flags = ", ".join(f"{flag.kind} of {flag.classmate}" for flag in result.flags)
+        rows.append(
+            (result.student.id, demonstrating.HABIT_OF[result.student.id], score, followed or "", flags)
+        )
+    print_table(("Student", "Simulated habit", "Score", "Followed through", "Flags"), rows)
+    for line in summary(graded, out):
+        say(line)
+    say(f"The papers are in {out / 'print.pdf'}, and their worked solutions in {out / 'solutions'}.")
+    say("To start your own exam: examgen init")
+
+
+@main.command()
+@click.argument("folder", metavar="[DIR]", type=NEW_FOLDER, default=".")
+def init(folder: Path) -> None:
+    """Write an exam file and a sample roster to edit."""
+    from examgen.api import starting
+
+    exam, roster = starting.init(folder)
+    say(f"Wrote {exam} and {roster}. Edit them, and then:")
+    say(f"  examgen preview {exam}\n  examgen generate {exam} --roster {roster}")
+
+
+@main.command("list")
+@click.argument("type", required=False)
+@json_option
+def list_types(type: str | None, as_json: bool) -> None:
+    """List the problem types, or show one's parts and options."""
+    from examgen.api import catalogue
+
+    if as_json:
+        print_json(catalogue.describe(type) if type else catalogue.list_types())
+    elif type:
+        about = catalogue.describe(type)
+        say(f"{about['type']}: {about['about']}\n")
+        print_table(
+            ("Part", "Kind", "Points"), ((p["name"], p["kind"], f"{p['points']:g}") for p in about["parts"])
+        )
+        say("")
+        options = (
+            (
+                o["name"],
+                _spelled(*o["values"]),
+                "" if o["default"] is None else _spelled(o["default"]),
+                o["about"],
+            )
+            for o in about["options"]
+        )
+        print_table(("Option", "Values", "Default", ""), options)
+    else:
+        for entry in catalogue.list_types():
+            say(f"{entry['type']:<22} {entry['title']}")
+
+
+def _spelled(*values: object) -> str:
+    return ", ".join(str(value).lower() if isinstance(value, bool) else str(value) for value in values)
+
+
+@main.command()
+@click.argument("name")
+@click.option("-o", "--out", type=NEW_FOLDER, default=".", help="The folder to write to.")
+def new(name: str, out: Path) -> None:
+    """Start a problem type of your own."""
+    from examgen.api import starting
+
+    code, wording = starting.new_type(name, out)
+    say(f"Wrote {code} and {wording}. Edit them, and then:")
+    say(f"  examgen preview {code}\n  examgen verify {code}")
+    say(f'In an exam file beside them, ask it with: type = "{code.name}"')

@@ -1,0 +1,110 @@
+"""A sitting in the browser: its clock, and the answers that it has saved."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from examgen.exam import submissions
+from examgen.exam.record import Record, timestamp
+from examgen.exam.settings import Settings
+from examgen.exam.submissions import Seat, Submission
+
+WEB = "web"
+GRACE = timedelta(seconds=10)
+"""A save that was sent at the last moment still has to cross the network."""
+
+Phase = Literal["waiting", "ready", "open", "handed-in", "closed", "released"]
+
+
+class Clock(NamedTuple):
+    started: datetime | None = None
+    finished: datetime | None = None
+    extra: int = 0
+
+    def closes(self, settings: Settings) -> datetime | None:
+        return settings.online.closes and settings.online.closes + timedelta(minutes=self.extra)
+
+    def deadline(self, settings: Settings) -> datetime | None:
+        ends = [self.closes(settings)]
+        if settings.duration and self.started:
+            ends.append(self.started + timedelta(minutes=settings.duration + self.extra))
+        return min(filter(None, ends), default=None)
+
+    def phase(self, settings: Settings, now: datetime, grace: timedelta = timedelta()) -> Phase:
+        if self.finished:
+            return "handed-in"
+        if (deadline := self.deadline(settings)) and now > deadline + grace:
+            return "closed"
+        if settings.online.opens and now < settings.online.opens:
+            return "waiting"
+        return "open" if self.started else "ready"
+
+
+class Desk(NamedTuple):
+    """Where a link leads. `holder` is the student's id, or the code of a spare paper."""
+
+    holder: str
+    seat: Seat
+
+    @property
+    def sender(self) -> tuple[str | None, str | None]:
+        """The student and the paper that its submission names."""
+        return (None, self.holder) if self.holder == self.seat.paper else (self.holder, None)
+
+    def owns(self, submission: Submission) -> bool:
+        return submission.source == WEB and (submission.student, submission.paper) == self.sender
+
+
+def clock(record: Record, desk: Desk) -> Clock:
+    row = record.db.execute(
+        "SELECT started, finished, extra FROM clocks WHERE holder = ? AND sitting = ?",
+        (desk.holder, desk.seat.sitting),
+    ).fetchone()
+    started, finished, extra = row or (None, None, None)
+    if not started:
+        finished = _handed_in_otherwise(record, desk)
+    return Clock(
+        datetime.fromisoformat(started) if started else None,
+        datetime.fromisoformat(finished) if finished else None,
+        record.exam.settings.online.extra_time.get(desk.holder, 0) if extra is None else extra,
+    )
+
+
+def _handed_in_otherwise(record: Record, desk: Desk) -> str | None:
+    """Once a sheet or a scan has brought a student's answers, their link must not replace them."""
+    others = (submission for submission in reversed(desk.seat.submissions) if not desk.owns(submission))
+    return next((s.time for s in others if any(submissions.answers_of(record, s).values())), None)
+
+
+def set_clock(record: Record, desk: Desk, **changes: datetime | int | None) -> None:
+    """Set any of `started`, `finished` and `extra`."""
+    assert changes.keys() <= set(Clock._fields)
+    updates = ", ".join(f"{name} = excluded.{name}" for name in changes)
+    values = [timestamp(value) if isinstance(value, datetime) else value for value in changes.values()]
+    record.db.execute(
+        f"INSERT INTO clocks (holder, sitting, {', '.join(changes)}) VALUES (?, ?{', ?' * len(changes)}) "
+        f"ON CONFLICT (holder, sitting) DO UPDATE SET {updates}",
+        (desk.holder, desk.seat.sitting, *values),
+    )
+
+
+def saved_answers(record: Record, desk: Desk) -> dict[str, str]:
+    query = (
+        "SELECT part, typed FROM submissions JOIN answers ON submission = submissions.id "
+        "WHERE {} AND sitting = ? AND source = ? ORDER BY answers.id"
+    )
+    # The plus keeps SQLite off an index in which nearly every row is NULL.
+    whose = "student = ? AND +paper IS NULL" if desk.sender[0] else "paper = ? AND +student IS NULL"
+    return dict(record.db.execute(query.format(whose), (desk.holder, desk.seat.sitting, WEB)))
+
+
+def save(record: Record, desk: Desk, answers: Mapping[str, str]) -> None:
+    """Store what has changed. The first save stores every part, as one that was left out is blank, not missing."""
+    with record.transaction():
+        saved = saved_answers(record, desk)
+        wanted = dict.fromkeys(record.exam.parts, "") | saved | dict(answers)
+        if changed := {part: typed for part, typed in wanted.items() if saved.get(part) != typed}:
+            student, paper = desk.sender
+            submissions.amend(
+                record, changed, student=student, sitting=desk.seat.sitting, paper=paper, source=WEB
+            )
