@@ -1,0 +1,31 @@
+"""Lengths and distances, exact wherever they are rational."""
+
+import math
+
+from solvers.linear_algebra import dot
+from solvers.values import Fraction, Number, Vector
+
+
+def offset(point: Vector, origin: Vector) -> Vector:
+    return [a - b for a, b in zip(point, origin, strict=True)]
+
+
+def squared_distance(point: Vector, origin: Vector) -> Number:
+    difference = offset(point, origin)
+    return dot(difference, difference)
+
+
+def manhattan_distance(point: Vector, origin: Vector) -> Number:
+    return sum(map(abs, offset(point, origin)))
+
+
+def square_root(value: Number) -> Number:
+    if type(value) is not float:
+        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
+        if root * root == value:
+            return root
+    return math.sqrt(value)
+
+
+def centre(points: list[Vector]) -> Vector:
+    return [sum(column) / len(points) for column in zip(*points, strict=True)]
