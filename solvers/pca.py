@@ -1,0 +1,115 @@
+"""Principal component analysis of two features, by the characteristic equation of their covariance matrix."""
+
+from solvers.distances import centre, offset, square_root
+from solvers.graph import Graph
+from solvers.linear_algebra import determinant, dot, product, transpose
+from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+
+graph = Graph()
+
+
+@graph.step
+def points(data: Table) -> Matrix:
+    return data.numbers()
+
+
+@graph.step
+def mean(points: Matrix) -> Vector:
+    return centre(points)
+
+
+@graph.step
+def centred(points: Matrix, mean: Vector) -> Matrix:
+    return [offset(point, mean) for point in points]
+
+
+@graph.step
+def scatter(centred: Matrix) -> Matrix:
+    return product(transpose(centred), centred)
+
+
+@graph.step
+def divisor(points: Matrix, ddof: int) -> int:
+    return len(points) - ddof
+
+
+@graph.step
+def covariance(scatter: Matrix, divisor: int) -> Matrix:
+    return [[entry / divisor for entry in row] for row in scatter]
+
+
+@graph.step
+def trace(covariance: Matrix) -> Number:
+    return covariance[0][0] + covariance[1][1]
+
+
+@graph.step
+def det(covariance: Matrix) -> Number:
+    return determinant(covariance)
+
+
+@graph.step
+def discriminant(trace: Number, det: Number) -> Number:
+    value = trace * trace - 4 * det
+    if value <= 0:
+        raise Refusal(
+            "the variance is the same in every direction, so the principal components are not unique"
+        )
+    return value
+
+
+@graph.step
+def gap(discriminant: Number) -> Number:
+    return square_root(discriminant)
+
+
+@graph.step
+def eigenvalues(trace: Number, gap: Number) -> Vector:
+    return [(trace + gap) / 2, (trace - gap) / 2]
+
+
+@graph.step
+def directions(covariance: Matrix, eigenvalues: Vector) -> Matrix:
+    """Solutions of the first row of (C − λI)w = 0, each with its first non-zero entry positive."""
+    variance, shared = covariance[0]
+    if shared == 0:
+        axes = [[Fraction(1), Fraction(0)], [Fraction(0), Fraction(1)]]
+        return axes if variance > covariance[1][1] else axes[::-1]
+    return [[abs(shared), value - variance if shared > 0 else variance - value] for value in eigenvalues]
+
+
+@graph.step
+def lengths(directions: Matrix) -> Vector:
+    return [square_root(dot(direction, direction)) for direction in directions]
+
+
+@graph.step
+def eigenvectors(directions: Matrix, lengths: Vector) -> Matrix:
+    """One in each row."""
+    return [[entry / length for entry in row] for row, length in zip(directions, lengths, strict=True)]
+
+
+@graph.step
+def explained(eigenvalues: Vector) -> Number:
+    return eigenvalues[0] / sum(eigenvalues)
+
+
+@graph.step
+def projected(query: Matrix, points: Matrix) -> Matrix:
+    """The points to project: the samples themselves, unless others are given."""
+    return query or points
+
+
+@graph.step
+def centred_query(projected: Matrix, mean: Vector) -> Matrix:
+    return centred(projected, mean)
+
+
+@graph.step
+def projection_terms(centred_query: Matrix, eigenvectors: Matrix) -> Matrix:
+    return [[x * w for x, w in zip(row, eigenvectors[0], strict=True)] for row in centred_query]
+
+
+@graph.step
+def projection(projection_terms: Matrix) -> Vector:
+    return list(map(sum, projection_terms))
