@@ -1,0 +1,121 @@
+"""Naive Bayes on discrete attributes: choose the class c with the largest P(c) ∏ P(xⱼ | c).
+
+Outer lists follow the classes, inner lists the attributes.
+"""
+
+import math
+
+from solvers.graph import Graph
+from solvers.samples import attribute_values, in_order
+from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+
+graph = Graph()
+
+
+@graph.step
+def class_names(data: Table, classes: list[str]) -> list[str]:
+    return in_order((row[-1] for row in data.rows), classes)
+
+
+@graph.step
+def sample(data: Table, query: Table | None) -> dict[str, str]:
+    """What is to be classified: the query, or else the first row."""
+    return attribute_values(data, query or data)
+
+
+@graph.step
+def discrete(data: Table) -> list[str]:
+    return data.columns[:-1]
+
+
+@graph.step
+def groups(data: Table, class_names: list[str]) -> list[Table]:
+    return [Table(data.columns, [row for row in data.rows if row[-1] == name]) for name in class_names]
+
+
+@graph.step
+def class_sizes(groups: list[Table]) -> list[int]:
+    return [len(group.rows) for group in groups]
+
+
+@graph.step
+def counts(groups: list[Table], discrete: list[str], sample: dict[str, str]) -> list[list[int]]:
+    """How many rows of each class share the sample's value."""
+    return [[group.column(name).count(sample[name]) for name in discrete] for group in groups]
+
+
+@graph.step
+def value_counts(data: Table, discrete: list[str], sample: dict[str, str]) -> list[int]:
+    return [len({*data.column(name), sample[name]}) for name in discrete]
+
+
+@graph.step
+def priors(class_sizes: list[int], smoothing: Number, smooth_prior: bool) -> Vector:
+    added = smoothing if smooth_prior else Fraction(0)
+    return [(size + added) / (sum(class_sizes) + added * len(class_sizes)) for size in class_sizes]
+
+
+@graph.step
+def likelihoods(
+    counts: list[list[int]], class_sizes: list[int], value_counts: list[int], smoothing: Number
+) -> Matrix:
+    return [
+        [
+            (count + smoothing) / (size + smoothing * values)
+            for count, values in zip(row, value_counts, strict=True)
+        ]
+        for row, size in zip(counts, class_sizes, strict=True)
+    ]
+
+
+@graph.step
+def logs(priors: Vector, likelihoods: Matrix, log_scores: bool) -> Matrix:
+    """The terms of each log score, the prior's first."""
+    if not log_scores:
+        return []
+    factors = [[prior, *row] for prior, row in zip(priors, likelihoods, strict=True)]
+    if min(map(min, factors)) <= 0:
+        raise Refusal("a likelihood is zero and has no logarithm: use smoothing, or plain scores")
+    return [[math.log(factor) for factor in row] for row in factors]
+
+
+@graph.step
+def scores(priors: Vector, likelihoods: Matrix, logs: Matrix) -> Vector:
+    if logs:
+        return [sum(row) for row in logs]
+    products = [prior * math.prod(row) for prior, row in zip(priors, likelihoods, strict=True)]
+    if not any(products):
+        raise Refusal("every class has a zero likelihood, so all scores are zero: zero counts need smoothing")
+    return products
+
+
+@graph.step
+def exponentials(scores: Vector, log_scores: bool) -> Vector:
+    return [math.exp(score) for score in scores] if log_scores else []
+
+
+@graph.step
+def posteriors(scores: Vector, exponentials: Vector) -> Vector:
+    joint = exponentials or scores
+    if not (evidence := sum(joint)):
+        raise Refusal("the sample is so unlikely in every class that all scores vanish")
+    return [score / evidence for score in joint]
+
+
+@graph.step
+def label(scores: Vector, class_names: list[str]) -> str:
+    return class_names[scores.index(max(scores))]
+
+
+@graph.step
+def unsmoothed_factors(counts: list[list[int]], class_sizes: list[int]) -> Matrix:
+    """The prior, then the likelihoods."""
+    return [
+        [Fraction(size, sum(class_sizes)), *(Fraction(count, size) for count in row)]
+        for row, size in zip(counts, class_sizes, strict=True)
+    ]
+
+
+@graph.step
+def unsmoothed_scores(unsmoothed_factors: Matrix) -> Vector:
+    return [math.prod(row) for row in unsmoothed_factors]

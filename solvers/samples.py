@@ -1,0 +1,29 @@
+"""Reading a table of labelled samples: attributes, then the class."""
+
+from collections.abc import Iterable
+
+from solvers.values import Fraction, Refusal, Table, exact
+
+
+def in_order(values: Iterable[str], first: Iterable[str] = ()) -> list[str]:
+    """The different values as they first appear, after those that are to come first."""
+    return list(dict.fromkeys([*first, *values]))
+
+
+def measured(cell: str, column: str) -> Fraction:
+    try:
+        return exact(cell)
+    except Refusal as refusal:
+        raise Refusal(f"the column {column!r} is continuous, but {refusal}") from None
+
+
+def holds_numbers(cells: Iterable[str]) -> bool:
+    try:
+        return bool([exact(cell) for cell in cells])
+    except Refusal:
+        return False
+
+
+def attribute_values(data: Table, query: Table) -> dict[str, str]:
+    """The query's one row, in the order of the data's columns."""
+    return {name: query.column(name)[0] for name in data.columns[:-1]}
