@@ -1,0 +1,197 @@
+"""Train a hard-margin support vector machine by solving its dual, and classify a new point."""
+
+from itertools import product
+from random import Random
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal
+from examgen.authoring import labels as captions
+from examgen.figures import Layer, Line, Marker, Plot, Points
+from solvers.linear_algebra import apply, dot, transpose
+from solvers.svm import NEGATIVE, POSITIVE, Round, graph
+from solvers.values import Matrix, Number, Vector
+
+MOST_POINTS = 20
+MOST_FEATURES = 4
+LARGEST_ASKED_GRAM = 4
+
+
+class SvmOptions(Options):
+    points: Literal[3, 4, 5, 6] | None = Field(
+        None,
+        description="Number of points: three when easy, four when standard, six when hard. "
+        "Two are support vectors when easy, else three.",
+    )
+    story: Literal["machined-parts", "tea-tasting", "radio-signals"] | None = None
+
+    @model_validator(mode="after")
+    def _easy_is_small(self) -> Self:
+        if self.difficulty == "easy" and (self.points or 0) > LARGEST_ASKED_GRAM:
+            raise ValueError("an easy problem has three or four points")
+        return self
+
+
+def _class_label(typed: object) -> int:
+    text = str(typed).strip().removesuffix(".0")
+    if text not in ("1", POSITIVE, NEGATIVE):
+        raise ValueError("a label is 1 or -1")
+    return int(text)
+
+
+class SvmGiven(Given):
+    points: list[list[Exact]] = Field(min_length=2, max_length=MOST_POINTS)
+    labels: list[Annotated[int, BeforeValidator(_class_label)]]
+    query: list[Exact] = []
+    story: str = ""
+
+    @model_validator(mode="after")
+    def _sizes_agree(self) -> Self:
+        features = len(self.points[0])
+        if not 1 <= features <= MOST_FEATURES or any(len(point) != features for point in self.points):
+            raise ValueError(f"all points need the same number of coordinates, from 1 to {MOST_FEATURES}")
+        if len(self.labels) != len(self.points):
+            raise ValueError(f"there are {len(self.points)} points but {len(self.labels)} labels")
+        if len(set(self.labels)) < 2:
+            raise ValueError("the labels need both classes, 1 and -1")
+        if self.query and len(self.query) != features:
+            raise ValueError(f"the query needs {features} coordinate(s), as the points have")
+        return self
+
+
+problem = ProblemType(SvmGiven, SvmOptions, graph)
+
+POINTS = {"easy": 3, "standard": 4, "hard": 6}
+REACH = {"easy": 4, "standard": 4, "hard": 5}
+WIDEST_GAP = 12  # between the classes' levels; it bounds the denominator of w, and its square that of α
+_SHORT_STEPS = [step for step in product(range(-3, 4), repeat=2) if 0 < dot([*step], [*step]) <= 13]
+
+
+def _support(rng: Random, count: int) -> tuple[Vector, Matrix]:
+    """A normal of the plane, and support vectors: the origin, and above it the other class's one or two."""
+    while True:
+        first, second = map(list, rng.sample(_SHORT_STEPS, 2))
+        if count == 2:
+            normal, above, balanced = first, [first], True
+        else:
+            edge = [second[0] - first[0], second[1] - first[1]]
+            normal, above = [edge[1], -edge[0]], [first, second]
+            # Both have α > 0 when the foot of the perpendicular from the origin lies between them.
+            balanced = dot(edge, first) < 0 < dot(edge, second)
+        if balanced and all(normal) and 2 < dot(normal, first) <= WIDEST_GAP:
+            return normal, [[0, 0], *above]
+
+
+@problem.sampler
+def sample(rng: Random, options: SvmOptions) -> SvmGiven:
+    """Places the support vectors first, and the other points clear of the margin that they span."""
+    normal, support = _support(rng, 2 if options.difficulty == "easy" else 3)
+    reach = REACH[options.difficulty]
+    shift = [rng.randint(-reach - min(axis), reach - max(axis)) for axis in transpose(support)]
+    points = [[x + shift[0], y + shift[1]] for x, y in support]
+    low, high = apply(points[:2], normal)
+    grid = [
+        (normal[0] * x + normal[1] * y, [x, y])
+        for x, y in product(range(-reach, reach + 1), repeat=2)
+        if x or y
+    ]
+    gap = high - low
+    below = [point for level, point in grid if low - gap <= level <= low - gap / 6]
+    beyond = [point for level, point in grid if high + gap / 6 <= level <= high + gap]
+    extra = (options.points or POINTS[options.difficulty]) - len(points)
+    if min(len(below), len(beyond)) < extra:
+        raise Refusal("there is room for the other points")
+    points += rng.sample(below, extra - extra // 2) + rng.sample(beyond, extra // 2)
+    rng.shuffle(points)
+    sign = rng.choice((1, -1))
+    unseen = [point for level, point in grid if gap / 4 <= abs(level - (low + high) / 2) <= 2 * gap]
+    return SvmGiven(
+        points=points,
+        labels=[sign if dot(normal, point) > low else -sign for point in points],
+        query=rng.choice([point for point in unseen if point not in points]),
+        story=options.story or "",
+    )
+
+
+@problem.requires
+def few_products_are_zero(signed_gram: Matrix) -> bool:
+    return len(signed_gram) > LARGEST_ASKED_GRAM or all(map(all, signed_gram))
+
+
+@problem.requires
+def only_support_vectors_enter_the_working(rounds: list[Round], support_vectors: frozenset[int]) -> bool:
+    return len(rounds) == len(support_vectors) - 1
+
+
+@problem.requires
+def no_term_vanishes(points: Matrix, labels: list[int], query: Vector, w: Vector) -> bool:
+    """Neither b, from whichever point it is taken, nor w·x is 0, where rounding would blur a mistake."""
+    return bool(dot(w, query)) and all(dot(w, x) != label for x, label in zip(points, labels, strict=True))
+
+
+@problem.parts
+def parts(points: Matrix, alpha_unique: bool, query: Vector, label: str | None) -> list[Part]:
+    """α is not asked where it has several right answers."""
+    count = len(points)
+    multipliers = [
+        Part("alpha", 3, columns=captions(r"\alpha_#", count)),
+        Part("support_vectors", choices=[str(number) for number in range(1, count + 1)]),
+    ]
+    return [
+        *([Part("signed_gram", 3, exact=True)] if count <= LARGEST_ASKED_GRAM else []),
+        *(multipliers if alpha_unique else []),
+        Part("w", 3, columns=captions("w_#", len(points[0]))),
+        Part("b", 2),
+        Part("margin", 2),
+        *([Part("dual_value", 2)] if count > LARGEST_ASKED_GRAM else []),
+        *([Part("score", 2)] if query else []),
+        *([Part("label", choices=[POSITIVE, NEGATIVE])] if label else []),
+    ]
+
+
+@problem.mistake("signed_gram")
+def unsigned_gram(points: Matrix) -> Matrix | None:
+    return [apply(points, point) for point in points] if len(points) <= LARGEST_ASKED_GRAM else None
+
+
+@problem.mistake("w")
+def labels_left_out(alpha: Vector, points: Matrix) -> Vector:
+    return apply(transpose(points), alpha)
+
+
+@problem.mistake("b")
+def b_from_other_point(alpha: Vector, w: Vector, points: Matrix, labels: list[int]) -> Number:
+    others = (label - dot(w, x) for entry, x, label in zip(alpha, points, labels, strict=True) if not entry)
+    return next(others, None)
+
+
+@problem.mistake("margin")
+def half_margin(norm: Number) -> Number:
+    return 1 / norm
+
+
+@problem.mistake("score")
+def no_bias(w: Vector, query: Vector) -> Number:
+    return dot(w, query) if query else None
+
+
+@problem.figure
+def plane(
+    points: Matrix, labels: list[int], alpha: Vector, w: Vector, b: Number, query: Vector
+) -> Plot | None:
+    if len(w) != 2:
+        return None
+    layers: list[Layer] = [
+        Line(w[0], w[1], b, "bold", "separating line"),
+        Line(w[0], w[1], b - 1, "dashed", "margin"),
+        Line(w[0], w[1], b + 1, "dashed"),
+    ]
+    for index, (point, label) in enumerate(zip(points, labels, strict=True)):
+        marker: Marker = "dot" if label > 0 else "triangle"
+        layers.append(Points([point], marker, ring=alpha[index] > 0, labels=[str(index + 1)]))
+        if labels.index(label) == index:
+            layers.append(Points([point], marker, legend="y = +1" if label > 0 else "y = −1"))
+    if query:
+        layers.append(Points([query], "star", legend="new point"))
+    return Plot(layers, "feature 1", "feature 2", equal_aspect=True)

@@ -1,0 +1,85 @@
+"""Polynomials of degree one and two in matrix form."""
+
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from solvers.linear_algebra import apply, determinant
+from solvers.polynomial import Polynomial
+from solvers.values import Fraction, Matrix, Number, Vector
+
+
+def _powers(size: int, *factors: int) -> tuple[int, ...]:
+    return tuple(map(factors.count, range(size)))
+
+
+def affine(variables: Sequence[str], slope: Vector, constant: Number = 0) -> Polynomial:
+    size = len(variables)
+    terms = {_powers(size, i): Fraction(entry) for i, entry in enumerate(slope)}
+    return Polynomial(tuple(variables), {**terms, _powers(size): Fraction(constant)})
+
+
+def slope_of(polynomial: Polynomial) -> Vector:
+    size = len(polynomial.variables)
+    return [polynomial.coefficient(*_powers(size, i)) for i in range(size)]
+
+
+def constant_of(polynomial: Polynomial) -> Number:
+    return polynomial.coefficient(*_powers(len(polynomial.variables)))
+
+
+def degree_of(polynomial: Polynomial) -> int:
+    return max(map(sum, polynomial.terms), default=0)
+
+
+class Quadratic(NamedTuple):
+    """½ xᵀ·hessian·x + slope·x + constant"""
+
+    hessian: Matrix
+    slope: Vector
+    constant: Number = 0
+
+    @classmethod
+    def of(cls, polynomial: Polynomial) -> "Quadratic":
+        size = len(polynomial.variables)
+        hessian = [
+            [polynomial.coefficient(*_powers(size, i, j)) * (1 + (i == j)) for j in range(size)]
+            for i in range(size)
+        ]
+        return cls(hessian, slope_of(polynomial), constant_of(polynomial))
+
+    def polynomial(self, variables: Sequence[str]) -> Polynomial:
+        size = len(variables)
+        terms = {
+            _powers(size, i, j): Fraction(self.hessian[i][j]) / (1 + (i == j))
+            for i, j in combinations_with_replacement(range(size), 2)
+        }
+        return Polynomial(tuple(variables), terms | affine(variables, self.slope, self.constant).terms)
+
+    def gradient(self, point: Vector) -> Vector:
+        return [a + b for a, b in zip(apply(self.hessian, point), self.slope, strict=True)]
+
+    def derivatives(self, variables: Sequence[str]) -> list[Polynomial]:
+        return [affine(variables, row, entry) for row, entry in zip(self.hessian, self.slope, strict=True)]
+
+
+def submatrix(matrix: Matrix, kept: Sequence[int]) -> Matrix:
+    return [[matrix[i][j] for j in kept] for i in kept]
+
+
+def is_positive_definite(matrix: Matrix) -> bool:
+    """By Sylvester's criterion."""
+    return all(determinant(submatrix(matrix, range(size + 1))) > 0 for size in range(len(matrix)))
+
+
+def is_positive_semidefinite(matrix: Matrix) -> bool:
+    """No principal minor is negative."""
+    indices = range(len(matrix))
+    subsets = (kept for size in indices for kept in combinations(indices, size + 1))
+    return all(determinant(submatrix(matrix, kept)) >= 0 for kept in subsets)
+
+
+def spread(size: int, positions: Sequence[int], values: Vector) -> Vector:
+    """A vector with these values at these positions, and zeros elsewhere."""
+    placed = dict(zip(positions, values, strict=True))
+    return [placed.get(index, Fraction(0)) for index in range(size)]
