@@ -1,0 +1,118 @@
+"""Invert a matrix by its adjugate, by row reduction or by undetermined coefficients, and solve Ax = b."""
+
+from random import Random
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from examgen.authoring import Exact, Given, Options, Part, ProblemType, labels
+from solvers.linear_algebra import apply, determinant, transpose
+from solvers.matrix_inverse import ADJUGATE, COEFFICIENTS, ROW_REDUCTION, graph
+from solvers.row_reduction import Stage
+from solvers.values import Matrix, Vector, entries
+
+LARGEST_SIZE = 4
+
+Method = Literal["adjugate", "row-reduction", "undetermined-coefficients"]
+
+
+class InverseOptions(Options):
+    size: Literal[2, 3] | None = Field(None, description="Rows and columns: two when easy, else three.")
+    method: Method = Field("adjugate", description="The method that the parts and the solution follow.")
+
+
+class InverseGiven(Given):
+    matrix: list[list[Exact]] = Field(min_length=2, max_length=LARGEST_SIZE)
+    b: list[Exact] = []
+    method: Method = "adjugate"
+
+    @model_validator(mode="after")
+    def _is_square(self) -> Self:
+        size = len(self.matrix)
+        if any(len(row) != size for row in self.matrix):
+            raise ValueError(f"the matrix must be square: each of its {size} rows needs {size} entries")
+        if self.b and len(self.b) != size:
+            raise ValueError(f"b needs {size} entries, one per row")
+        return self
+
+
+problem = ProblemType(InverseGiven, InverseOptions, graph)
+
+# By difficulty and size.
+LARGEST_ENTRY = {"easy": {2: 9, 3: 3}, "standard": {2: 12, 3: 4}, "hard": {2: 19, 3: 7}}
+DETERMINANTS = {"easy": (2, 4, 5, 10), "standard": (2, 4, 5, 8, 10, 20), "hard": range(6, 31)}
+
+
+@problem.sampler
+def sample(rng: Random, options: InverseOptions) -> InverseGiven:
+    """Only a hard inverse has decimals that do not end."""
+    size = options.size or (2 if options.difficulty == "easy" else 3)
+    largest = LARGEST_ENTRY[options.difficulty][size]
+    values = [value for value in range(-largest, largest + 1) if value]
+    while True:
+        matrix = [rng.choices(values, k=size) for _ in range(size)]
+        if options.method != ADJUGATE and options.difficulty != "hard":
+            matrix[0][0] = rng.choice((-2, -1, 1, 2))  # keeps fractions out of the first sweep, or to halves
+        if abs(determinant(matrix)) in DETERMINANTS[options.difficulty]:
+            return InverseGiven(matrix=matrix, b=rng.sample(values, size), method=options.method)
+
+
+@problem.requires
+def no_cofactor_is_zero(inverse: Matrix) -> bool:
+    """So no rows are swapped either: each pivot is a ratio of an entry, a cofactor and the determinant."""
+    return all(entries(inverse))
+
+
+@problem.requires
+def x_is_hard_to_guess(x: Vector, inverse: Matrix, b: Vector) -> bool:
+    """Nor has it a 0 when multiplied the wrong way round, where rounding would blur that mistake."""
+    return all(entry not in (0, 1) for entry in x) and all(apply(transpose(inverse), b))
+
+
+@problem.parts
+def parts(matrix: Matrix, b: Vector, method: str) -> list[Part]:
+    size = len(matrix)
+    working = {
+        ADJUGATE: [Part("det", 2, exact=True), Part("adjugate", 4, exact=True)],
+        ROW_REDUCTION: [Part(name, 3, exact=True) for name in ("first_sweep", "second_sweep")[: size - 1]],
+        COEFFICIENTS: [Part("first_column", 4)],
+    }
+    return [
+        *working[method],
+        Part("inverse", 2 if method == ADJUGATE else 3),
+        *([Part("x", 2, columns=labels("x_#", size))] if b else []),
+    ]
+
+
+@problem.mistake("adjugate")
+def not_transposed(adjugate: Matrix | None) -> Matrix | None:
+    return transpose(adjugate) if adjugate else None
+
+
+@problem.mistake("adjugate")
+def cofactor_signs(adjugate: Matrix | None) -> Matrix | None:
+    if not adjugate:
+        return None
+    return [[entry * (-1) ** (i + j) for j, entry in enumerate(row)] for i, row in enumerate(adjugate)]
+
+
+@problem.mistake("inverse")
+def not_divided(adjugate: Matrix | None) -> Matrix | None:
+    return adjugate
+
+
+@problem.mistake("first_sweep")
+def right_half_unchanged(first_sweep: Matrix | None, augmented: Stage) -> Matrix | None:
+    if not first_sweep:
+        return None
+    return [[*row[:-1], start[len(row)]] for row, start in zip(first_sweep, augmented.rows, strict=True)]
+
+
+@problem.mistake("inverse")
+def columns_as_rows(method: str, inverse: Matrix) -> Matrix | None:
+    return transpose(inverse) if method == COEFFICIENTS else None
+
+
+@problem.mistake("x")
+def multiplied_on_the_left(inverse: Matrix, b: Vector) -> Vector | None:
+    return apply(transpose(inverse), b) if b else None
