@@ -41,6 +41,8 @@ def require_tex(program: str = "pdflatex") -> str:
 
 def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
     """Each document's PDF and LaTeX source. They share the first one's paper size, font and preamble."""
+    if documents[0].font:
+        fonts.extra_families(documents[0].font)  # refuses one that is not installed, as the other engine does
     writers = [LatexWriter(document) for document in documents]
     bodies = [writer.body() for writer in writers]
     images = {name: content for writer in writers for name, content in writer.images.items()}
@@ -54,7 +56,9 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
         with pikepdf.open(BytesIO(content)) as whole:
             pages = iter(list(whole.pages))
             for at, count in zip(chosen, counts, strict=True):
-                pdf = _assembled(list(islice(pages, count)), list(islice(pages, count)), documents[at].title)
+                pdf = _assembled(
+                    whole, list(islice(pages, count)), list(islice(pages, count)), documents[at].title
+                )
                 done[at] = pdf, _source(documents[at], bodies[at], count)
     return [done[at] for at in range(len(documents))]
 
@@ -65,10 +69,21 @@ def _needs_xetex(document: Document, body: str) -> bool:
     )
 
 
-def _assembled(pages: list[pikepdf.Page], footers: list[pikepdf.Page], title: str) -> bytes:
+def _streams(page: pikepdf.Page) -> list[pikepdf.Object]:
+    return list(page.Contents) if isinstance(page.Contents, pikepdf.Array) else [page.Contents]
+
+
+def _assembled(
+    whole: pikepdf.Pdf, pages: list[pikepdf.Page], footers: list[pikepdf.Page], title: str
+) -> bytes:
     part, saved = pikepdf.new(), BytesIO()
+    save, restore_state = whole.make_stream(b"q\n"), whole.make_stream(b"\nQ\n")
     for page, footer in zip(pages, footers, strict=True):
-        page.add_underlay(footer)
+        # One run gives a font the same name on every page, so the footer's drawing can simply follow the page's.
+        page.Contents = pikepdf.Array([save, *_streams(page), restore_state, *_streams(footer)])
+        for kind, resources in footer.resources.items():
+            if isinstance(resources, pikepdf.Dictionary):
+                page.resources[kind] = pikepdf.Dictionary({**page.resources.get(kind, {}), **resources})
     part.pages.extend(pages)
     part.docinfo["/Title"] = restore(title)
     part.save(saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)

@@ -94,7 +94,7 @@ def _node(node: Node) -> str:
         case Function(name, limits):
             return f"op({string(name)}{',limits:#true' * limits})"
         case Gap(ems):
-            return _GAPS.get(ems) or f"std.h(#{ems}em)"
+            return _GAPS.get(ems) or f"std.h(#({ems}em))"
         case Call("", [[Atom(",")]]):
             return 'class("normal",\\,)'
         case Call(command, arguments):

@@ -60,7 +60,9 @@ def asking_blocks(exam: Exam, problem: ExamProblem, variant: Variant) -> list[Bl
 
 
 def _room(part: ExamPart, weight: float) -> float:
-    """Millimetres to work in, above the boxes."""
+    """Millimetres to work in. The room beside the boxes counts."""
     if part.kind == "manual":
         return min(150, 25 + 8 * part.points)
-    return min(60, 11 * weight) if part.kind in ("label", "set") else min(70, 4 + 11 * weight)
+    wanted = min(70, 11 * weight + (0 if part.kind in ("label", "set") else 2))
+    beside = 8 * (part.shape[0] - 1) if part.kind == "matrix" and part.shape[1] <= 3 else 0
+    return max(6, wanted - beside)

@@ -1,9 +1,16 @@
+from contextlib import closing
 from pathlib import Path
 
+import pypdfium2
 import pytest
+from PIL import ImageOps
 
 from examgen import figures as f
 from examgen.documents.markdown import parse
+from examgen.exam.exam import Exam
+from examgen.exam.issuing import first_attempts
+from examgen.exam.paper import Paper
+from examgen.exam.settings import Settings
 
 FIGURES = {
     "plot": f.Plot(
@@ -57,3 +64,49 @@ FIGURES = {
 def sampler():
     """Blocks that use every kind of formula, table and figure."""
     return parse(Path(__file__).with_name("sampler.md").read_text(encoding="utf-8"), FIGURES.__getitem__)
+
+
+@pytest.fixture(params=["typst", pytest.param("latex", marks=pytest.mark.tex)])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def pages_of():
+    """The text of each page of a PDF, without spaces."""
+
+    def read(pdf):
+        with closing(pypdfium2.PdfDocument(pdf)) as document:
+            return ["".join(page.get_textpage().get_text_range().split()) for page in document]
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def ink_of():
+    """Each page's (left, top, right, bottom) of all that is printed, in millimetres."""
+
+    def measure(pdf):
+        with closing(pypdfium2.PdfDocument(pdf)) as document:
+            pictures = [page.render(scale=4 * 25.4 / 72, grayscale=True).to_pil() for page in document]
+            return [
+                [edge / 4 for edge in ImageOps.invert(picture.convert("L")).getbbox()] for picture in pictures
+            ]
+
+    return measure
+
+
+@pytest.fixture(scope="session")
+def issue():
+    """An exam, and papers for the given students."""
+
+    def make(*students, problem=({"type": "linear-regression"},), folder=Path(), **settings):
+        exam = Exam(
+            Settings(title="Sample exam", seed="secret-seed", problem=list(problem), **settings), folder
+        )
+        return exam, [
+            Paper(f"K7Q2{number}", number, student, first_attempts(exam, (str(number), 1)))
+            for number, student in enumerate(students, 1)
+        ]
+
+    return make

@@ -1,0 +1,73 @@
+from io import BytesIO
+
+import pikepdf
+import pytest
+
+from examgen.documents.joining import can_append, join_pdfs
+from examgen.documents.model import Document, PageBreak, Paragraph
+from examgen.documents.pdf import to_pdf
+from examgen.documents.printing import write_markers_key, write_papers
+from examgen.errors import ExamgenError
+from examgen.exam.student import Student
+
+STUDENTS = [Student(f"0{number}", f"Sample Student 0{number}") for number in (1, 2, 3)]
+
+
+def test_each_student_gets_their_own_files(issue, engine, tmp_path, pages_of):
+    exam, papers = issue(*STUDENTS)
+    reports = []
+    write_papers(exam, papers, tmp_path, engine, 1, lambda task, *counts: reports.append(counts))
+    assert reports[-1] == (3, 3)
+    for kind in ("papers", "solutions"):
+        for paper in papers:
+            path = tmp_path / kind / f"{paper.student.id}.pdf"
+            assert all(paper.code in page for page in pages_of(path.read_bytes()))
+            assert path.with_suffix(".tex").exists() == (engine == "latex")
+
+
+def test_failure_names_the_student(issue, engine, tmp_path):
+    exam, papers = issue(STUDENTS[0], Student("02", "Sample \U0010fff0"))
+    with pytest.raises(ExamgenError, match=r"paper K7Q22 for 02 Sample .*No installed font"):
+        write_papers(exam, papers, tmp_path, engine, 1)
+
+
+@pytest.mark.parametrize("text", [r"$\alpah$", "\U0010fff0"])
+def test_failure_names_the_problem(issue, tmp_path, text):
+    exam, papers = issue(
+        STUDENTS[0], problem=[{"type": "linear-regression"}, {"type": "fixed", "text": text}]
+    )
+    with pytest.raises(ExamgenError, match=r"for 01 Sample Student 01: problem 2 \(fixed\)"):
+        write_papers(exam, papers, tmp_path)
+    assert not list(tmp_path.rglob("*.pdf"))
+
+
+def test_markers_key_has_one_page_per_paper_however_long_the_exam(issue, engine, tmp_path, pages_of):
+    exam, papers = issue(STUDENTS[0], None, problem=[{"type": "linear-regression"}] * 20)
+    write_markers_key(exam, papers, tmp_path / "key.pdf", engine)
+    for paper, page in zip(papers, pages_of((tmp_path / "key.pdf").read_bytes()), strict=True):
+        assert paper.code in page and "20f" in page
+        assert all(str(variant.keys["det"].value) in page for variant in paper.variants)
+
+
+def test_joined_papers_start_on_new_sheets_and_late_ones_are_appended(engine, tmp_path, pages_of):
+    def source(text, pages):
+        return BytesIO(to_pdf(Document([Paragraph([text]), PageBreak()] * pages), engine))
+
+    target = tmp_path / "print.pdf"
+    assert not can_append(target)
+    join_pdfs([source("a", 1), source("b", 2)], target, double_sided=True)
+    for late in ("c", "d"):
+        join_pdfs([source(late, 1)], target, double_sided=True, append=True)
+    assert pages_of(target.read_bytes()) == ["a", "", "b", "b", "c", "", "d", ""]
+    with pikepdf.open(target, attempt_recovery=False, allow_overwriting_input=True) as pdf:
+        assert pdf.check_pdf_syntax() == []
+        pdf.save()
+    assert not can_append(target)
+
+
+def test_damaged_paper_leaves_the_print_file_alone(tmp_path):
+    (tmp_path / "01.pdf").write_bytes(b"cut short")
+    (tmp_path / "print.pdf").write_bytes(b"earlier")
+    with pytest.raises(ExamgenError, match=r"01\.pdf is damaged"):
+        join_pdfs([tmp_path / "01.pdf"], tmp_path / "print.pdf")
+    assert (tmp_path / "print.pdf").read_bytes() == b"earlier"
