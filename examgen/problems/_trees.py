@@ -1,0 +1,49 @@
+"""What the two decision-tree types share."""
+
+from collections.abc import Callable
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from examgen import figures
+from examgen.authoring import Given
+from examgen.problems._samples import Samples, require_among
+from solvers.splits import Criterion, Split, Subset
+from solvers.tree_growth import Tree
+
+
+class TreeGiven(Given):
+    data: Samples
+    criterion: Criterion = "gain"
+    continuous: list[str] | None = None
+    missing: str | None = None
+    attribute_order: list[str] = Field([])
+    class_order: list[str] = Field([])
+    story: str = ""
+
+    @model_validator(mode="after")
+    def _names_are_in_the_data(self) -> Self:
+        require_among("continuous", self.continuous or [], self.data.columns[:-1])
+        require_among("attribute_order", self.attribute_order, self.data.columns[:-1])
+        require_among("class_order", self.class_order, {row[-1] for row in self.data.rows})
+        return self
+
+
+def _edge_labels(split: Split) -> list[str]:
+    if split.attribute.continuous:
+        return [branch.replace("<=", "≤ ").replace(">", "> ") for branch in split.branches]
+    return split.branches if split.cut is None else [split.cut, "other"]
+
+
+def picture(tree: Tree, note: Callable[[Subset], str], bold: Subset | None = None) -> figures.Tree:
+    """`bold` is a node, the way to which is highlighted."""
+    way = {bold, *(split.subset for split, _ in bold.path)} if bold else set()
+
+    def draw(node: Subset) -> figures.Tree:
+        emphasis: figures.Emphasis = "highlight" if node in way else "plain"
+        if not (split := tree.split_at.get(node)):
+            return figures.Tree(node.majority, (), note(node), emphasis)
+        children = list(zip(_edge_labels(split), map(draw, split.children), strict=True))
+        return figures.Tree(split.attribute.name, children, note(node), emphasis)
+
+    return draw(tree.top)

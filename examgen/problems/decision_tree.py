@@ -1,0 +1,158 @@
+"""Grow a decision tree node by node with ID3, C4.5 or CART, and classify a sample with it."""
+
+import math
+from random import Random
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from examgen import figures
+from examgen.authoring import Options, Part, ProblemType, Table
+from examgen.problems._planted_tree import MARGIN, MISSING, Planter, levels_of
+from examgen.problems._samples import Query, require_fitting_query
+from examgen.problems._stories import CLASSES, STORIES, StoryName
+from examgen.problems._trees import TreeGiven, picture
+from solvers.decision_tree import PREFIXES, graph
+from solvers.splits import TIE, Criterion, Split, Subset, Task
+from solvers.tree_growth import Tree
+from solvers.values import Matrix, Number, Vector
+
+SIZES = {
+    "easy": (10, 3, 1),
+    "standard": (12, 4, 1),
+    "hard": (16, 4, 2),
+}  # rows, attributes, nodes below the root
+
+
+class TreeOptions(Options):
+    story: StoryName | None = None
+    criterion: Criterion = Field(
+        "gain",
+        description="`gain` is ID3, `gain-ratio-above-average` C4.5 and `gini-binary` CART. "
+        "`gain-ratio` omits C4.5's test of the gain, and `gini` has a branch for every value.",
+    )
+    continuous: bool = Field(False, description="One attribute is a number, split at a threshold.")
+    missing: bool = Field(False, description="Each attribute lacks its value in one row.")
+
+
+class DecisionTreeGiven(TreeGiven):
+    query: Query | None = None
+
+    @model_validator(mode="after")
+    def _query_fits_data(self) -> Self:
+        if self.query:
+            require_fitting_query(self.data, self.query)
+        return self
+
+
+problem = ProblemType(DecisionTreeGiven, TreeOptions, graph)
+
+
+@problem.sampler
+def sample(rng: Random, options: TreeOptions) -> DecisionTreeGiven:
+    story = STORIES[options.story or ""]
+    count, width, inner = SIZES[options.difficulty]
+    categories = story.categories[: width - options.continuous]
+    roles = rng.sample(categories, len(categories))
+    continuous = []
+    if options.continuous:
+        categories.append(levels_of(rng, story.measurements[0]))
+        roles.insert(rng.randint(0, inner), categories[-1])
+        continuous.append(categories[-1].name)
+    planter = Planter(rng, options.criterion, continuous, options.missing)
+    planter.plant(roles, count, inner)
+    names = [category.name for category in categories]
+    rows = [list(row) for row in zip(*map(planter.columns.__getitem__, names), planter.labels, strict=True)]
+    return DecisionTreeGiven(
+        data=Table([*names, story.target], rows),
+        query=Table(names, [planter.query(names)]),
+        criterion=options.criterion,
+        continuous=continuous,
+        missing=MISSING,
+        class_order=CLASSES,
+        story=options.story or "",
+    )
+
+
+@problem.requires
+def the_tree_has_the_planned_shape(tree: Tree, options: TreeOptions) -> bool:
+    return len(tree.splits) == 1 + SIZES[options.difficulty][2] and all(
+        leaf.weights and not leaf.mixed and len(leaf.path) <= 2 for leaf in tree.leaves
+    )
+
+
+@problem.requires
+def the_sample_passes_two_tests(leaf: Subset) -> bool:
+    return len(leaf.path) == 2
+
+
+@problem.requires
+def every_choice_is_clear(tree: Tree) -> bool:
+    return all(map(_clearly_wins, tree.splits))
+
+
+def _clearly_wins(winner: Split) -> bool:
+    node = winner.subset
+    for split in node.candidates.values():
+        if split is not winner and split.merit > winner.merit - MARGIN:
+            return False
+        # Which threshold a loser has shows only in its gain ratio.
+        if split.cut is not None and (split is winner or node.task.by_ratio):
+            rivals = (test for test in node.tests(split.attribute) if test.cut != split.cut)
+            if any(test.gain > split.gain - MARGIN / 2 for test in rivals):
+                return False
+    return bool(winner.gain > node.average_gain + MARGIN / 2)
+
+
+@problem.parts
+def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
+    names = [attribute.name for attribute in task.attributes]
+    asked = [Part("gains", weight=2, columns=names)] if task.by_ratio else []
+    # Elsewhere the scores need not start from the root's impurity.
+    if task.criterion == "gain" and not task.has_gaps:
+        asked.append(Part("impurity"))
+    for prefix in PREFIXES[: len(tree.splits)]:
+        weight = 2 if task.by_ratio else 4 if not prefix else 2 if len(tree.splits) == 2 else 1.5
+        asked += [Part(f"{prefix}scores", weight, columns=names), Part(f"{prefix}root", choices=names)]
+    return [*asked, *([Part("prediction", choices=task.classes)] if query else [])]
+
+
+@problem.mistake("log_base")
+def natural_logarithm(task: Task) -> Number:
+    return None if task.by_gini else math.e
+
+
+@problem.mistake("branch_impurities")
+def squares_not_subtracted(task: Task, branch_impurities: Matrix) -> Matrix | None:
+    return [[1 - value for value in values] for values in branch_impurities] if task.by_gini else None
+
+
+@problem.mistake("remainders")
+def branches_not_weighted(branch_impurities: Matrix) -> Vector:
+    return [sum(values) / len(values) if values else 0 for values in branch_impurities]
+
+
+@problem.mistake("root")
+def wrong_extreme(node: Subset) -> str:
+    return min(node.candidates, key=lambda name: node.candidates[name].merit)
+
+
+@problem.mistake("second_impurity")
+def root_entropy_reused(
+    task: Task, impurity: Number, second_node: Subset | None, second_impurity: Number
+) -> Number:
+    used = second_node and any(split.complete for split in second_node.candidates.values())
+    return impurity if used and not task.by_gini and abs(impurity - second_impurity) > TIE else None
+
+
+@problem.mistake("gains")
+def known_share_left_out(node: Subset, gains: Vector) -> Vector | None:
+    if all(split.complete for split in node.candidates.values()):
+        return None
+    pairs = zip(node.splits, gains, strict=True)
+    return [gain * node.size / split.known_size if split else gain for split, gain in pairs]
+
+
+@problem.figure
+def grown(tree: Tree, leaf: Subset | None) -> figures.Tree:
+    return picture(tree, lambda node: " : ".join(f"{float(count):.3g}" for count in node.counts), leaf)

@@ -1,0 +1,203 @@
+"""The rows at a node of a decision tree, and how well each attribute splits them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+from solvers.values import Fraction, Number
+
+Criterion = Literal["gain", "gain-ratio", "gain-ratio-above-average", "gini", "gini-binary"]
+Counts = tuple[Number, ...]
+"""The weight of each class: a count, unless rows were shared out for a missing value."""
+TIE = 1e-11  # floats this close differ only by their noise
+
+
+@lru_cache(maxsize=4096)
+def entropy_of(counts: Counts) -> float:
+    total = sum(counts)
+    return math.fsum(count / total * math.log2(total / count) for count in counts if count)
+
+
+@lru_cache(maxsize=4096)
+def gini_of(counts: Counts) -> Fraction:
+    total = sum(counts)
+    return 1 - Fraction(sum(count * count for count in counts)) / total**2 if total else Fraction(0)
+
+
+def first_best(merits: dict[Any, Number]) -> Any:
+    least = max(merits.values()) - TIE
+    return next(key for key, merit in merits.items() if merit >= least)
+
+
+class Attribute(NamedTuple):
+    name: str
+    cells: Sequence[Any]
+    """Text, or numbers if the attribute is continuous; None where the value is missing."""
+    values: Sequence[Any]
+    """In the order of the table, or ascending."""
+    continuous: bool = False
+
+
+class Task:
+    """What a tree is grown from. Classes are in the order in which they win a tie."""
+
+    def __init__(
+        self, attributes: list[Attribute], labels: list[str], classes: list[str], criterion: Criterion
+    ) -> None:
+        self.attributes = attributes
+        self.labels = labels
+        self.classes = classes
+        self.criterion = criterion
+        self.by_gini = criterion.startswith("gini")
+        self.by_ratio = criterion.startswith("gain-ratio")
+        self.impurity = gini_of if self.by_gini else entropy_of
+        self.class_numbers = [classes.index(label) for label in labels]
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(None in attribute.cells for attribute in self.attributes)
+
+    def plain(self) -> None:
+        """It only repeats the givens."""
+
+
+class Split:
+    """One test: by every value, by `cut` against the other values, or by the threshold `cut`."""
+
+    def __init__(self, subset: "Subset", attribute: Attribute, counts: list[Counts], cut: Any = None) -> None:
+        self.subset = subset
+        self.attribute = attribute
+        self.counts = counts
+        self.cut = cut
+        self.sizes = tuple(map(sum, counts))
+        self.known: Counts = tuple(map(sum, zip(*counts, strict=True)))
+        self.known_size = sum(self.sizes)
+        self.complete = self.known_size == subset.size
+        impurity = subset.task.impurity
+        self.impurities = [impurity(branch) for branch in counts]
+        self.remainder = self.weighted_mean(self.impurities)
+        self.gain = (impurity(self.known) - self.remainder) * self.known_size / subset.size
+
+    def weighted_mean(self, values: Sequence[Number]) -> Number:
+        return sum([size * value for size, value in zip(self.sizes, values, strict=True)]) / self.known_size
+
+    @property
+    def merit(self) -> Number:
+        return self.gain / entropy_of(self.sizes) if self.subset.task.by_ratio else self.gain
+
+    @property
+    def score(self) -> Number:
+        """The merit as textbooks give it: for Gini, the index, which is best when least."""
+        return gini_of(self.subset.counts) - self.gain if self.subset.task.by_gini else self.merit
+
+    @property
+    def branches(self) -> list[str]:
+        if self.attribute.continuous:
+            return [f"{sign}{float(self.cut):.12g}" for sign in ("<=", ">")]
+        return list(self.attribute.values) if self.cut is None else [self.cut, f"!={self.cut}"]
+
+    def branch_of(self, cell: Any) -> int:
+        if self.attribute.continuous:
+            return int(cell > self.cut)
+        return self.attribute.values.index(cell) if self.cut is None else int(cell != self.cut)
+
+    @cached_property
+    def children(self) -> list["Subset"]:
+        """A row that lacks the value goes down every branch, with that branch's share of its weight."""
+        shares: list[dict[int, Number]] = [{} for _ in self.counts]
+        for row, weight in self.subset.weights.items():
+            if (cell := self.attribute.cells[row]) is not None:
+                shares[self.branch_of(cell)][row] = weight
+                continue
+            for share, size in zip(shares, self.sizes, strict=True):
+                if size:
+                    share[row] = Fraction(weight * size) / self.known_size
+        return [Subset(self.subset.task, share, (self, branch)) for branch, share in enumerate(shares)]
+
+    def plain(self) -> dict[str, Any]:
+        return {
+            "attribute": self.attribute.name,
+            "counts": dict(zip(self.branches, self.counts, strict=True)),
+        }
+
+
+class Subset:
+    """The rows that reach a node, counted from 0, with their weights."""
+
+    def __init__(
+        self, task: Task, weights: dict[int, Number], origin: tuple[Split, int] | None = None
+    ) -> None:
+        self.task = task
+        self.weights = weights
+        self.origin = origin
+        """The split above, and which of its branches this is."""
+        counts = [0] * len(task.classes)
+        for row, weight in weights.items():
+            counts[task.class_numbers[row]] += weight
+        self.counts: Counts = tuple(counts)
+        self.size = sum(counts)
+        self.mixed = max(counts) < self.size
+
+    @property
+    def path(self) -> list[tuple[Split, int]]:
+        return [*self.origin[0].subset.path, self.origin] if self.origin else []
+
+    @property
+    def majority(self) -> str:
+        if self.origin and not self.weights:
+            return self.origin[0].subset.majority
+        return self.task.classes[self.counts.index(max(self.counts))]
+
+    def tests(self, attribute: Attribute) -> Iterator[Split]:
+        """Every test on this attribute; none if it takes only one value here."""
+        tally = {value: [0] * len(self.counts) for value in attribute.values}
+        cells, classes = attribute.cells, self.task.class_numbers
+        for row, weight in self.weights.items():
+            if (cell := cells[row]) is not None:
+                tally[cell][classes[row]] += weight
+        present = {value: tuple(counts) for value, counts in tally.items() if any(counts)}
+        if len(present) < 2:
+            return
+        if not attribute.continuous and self.task.criterion != "gini-binary":
+            yield Split(self, attribute, [tuple(counts) for counts in tally.values()])
+            return
+        known = tuple(map(sum, zip(*present.values(), strict=True)))
+        for cut, side in _thresholds(present) if attribute.continuous else _single_values(present):
+            rest = tuple(total - count for total, count in zip(known, side, strict=True))
+            yield Split(self, attribute, [side, rest], cut)
+
+    def best_test(self, attribute: Attribute) -> Split | None:
+        """A threshold is chosen by gain even where attributes are compared by gain ratio, as in C4.5."""
+        gains = {split: split.gain for split in self.tests(attribute)}
+        return first_best(gains) if gains else None
+
+    @cached_property
+    def splits(self) -> list[Split | None]:
+        """One for each attribute."""
+        return [self.best_test(attribute) for attribute in self.task.attributes]
+
+    @cached_property
+    def candidates(self) -> dict[str, Split]:
+        """Empty at a leaf."""
+        return {split.attribute.name: split for split in self.splits if split} if self.mixed else {}
+
+    @property
+    def average_gain(self) -> Number:
+        return sum(split.gain for split in self.candidates.values()) / len(self.candidates)
+
+    def plain(self) -> dict[str, Any]:
+        return {"rows": [row + 1 for row in self.weights], "counts": self.counts}
+
+
+def _thresholds(present: dict[Any, Counts]) -> Iterator[tuple[Number, Counts]]:
+    below: Counts = (0,) * len(next(iter(present.values())))
+    for low, high in pairwise(present):
+        below = tuple(total + count for total, count in zip(below, present[low], strict=True))
+        yield (low + high) / 2, below
+
+
+def _single_values(present: dict[Any, Counts]) -> list[tuple[Any, Counts]]:
+    """Of two values, either gives the same split."""
+    return list(present.items())[: 1 if len(present) == 2 else None]
