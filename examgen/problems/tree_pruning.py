@@ -1,0 +1,197 @@
+"""Pre-prune or post-prune a given decision tree with a validation set."""
+
+from random import Random
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from examgen import figures
+from examgen.authoring import Fraction, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.problems._stories import CLASSES, STORIES, Category, StoryName
+from examgen.problems._trees import TreeGiven, picture
+from solvers import tree_pruning as solver
+from solvers.graph import Solution
+from solvers.splits import Split, Task
+from solvers.tree_growth import Tree
+from solvers.tree_pruning import TRIALS, Journey, Method, Outcome, Plan
+from solvers.values import Number, Vector
+
+# Training rows, validation rows, and the depths of the subtrees under two of the root's branches.
+SIZES = {"easy": (11, 9, (1, 1)), "standard": (14, 11, (2, 1)), "hard": (17, 13, (2, 2))}
+LABEL_TRIES = 40
+
+Row = tuple[dict[str, str], str]
+"""The values that a row's place in the tree fixes, and its class."""
+
+
+class PruningOptions(Options):
+    story: StoryName | None = None
+    method: Method = Field("post", description="Pre-pruning from the root down, or post-pruning from below.")
+
+
+class PruningGiven(TreeGiven):
+    train_rows: list[int] = Field(min_length=2)
+    validation_rows: list[int] = Field(min_length=1)
+    method: Method = "post"
+    on_tie: Outcome | None = None
+
+    @model_validator(mode="after")
+    def _rows_are_in_the_data(self) -> Self:
+        seen: set[int] = set()
+        for row in (*self.train_rows, *self.validation_rows):
+            if not 1 <= row <= len(self.data.rows):
+                raise ValueError(f"there is no row {row}: rows count from 1 to {len(self.data.rows)}")
+            if row in seen:
+                raise ValueError(f"row {row} is listed twice in train_rows and validation_rows")
+            seen.add(row)
+        return self
+
+
+problem = ProblemType(PruningGiven, PruningOptions, solver.graph)
+
+
+def _sides(category: Category, label: str) -> tuple[str, ...]:
+    """Its values, from the one that speaks most for this class."""
+    return category.values[:: 1 if label == CLASSES[0] else -1]
+
+
+def _subtree(rng: Random, free: list[Category], fixed: dict[str, str], label: str, depth: int) -> list[Row]:
+    """Rows that are mostly of one class, and that `depth` more tests sort."""
+    if not depth:
+        return [(fixed, label)] * rng.choice((1, 1, 2))
+    category, *rest = rng.sample(free, len(free))
+    values = _sides(category, label)
+    against = _subtree(rng, rest, fixed | {category.name: values[-1]}, _opposite(label), depth - 1)
+    size = max(2, sum(1 if row[1] != label else -1 for row in against) + rng.choice((1, 1, 2, 3)))
+    places = [*values[:-1], *rng.choices(values[:-1], k=size)][:size]
+    return against + [(fixed | {category.name: value}, label) for value in places]
+
+
+def _opposite(label: str) -> str:
+    return CLASSES[label == CLASSES[0]]
+
+
+def _training_rows(rng: Random, categories: list[Category], count: int, depths: tuple[int, int]) -> list[Row]:
+    root = rng.choice([category for category in categories if len(category.values) == 3])
+    free = [category for category in categories if category is not root]
+    label = rng.choice(CLASSES)
+    pure, middle, far = _sides(root, label)
+    while True:
+        first, second = rng.sample(depths, 2)
+        rows = _subtree(rng, free, {root.name: middle}, rng.choice(CLASSES), first)
+        rows += _subtree(rng, free, {root.name: far}, _opposite(label), second)
+        rest = count - len(rows)
+        if rest >= 3 and 2 * sum(row[1] != label for row in rows) != count:
+            return rng.sample(rows + [({root.name: pure}, label)] * rest, count)
+
+
+def _require_shape(tree: Tree, depths: tuple[int, int]) -> None:
+    levels = sorted([0, *(level for depth in depths for level in range(1, depth + 1))])
+    if [len(split.subset.path) for split in tree.splits] != levels:
+        raise Refusal("the tree has the planned shape")
+    if any(leaf.mixed for leaf in tree.leaves):
+        raise Refusal("every leaf is pure")
+    if any(len(set(split.subset.counts)) == 1 for split in tree.splits):
+        raise Refusal("every node has a clear majority")
+
+
+def _validation_labels(rng: Random, solution: Solution) -> list[str]:
+    """Some splits are real and the others overfit: below those, the class is that of the node."""
+    plan: Plan = solution["plan"]
+    numbers = range(1, len(plan.labels) + 1)
+    for _ in range(LABEL_TRIES):
+        real = {number for number in numbers if not plan.above[number - 1] or rng.random() < 0.5}
+        found = [plan.predict(journey, real) for journey in plan.journeys]
+        found = [label if rng.random() < 0.8 else _opposite(label) for label in found]
+        journeys = tuple(j._replace(label=label) for j, label in zip(plan.journeys, found, strict=True))
+        history = solver.trials(plan._replace(journeys=journeys), 0)
+        kept = solver.kept(history, plan.above)
+        if 0 < len(kept) < len(numbers) and all(
+            trial.accuracy != trial.before and len(trial.right) < len(found)
+            for trial in history
+            if trial.reached
+        ):
+            return found
+    raise Refusal("pruning changes the tree, with no tie")
+
+
+@problem.sampler
+def sample(rng: Random, options: PruningOptions) -> PruningGiven:
+    story = STORIES[options.story or ""]
+    count, held_out, depths = SIZES[options.difficulty]
+    categories = story.categories[: 2 + max(depths)]
+    planned = _training_rows(rng, categories, count, depths)
+    # A validation row starts as a copy of a training row's place, so that the deep nodes are visited.
+    deep = [row for row in planned if len(row[0]) > 1]
+    planned += rng.sample(deep + rng.sample(planned, 5), held_out)
+    rows = [
+        [fixed.get(c.name) or rng.choice(c.values) for c in categories] + [label] for fixed, label in planned
+    ]
+    # Not checked yet: most of the cost of a draft that fails would be its checks.
+    draft = PruningGiven.model_construct(
+        data=Table([*(category.name for category in categories), story.target], rows),
+        train_rows=list(range(1, count + 1)),
+        validation_rows=list(range(count + 1, len(rows) + 1)),
+        method=options.method,
+        continuous=[],
+        class_order=CLASSES,
+        story=options.story or "",
+    )
+    solution = problem.solve(draft)
+    _require_shape(solution["full_tree"], depths)
+    for row, label in zip(rows[count:], _validation_labels(rng, solution), strict=True):
+        row[-1] = label
+    return PruningGiven(**vars(draft))
+
+
+@problem.parts
+def parts(nodes: list[Split], method: Method) -> list[Part]:
+    return [
+        Part("shares", weight=2, columns=labels("N_#", len(nodes))),
+        Part("root_accuracy" if method == "pre" else "full_accuracy"),
+        *map(Part, TRIALS[: len(nodes)]),
+        Part("kept", weight=2, choices=[str(number + 1) for number in range(len(nodes))]),
+        Part("accuracy", conclusion=True),
+    ]
+
+
+@problem.mistake("root_accuracy")
+def error_rate(method: Method, root_accuracy: Number) -> Number:
+    return 1 - root_accuracy if method == "pre" else None
+
+
+@problem.mistake("full_accuracy")
+def training_accuracy(method: Method, full_tree: Tree) -> Number:
+    right = sum(max(leaf.counts) for leaf in full_tree.leaves)
+    return Fraction(right) / full_tree.top.size if method == "post" else None
+
+
+@problem.mistake("shares")
+def validation_shares(task: Task, nodes: list[Split], journeys: tuple[Journey, ...]) -> Vector | None:
+    reaching = [[j.label for j in journeys if number + 1 in j.nodes] for number in range(len(nodes))]
+    return (
+        [Fraction(found.count(task.classes[0]), len(found)) for found in reaching] if all(reaching) else None
+    )
+
+
+@problem.mistake("kept")
+def removed_nodes(nodes: list[Split], kept: frozenset[int]) -> frozenset[int]:
+    return frozenset(range(1, len(nodes) + 1)) - kept
+
+
+def _numbered(tree: Tree, nodes: list[Split]) -> figures.Tree:
+    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+    names = {split.subset: f"N{number}".translate(subscripts) for number, split in enumerate(nodes, 1)}
+    return picture(tree, lambda node: names.get(node, ""))
+
+
+@problem.figure
+def before(full_tree: Tree, nodes: list[Split]) -> figures.Tree:
+    return _numbered(full_tree, nodes)
+
+
+@problem.figure
+def before_and_after(full_tree: Tree, tree: Tree, nodes: list[Split]) -> figures.Row:
+    return figures.Row(
+        [_numbered(full_tree, nodes), _numbered(tree, nodes)], ["before pruning", "after pruning"]
+    )

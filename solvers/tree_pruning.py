@@ -1,0 +1,195 @@
+"""Pre-pruning and post-pruning of a decision tree, by its accuracy on validation rows.
+
+Inner nodes are numbered from 1 in the order in which they are examined. A trial splits one (pre-pruning) or
+makes it a leaf (post-pruning). The first few trials are steps of their own: `trial_1`, `trial_2` and so on.
+"""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from solvers import tree_growth
+from solvers.graph import Graph, Step
+from solvers.splits import Split, Subset, Task
+from solvers.tree_growth import Tree, grow, top_of
+from solvers.values import Fraction, Number, Refusal, Vector
+
+Method = Literal["pre", "post"]
+Outcome = Literal["leaf", "split"]
+TRIALS = ("trial_1", "trial_2", "trial_3", "trial_4")
+
+graph = Graph()
+graph.step(tree_growth.task)
+graph.step(tree_growth.preference)
+
+
+class Journey(NamedTuple):
+    """One row's way through the unpruned tree."""
+
+    row: int
+    label: str
+    nodes: tuple[int, ...]
+    leaf: str
+
+
+class Plan(NamedTuple):
+    journeys: tuple[Journey, ...]
+    labels: tuple[str, ...]
+    """Each node's class as a leaf."""
+    above: tuple[frozenset[int], ...]
+    """Each node's ancestors."""
+    method: Method
+    on_tie: Outcome
+
+    @property
+    def start(self) -> frozenset[int]:
+        return frozenset(range(1, len(self.labels) + 1) if self.method == "post" else ())
+
+    def predict(self, journey: Journey, split: Collection[int]) -> str:
+        """With the tree in which just these nodes are split."""
+        for number in journey.nodes:
+            if number not in split:
+                return self.labels[number - 1]
+        return journey.leaf
+
+    def right(self, split: Collection[int]) -> list[int]:
+        return [journey.row for journey in self.journeys if self.predict(journey, split) == journey.label]
+
+
+class Trial(NamedTuple):
+    reached: bool
+    right: list[int]
+    before: Number
+    accuracy: Number
+    adopted: bool
+    split: frozenset[int]
+    """The nodes that are split after the decision."""
+
+
+@graph.step
+def full_tree(task: Task, train_rows: list[int], preference: list[str]) -> Tree:
+    return grow(top_of(task, [row - 1 for row in train_rows]), preference)
+
+
+@graph.step
+def nodes(full_tree: Tree, method: Method) -> list[Split]:
+    """Level by level and from left to right: down from the root, or up from the deepest level."""
+    return sorted(full_tree.splits, key=lambda split: len(split.subset.path) * (1 if method == "pre" else -1))
+
+
+@graph.step
+def journeys(full_tree: Tree, nodes: list[Split], validation_rows: list[int]) -> tuple[Journey, ...]:
+    task = full_tree.top.task
+    found = []
+    for row in validation_rows:
+        cells = {attribute.name: attribute.cells[row - 1] for attribute in task.attributes}
+        if None in cells.values():
+            raise Refusal(f"row {row} has a missing value, so it cannot be classified")
+        leaf = full_tree.leaf_for(cells)
+        found.append(Journey(row, task.labels[row - 1], _numbers_above(leaf, nodes), leaf.majority))
+    return tuple(found)
+
+
+def _numbers_above(node: Subset, nodes: list[Split]) -> tuple[int, ...]:
+    return tuple(nodes.index(split) + 1 for split, _ in node.path)
+
+
+@graph.step
+def ancestry(nodes: list[Split]) -> tuple[frozenset[int], ...]:
+    return tuple(frozenset(_numbers_above(node.subset, nodes)) for node in nodes)
+
+
+@graph.step
+def shares(nodes: list[Split]) -> Vector:
+    """The first class's share of the training rows at each node."""
+    return [Fraction(node.subset.counts[0]) / node.subset.size for node in nodes]
+
+
+@graph.step
+def leaf_labels(task: Task, nodes: list[Split], shares: Vector) -> tuple[str, ...]:
+    if len(task.classes) > 2:
+        return tuple(node.subset.majority for node in nodes)
+    return tuple(task.classes[2 * share < 1] for share in shares)
+
+
+@graph.step
+def tie_rule(method: Method, on_tie: Outcome | None) -> Outcome:
+    """Unless `on_tie` says otherwise, a tie leaves the tree as it is."""
+    return on_tie or ("leaf" if method == "pre" else "split")
+
+
+@graph.step
+def plan(
+    journeys: tuple[Journey, ...],
+    leaf_labels: tuple[str, ...],
+    ancestry: tuple[frozenset[int], ...],
+    method: Method,
+    tie_rule: Outcome,
+) -> Plan:
+    return Plan(journeys, leaf_labels, ancestry, method, tie_rule)
+
+
+@graph.step
+def full_accuracy(journeys: tuple[Journey, ...]) -> Number:
+    return Fraction(sum(journey.leaf == journey.label for journey in journeys), len(journeys))
+
+
+@graph.step
+def root_accuracy(journeys: tuple[Journey, ...], leaf_labels: tuple[str, ...], method: Method) -> Number:
+    """Of the root as a single leaf."""
+    label = leaf_labels[0 if method == "pre" else -1]
+    return Fraction(sum(journey.label == label for journey in journeys), len(journeys))
+
+
+@graph.step
+def start_accuracy(method: Method, root_accuracy: Number, full_accuracy: Number) -> Number:
+    return root_accuracy if method == "pre" else full_accuracy
+
+
+def trials(plan: Plan, start_accuracy: Number, *known: Number) -> tuple[Trial, ...]:
+    """Every trial in turn. `known` are the accuracies already found for the first ones, and decide those."""
+    size = len(plan.journeys)
+    adopts_ties = (plan.on_tie == "split") == (plan.method == "pre")
+    split, current, hits = plan.start, start_accuracy, len(plan.right(plan.start))
+    found = []
+    for index, above in enumerate(plan.above):
+        reached = above <= split
+        tried = split ^ {index + 1} if reached else split
+        right = plan.right(tried)
+        accuracy = known[index] if index < len(known) else current + Fraction(len(right) - hits, size)
+        # In whole rows, so that 2/3 and 0.6667 are a tie.
+        change = round((accuracy - current) * size)
+        adopted = reached and (change > 0 or (change == 0 and adopts_ties))
+        found.append(Trial(reached, right, current, accuracy, adopted, tried if adopted else split))
+        if adopted:
+            split, current, hits = tried, accuracy, len(right)
+    return tuple(found)
+
+
+def _next_trial(plan: Plan, start_accuracy: Number, *known: Number) -> Number:
+    if len(known) >= len(plan.above):
+        return None
+    so_far = plan._replace(above=plan.above[: len(known) + 1])
+    return trials(so_far, start_accuracy, *known)[-1].accuracy
+
+
+for _count, _name in enumerate(TRIALS):
+    graph.steps[_name] = Step(_name, ("plan", "start_accuracy", *TRIALS[:_count]), _next_trial)
+graph.steps["history"] = Step("history", ("plan", "start_accuracy", *TRIALS), trials)
+
+
+@graph.step
+def kept(history: tuple[Trial, ...], ancestry: tuple[frozenset[int], ...]) -> frozenset[int]:
+    """The inner nodes of the pruned tree."""
+    split = history[-1].split
+    return frozenset(number for number in split if ancestry[number - 1] <= split)
+
+
+@graph.step
+def tree(full_tree: Tree, nodes: list[Split], kept: frozenset[int]) -> Tree:
+    return Tree(full_tree.top, [split for split in full_tree.splits if nodes.index(split) + 1 in kept])
+
+
+@graph.step
+def accuracy(history: tuple[Trial, ...]) -> Number:
+    last = history[-1]
+    return last.accuracy if last.adopted else last.before
