@@ -5,6 +5,7 @@ Lengths are millimetres from the top left corner of the page. All of it fits on 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import ceil
 from typing import Literal
 
@@ -38,6 +39,10 @@ class Area:
             (self.left, self.bottom),
         ]
 
+    def overlaps(self, other: "Area") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
     def grown(self, by: float) -> "Area":
         return Area(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
@@ -48,12 +53,12 @@ QR_CODE = Area(161, 11, 25, 25)
 BODY = Area(12, 54, 186, 206)
 OUTLINE_WIDTH = 0.3
 BUBBLE_RADIUS = 2.2
-CAPTION_HEIGHT = 5.0
 
+_CAPTION_HEIGHT = 4.0
 _BOX_HEIGHT = 10.0
 _CLEARANCE = 2.0  # White around each box, where writing that overflows is noticed.
-_ROW_HEIGHT = _BOX_HEIGHT + 2 * _CLEARANCE
-_MOST_ROWS = int((BODY.height - CAPTION_HEIGHT) // _ROW_HEIGHT)
+_ROW_HEIGHT = _CAPTION_HEIGHT + _BOX_HEIGHT + 2 * _CLEARANCE
+_MOST_ROWS = int(BODY.height // _ROW_HEIGHT)
 _USUAL_COLUMNS = 4
 _MOST_COLUMNS = 6
 
@@ -97,20 +102,19 @@ def _or_free_space(request: Request) -> Request:
 
 @dataclass(frozen=True)
 class Panel:
-    """One part's place: a caption, and under it the boxes in reading order."""
+    """One part's place: its boxes in reading order, each with room for a caption above it."""
 
     part: str
     style: Style
     area: Area
     boxes: tuple[Area, ...]
 
-    @property
-    def writing_area(self) -> Area:
-        area = self.area
-        return Area(area.left, area.top + CAPTION_HEIGHT, area.width, area.height - CAPTION_HEIGHT)
-
 
 Sheet = tuple[Panel, ...]
+
+
+def caption_baseline(box: Area) -> float:
+    return box.top - _CLEARANCE - 1.5
 
 
 def bubble_centre(box: Area) -> tuple[float, float]:
@@ -119,42 +123,44 @@ def bubble_centre(box: Area) -> tuple[float, float]:
 
 def lay_out(problems: Iterable[Sequence[Request]]) -> list[Sheet]:
     """Place each problem's panels in order. Only a problem that is too long for any sheet is split."""
-    sheets: list[list[Panel]] = [[]]
-    top = BODY.top
+    sheets: list[Sheet] = []
     for requests in problems:
-        lines = _lines(requests)
-        heights = [max(_panel(request, 0, 0).area.height for _, request in line) for line in lines]
-        if BODY.bottom - top < sum(heights) <= BODY.height:
-            top = BODY.bottom
-        for line, height in zip(lines, heights, strict=True):
-            if top + height > BODY.bottom:
-                sheets.append([])
-                top = BODY.top
-            sheets[-1] += [_panel(request, left, top) for left, request in line]
-            top += height
-    return [tuple(panels) for panels in sheets if panels]
+        if sheets:
+            panels = _placed(requests, max(panel.area.bottom for panel in sheets[-1]))
+            if len(panels) == len(requests):
+                sheets[-1] += panels
+                continue
+        while requests:
+            sheets.append(_placed(requests, BODY.top))
+            requests = requests[len(sheets[-1]) :]
+    return sheets
 
 
-def _lines(requests: Sequence[Request]) -> list[list[tuple[float, Request]]]:
-    """The panels that stand side by side, each with its left edge."""
-    lines: list[list[tuple[float, Request]]] = []
-    left = BODY.right
+def _placed(requests: Sequence[Request], top: float) -> Sheet:
+    """As many as fit below `top`, each as high and then as far left as it can be without preceding the last."""
+    panels: list[Panel] = []
     for request in requests:
-        width = _panel(request, 0, 0).area.width
-        if left + width > BODY.right + 0.01:
-            lines.append([])
-            left = BODY.left
-        lines[-1].append((left, request))
-        left += width
-    return lines
+        last = panels[-1].area if panels else Area(BODY.left, top, 0, 0)
+        tops = {last.top, *(panel.area.bottom for panel in panels)}
+        lefts = {BODY.left, *(panel.area.right for panel in panels)}
+        for y, x in sorted(product(tops, lefts)):
+            panel = _panel(request, x, y)
+            inner = panel.area.grown(-0.01)
+            fits = inner.right < BODY.right and inner.bottom < BODY.bottom and (y, x) >= (last.top, last.left)
+            if fits and not any(inner.overlaps(other.area) for other in panels):
+                panels.append(panel)
+                break
+        else:
+            break
+    return tuple(panels)
 
 
 def _panel(request: Request, left: float, top: float) -> Panel:
     width, height = BODY.width / request.per_line, _ROW_HEIGHT * request.lines_high
     places = (divmod(index, request.across) for index in range(request.count))
+    cells = (Area(left + column * width, top + row * height, width, height) for row, column in places)
     boxes = tuple(
-        Area(left + column * width, top + CAPTION_HEIGHT + row * height, width, height).grown(-_CLEARANCE)
-        for row, column in places
+        Area(cell.left, cell.top + _CAPTION_HEIGHT, width, height - _CAPTION_HEIGHT).grown(-_CLEARANCE)
+        for cell in cells
     )
-    area = Area(left, top, request.across * width, CAPTION_HEIGHT + request.rows * height)
-    return Panel(request.part, request.style, area, boxes)
+    return Panel(request.part, request.style, Area(left, top, request.across * width, request.rows * height), boxes)

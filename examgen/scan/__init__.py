@@ -1,0 +1,5 @@
+"""Reads handwritten answer sheets. It needs the `scan` extra."""
+
+from examgen.scan.scanning import ScanReport, scan
+
+__all__ = ["ScanReport", "scan"]

@@ -18,6 +18,7 @@ Points = NDArray[np.float32]
 PIXELS_PER_MM = 8
 _DRIFT_MM = 2.0  # How far curled paper may move a box from where the corner marks put it.
 _OUTLINE_MATCH = 0.3
+_QR_ONLY = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def is_empty(lit: Pixels) -> bool:
 
 def find_codes(lit: Pixels) -> list[FoundCode]:
     for scale, attempt in _code_attempts(lit):
-        if found := zxingcpp.read_barcodes(attempt, formats=zxingcpp.BarcodeFormat.QRCode):
+        if found := zxingcpp.read_barcodes(attempt, formats=_QR_ONLY):
             return [FoundCode(code.text, _corners(code.position) / scale) for code in found]
     return []
 

@@ -1,5 +1,6 @@
 """What may be written in one box. Nothing here knows the key."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -28,7 +29,7 @@ class Reading:
 BLANK = Reading({"": 1.0})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Blob:
     """Connected ink: usually one character."""
 
@@ -55,7 +56,7 @@ def read_number(darkness: Ink) -> Reading:
     if not blobs:
         return Reading({}, "faint")
     odds, is_number = recognise(_line(ink, blobs))
-    reading = Reading(dict(sorted(_with_slash(odds, blobs).items(), key=lambda item: -item[1])))
+    reading = Reading(_weighed_by_shape(_with_slash(odds, blobs), blobs))
     return replace(reading, flaw=_flaw(blobs, reading.text, len(ink)) if is_number else "not a number")
 
 
@@ -97,9 +98,44 @@ def _bounds(blobs: list[_Blob]) -> tuple[int, int, int, int]:
 
 
 def _line(ink: Ink, blobs: list[_Blob]) -> Ink:
+    """The writing alone, with narrow gaps widened so that 111 does not run together."""
     left, top, right, bottom = _bounds(blobs)
     height = max(bottom - top, 2 * PIXELS_PER_MM)
-    return np.pad(ink[top:bottom, left:right], ((height // 6,) * 2, (height // 3,) * 2))
+    line = np.pad(ink[top:bottom, left:right], ((height // 6,) * 2, (height // 3,) * 2))
+    pieces = np.split(line, np.flatnonzero(np.diff(line.max(axis=0) > 0.3)) + 1, axis=1)
+    gap = round(0.3 * height)
+    return np.hstack([p if p.max() > 0.3 else np.zeros((len(p), max(p.shape[1], gap)), np.float32) for p in pieces])
+
+
+def _weighed_by_shape(odds: Odds, blobs: list[_Blob]) -> Odds:
+    """Signs, points and the count of digits are plainer in the ink than to the model."""
+    tall = _tall(blobs)
+    height = float(np.median([blob.height for blob in tall]))
+    first, small = blobs[0], [blob for blob in blobs if blob not in tall]
+    signed = first in small and first.width > max(1.7 * first.height, 0.25 * height)
+    # A sign or point may touch a digit, and so may another digit; then the blob is wide.
+    unsigned = first in tall and first.width < 0.95 * height
+    apart = all(blob.width < 1.05 * height for blob in tall)
+    marks = small[signed:]
+    point = None
+    if len(marks) == 1 and marks[0].top > np.median([blob.top for blob in tall]) + height / 2:
+        point = sum(blobs.index(blob) < blobs.index(marks[0]) for blob in tall)
+
+    def weight(text: str) -> float:
+        digits = text.replace("-", "")
+        count = len(digits.replace(".", ""))
+        conflicts = [
+            (unsigned if text.startswith("-") else signed, 0.003),
+            (point is not None and digits.find(".") != point and count == len(tall), 0.01),
+            (not marks and "." in text, 0.1),
+            (count < len(tall), 0.02),
+            (count > len(tall) and apart, 0.1),
+        ]
+        return math.prod(factor for conflict, factor in conflicts if conflict)
+
+    weights = {text: chance * weight(text) for text, chance in odds.items()}
+    total = sum(weights.values())
+    return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
 
 
 def _with_slash(odds: Odds, blobs: list[_Blob]) -> Odds:

@@ -17,7 +17,7 @@ FILLED = "filled"
 _OUTLINE_REACH = 0.6  # How far a blurred outline spreads to either side, in millimetres.
 _OVERFLOW_REACH = 1.9
 _SHARE_OF_OUTLINES = 0.8
-_CROP_MARGIN = 2
+_CROP_MARGIN = 0.5
 _RED = (40, 40, 220)
 
 
@@ -25,16 +25,24 @@ _RED = (40, 40, 220)
 class ReadPanel:
     panel: Panel
     boxes: tuple[Reading, ...]
-    picture: Pixels
+    picture: bytes
+    """Compressed, since a sheet waits in memory for the rest of its paper."""
 
     def crop(self, ringed: Collection[int] = ()) -> bytes:
         """A JPEG of the panel, with a red frame around the boxes that need a look."""
-        picture = cv2.cvtColor(self.picture, cv2.COLOR_GRAY2BGR)
+        if not ringed:
+            return self.picture
+        picture = cv2.imdecode(np.frombuffer(self.picture, np.uint8), cv2.IMREAD_COLOR)
+        assert picture is not None
         origin = self.panel.area.grown(_CROP_MARGIN)
         for index in ringed:
             corners = np.subtract(self.panel.boxes[index].grown(1.4).corners, (origin.left, origin.top))
             cv2.polylines(picture, [(corners * PIXELS_PER_MM).astype(np.int32)], True, _RED, 2)
-        return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()
+        return _jpeg(picture)
+
+
+def _jpeg(picture: cv2.typing.MatLike) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()
 
 
 def read_sheet(views: Iterable[Pixels], sheet: Sheet) -> list[ReadPanel] | None:
@@ -46,7 +54,7 @@ def read_sheet(views: Iterable[Pixels], sheet: Sheet) -> list[ReadPanel] | None:
                 ReadPanel(
                     panel,
                     tuple(_read_box(view, found[box], panel) for box in panel.boxes),
-                    view[window(panel.area.grown(_CROP_MARGIN))].copy(),
+                    _jpeg(view[window(panel.area.grown(_CROP_MARGIN))]),
                 )
                 for panel in sheet
             ]
@@ -74,6 +82,7 @@ def _overflows(view: Pixels, box: Area) -> bool:
     around = (_darkness(view, box.grown(_OVERFLOW_REACH)) > 0.3).astype(np.uint8)
     rim = in_pixels(_OVERFLOW_REACH - _OUTLINE_REACH)
     around[rim:-rim, rim:-rim] = 0
+    around[: rim // 2] = 0  # A caption's subscripts may hang this low.
     # A line one pixel thin is the outline of curled paper, not a pen.
     strokes = cv2.morphologyEx(around, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     return bool((cv2.connectedComponentsWithStats(strokes)[2][1:, cv2.CC_STAT_AREA] > 0.7 * SPECK).any())

@@ -1,13 +1,16 @@
 """The pages of PDFs and photos, as grey pictures of a workable size."""
 
+import hashlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pypdfium2
 from numpy.typing import NDArray
-from PIL import Image, ImageSequence
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from examgen.errors import ExamgenError
 
@@ -15,6 +18,7 @@ Pixels = NDArray[np.uint8]
 
 _PDF_SIDE = 2400  # About 200 dpi on A4; more reads no better.
 _PHOTO_SIDE = 3000  # A sheet fills only part of a photo.
+_SHORTEST_SIDE = 16
 _PICTURE_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 
 
@@ -23,32 +27,61 @@ class Picture:
     place: str
     pixels: Pixels
 
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.pixels.tobytes()).hexdigest()[:16]
+
+
+def count_pictures(path: Path) -> int:
+    with _opened(path) as file:
+        return _count(file)
+
 
 def pictures_in(path: Path) -> Iterator[Picture]:
     """One page at a time, so that memory does not grow with the file."""
+    with _opened(path) as file:
+        count = _count(file)
+        for index in range(count):
+            grey = _frame(file, index) if isinstance(file, Image.Image) else _pdf_page(file, index)
+            if min(grey.size) < _SHORTEST_SIDE:
+                grey = ImageOps.expand(grey, _SHORTEST_SIDE, 255)
+            yield Picture(f"{path}, page {index + 1}" if count > 1 else str(path), np.array(grey))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument | Image.Image]:
     try:
-        yield from _pdf_pages(path) if path.suffix.lower() == ".pdf" else _frames(path)
-    except Image.UnidentifiedImageError:
+        is_pdf = path.suffix.lower() == ".pdf"
+        with pypdfium2.PdfDocument(path) if is_pdf else Image.open(path, formats=_PICTURE_FORMATS) as file:
+            yield file
+    except UnidentifiedImageError:
         kinds = ", ".join(_PICTURE_FORMATS)
         raise ExamgenError(f"{path} is not a PDF or a picture in one of the formats {kinds}.") from None
     except (OSError, pypdfium2.PdfiumError, Image.DecompressionBombError) as error:
         raise ExamgenError(f"{path} cannot be read: {error}") from None
 
 
-def _pdf_pages(path: Path) -> Iterator[Picture]:
-    with pypdfium2.PdfDocument(path) as document:
-        for number, page in enumerate(document, 1):
-            bitmap = page.render(scale=_PDF_SIDE / max(page.get_size()), grayscale=True)
-            pixels = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
-            page.close()
-            yield Picture(f"{path.name}, page {number}", pixels)
+def _count(file: pypdfium2.PdfDocument | Image.Image) -> int:
+    if not isinstance(file, Image.Image):
+        return len(file)
+    # Only TIFF has pages: a phone's JPEG may hold previews and depth maps as further frames.
+    return int(getattr(file, "n_frames", 1)) if file.format == "TIFF" else 1
 
 
-def _frames(path: Path) -> Iterator[Picture]:
-    with Image.open(path, formats=_PICTURE_FORMATS) as file:
-        # Only TIFF has pages: a phone's JPEG may hold previews and depth maps as further frames.
-        paged = file.format == "TIFF"
-        for number, frame in enumerate(ImageSequence.Iterator(file) if paged else [file], 1):
-            grey = frame.convert("L")
-            grey.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE), Image.Resampling.BOX)
-            yield Picture(f"{path.name}, page {number}" if paged else path.name, np.asarray(grey))
+def _pdf_page(document: pypdfium2.PdfDocument, index: int) -> Image.Image:
+    page = document[index]
+    grey: Image.Image = (
+        page.render(scale=_PDF_SIDE / max(page.get_size()), grayscale=True).to_pil().convert("L")
+    )
+    page.close()
+    return grey
+
+
+def _frame(file: Image.Image, index: int) -> Image.Image:
+    file.seek(index)
+    # Pillow clips 16-bit greys when it converts them, which would leave a white page.
+    grey = (
+        file.convert("I").point(lambda value: value / 256) if file.mode.startswith("I") else file
+    ).convert("L")
+    grey.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE), Image.Resampling.BOX)
+    return grey

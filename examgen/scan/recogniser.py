@@ -15,6 +15,7 @@ Odds = dict[str, float]  # Each possible text, with its probability.
 
 _MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 _LINE_HEIGHT = 48
+_FRAME_WIDTH = 8
 # The model knows 18,000 characters. These are the ones that it may see in a number.
 _LOOKALIKES = {
     "0": "0Oo",
@@ -73,10 +74,19 @@ def recognise(line: Ink) -> tuple[Odds, bool]:
 def _frames(line: Ink) -> Ink:
     """For each narrow slice of the line, the probability of a gap and of each character."""
     session, outputs = _model()
-    width = max(round(line.shape[1] * _LINE_HEIGHT / line.shape[0]), 16)
-    picture = 1 - 2 * cv2.resize(line, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA)
-    frames = session.run(None, {"x": np.repeat(picture[None, None], 3, axis=1)})[0][0]
+    width = max(round(line.shape[1] * _LINE_HEIGHT / line.shape[0] / _FRAME_WIDTH), 2) * _FRAME_WIDTH
+    before, after = _printed("3"), _printed("8")  # Between digits, a lone 2 is not taken for a letter.
+    ink = np.hstack([before, cv2.resize(line, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA), after])
+    frames = session.run(None, {"x": np.repeat(1 - 2 * ink[None, None], 3, axis=1)})[0][0]
+    frames = frames[before.shape[1] // _FRAME_WIDTH :][: width // _FRAME_WIDTH]
     return np.stack([frames[:, columns].sum(axis=1) for columns in outputs], axis=1)
+
+
+@cache
+def _printed(digit: str) -> Ink:
+    picture = np.zeros((_LINE_HEIGHT, 3 * _FRAME_WIDTH), np.uint8)
+    cv2.putText(picture, digit, (2, 38), cv2.FONT_HERSHEY_SIMPLEX, 1.25, (255,), 2, cv2.LINE_AA)
+    return (picture / 255).astype(np.float32)
 
 
 def numbers_in(frames: Ink) -> Odds:

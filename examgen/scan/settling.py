@@ -1,0 +1,128 @@
+"""Which readings can be trusted with a mark.
+
+The stored text is always the likeliest reading, chosen without the key. The key only decides whether a person
+must look: they must if another plausible reading would change any mark of the problem, follow-through included.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from examgen.answers import from_grid, read
+from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.marking.marker import mark_problem
+from examgen.scan.handwriting import Reading
+from solvers.values import entries
+
+FOR_REVIEW = "??"
+
+# Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
+CHANCE_OF_GAIN = 3e-5
+CHANCE_OF_LOSS = 0.2
+_SURE = 0.95
+
+
+@dataclass
+class Answer:
+    """One part's likeliest text, and the boxes that a person must look at."""
+
+    text: str
+    doubtful: set[int] = field(default_factory=set)
+
+    @property
+    def typed(self) -> str:
+        return f"{FOR_REVIEW} {self.text}".strip() if self.doubtful else self.text
+
+
+def settle(
+    exam: Exam, problem: ExamProblem, variant: Variant, boxes: Mapping[str, Sequence[Reading]]
+) -> dict[str, Answer]:
+    """`boxes` holds the readings of the parts whose sheets are at hand."""
+    parts = [part for part in problem.parts if part.id in boxes]
+    answers = {part.id: _likeliest(part, variant.keys[part.name], boxes[part.id]) for part in parts}
+    trial = _Trial(exam, problem, variant, {id: answer.text for id, answer in answers.items()})
+    unlike_key = []
+    for part in parts:
+        key, readings = variant.keys[part.name], boxes[part.id]
+        if _is_boxed(key, readings):
+            for index, is_key in enumerate(_matches_key(part, key, readings)):
+                answer, reading = answers[part.id], readings[index]
+                if not reading.flaw and trial.could_differ(part, readings, index, is_key):
+                    answer.doubtful.add(index)
+                if reading.text and not is_key:
+                    unlike_key.append((part, index, reading.odds[reading.text]))
+
+    # The trials changed one box at a time, and may have lacked a sheet. Follow-through may rest on more than that.
+    unseen = {part.name for part in problem.parts if part.id not in boxes and part.kind != "manual"}
+    unsettled = {part.name for part in parts if answers[part.id].doubtful}
+    graph = problem.type.graph
+    for part, index, chance in unlike_key:
+        above, below = (
+            graph.ancestors.get(part.name, frozenset()),
+            graph.descendants.get(part.name, frozenset()),
+        )
+        if unseen & {*above, *below} or (chance < _SURE and unsettled & {*above, *below}):
+            answers[part.id].doubtful.add(index)
+    return answers
+
+
+def _is_boxed(key: Key, readings: Sequence[Reading]) -> bool:
+    return key.kind in NUMERIC and len(readings) == len(key.band)
+
+
+def _likeliest(part: ExamPart, key: Key, readings: Sequence[Reading]) -> Answer:
+    flawed = {index for index, reading in enumerate(readings) if reading.flaw}
+    if _is_boxed(key, readings):
+        return Answer(_grid_text(part, [reading.text for reading in readings]), flawed)
+    if key.kind not in ("label", "set") or len(readings) < len(key.choices) or not key.choices:
+        return Answer("", flawed)
+    filled = [index for index, reading in enumerate(readings) if reading.text]
+    if not filled:  # The student may have ringed or underlined the printed text instead.
+        return Answer("", flawed or set(range(len(readings))))
+    chosen = [key.choices[index] for index in filled if index < len(key.choices)]
+    if len(filled) > 1 and (key.kind == "label" or len(chosen) < len(filled)):
+        return Answer("", flawed | set(filled))
+    return Answer(chosen[0] if key.kind == "label" else f"{{{', '.join(chosen)}}}", flawed)
+
+
+def _grid_text(part: ExamPart, cells: list[str]) -> str:
+    if not any(cells):
+        return ""
+    if part.kind == "matrix":
+        across = part.shape[1]
+        return from_grid([cells[start : start + across] for start in range(0, len(cells), across)], "matrix")
+    return from_grid([cells], "vector" if part.kind == "vector" else "number")
+
+
+def _matches_key(part: ExamPart, key: Key, readings: Sequence[Reading]) -> list[bool]:
+    values = [read(reading.text, "number", decimal_mark=".").value for reading in readings]
+    return key.matches(values, list(entries(key.value)), key.band, part.precision)
+
+
+class _Trial:
+    """Marks a problem again with one box read differently."""
+
+    def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant, texts: dict[str, str]) -> None:
+        self.exam, self.problem, self.variant, self.texts = exam, problem, variant, texts
+        self.points = self._points(texts)
+
+    def could_differ(self, part: ExamPart, readings: Sequence[Reading], index: int, is_key: bool) -> bool:
+        likeliest, *others = readings[index].odds.items()
+        if is_key and likeliest[1] > 1 - CHANCE_OF_LOSS:
+            return False
+        cells = [reading.text for reading in readings]
+        losing = 0.0
+        for text, chance in others:
+            if chance < (0.01 if is_key else CHANCE_OF_GAIN):
+                break
+            cells[index] = text
+            points = self._points({**self.texts, part.id: _grid_text(part, cells)})
+            losing += chance * (points != self.points)
+            if losing > CHANCE_OF_LOSS or any(
+                new > old for new, old in zip(points, self.points, strict=True)
+            ):
+                return True
+        return False
+
+    def _points(self, texts: Mapping[str, str]) -> list[float]:
+        return [mark.points for mark in mark_problem(self.exam, self.problem, self.variant, texts)]
