@@ -60,12 +60,13 @@ def sample(rng: Random, options: AttentionOptions) -> AttentionGiven:
     K: Matrix = []
     for _ in range(KEYS_TRIED):
         key = rng.sample(COMPONENTS, dimension)
-        if key not in K and all(0 < abs(score) <= largest for score in apply(Q, key)):
+        scores = apply(Q, key)
+        if all(0 < abs(s) <= largest and s not in apply(K, q) for q, s in zip(Q, scores, strict=True)):
             K.append(key)
         if len(K) == count:
             V = transpose([rng.sample(range(1, 10), count) for _ in range(VALUE_COLUMNS)])
             return AttentionGiven(Q=Q, K=K, V=V, causal=options.causal)
-    raise Refusal("the scores are moderate and not zero")
+    raise Refusal("the scores are moderate, different and not zero")
 
 
 @problem.requires
@@ -74,10 +75,8 @@ def few_scores_are_ones(scores: Matrix, scaled_scores: Matrix) -> bool:
 
 
 @problem.requires
-def the_queries_attend_unevenly(scores: Matrix, visible: list[int]) -> bool:
-    rows = [row[:count] for row, count in zip(scores, visible, strict=True)]
-    gaps = {tuple(score - row[0] for score in row) for row in rows}
-    return len(gaps) == len(rows) and all(map(any, gaps))
+def no_query_repeats_or_mirrors_another(scores: Matrix) -> bool:
+    return len({tuple(abs(score - row[0]) for score in row) for row in scores}) == len(scores)
 
 
 @problem.requires
@@ -89,9 +88,9 @@ def no_weight_is_negligible(weights: Matrix) -> bool:
 def parts(Q: Matrix, K: Matrix) -> list[Part]:
     queries, keys = labels("q_#", len(Q)), labels("k_#", len(K))
     return [
-        Part("scores", 2, queries, keys, exact=True),
+        Part("scores", 3, queries, keys, exact=True),
         Part("scaled_scores", 1, queries, keys),
-        Part("weights", 4, queries, keys),
+        Part("weights", 3, queries, keys),
         Part("output", 3, queries),
     ]
 
