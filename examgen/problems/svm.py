@@ -19,7 +19,7 @@ LARGEST_ASKED_GRAM = 4
 
 
 class SvmOptions(Options):
-    points: Literal[3, 4, 5, 6] | None = Field(
+    size: Literal[3, 4, 5, 6] | None = Field(
         None,
         description="Number of points: three when easy, four when standard, six when hard. "
         "Two are support vectors when easy, else three.",
@@ -28,7 +28,7 @@ class SvmOptions(Options):
 
     @model_validator(mode="after")
     def _easy_is_small(self) -> Self:
-        if self.difficulty == "easy" and (self.points or 0) > LARGEST_ASKED_GRAM:
+        if self.difficulty == "easy" and (self.size or 0) > LARGEST_ASKED_GRAM:
             raise ValueError("an easy problem has three or four points")
         return self
 
@@ -99,7 +99,7 @@ def sample(rng: Random, options: SvmOptions) -> SvmGiven:
     gap = high - low
     below = [point for level, point in grid if low - gap <= level <= low - gap / 6]
     beyond = [point for level, point in grid if high + gap / 6 <= level <= high + gap]
-    extra = (options.points or POINTS[options.difficulty]) - len(points)
+    extra = (options.size or POINTS[options.difficulty]) - len(points)
     if min(len(below), len(beyond)) < extra:
         raise Refusal("there is room for the other points")
     points += rng.sample(below, extra - extra // 2) + rng.sample(beyond, extra // 2)

@@ -1,0 +1,182 @@
+"""What the Lagrange types share: formulas as givens, and programmes built around a chosen optimum."""
+
+import math
+import re
+from random import Random
+from typing import Annotated, Any, cast
+
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, ValidationInfo
+
+from examgen.answers import DOUBTS, read
+from examgen.authoring import Given
+from examgen.notation import symbol
+from examgen.wording import as_math
+from solvers.linear_algebra import apply, dot, transpose
+from solvers.polynomial import Polynomial
+from solvers.programme import Constraint, Relation
+from solvers.quadratic import Quadratic, affine, degree_of, is_positive_definite, is_positive_semidefinite
+from solvers.values import Matrix, Vector, from_numeral
+
+MOST_VARIABLES = 4
+MOST_CONSTRAINTS = 6
+LONGEST_RECORDED = 300
+
+_VARIABLE = re.compile(r"[A-Za-z]\d{0,2}")
+_TERM = re.compile(r"(-?) ?(?=\w)([0-9]{1,9}(?:/[1-9][0-9]{0,8})?)?\*?([\w^*]*)")
+_RELATION = re.compile(r"(<=|>=|==|[=≤≥⩽⩾≦≧<>]|\\[lg]eq?(?![a-z]))")
+_RELATIONS = {
+    **dict.fromkeys(["<=", "≤", "⩽", "≦", r"\le", r"\leq"], "<="),
+    **dict.fromkeys([">=", "≥", "⩾", "≧", r"\ge", r"\geq"], ">="),
+    **dict.fromkeys(["=", "=="], "="),
+}
+
+
+def _variables(typed: list[str]) -> list[str]:
+    names = [name.strip().replace("_", "") for name in typed]
+    if not all(map(_VARIABLE.fullmatch, names)) or len(set(names)) < len(names):
+        raise ValueError("each variable needs its own name: a letter, perhaps with a number, such as x or x1")
+    return names
+
+
+def _as_recorded(text: str, variables: list[str]) -> Polynomial | None:
+    """A shortcut past the grammar for the form that the record keeps, which marking reads for every student."""
+    terms = {}
+    for sign, number, monomial in _TERM.findall(text[:LONGEST_RECORDED]):
+        factors = monomial.split("*")
+        powers = tuple(factors.count(name) + 2 * factors.count(f"{name}^2") for name in variables)
+        terms[powers] = from_numeral(sign + (number or "1"))
+    polynomial = Polynomial(tuple(variables), terms)
+    return polynomial if str(polynomial) == text else None
+
+
+def _polynomial(typed: Any, info: ValidationInfo) -> Polynomial:
+    if "variables" not in info.data:
+        raise ValueError("it cannot be read without valid `variables`")
+    text = str(typed).strip()
+    if recorded := _as_recorded(text, info.data["variables"]):
+        return recorded
+    reading = read(text, "expression", variables=info.data["variables"])
+    if reading.status != "read":
+        raise ValueError(
+            f"{text[:60]!r}: {DOUBTS[reading.doubt]['en'] if reading.doubt else 'a formula is missing'}"
+        )
+    polynomial: Polynomial | None = reading.value.polynomial()
+    if polynomial is None or reading.earlier:
+        raise ValueError(f"{text[:60]!r} is not one polynomial with rational coefficients")
+    return polynomial
+
+
+def _objective(typed: Any, info: ValidationInfo) -> Polynomial:
+    """A sampler passes its polynomial as it is, which saves parsing it."""
+    if isinstance(typed, Polynomial):
+        return typed
+    objective = _polynomial(typed, info)
+    if degree_of(objective) != 2:
+        raise ValueError("it must be quadratic")
+    hessian = Quadratic.of(objective).hessian
+    if is_positive_definite(hessian):
+        return objective
+    if not is_positive_semidefinite(hessian):
+        raise ValueError("it is non-convex, so the KKT conditions and the dual need not give its minimum")
+    raise ValueError("it must be strictly convex, but its matrix of second derivatives is singular")
+
+
+def _constraint(typed: Any, info: ValidationInfo) -> Constraint:
+    if isinstance(typed, Constraint):
+        return typed
+    pieces = _RELATION.split(str(typed))
+    if len(pieces) != 3 or pieces[1] not in _RELATIONS:
+        raise ValueError("a constraint needs exactly one of <=, >= and =")
+    relation = cast(Relation, _RELATIONS[pieces[1]])
+    constraint = Constraint(_polynomial(pieces[0], info), relation, _polynomial(pieces[2], info))
+    if degree_of(constraint.g) != 1:
+        raise ValueError("a constraint must be linear, and hold a variable")
+    return constraint
+
+
+_AS_TEXT = PlainSerializer(str, return_type=str)
+
+
+class Programme(Given):
+    """Minimise the objective subject to the constraints."""
+
+    variables: Annotated[
+        list[str], Field(min_length=1, max_length=MOST_VARIABLES), AfterValidator(_variables)
+    ]
+    objective: Annotated[Polynomial, PlainValidator(_objective), _AS_TEXT]
+    constraints: list[Annotated[Constraint, PlainValidator(_constraint), _AS_TEXT]] = Field(
+        min_length=1, max_length=MOST_CONSTRAINTS
+    )
+
+
+def captions(names: list[str]) -> list[str]:
+    return [as_math(symbol(name)) for name in names]
+
+
+def subscripted(name: str) -> str:
+    """A variable's name for a figure."""
+    return name.replace("lambda", "λ").translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+# Each determinant divides a power of ten, so the working has short decimals.
+_CURVATURES = (2, 2, 4)
+_COUPLED = ((2, 2, 4), (4, 2, 2), (2, 2, 6), (6, 2, 2), (4, 2, 6), (6, 2, 4))
+_COORDINATES = (-6, -5, -4, -3, -2, -1, 2, 3, 4, 5, 6)
+
+
+def _hessian(rng: Random, size: int, coupled: bool) -> Matrix:
+    hessian = [[rng.choice(_CURVATURES) * (i == j) for j in range(size)] for i in range(size)]
+    if coupled:
+        hessian[0][0], cross, hessian[1][1] = rng.choice(_COUPLED)
+        hessian[0][1] = hessian[1][0] = cross * rng.choice((1, -1))
+    return hessian
+
+
+def _normals(rng: Random, size: int, count: int, coefficients: Vector) -> Matrix:
+    """In lowest terms, so that no one is tempted to rescale them, and no two parallel."""
+    normals: Matrix = []
+    while len(normals) < count:
+        new = rng.choices(coefficients, k=size)
+        reduced = size == 1 or math.gcd(*new) == 1
+        if reduced and all(dot(new, old) ** 2 < dot(new, new) * dot(old, old) for old in normals):
+            normals.append(new)
+    return normals
+
+
+def sample_programme(
+    rng: Random,
+    size: int,
+    *,
+    coupled: bool,
+    active: int,
+    inactive: int,
+    equalities: int = 0,
+    positive: bool = False,
+) -> dict[str, Any]:
+    """Givens for which the optimum and its multipliers are whole numbers. Inequalities come first.
+
+    With `positive`, each multiplier pushes every coordinate up from a positive start, so x ≥ 0 never binds.
+    """
+    variables = [f"x{i + 1}" for i in range(size)] if size > 1 else ["x"]
+    hessian = _hessian(rng, size, coupled)
+    normals = _normals(
+        rng, size, active + inactive + equalities, [-3, -2, -1, *([] if positive else [1, 2, 3])]
+    )
+    multipliers = rng.sample(range(2, 8), active) + [0] * inactive
+    rng.shuffle(multipliers)
+    multipliers += [rng.choice((-1, 1)) * rng.randint(2, 6) for _ in range(equalities)]
+    push = apply(transpose(normals), multipliers)
+    if positive:
+        x = [-push[i] // hessian[i][i] + rng.randint(1, 5) for i in range(size)]
+    else:
+        x = rng.choices(_COORDINATES, k=size)
+    slope = [-a - b for a, b in zip(apply(hessian, x), push, strict=True)]
+    constraints = []
+    for index, (normal, multiplier) in enumerate(zip(normals, multipliers, strict=True)):
+        bound = dot(normal, x) + (0 if multiplier else rng.randint(1, 6))
+        relation: Relation = "=" if index >= active + inactive else "<=" if normal[0] > 0 else ">="
+        sign = 1 if normal[0] > 0 else -1
+        left = affine(variables, [sign * entry for entry in normal])
+        constraints.append(Constraint(left, relation, affine(variables, [0] * size, sign * bound)))
+    objective = Quadratic(hessian, slope, rng.randint(1, 12)).polynomial(variables)
+    return {"variables": variables, "objective": objective, "constraints": constraints}

@@ -1,0 +1,149 @@
+"""Minimise a quadratic under linear constraints by examining every case of the KKT conditions."""
+
+import math
+from random import Random
+from typing import Literal
+
+from pydantic import Field
+
+from examgen.authoring import Options, Part, ProblemType
+from examgen.figures import Curve, HalfPlanes, Layer, Line, Plot, Points
+from examgen.problems._lagrange import Programme, captions, sample_programme, subscripted
+from solvers.lagrange_kkt import graph
+from solvers.polynomial import Polynomial
+from solvers.programme import Case, Constraint, Response, cases_of
+from solvers.quadratic import Quadratic, constant_of
+from solvers.values import Number, Vector
+
+CONTOUR_POINTS = 48
+
+
+class KktOptions(Options):
+    variables: Literal[2, 3] = Field(2, description="Number of variables. Only two can be drawn.")
+    constraints: Literal["inequalities", "equalities", "mixed"] = Field(
+        "inequalities",
+        description="There is one inequality when easy, two when standard and three when hard; "
+        "`mixed` adds an equality.",
+    )
+
+
+problem = ProblemType(Programme, KktOptions, graph)
+
+INEQUALITIES = {"easy": 1, "standard": 2, "hard": 3}
+
+
+@problem.sampler
+def sample(rng: Random, options: KktOptions) -> Programme:
+    """A hard objective has a cross term. So has a standard one where there are no cases to examine."""
+    size, hard = options.variables, options.difficulty == "hard"
+    if options.constraints == "equalities":
+        inequalities, equalities, coupled = 0, 2 if hard else 1, options.difficulty != "easy"
+    else:
+        inequalities, equalities, coupled = (
+            INEQUALITIES[options.difficulty],
+            options.constraints == "mixed",
+            hard,
+        )
+    active = min(inequalities, 2 if hard else 1, size - equalities)
+    givens = sample_programme(
+        rng, size, coupled=coupled, active=active, inactive=inequalities - active, equalities=equalities
+    )
+    return Programme(**givens)
+
+
+@problem.requires
+def no_answer_is_zero(free_minimum: Vector, offsets: Vector, value: Number) -> bool:
+    return all([*free_minimum, *offsets, value])
+
+
+@problem.requires
+def the_multipliers_are_unique(multipliers_unique: bool) -> bool:
+    return multipliers_unique
+
+
+@problem.parts
+def parts(
+    variables: list[str], constraints: list[Constraint], names: list[str], multipliers_unique: bool
+) -> list[Part]:
+    """The multipliers are not asked where they may have several right answers."""
+    inequalities = [str(number) for number, c in enumerate(constraints, 1) if not c.is_equality]
+    functions = [f"{'h' if c.is_equality else 'g'}{number}" for number, c in enumerate(constraints, 1)]
+    return [
+        Part("free_minimum", 2, columns=captions(variables), exact=True),
+        Part("offsets", 2, columns=captions(functions), exact=True),
+        *([Part("multipliers", 2, columns=captions(names))] if multipliers_unique else []),
+        *([Part("active", choices=inequalities)] if multipliers_unique and len(inequalities) > 1 else []),
+        Part("x", 3, columns=captions(variables)),
+        Part("value", 2),
+    ]
+
+
+@problem.mistake("free_minimum")
+def sign_of_linear_terms(free_minimum: Vector) -> Vector:
+    return [-entry for entry in free_minimum]
+
+
+@problem.mistake("offsets")
+def not_turned_round(offsets: Vector, constraints: list[Constraint]) -> Vector | None:
+    signs = [-1 if constraint.relation == ">=" else 1 for constraint in constraints]
+    return [sign * offset for sign, offset in zip(signs, offsets, strict=True)] if -1 in signs else None
+
+
+@problem.mistake("multipliers")
+def multipliers_subtracted(multipliers: Vector) -> Vector:
+    return [-entry for entry in multipliers]
+
+
+@problem.mistake("multipliers")
+def all_assumed_tight(offsets: Vector, response: Response, optimum: Case) -> Vector | None:
+    if len(optimum.tight) == len(offsets):
+        return None
+    return next(cases_of(offsets, response.coupling, [True] * len(offsets))).multipliers or None
+
+
+@problem.mistake("value")
+def constant_left_out(objective: Polynomial, value: Number) -> Number:
+    return value - constant_of(objective) if constant_of(objective) else None
+
+
+def _contour(form: Quadratic, centre: Vector, rise: float) -> list[tuple[float, float]]:
+    """The ellipse on which f is `rise` above its least value."""
+    (a, b), (_, c) = (map(float, row) for row in form.hessian)
+    points = []
+    for step in range(CONTOUR_POINTS + 1):
+        angle = 2 * math.pi * step / CONTOUR_POINTS
+        down = math.sin(angle) * math.sqrt(2 * rise / (c - b * b / a))
+        across = math.cos(angle) * math.sqrt(2 * rise / a) - b / a * down
+        points.append((float(centre[0]) + across, float(centre[1]) + down))
+    return points
+
+
+@problem.figure
+def contours(
+    variables: list[str],
+    objective: Polynomial,
+    form: Quadratic,
+    constraints: list[Constraint],
+    free_minimum: Vector,
+    x: Vector,
+    value: Number,
+) -> Plot | None:
+    if len(variables) != 2:
+        return None
+    rise = float(value - objective(free_minimum)) or 1.0
+    edges = [(*constraint.normal, constant_of(constraint.g)) for constraint in constraints]
+    sides = [edge for edge, constraint in zip(edges, constraints, strict=True) if not constraint.is_equality]
+    mixed = len(sides) < len(edges)
+    layers: list[Layer] = (
+        [HalfPlanes(sides, "inequalities hold" if mixed else "feasible set")] if sides else []
+    )
+    layers += [
+        Curve(_contour(form, free_minimum, rise / 4), "faint", "contours of f"),
+        Curve(_contour(form, free_minimum, rise), "solid"),
+        Curve(_contour(form, free_minimum, rise * 2.25), "faint"),
+        *(Line(a, b, c, "dashed") for a, b, c in sides),
+        *(Line(a, b, c, "bold", "equality") for a, b, c in edges if (a, b, c) not in sides),
+        Points([free_minimum], "cross", legend="unconstrained minimum"),
+        Points([x], "star", legend="optimum"),
+    ]
+    return Plot(layers, subscripted(variables[0]), subscripted(variables[1]), equal_aspect=True)
