@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from examgen.documents import math_layout
 from examgen.documents.drawing import MM_PER_POINT, ems
@@ -16,6 +17,7 @@ from examgen.documents.model import (
     Block,
     Formula,
     Heading,
+    LineBreak,
     Listing,
     Math,
     Paragraph,
@@ -73,21 +75,33 @@ class TablePlan:
     may_overflow: bool
 
 
+def _line_sizes(text: Text) -> list[tuple[float, float]]:
+    if len(text) < 3:
+        return [text_size(text)]
+    runs = groupby(text, lambda piece: isinstance(piece, LineBreak))
+    return [text_size(list(line)) for is_break, line in runs if not is_break] or [(0, LINE)]
+
+
 def plan_table(table: Table, width: float, height: float) -> TablePlan:
-    sizes = [[text_size(cell) for cell in row] for row in table.rows]
-    natural = [max(across for across, _ in column) for column in zip(*sizes, strict=True)]
+    sizes = [[_line_sizes(cell) for cell in row] for row in table.rows]
+    columns = list(zip(*sizes, strict=True))
+    natural = [max(max(cell)[0] for cell in column) for column in columns]
     room = width / ESTIMATE_ERROR - 2 * CELL_PADDING * len(natural)
-    widths: list[float | None] = [None] * len(natural)
+    widths = [
+        across * ESTIMATE_ERROR if any(len(cell) > 1 for cell in column) else None
+        for across, column in zip(natural, columns, strict=True)
+    ]
     if sum(natural) > room:
         prose = [at for at, across in enumerate(natural) if across > _NARROWEST_PROSE and _wraps(table, at)]
         wanted = sum(natural[at] for at in prose)
+        left = width - 2 * CELL_PADDING * len(natural) - ESTIMATE_ERROR * (sum(natural) - wanted)
         for at in prose:
-            widths[at] = max(_NARROWEST_PROSE, (room - sum(natural) + wanted) * natural[at] / wanted)
+            widths[at] = max(_NARROWEST_PROSE, left * natural[at] / wanted - 0.1)
 
-    heights = [
-        1.6 + max(down * math.ceil(across / limit) if limit else down for (across, down), limit in cells)
-        for cells in (zip(row, widths, strict=True) for row in sizes)
-    ]
+    def cell_height(lines: list[tuple[float, float]], limit: float | None) -> float:
+        return sum(down * (math.ceil(across / limit) if limit else 1) for across, down in lines)
+
+    heights = [1.6 + max(map(cell_height, row, widths)) for row in sizes]
     parts = [[table.rows[0]]]
     used = heights[0]
     for row, down in zip(table.rows[1:], heights[1:], strict=True):
@@ -96,9 +110,10 @@ def plan_table(table: Table, width: float, height: float) -> TablePlan:
             used = heights[0]
         parts[-1].append(row)
         used += down
-    too_wide = sum(limit or across for limit, across in zip(widths, natural, strict=True)) > room + 0.01
+    needed = sum(limit or across * ESTIMATE_ERROR for limit, across in zip(widths, natural, strict=True))
+    too_wide = needed + 2 * CELL_PADDING * len(natural) > width
     return TablePlan(
-        widths, list(parts), sum(heights), too_wide or any(widths) or sum(heights) > height / 1.3
+        widths, list(parts), sum(heights), too_wide or sum(heights) * 1.15 > height - HEADING_ROOM
     )
 
 
@@ -126,8 +141,7 @@ def _height(blocks: Sequence[Block], width: float, height: float) -> float:
         total += 3
         match block:
             case Paragraph(text) | Heading(text):
-                across, down = text_size(text)
-                total += down + LINE * (across // width + sum(not text_size([piece])[0] for piece in text))
+                total += sum(down + LINE * (across // width) for across, down in _line_sizes(text))
             case Formula(source):
                 total += LINE * math_layout.size(source, True)[1]
             case Table():

@@ -157,5 +157,5 @@ class LatexWriter:
 def _cell(text: Text) -> str:
     """LaTeX leaves no room around what is taller than a line."""
     width, height = fitting.text_size(text)
-    tall = height > fitting.LINE and (width < 32 or len(text) == 1)
+    tall = height > fitting.LINE and (width < 32 or len(text) == 1) and model.LineBreak() not in text
     return rf"\Padded{{{_text(text)}}}" if tall else _text(text)

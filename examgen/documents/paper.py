@@ -56,7 +56,8 @@ def asking_blocks(exam: Exam, problem: ExamProblem, variant: Variant) -> list[Bl
                 blocks.append(Together([*prompt, *entries_asked(narration, part, words), room]))
             else:
                 blocks.append(Together([*prompt, room, *answer_boxes(narration, part, words)]))
-    return blocks
+    # A multiple-choice question is not parted from its tick-boxes.
+    return [Together(blocks)] if len(problem.parts) == 1 else blocks
 
 
 def _room(part: ExamPart, weight: float) -> float:

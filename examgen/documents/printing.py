@@ -21,7 +21,7 @@ from examgen.files import write_whole
 from examgen.workers import in_workers
 
 LARGEST_BATCH = {"typst": 4, "latex": 25}
-KEYS_PER_BATCH = 100
+KEYS_PER_BATCH = 50
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Documents that hold keys: worked solutions, the marker's key and the practice booklet."""
 
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 from string import ascii_lowercase
 from typing import Any
 
@@ -10,7 +9,18 @@ from examgen.authoring import ProblemType
 from examgen.authoring.keys import NUMERIC, Key, Variant
 from examgen.authoring.narration import Narration
 from examgen.documents.markdown import inline
-from examgen.documents.model import Align, Block, Document, Heading, PageBreak, Paragraph, Styled, Table, Text
+from examgen.documents.model import (
+    Align,
+    Block,
+    Document,
+    Heading,
+    LineBreak,
+    PageBreak,
+    Paragraph,
+    Styled,
+    Table,
+    Text,
+)
 from examgen.documents.page_text import GAP, PageText, exam_document, identity_line, number, page_text
 from examgen.documents.problem_blocks import (
     key_markdown,
@@ -27,7 +37,7 @@ from examgen.marking.simulation import typed_value
 from examgen.precision import Precision
 from solvers.values import entries
 
-KEYS_PER_COLUMN = 16
+KEYS_IN_ONE_COLUMN = 4
 LONGEST_EXACT_KEY = 24
 
 
@@ -103,31 +113,28 @@ def key_document(exam: Exam, papers: Sequence[Paper]) -> Document:
             _keys(exam, paper, words),
         ]
     document = exam_document(exam, blocks[1:], words.plain("key", exam.settings.title), language)
-    document.footer = document.footer and (document.footer[0], [])
+    document.footer = document.footer and (document.footer[0], words.text("key legend"))
     return document
 
 
 def _keys(exam: Exam, paper: Paper, words: PageText) -> Table:
-    lines: list[list[Text]] = []
+    """A cell for each problem, and in it a line for each part."""
+    cells: list[Text] = []
     for problem, variant in zip(exam.problems, paper.variants, strict=True):
         wording = problem.type.wording(words.language, exam.templates)
+        lines: Text = []
         for part in problem.parts:
             key = variant.keys.get(part.name)
             if not key or key.kind == "manual":
                 text = words.plain("by hand")
             else:
                 text = wording.term(key.value) if key.kind == "label" else _typed_key(part, key)
-            lines.append([[Styled("bold", [part.id])], [text], [number(part.points)]])
-    groups = 1 if len(lines) <= KEYS_PER_COLUMN else 2
-    length = -(-len(lines) // groups)
-    header = [words.text("part"), words.text("key column"), words.text("points column")] * groups
-    blank: list[Text] = [[], [], []]
-    side_by_side = zip_longest(
-        *(lines[at : at + length] for at in range(0, len(lines), length)), fillvalue=blank
-    )
-    columns: list[Align] = ["left", "left", "right"]
-    rows = [[cell for line in row for cell in line] for row in side_by_side]
-    return Table([header, *rows], columns * groups, "grid", "left", one_page=True)
+            lines += [LineBreak(), Styled("bold", [part.id]), f" ({number(part.points)})\u2003{text}"]
+        cells.append(lines[1:])
+    across = 1 if len(cells) <= KEYS_IN_ONE_COLUMN else 2
+    rows = [[*cells[start : start + across], []][:across] for start in range(0, len(cells), across)]
+    columns: list[Align] = ["left"]
+    return Table(rows, columns * across, "grid", "left", one_page=True)
 
 
 def _typed_key(part: ExamPart, key: Key) -> str:
