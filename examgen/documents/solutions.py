@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
+from examgen import notation
 from examgen.answers import show
 from examgen.authoring import ProblemType
 from examgen.authoring.keys import NUMERIC, Key, Variant
@@ -15,6 +16,7 @@ from examgen.documents.model import (
     Document,
     Heading,
     LineBreak,
+    Math,
     PageBreak,
     Paragraph,
     Styled,
@@ -33,9 +35,8 @@ from examgen.documents.problem_blocks import (
 )
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.paper import Paper
-from examgen.marking.simulation import typed_value
-from examgen.precision import Precision
-from solvers.values import entries
+from examgen.precision import Precision, Rounding
+from solvers.values import Number, each, entries
 
 KEYS_IN_ONE_COLUMN = 4
 LONGEST_EXACT_KEY = 24
@@ -126,10 +127,12 @@ def _keys(exam: Exam, paper: Paper, words: PageText) -> Table:
         for part in problem.parts:
             key = variant.keys.get(part.name)
             if not key or key.kind == "manual":
-                text = words.plain("by hand")
+                text = words.text("by hand")
+            elif key.kind in NUMERIC:
+                text = [_numeric_key(key, part.precision.rounding).replace("-", "−")]
             else:
-                text = wording.term(key.value) if key.kind == "label" else _typed_key(part, key)
-            lines += [LineBreak(), Styled("bold", [part.id]), f" ({number(part.points)})\u2003{text}"]
+                text = [wording.term(key.value)] if key.kind == "label" else [Math(notation.tex(key.value))]
+            lines += [LineBreak(), Styled("bold", [part.id]), f" ({number(part.points)})\u2003", *text]
         cells.append(lines[1:])
     across = 1 if len(cells) <= KEYS_IN_ONE_COLUMN else 2
     rows = [[*cells[start : start + across], []][:across] for start in range(0, len(cells), across)]
@@ -137,9 +140,16 @@ def _keys(exam: Exam, paper: Paper, words: PageText) -> Table:
     return Table(rows, columns * across, "grid", "left", one_page=True)
 
 
-def _typed_key(part: ExamPart, key: Key) -> str:
-    """As a student would write it: rounded as asked, and exactly too if that is short."""
-    rounded, exact = typed_value(key.value, key, part.precision.rounding), show(key.value)
-    is_exact = key.kind in NUMERIC and float not in map(type, entries(key.value))
-    both = is_exact and exact != rounded and len(exact) <= LONGEST_EXACT_KEY
-    return (f"{exact} ≈ {rounded}" if both else rounded).replace("-", "−")
+def _numeric_key(key: Key, rounding: Rounding) -> str:
+    """In decimals as asked, after the fractions if those are short or were asked for."""
+
+    def decimal(entry: Number) -> str:
+        text = rounding.text(entry)
+        return text.rstrip("0").rstrip(".") if "." in text and rounding.rounded(entry) == entry else text
+
+    decimals = str(each(decimal, key.value)).replace("'", "")
+    numbers = entries(key.value)
+    if float in map(type, numbers) or all(rounding.rounded(entry) == entry for entry in numbers):
+        return decimals
+    exact = show(key.value)
+    return exact if key.exact else f"{exact} ≈ {decimals}" if len(exact) <= LONGEST_EXACT_KEY else decimals
