@@ -4,7 +4,7 @@ import math
 
 from solvers import naive_bayes
 from solvers.graph import Graph
-from solvers.samples import holds_numbers, measured
+from solvers.samples import measured, mostly_numbers
 from solvers.values import Matrix, Refusal, Table, Vector
 
 LARGEST_EXPONENT = 1000  # e⁻¹⁰⁰⁰ is already zero as a float
@@ -19,7 +19,7 @@ def gaussian(data: Table, continuous: list[str] | None) -> list[str]:
     """The continuous attributes: those named, or else all that hold numbers."""
     attributes = data.columns[:-1]
     if continuous is None:
-        continuous = [name for name in attributes if holds_numbers(data.column(name)[:1])]
+        continuous = [name for name in attributes if mostly_numbers(data.column(name))]
     if not continuous:
         raise Refusal("no attribute is continuous: use the type naive-bayes")
     return [name for name in attributes if name in continuous]

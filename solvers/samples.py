@@ -17,11 +17,17 @@ def measured(cell: str, column: str) -> Fraction:
         raise Refusal(f"the column {column!r} is continuous, but {refusal}") from None
 
 
-def holds_numbers(cells: Iterable[str]) -> bool:
+def _is_numeral(cell: str) -> bool:
     try:
-        return bool([exact(cell) for cell in cells])
+        exact(cell)
     except Refusal:
         return False
+    return True
+
+
+def mostly_numbers(cells: list[str]) -> bool:
+    """Not all, so that a mistyped number is reported rather than taken for a category."""
+    return 2 * sum(map(_is_numeral, cells)) > len(cells)
 
 
 def attribute_values(data: Table, query: Table) -> dict[str, str]:

@@ -93,6 +93,10 @@ class Split:
         return gini_of(self.subset.counts) - self.gain if self.subset.task.by_gini else self.merit
 
     @property
+    def tied(self) -> bool:
+        return sum(abs(rival.merit - self.merit) <= TIE for rival in self.subset.candidates.values()) > 1
+
+    @property
     def branches(self) -> list[str]:
         if self.attribute.continuous:
             return [f"{sign}{float(self.cut):.12g}" for sign in ("<=", ">")]

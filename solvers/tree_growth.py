@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from solvers.samples import holds_numbers, in_order, measured
+from solvers.samples import in_order, measured, mostly_numbers
 from solvers.splits import TIE, Attribute, Criterion, Split, Subset, Task, first_best
 from solvers.values import Number, Refusal, Table
 
@@ -62,7 +62,7 @@ def task(
 
 
 def _is_measurement(values: list[str]) -> bool:
-    return holds_numbers(values) and (len(values) > MOST_CODES or any("." in value for value in values))
+    return mostly_numbers(values) and (len(values) > MOST_CODES or any("." in value for value in values))
 
 
 def preference(data: Table, attribute_order: list[str]) -> list[str]:

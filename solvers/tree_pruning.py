@@ -4,7 +4,8 @@ Inner nodes are numbered from 1 in the order in which they are examined. A trial
 makes it a leaf (post-pruning). The first few trials are steps of their own: `trial_1`, `trial_2` and so on.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from solvers import tree_growth
@@ -51,7 +52,8 @@ class Plan(NamedTuple):
                 return self.labels[number - 1]
         return journey.leaf
 
-    def right(self, split: Collection[int]) -> list[int]:
+    def right(self, split: frozenset[int]) -> list[int]:
+        """The rows that it classifies correctly."""
         return [journey.row for journey in self.journeys if self.predict(journey, split) == journey.label]
 
 
@@ -145,12 +147,11 @@ def start_accuracy(method: Method, root_accuracy: Number, full_accuracy: Number)
     return root_accuracy if method == "pre" else full_accuracy
 
 
-def trials(plan: Plan, start_accuracy: Number, *known: Number) -> tuple[Trial, ...]:
+def trials(plan: Plan, start_accuracy: Number, *known: Number) -> Iterator[Trial]:
     """Every trial in turn. `known` are the accuracies already found for the first ones, and decide those."""
     size = len(plan.journeys)
     adopts_ties = (plan.on_tie == "split") == (plan.method == "pre")
     split, current, hits = plan.start, start_accuracy, len(plan.right(plan.start))
-    found = []
     for index, above in enumerate(plan.above):
         reached = above <= split
         tried = split ^ {index + 1} if reached else split
@@ -159,22 +160,23 @@ def trials(plan: Plan, start_accuracy: Number, *known: Number) -> tuple[Trial, .
         # In whole rows, so that 2/3 and 0.6667 are a tie.
         change = round((accuracy - current) * size)
         adopted = reached and (change > 0 or (change == 0 and adopts_ties))
-        found.append(Trial(reached, right, current, accuracy, adopted, tried if adopted else split))
+        yield Trial(reached, right, current, accuracy, adopted, tried if adopted else split)
         if adopted:
             split, current, hits = tried, accuracy, len(right)
-    return tuple(found)
 
 
 def _next_trial(plan: Plan, start_accuracy: Number, *known: Number) -> Number:
-    if len(known) >= len(plan.above):
-        return None
-    so_far = plan._replace(above=plan.above[: len(known) + 1])
-    return trials(so_far, start_accuracy, *known)[-1].accuracy
+    trial = next(islice(trials(plan, start_accuracy, *known), len(known), None), None)
+    return trial and trial.accuracy
+
+
+def _history(plan: Plan, start_accuracy: Number, *known: Number) -> tuple[Trial, ...]:
+    return tuple(trials(plan, start_accuracy, *known))
 
 
 for _count, _name in enumerate(TRIALS):
     graph.steps[_name] = Step(_name, ("plan", "start_accuracy", *TRIALS[:_count]), _next_trial)
-graph.steps["history"] = Step("history", ("plan", "start_accuracy", *TRIALS), trials)
+graph.steps["history"] = Step("history", ("plan", "start_accuracy", *TRIALS), _history)
 
 
 @graph.step

@@ -56,7 +56,7 @@ STORIES = {
         [
             Category("Texture", ("Clear", "Faint", "Blurry")),
             Category("Touch", ("Hard", "Soft")),
-            Category("Root", ("Curled", "Bent", "Straight")),
+            Category("Stem", ("Curled", "Bent", "Straight")),
             Category("Colour", ("Dark", "Pale")),
         ],
         [Measurement("Density", (62, 48), 12, 2), Measurement("Sugar", (30, 21), 7, 2)],

@@ -35,15 +35,11 @@ def _edge_labels(split: Split) -> list[str]:
     return split.branches if split.cut is None else [split.cut, "other"]
 
 
-def picture(tree: Tree, note: Callable[[Subset], str], bold: Subset | None = None) -> figures.Tree:
-    """`bold` is a node, the way to which is highlighted."""
-    way = {bold, *(split.subset for split, _ in bold.path)} if bold else set()
-
+def picture(tree: Tree, note: Callable[[Subset], str]) -> figures.Tree:
     def draw(node: Subset) -> figures.Tree:
-        emphasis: figures.Emphasis = "highlight" if node in way else "plain"
         if not (split := tree.split_at.get(node)):
-            return figures.Tree(node.majority, (), note(node), emphasis)
+            return figures.Tree(node.majority, (), note(node))
         children = list(zip(_edge_labels(split), map(draw, split.children), strict=True))
-        return figures.Tree(split.attribute.name, children, note(node), emphasis)
+        return figures.Tree(split.attribute.name, children, note(node))
 
     return draw(tree.top)

@@ -154,5 +154,5 @@ def known_share_left_out(node: Subset, gains: Vector) -> Vector | None:
 
 
 @problem.figure
-def grown(tree: Tree, leaf: Subset | None) -> figures.Tree:
-    return picture(tree, lambda node: " : ".join(f"{float(count):.3g}" for count in node.counts), leaf)
+def grown(tree: Tree) -> figures.Tree:
+    return picture(tree, lambda node: " : ".join(f"{float(count):.3g}" for count in node.counts))

@@ -1,5 +1,6 @@
 """Pre-prune or post-prune a given decision tree with a validation set."""
 
+from itertools import takewhile
 from random import Random
 from typing import Self
 
@@ -13,7 +14,7 @@ from solvers import tree_pruning as solver
 from solvers.graph import Solution
 from solvers.splits import Split, Task
 from solvers.tree_growth import Tree
-from solvers.tree_pruning import TRIALS, Journey, Method, Outcome, Plan
+from solvers.tree_pruning import TRIALS, Journey, Method, Outcome, Plan, Trial
 from solvers.values import Number, Vector
 
 # Training rows, validation rows, and the depths of the subtrees under two of the root's branches.
@@ -99,18 +100,17 @@ def _validation_labels(rng: Random, solution: Solution) -> list[str]:
     """Some splits are real and the others overfit: below those, the class is that of the node."""
     plan: Plan = solution["plan"]
     numbers = range(1, len(plan.labels) + 1)
+
+    def is_clear(trial: Trial) -> bool:
+        return not trial.reached or (trial.accuracy != trial.before and len(trial.right) < len(plan.journeys))
+
     for _ in range(LABEL_TRIES):
         real = {number for number in numbers if not plan.above[number - 1] or rng.random() < 0.5}
         found = [plan.predict(journey, real) for journey in plan.journeys]
         found = [label if rng.random() < 0.8 else _opposite(label) for label in found]
         journeys = tuple(j._replace(label=label) for j, label in zip(plan.journeys, found, strict=True))
-        history = solver.trials(plan._replace(journeys=journeys), 0)
-        kept = solver.kept(history, plan.above)
-        if 0 < len(kept) < len(numbers) and all(
-            trial.accuracy != trial.before and len(trial.right) < len(found)
-            for trial in history
-            if trial.reached
-        ):
+        clear = tuple(takewhile(is_clear, solver.trials(plan._replace(journeys=journeys), 0)))
+        if len(clear) == len(numbers) and 0 < len(solver.kept(clear, plan.above)) < len(numbers):
             return found
     raise Refusal("pruning changes the tree, with no tie")
 
@@ -150,7 +150,7 @@ def parts(nodes: list[Split], method: Method) -> list[Part]:
         Part("shares", weight=2, columns=labels("N_#", len(nodes))),
         Part("root_accuracy" if method == "pre" else "full_accuracy"),
         *map(Part, TRIALS[: len(nodes)]),
-        Part("kept", weight=2, choices=[str(number + 1) for number in range(len(nodes))]),
+        Part("kept", weight=3, choices=[str(number + 1) for number in range(len(nodes))]),
         Part("accuracy", conclusion=True),
     ]
 
