@@ -122,15 +122,25 @@ def first_column(triangular: Stage | None) -> Vector | None:
 
 
 @graph.step
+def second_column(triangular: Stage | None) -> Vector | None:
+    return _back_substitute(triangular.rows, 1) if triangular else None
+
+
+@graph.step
 def inverse(
-    det: Number, adjugate: Matrix | None, later_stages: list[Stage], triangular: Stage, first_column: Vector
+    det: Number,
+    adjugate: Matrix | None,
+    later_stages: list[Stage],
+    triangular: Stage,
+    first_column: Vector,
+    second_column: Vector,
 ) -> Matrix:
     if adjugate:
         return [[entry / det for entry in row] for row in adjugate]
     if later_stages:
         return [row[len(row) // 2 :] for row in later_stages[-1].rows]
-    others = (_back_substitute(triangular.rows, column) for column in range(1, len(first_column)))
-    return transpose([first_column, *others])
+    others = (_back_substitute(triangular.rows, column) for column in range(2, len(first_column)))
+    return transpose([first_column, second_column, *others])
 
 
 @graph.step

@@ -6,6 +6,7 @@ margin, and loses a point whose α would turn negative. W rises at each round, s
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -18,6 +19,7 @@ from solvers.row_reduction import solutions_of
 from solvers.values import Fraction, Matrix, Number, Refusal, Vector
 
 MOST_ROUNDS = 200  # a student's Q may be no Gram matrix, and then the search can cycle
+LARGEST_WRITTEN_GRAM = 4
 POSITIVE, NEGATIVE = "+1", "-1"
 
 graph = Graph()
@@ -113,14 +115,17 @@ def signed_points(points: Matrix, labels: list[int]) -> Matrix:
 
 
 @graph.step
-def signed_gram(signed_points: Matrix) -> Matrix:
-    return [apply(signed_points, point) for point in signed_points]
+def signed_gram(points: Matrix, labels: list[int]) -> Sequence[Vector]:
+    """A large Q is a tuple, which makes it a trace: no one writes all of it down, so it is never rounded."""
+    rows = list(zip(points, labels, strict=True))
+    Q = [[dot(x, other) * (y * label) for other, label in rows] for x, y in rows]
+    return Q if len(Q) <= LARGEST_WRITTEN_GRAM else tuple(Q)
 
 
 @graph.step
-def rounds(signed_gram: Matrix, labels: list[int]) -> list[Round]:
+def rounds(signed_gram: Sequence[Vector], labels: list[int]) -> list[Round]:
     indices = range(len(labels))
-    Q = signed_gram
+    Q = list(signed_gram)
     if transpose(Q) != Q:  # a student's slip; W sees only the symmetric part
         Q = [[(Q[i][j] + Q[j][i]) / 2 for j in indices] for i in indices]
     opposite = ((i, j) for i, j in combinations(indices, 2) if labels[i] != labels[j])
@@ -209,5 +214,6 @@ def score(w: Vector, b: Number, query: Vector) -> Number:
 
 @graph.step
 def label(score: Number) -> str | None:
-    """None on the separating plane itself."""
-    return (POSITIVE if score > 0 else NEGATIVE) if score else None
+    if score is None:
+        return None
+    return POSITIVE if score >= 0 else NEGATIVE

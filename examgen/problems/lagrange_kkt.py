@@ -2,9 +2,9 @@
 
 import math
 from random import Random
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from examgen.authoring import Options, Part, ProblemType
 from examgen.figures import Curve, HalfPlanes, Layer, Line, Plot, Points
@@ -19,12 +19,25 @@ CONTOUR_POINTS = 48
 
 
 class KktOptions(Options):
-    variables: Literal[2, 3] = Field(2, description="Number of variables. Only two can be drawn.")
+    variables: Literal[2, 3] | None = Field(
+        None, description="Number of variables: three when hard with an equality, else two. Two get a figure."
+    )
     constraints: Literal["inequalities", "equalities", "mixed"] = Field(
         "inequalities",
         description="There is one inequality when easy, two when standard and three when hard; "
         "`mixed` adds an equality.",
     )
+
+    @property
+    def fewest_variables(self) -> int:
+        """A hard problem has two tight constraints. With an equality among them, a plane would leave no choice."""
+        return 3 if self.difficulty == "hard" and self.constraints != "inequalities" else 2
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.variables and self.variables < self.fewest_variables:
+            raise ValueError("a hard problem with an equality needs three variables")
+        return self
 
 
 problem = ProblemType(Programme, KktOptions, graph)
@@ -35,7 +48,7 @@ INEQUALITIES = {"easy": 1, "standard": 2, "hard": 3}
 @problem.sampler
 def sample(rng: Random, options: KktOptions) -> Programme:
     """A hard objective has a cross term. So has a standard one where there are no cases to examine."""
-    size, hard = options.variables, options.difficulty == "hard"
+    size, hard = options.variables or options.fewest_variables, options.difficulty == "hard"
     if options.constraints == "equalities":
         inequalities, equalities, coupled = 0, 2 if hard else 1, options.difficulty != "easy"
     else:
@@ -44,7 +57,7 @@ def sample(rng: Random, options: KktOptions) -> Programme:
             options.constraints == "mixed",
             hard,
         )
-    active = min(inequalities, 2 if hard else 1, size - equalities)
+    active = min(inequalities, 2 if hard else 1)
     givens = sample_programme(
         rng, size, coupled=coupled, active=active, inactive=inequalities - active, equalities=equalities
     )
@@ -133,16 +146,16 @@ def contours(
     rise = float(value - objective(free_minimum)) or 1.0
     edges = [(*constraint.normal, constant_of(constraint.g)) for constraint in constraints]
     sides = [edge for edge, constraint in zip(edges, constraints, strict=True) if not constraint.is_equality]
-    mixed = len(sides) < len(edges)
+    lines = [edge for edge, constraint in zip(edges, constraints, strict=True) if constraint.is_equality]
     layers: list[Layer] = (
-        [HalfPlanes(sides, "inequalities hold" if mixed else "feasible set")] if sides else []
+        [HalfPlanes(sides, "inequalities hold" if lines else "feasible set")] if sides else []
     )
     layers += [
         Curve(_contour(form, free_minimum, rise / 4), "faint", "contours of f"),
         Curve(_contour(form, free_minimum, rise), "solid"),
         Curve(_contour(form, free_minimum, rise * 2.25), "faint"),
         *(Line(a, b, c, "dashed") for a, b, c in sides),
-        *(Line(a, b, c, "bold", "equality") for a, b, c in edges if (a, b, c) not in sides),
+        *(Line(a, b, c, "bold", "" if i else "equality") for i, (a, b, c) in enumerate(lines)),
         Points([free_minimum], "cross", legend="unconstrained minimum"),
         Points([x], "star", legend="optimum"),
     ]

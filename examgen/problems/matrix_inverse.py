@@ -75,11 +75,11 @@ def parts(matrix: Matrix, b: Vector, method: str) -> list[Part]:
     working = {
         ADJUGATE: [Part("det", 2, exact=True), Part("adjugate", 4, exact=True)],
         ROW_REDUCTION: [Part(name, 3, exact=True) for name in ("first_sweep", "second_sweep")[: size - 1]],
-        COEFFICIENTS: [Part("first_column", 4)],
+        COEFFICIENTS: [Part("first_column", 3), Part("second_column", 3)],
     }
     return [
         *working[method],
-        Part("inverse", 2 if method == ADJUGATE else 3),
+        Part("inverse", 2 if method == ADJUGATE or size == 2 else 3),
         *([Part("x", 2, columns=labels("x_#", size))] if b else []),
     ]
 

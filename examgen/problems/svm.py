@@ -10,12 +10,11 @@ from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal
 from examgen.authoring import labels as captions
 from examgen.figures import Layer, Line, Marker, Plot, Points
 from solvers.linear_algebra import apply, dot, transpose
-from solvers.svm import NEGATIVE, POSITIVE, Round, graph
+from solvers.svm import LARGEST_WRITTEN_GRAM, NEGATIVE, POSITIVE, Round, graph
 from solvers.values import Matrix, Number, Vector
 
 MOST_POINTS = 20
 MOST_FEATURES = 4
-LARGEST_ASKED_GRAM = 4
 
 
 class SvmOptions(Options):
@@ -28,7 +27,7 @@ class SvmOptions(Options):
 
     @model_validator(mode="after")
     def _easy_is_small(self) -> Self:
-        if self.difficulty == "easy" and (self.size or 0) > LARGEST_ASKED_GRAM:
+        if self.difficulty == "easy" and (self.size or 0) > LARGEST_WRITTEN_GRAM:
             raise ValueError("an easy problem has three or four points")
         return self
 
@@ -116,7 +115,7 @@ def sample(rng: Random, options: SvmOptions) -> SvmGiven:
 
 @problem.requires
 def few_products_are_zero(signed_gram: Matrix) -> bool:
-    return len(signed_gram) > LARGEST_ASKED_GRAM or all(map(all, signed_gram))
+    return len(signed_gram) > LARGEST_WRITTEN_GRAM or all(map(all, signed_gram))
 
 
 @problem.requires
@@ -131,7 +130,7 @@ def no_term_vanishes(points: Matrix, labels: list[int], query: Vector, w: Vector
 
 
 @problem.parts
-def parts(points: Matrix, alpha_unique: bool, query: Vector, label: str | None) -> list[Part]:
+def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
     """α is not asked where it has several right answers."""
     count = len(points)
     multipliers = [
@@ -139,20 +138,19 @@ def parts(points: Matrix, alpha_unique: bool, query: Vector, label: str | None) 
         Part("support_vectors", choices=[str(number) for number in range(1, count + 1)]),
     ]
     return [
-        *([Part("signed_gram", 3, exact=True)] if count <= LARGEST_ASKED_GRAM else []),
+        *([Part("signed_gram", 3, exact=True)] if count <= LARGEST_WRITTEN_GRAM else []),
         *(multipliers if alpha_unique else []),
         Part("w", 3, columns=captions("w_#", len(points[0]))),
         Part("b", 2),
         Part("margin", 2),
-        *([Part("dual_value", 2)] if count > LARGEST_ASKED_GRAM else []),
-        *([Part("score", 2)] if query else []),
-        *([Part("label", choices=[POSITIVE, NEGATIVE])] if label else []),
+        *([Part("dual_value", 2)] if count > LARGEST_WRITTEN_GRAM else []),
+        *([Part("score", 2), Part("label", choices=[POSITIVE, NEGATIVE])] if query else []),
     ]
 
 
 @problem.mistake("signed_gram")
 def unsigned_gram(points: Matrix) -> Matrix | None:
-    return [apply(points, point) for point in points] if len(points) <= LARGEST_ASKED_GRAM else None
+    return [apply(points, point) for point in points] if len(points) <= LARGEST_WRITTEN_GRAM else None
 
 
 @problem.mistake("w")

@@ -7,6 +7,7 @@ from scipy.optimize import linprog
 from sklearn.svm import SVC
 
 from examgen import problems
+from examgen.api.verifying import exam_of
 from examgen.authoring import Refusal
 from examgen.authoring.narration import Narration
 
@@ -63,6 +64,14 @@ def test_any_data_are_solved_or_shown_inseparable():
                 narration = Narration(SVM, SVM.wording(language), {"points": points, "labels": labels})
                 assert all(map(narration.working, narration.parts))
     assert seen == {"inseparable", "unique", "not unique", "dropped"}
+
+
+def test_an_exam_can_be_pinned_to_data_whose_products_are_long():
+    points = [["1/3", 0], [1, "2/3"], [2, 2], [3, "1/7"], [0, 1], [3, 3]]
+    given = {"points": points, "labels": [1, 1, -1, -1, 1, -1]}
+    keys = exam_of("svm", {"given": given}).problems[0].pinned.keys
+    assert keys["w"].value == solved(**given)["w"]
+    assert 0 < max(keys["w"].band) < 1e-3
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "not unique"), ("zh", "不唯一")])
