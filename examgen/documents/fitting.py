@@ -105,7 +105,7 @@ def plan_table(table: Table, width: float, height: float) -> TablePlan:
     parts = [[table.rows[0]]]
     used = heights[0]
     for row, down in zip(table.rows[1:], heights[1:], strict=True):
-        if used + down > height - HEADING_ROOM and len(parts[-1]) > 1 and not table.one_page:
+        if used + down > height - HEADING_ROOM and len(parts[-1]) > 1:
             parts.append([table.rows[0]])
             used = heights[0]
         parts[-1].append(row)

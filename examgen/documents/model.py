@@ -95,8 +95,6 @@ class Table:
     """Centred unless given."""
     rules: Literal["header", "grid", "none"] = "header"
     align: Align = "center"
-    one_page: bool = False
-    """Scale it down if it is longer than a page."""
 
 
 @dataclass(slots=True)

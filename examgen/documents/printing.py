@@ -1,19 +1,22 @@
 """Writes a class's papers and solutions, and the files that are printed from them."""
 
+import gc
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 from examgen.documents.joining import join_pdfs
+from examgen.documents.markers_key import key_document
 from examgen.documents.model import Document, Paragraph
 from examgen.documents.page_text import exam_document
 from examgen.documents.paper import asking_blocks, paper_document
 from examgen.documents.pdf import Typeset, typeset
 from examgen.documents.problem_blocks import naming, solution_blocks
-from examgen.documents.solutions import key_document, solution_document, solution_language
+from examgen.documents.solutions import solution_document, solution_language
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
@@ -81,6 +84,19 @@ def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:
     return typeset([key_document(exam, papers)], engine)[0].pdf
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Documents are many short-lived objects. Searching them for cycles takes a fifth of the time to build them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def _write_batch(job: _Job, papers: Sequence[Paper]) -> int:
     def question_paper(paper: Paper) -> Document:
         return paper_document(job.exam, paper, job.links.get(paper.code, ""))

@@ -1,29 +1,23 @@
-"""Documents that hold keys: worked solutions, the marker's key and the practice booklet."""
+"""Documents that hold keys: worked solutions and the practice booklet."""
 
 from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from examgen import notation
-from examgen.answers import show
 from examgen.authoring import ProblemType
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Key, Variant
 from examgen.authoring.narration import Narration
 from examgen.documents.markdown import inline
 from examgen.documents.model import (
-    Align,
     Block,
     Document,
     Heading,
-    LineBreak,
-    Math,
     PageBreak,
     Paragraph,
     Styled,
-    Table,
     Text,
 )
-from examgen.documents.page_text import GAP, PageText, exam_document, identity_line, number, page_text
+from examgen.documents.page_text import GAP, exam_document, page_text
 from examgen.documents.problem_blocks import (
     key_markdown,
     naming,
@@ -35,11 +29,7 @@ from examgen.documents.problem_blocks import (
 )
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.paper import Paper
-from examgen.precision import Precision, Rounding
-from solvers.values import Number, each, entries
-
-KEYS_IN_ONE_COLUMN = 4
-LONGEST_EXACT_KEY = 24
+from examgen.precision import Precision
 
 
 def solution_language(exam: Exam) -> str:
@@ -98,58 +88,3 @@ def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) 
             answers.append(Paragraph(short))
             solutions += [heading, *working_blocks(narration, parts, variant, words, points=False)]
     return exam_document(exam, questions + answers + solutions, words.plain("practice"), language)
-
-
-def key_document(exam: Exam, papers: Sequence[Paper]) -> Document:
-    """One page for each paper."""
-    language = exam.settings.language
-    words = page_text(language, exam.templates)
-    blocks: list[Block] = []
-    for paper in papers:
-        owner = identity_line(exam, paper, words) if paper.student else words.text("spare")
-        code = words.text("paper", paper.code, paper.version)
-        blocks += [
-            PageBreak(),
-            Heading([*code, GAP, *owner], 2, f"#{paper.number}"),
-            _keys(exam, paper, words),
-        ]
-    document = exam_document(exam, blocks[1:], words.plain("key", exam.settings.title), language)
-    document.footer = document.footer and (document.footer[0], words.text("key legend"))
-    return document
-
-
-def _keys(exam: Exam, paper: Paper, words: PageText) -> Table:
-    """A cell for each problem, and in it a line for each part."""
-    cells: list[Text] = []
-    for problem, variant in zip(exam.problems, paper.variants, strict=True):
-        wording = problem.type.wording(words.language, exam.templates)
-        lines: Text = []
-        for part in problem.parts:
-            key = variant.keys.get(part.name)
-            if not key or key.kind == "manual":
-                text = words.text("by hand")
-            elif key.kind in NUMERIC:
-                text = [_numeric_key(key, part.precision.rounding).replace("-", "−")]
-            else:
-                text = [wording.term(key.value)] if key.kind == "label" else [Math(notation.tex(key.value))]
-            lines += [LineBreak(), Styled("bold", [part.id]), f" ({number(part.points)})\u2003", *text]
-        cells.append(lines[1:])
-    across = 1 if len(cells) <= KEYS_IN_ONE_COLUMN else 2
-    rows = [[*cells[start : start + across], []][:across] for start in range(0, len(cells), across)]
-    columns: list[Align] = ["left"]
-    return Table(rows, columns * across, "grid", "left", one_page=True)
-
-
-def _numeric_key(key: Key, rounding: Rounding) -> str:
-    """In decimals as asked, after the fractions if those are short or were asked for."""
-
-    def decimal(entry: Number) -> str:
-        text = rounding.text(entry)
-        return text.rstrip("0").rstrip(".") if "." in text and rounding.rounded(entry) == entry else text
-
-    decimals = str(each(decimal, key.value)).replace("'", "")
-    numbers = entries(key.value)
-    if float in map(type, numbers) or all(rounding.rounded(entry) == entry for entry in numbers):
-        return decimals
-    exact = show(key.value)
-    return exact if key.exact else f"{exact} ≈ {decimals}" if len(exact) <= LONGEST_EXACT_KEY else decimals

@@ -105,6 +105,8 @@ class TypstWriter:
         extra = "".join(string(family) + "," for family in fonts.extra_families(document.font))
         chinese = document.language.startswith("zh")
         latin = f'(name:"{fonts.TEXT_FONT}",covers:"latin-in-cjk")' if chinese else f'"{fonts.TEXT_FONT}"'
+        symbols = f'"{fonts.MATH_FONT}",'
+        families = f"{latin},{extra + symbols if chinese else symbols + extra}"
         inner = model.BINDING_MARGIN if document.binding else model.SIDE_MARGIN
         sides = f"inside:{inner}mm,outside:{model.SIDE_MARGIN}mm" if document.binding else f"x:{inner}mm"
         page = "width:{}mm,height:{}mm".format(*model.PAPER_SIZES[document.paper_size])
@@ -113,7 +115,7 @@ class TypstWriter:
         return f"""
 #set document(title:{_string(document.title)},date:none)
 #set page({page})
-#set text({model.FONT_SIZE}pt,font:({latin},{extra}"{fonts.MATH_FONT}"),lang:"{"zh" if chinese else "en"}")
+#set text({model.FONT_SIZE}pt,font:({families}),lang:"{"zh" if chinese else "en"}")
 #set par(leading:{0.8 if chinese else 0.62}em,spacing:1em,linebreaks:"simple")
 #set list(indent:2mm,body-indent:3mm)
 #set enum(body-indent:2.5mm)
