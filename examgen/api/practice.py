@@ -12,6 +12,7 @@ from examgen import problems
 from examgen.authoring.contract import Difficulty
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
+from examgen.documents.explanation import Explained, explain
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.issuing import Taken, draw_distinct
@@ -75,6 +76,9 @@ class PracticeSet:
                 raise ExamgenError(f"This practice set has no part {name!r}.{suggestion(name, typed)}")
             typed[id] = text
         return [mark for pair in self.drawn for mark in mark_problem(self.exam, *pair, typed)]
+
+    def explain(self, marks: Sequence[Mark]) -> list[Explained]:
+        return list(explain(self.exam, [variant for _, variant in self.drawn], marks))
 
     def read_answers(self, path: Path | str) -> list[tuple[str, dict[str, str]]]:
         """Whose they are and what they typed, from any sheet that `examgen grade` reads."""

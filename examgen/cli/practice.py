@@ -103,6 +103,7 @@ def _write_personal_sets(folder: Path, out: Path | None, engine: str, as_json: b
 def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_json: bool) -> None:
     from examgen.exam.student import Student
     from examgen.marking.grader import Result
+    from examgen.text import restore
 
     if not all("=" in text for text in typed):
         raise click.UsageError("Give an answer after its part, as in -a 1a=3/4.")
@@ -116,11 +117,11 @@ def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_
         return
     for result in results:
         rows = [
-            (mark.part, mark.typed, mark.verdict, f"{mark.points:g}", chosen.explain(mark))
-            for mark in result.marks
+            (part.id, mark.typed, key, f"{mark.points:g}/{part.points:g}", restore(why).strip())
+            for part, mark, _, key, why in chosen.explain(result.marks)
             if mark.verdict != "blank"
         ]
-        print_table(("Part", "Answer", "Verdict", "Points", "Why"), rows)
+        print_table(("Part", "Answer", "Key", "Points", "Verdict"), rows)
         who = f"{result.student.id}: " * (len(results) > 1)
         say(
             f"{who}{result.score:g} of {result.out_of:g} points, with {len(result.marks) - len(rows)} parts blank."

@@ -1,0 +1,173 @@
+"""A problem as a form: its boxes, the text that they stand for, and how that text is read.
+
+Of a key, only what the printed paper shows is used here: its kind, shape, choices, variables and rounding.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from flask import g
+from markupsafe import Markup
+from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+
+from examgen.answers import DOUBTS, from_grid, show, to_grid
+from examgen.authoring.keys import Variant
+from examgen.authoring.narration import Narration
+from examgen.documents.model import Heading
+from examgen.documents.page_text import page_text
+from examgen.documents.problem_blocks import (
+    all_evaluated,
+    caption,
+    naming,
+    precision_note,
+    prompt_blocks,
+    question_blocks,
+    usual_rounding,
+)
+from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.marking.marker import read_answer
+from examgen.web.words import html, line_html, t
+from solvers.values import each
+
+LONGEST_ANSWER = 20_000
+EMPTY_SET = "{}"
+SHORT_DECIMAL = 7  # significant figures
+
+
+@dataclass(frozen=True)
+class Field:
+    part: ExamPart
+    prompt: Markup
+    rows: Sequence[Markup] = ()
+    columns: Sequence[Markup] = ()
+    choices: Mapping[str, Markup] = field(default_factory=dict)
+
+    def cells(self, typed: str) -> list[list[str]] | None:
+        """None unless the part has a grid, and the text fits it."""
+        if self.part.kind not in ("vector", "matrix"):
+            return None
+        return to_grid(typed, self.part.kind, *(1, *self.part.shape)[-2:])
+
+    def ticked(self, typed: str) -> list[str] | None:
+        """None unless the part has choices, and the text picks from them."""
+        members = typed.removeprefix("{").removesuffix("}").split(", ")
+        picked = members if self.part.kind == "set" and typed != EMPTY_SET else [typed]
+        return picked if self.choices and set(picked) <= {*self.choices, "", EMPTY_SET} else None
+
+
+class Asked(NamedTuple):
+    """One problem, as its student sees it."""
+
+    number: int
+    title: Markup
+    points: str
+    question: Markup
+    fields: list[Field]
+
+
+class Preview(NamedTuple):
+    """How a text is read. It says nothing of whether it is right."""
+
+    status: str
+    text: str = ""
+
+
+def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True) -> Asked:
+    words = page_text(exam.settings.language, exam.templates)
+    usual, evaluated = usual_rounding(exam), all_evaluated(exam)
+    with naming(problem):
+        narration = exam.narrate(problem, variant)
+        heading, *question = question_blocks(narration, words, problem.number)
+        assert isinstance(heading, Heading)
+        fields = []
+        for part in problem.parts:
+            key = variant.keys.get(part.name)
+            note = precision_note(part, key, words, usual, evaluated) if key else ""
+            fields.append(_field(narration, part, html(prompt_blocks(narration, part, words, note, points))))
+    return Asked(
+        problem.number, line_html(heading.text), words.points(problem.points), html(question), fields
+    )
+
+
+def _field(narration: Narration, part: ExamPart, prompt: Markup) -> Field:
+    if part.kind == "manual":
+        return Field(part, prompt)
+
+    def captions(texts: Iterable[str]) -> list[Markup]:
+        return [line_html(caption(narration, text)) for text in texts]
+
+    asked = narration.parts[part.name]
+    choices = asked.choices if part.kind in ("label", "set") else ()
+    labelled = dict(zip(map(str, choices), captions(choices), strict=True))
+    return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled)
+
+
+def posted_answers(exam: Exam, form: MultiDict[str, str]) -> dict[str, str]:
+    """The text to record for each part that the form names. All of a part's boxes go by its id."""
+    answers = {id: _typed(part, form.getlist(id)) for id, part in exam.parts.items() if id in form}
+    if any(len(typed) > LONGEST_ANSWER for typed in answers.values()):
+        raise RequestEntityTooLarge
+    return answers
+
+
+def _typed(part: ExamPart, values: list[str]) -> str:
+    filled = [text for value in values if (text := value.replace("\r\n", "\n").strip())]
+    if not filled:
+        return ""
+    if (
+        part.kind in ("vector", "matrix")
+        and len(values) == math.prod(part.shape)
+        and not (len(values) == 1 and filled[0].startswith("["))
+    ):
+        across = part.shape[-1]
+        return from_grid(
+            [values[start : start + across] for start in range(0, len(values), across)], part.kind
+        )
+    if len(values) == 1:
+        return filled[0]
+    if part.kind == "set":  # tick-boxes, after an empty field
+        return f"{{{', '.join(member for member in filled if member != EMPTY_SET)}}}"
+    raise BadRequest
+
+
+def previews(exam: Exam, variants: Sequence[Variant], answers: Mapping[str, str]) -> dict[str, Preview]:
+    return {
+        part.id: _preview(exam, problem, part, variant, answers[part.id])
+        for problem, variant in zip(exam.problems, variants, strict=True)
+        for part in problem.parts
+        if part.id in answers
+    }
+
+
+def _preview(exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, typed: str) -> Preview:
+    if part.kind == "manual":
+        return Preview("read" if typed else "blank")
+    reading = read_answer(exam, problem, part, variant.keys[part.name], typed)
+    if reading.status == "blank":
+        return Preview("blank")
+    if reading.status == "unreadable":
+        return Preview("unreadable", DOUBTS[reading.doubt].get(g.language, DOUBTS[reading.doubt]["en"]))
+    if reading.status == "unevaluated":
+        return Preview("unreadable", t("unevaluated").unescape())
+    if part.kind == "label":
+        shown = problem.type.wording(exam.settings.language, exam.templates).term(reading.value)
+    else:
+        shown = show(reading.value)
+        if part.kind == "number" and "/" in shown:
+            shown += f" ≈ {_decimal(reading.value)}"
+        elif part.kind in ("vector", "matrix"):
+            shown = str(each(_entry, reading.value)).replace("'", "")
+    return Preview(
+        "read", f"{t('read as').unescape()} {shown.replace('-', '−') if part.kind != 'label' else shown}"
+    )
+
+
+def _entry(value: Any) -> str:
+    return "□" if value is None else _decimal(value) if isinstance(value, float) else show(value)
+
+
+def _decimal(value: Any) -> str:
+    return f"{float(value):.{SHORT_DECIMAL}g}"

@@ -1,0 +1,115 @@
+"""The practice site. A problem's address holds its topic, level, language and seed, so the server keeps nothing."""
+
+from functools import cache, lru_cache
+
+from flask import Blueprint, abort, current_app, g, jsonify, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from examgen import problems
+from examgen.api.practice import LEVELS, PracticeSet, new_seed
+from examgen.documents.markdown import inline
+from examgen.documents.model import Paragraph
+from examgen.documents.page_text import page_text
+from examgen.documents.problem_blocks import key_markdown, narrated, working_blocks
+from examgen.precision import WORKING
+from examgen.web.fields import ask, posted_answers, previews
+from examgen.web.marks import row
+from examgen.web.words import html, line_html, render, speak, t
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+PROBLEMS_KEPT = 1000
+
+pages = Blueprint("practice", __name__)
+_problem_path = "/practice/<topic>/<level>/<string(maxlength=40):seed>"
+_set_of = lru_cache(maxsize=PROBLEMS_KEPT)(PracticeSet)
+
+
+@pages.before_request
+def _admit() -> None:
+    current_app.extensions["visitors"].count(request.remote_addr)
+    language = request.args.get("language") or request.accept_languages.best_match(LANGUAGES, "en")
+    speak(language if language in LANGUAGES else abort(404))
+
+
+@cache
+def _topics(language: str) -> dict[str, Markup]:
+    names = [*problems.built_in(), *problems.installed()]
+    return {name: line_html(inline(problems.load(name).wording(language)("title").strip())) for name in names}
+
+
+def _chosen(topic: str, level: str, seed: str) -> PracticeSet:
+    if topic not in _topics(g.language) or level not in LEVELS:
+        abort(404)
+    return _set_of((topic,), 1, seed, level, g.language)
+
+
+@pages.get("/")
+def home() -> ResponseReturnValue:
+    level = request.args.get("level", "standard")
+    return render("topics", topics=_topics(g.language), levels=LEVELS, level=level, languages=LANGUAGES)
+
+
+@pages.get("/practice")
+def another() -> ResponseReturnValue:
+    topic, level = request.args["topic"], request.args.get("level", "standard")
+    return redirect(url_for(".problem", topic=topic, level=level, seed=new_seed(), language=g.language), 303)
+
+
+@pages.get(_problem_path)
+def problem(topic: str, level: str, seed: str) -> ResponseReturnValue:
+    chosen = _chosen(topic, level, seed)
+    return render(
+        "practice",
+        problem=ask(chosen.exam, *chosen.drawn[0], points=False),
+        title=_topics(g.language)[topic],
+        place={"topic": topic, "level": level, "seed": seed, "language": g.language},
+        rounding=page_text(g.language).rounding(WORKING),
+        levels=LEVELS,
+        languages=LANGUAGES,
+    )
+
+
+@pages.post(f"{_problem_path}/read")
+def read(topic: str, level: str, seed: str) -> ResponseReturnValue:
+    chosen = _chosen(topic, level, seed)
+    shown = previews(chosen.exam, [chosen.drawn[0][1]], posted_answers(chosen.exam, request.form))
+    return jsonify(read={id: preview._asdict() for id, preview in shown.items()})
+
+
+@pages.post(f"{_problem_path}/mark")
+def mark(topic: str, level: str, seed: str) -> ResponseReturnValue:
+    chosen = _chosen(topic, level, seed)
+    marks = chosen.mark(posted_answers(chosen.exam, request.form))
+    for one in marks:
+        one.review = False  # there is no teacher to ask
+    rows = [row(item) for item in chosen.explain(marks) if item.part.kind != "manual"]
+    right = sum(one.mark.verdict == "right" for one in rows)
+    return jsonify(
+        marks={one.part.id: {"verdict": one.mark.verdict, "why": one.why} for one in rows},
+        solved=right == len(rows),
+        summary=(t("all right") if right == len(rows) else t("some right", right, len(rows))).unescape(),
+    )
+
+
+@pages.get(f"{_problem_path}/hint/<part>")
+def hint(topic: str, level: str, seed: str, part: str) -> ResponseReturnValue:
+    """One block of a part's working. The last is its answer."""
+    chosen = _chosen(topic, level, seed)
+    (problem, variant), words = chosen.drawn[0], page_text(g.language)
+    name = (chosen.exam.parts.get(part) or abort(404)).name
+    narration = chosen.exam.narrate(problem, variant)
+    steps = narrated(narration, narration.working(name))
+    steps.append(Paragraph(words.text("answer", key_markdown(narration, variant.keys[name], words))))
+    step = request.args.get("step", 0, int)
+    if not 0 <= step < len(steps):
+        abort(404)
+    return jsonify(html=html([steps[step]]), left=len(steps) - step - 1)
+
+
+@pages.get(f"{_problem_path}/solution")
+def solution(topic: str, level: str, seed: str) -> ResponseReturnValue:
+    chosen = _chosen(topic, level, seed)
+    problem, variant = chosen.drawn[0]
+    narration = chosen.exam.narrate(problem, variant)
+    return jsonify(html=html(working_blocks(narration, problem.parts, variant, page_text(g.language), False)))

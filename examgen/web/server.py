@@ -1,0 +1,144 @@
+"""Runs the site on waitress."""
+
+import logging
+import re
+import secrets
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import WSGITask
+
+from examgen.api.links import LINKS, links, public_url
+from examgen.errors import ExamgenError
+from examgen.exam.online_links import TOKEN_BYTES
+from examgen.exam.record import Record
+from examgen.files import write_whole
+from examgen.web.app import exam_app, practice_app
+from examgen.web.guards import LARGEST_REQUEST
+from examgen.web.served import Course
+from examgen.web.teacher_access import KEY_PATH
+
+TEACHER_FILE = "teacher-link.txt"
+THREADS = 8
+MOST_CONNECTIONS = 480  # Windows can wait on 512 sockets. More queue in the system until one is free.
+_TOKEN = re.compile(rf"[0-9a-f]{{{2 * TOKEN_BYTES}}}")
+
+
+class _ClosingTask(WSGITask):
+    """A lecture hall's idle connections would use up the sockets, and waitress polls each on every request."""
+
+    close_on_finish = True
+
+
+class _Channel(HTTPChannel):
+    task_class = _ClosingTask
+
+
+class Server:
+    """Listens from the moment that it is made, and answers once `run` is called."""
+
+    def __init__(
+        self,
+        folders: Sequence[Path | str] = (),
+        *,
+        host: str = "127.0.0.1",
+        port: int = 8000,
+        url: str | None = None,
+    ) -> None:
+        paths = list({Path(folder).resolve(): Path(folder) for folder in folders}.values())
+        with ExitStack() as stack:
+            listener = stack.enter_context(_listen(host, port))
+            bound, port = listener.getsockname()[:2]
+            name = socket.gethostname() if ip_address(bound).is_unspecified else host
+            with ExitStack() as reading:
+                public = public_url([reading.enter_context(Record(path)) for path in paths], url)
+            self.address = f"http://{f'[{name}]' if ':' in name else name}:{port}"
+            self.url = public or self.address
+            self.is_exposed = not ip_address(bound).is_loopback and self.url.startswith("http:")
+            if paths:
+                self.links_file, self.teacher_file = paths[0] / LINKS, paths[0] / TEACHER_FILE
+                links(paths, self.links_file, url=self.url)
+                secret = self._teacher_secret()
+                app = exam_app(stack.enter_context(Course(paths)), secret, self.url)
+            else:
+                app = practice_app(self.url)
+            server = create_server(
+                app,
+                sockets=[listener],
+                threads=THREADS,
+                connection_limit=MOST_CONNECTIONS,
+                backlog=4096,
+                channel_timeout=20,
+                cleanup_interval=5,
+                max_request_body_size=LARGEST_REQUEST,
+                max_request_header_size=32_768,
+                url_prefix=urlsplit(self.url).path,
+                ident="examgen",
+            )
+            assert isinstance(server, BaseWSGIServer)
+            server.channel_class = _Channel
+            stack.callback(server.close)
+            stack.callback(server.task_dispatcher.shutdown)
+            self._server, self._stack = server, stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def run(self) -> None:
+        """Until interrupted."""
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        for name in ("waitress", "examgen.web.app"):
+            logging.getLogger(name).addFilter(hide_tokens)
+        # A save gives up the interpreter at each query, and must not wait long for a page that is being made.
+        sys.setswitchinterval(0.0005)
+        self._server.run()
+
+    def _teacher_secret(self) -> str:
+        """The same after a restart, unless its file has been deleted."""
+        earlier = self.teacher_file.read_text(encoding="utf-8") if self.teacher_file.exists() else ""
+        secret: str = (_TOKEN.findall(earlier) or [secrets.token_hex(TOKEN_BYTES)])[-1]
+        self.teacher_link = f"{self.url}{KEY_PATH}{secret}"
+        write_whole(self.teacher_file, f"{self.teacher_link}\n".encode())
+        self.teacher_file.chmod(0o600)
+        return secret
+
+
+def serve(
+    folders: Path | str | Sequence[Path | str] = (),
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    url: str | None = None,
+) -> None:
+    """Serve these exams, or with none the practice site, until interrupted."""
+    with Server(
+        [folders] if isinstance(folders, Path | str) else folders, host=host, port=port, url=url
+    ) as server:
+        server.run()
+
+
+def hide_tokens(entry: logging.LogRecord) -> bool:
+    """Flask and waitress both log the path of a request that fails."""
+    entry.msg, entry.args = _TOKEN.sub("…", entry.getMessage()), None
+    return True
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise ExamgenError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from None

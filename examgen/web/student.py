@@ -1,0 +1,203 @@
+"""A student's pages. The token in the address is all that identifies them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, current_app, g, jsonify, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from examgen.authoring.keys import Variant
+from examgen.documents.markdown import parse
+from examgen.documents.page_text import page_text
+from examgen.documents.problem_blocks import solution_blocks, usual_rounding
+from examgen.documents.solutions import solution_language
+from examgen.exam import online, papers
+from examgen.exam.exam import Exam
+from examgen.exam.online_links import STUDENT_PATH
+from examgen.exam.record import Record
+from examgen.precision import WORKING
+from examgen.web.fields import Asked, ask, posted_answers, previews
+from examgen.web.marks import marked_script
+from examgen.web.served import Course, ServedExam, Standing, now
+from examgen.web.words import html, render, speak_as
+
+PAPERS_KEPT = 1000
+
+pages = Blueprint("student", __name__, url_prefix=f"{STUDENT_PATH}<token>")
+
+
+class Shown(NamedTuple):
+    variants: Sequence[Variant]
+    problems: Sequence[Asked]
+
+
+@lru_cache(maxsize=PAPERS_KEPT)
+def shown_paper(served: ServedExam, exam: Exam, code: str) -> Shown:
+    variants = served.ask(lambda record: papers.variants(record, code))
+    return Shown(variants, [ask(exam, *pair) for pair in zip(exam.problems, variants, strict=True)])
+
+
+@pages.url_value_preprocessor
+def _take_token(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    assert values
+    g.token = values.pop("token")
+
+
+@pages.url_defaults
+def _keep_token(endpoint: str, values: dict[str, Any]) -> None:
+    values.setdefault("token", g.token)
+
+
+@pages.before_request
+def _admit() -> None:
+    g.arrived = now()
+    course: Course = current_app.extensions["course"]
+    admitted = course.admit(g.token)
+    if admitted is None:
+        current_app.extensions["wrong_links"].count(request.remote_addr)
+        abort(404)
+    current_app.extensions["links"].count(g.token)
+    g.student, g.exams = admitted
+
+
+def _served(number: int) -> ServedExam:
+    served: ServedExam = g.exams.get(number) or abort(404)
+    return served
+
+
+@pages.get("", strict_slashes=False)
+def home() -> ResponseReturnValue:
+    if len(g.exams) == 1:
+        return paper(*g.exams)
+    holder, time = g.student.id, g.arrived
+    standings = {
+        number: served.ask(lambda record, served=served: served.standing(record, holder, time))
+        for number, served in g.exams.items()
+    }
+    return render("exams", standings=standings)
+
+
+def _enter(served: ServedExam, *, start: bool = False) -> tuple[Standing, dict[str, str]]:
+    """An exam without a duration starts when it is opened."""
+    holder, time = g.student.id, g.arrived
+
+    def job(record: Record) -> tuple[Standing, dict[str, str]]:
+        standing = served.standing(record, holder, time)
+        if standing.phase == "ready" and (start or not standing.exam.settings.duration):
+            online.set_clock(record, standing.desk, started=time)
+            standing = served.standing(record, holder, time)
+        return standing, online.saved_answers(record, standing.desk)
+
+    standing, answers = served.ask(job)
+    speak_as(standing.exam)
+    return standing, answers
+
+
+@pages.get("/<int:number>")
+def paper(number: int) -> ResponseReturnValue:
+    served = _served(number)
+    standing, answers = _enter(served)
+    exam = standing.exam
+    if standing.phase == "released":
+        return _result(served, standing)
+    values = {"number": number, "standing": standing, "exam": exam, "remaining": _remaining(standing)}
+    if standing.phase == "waiting" or not standing.clock.started:
+        opens = exam.settings.online.opens
+        wait = (opens - now()).total_seconds() if opens and standing.phase == "waiting" else None
+        return render("lobby", wait=wait, **values)
+    variants, problems = shown_paper(served, exam, standing.desk.seat.paper)
+    words = page_text(exam.settings.language, exam.templates)
+    return render(
+        "paper",
+        problems=problems,
+        answers=answers,
+        previews=previews(exam, variants, answers),
+        instructions=html(parse(exam.settings.instructions)),
+        working=Markup(words.rounding(WORKING)),
+        final=Markup(words.rounding(usual_rounding(exam))),
+        **values,
+    )
+
+
+@pages.post("/<int:number>/start")
+def start(number: int) -> ResponseReturnValue:
+    _enter(_served(number), start=True)
+    return redirect(url_for(".paper", number=number), 303)
+
+
+@pages.post("/<int:number>/save")
+def save(number: int) -> ResponseReturnValue:
+    """Answers 200 only once the answers are on disk."""
+    served, holder, time = _served(number), g.student.id, g.arrived
+    form = request.form
+    page, count = form.get("page", ""), form.get("count", 0, int)
+
+    def job(record: Record) -> tuple[Standing, dict[str, str] | None]:
+        with record.transaction():
+            standing = served.standing(record, holder, time, online.GRACE)
+            if standing.phase != "open" or form.get("paper") != standing.desk.seat.paper:
+                return standing, None
+            answers = posted_answers(standing.exam, form)
+            last_page, last_count = served.last_saves.get(holder, ("", 0))
+            # A save that the page gave up on may still arrive, after the one that replaced it.
+            if answers and not (page and page == last_page and count < last_count):
+                online.save(record, standing.desk, answers)
+                served.last_saves[holder] = page[:40], count
+            return standing, answers
+
+    standing, answers = served.ask(job)
+    speak_as(standing.exam)
+    if request.accept_mimetypes.accept_html and request.accept_mimetypes.best != "*/*":
+        onward = ".check" if "check" in form and answers is not None else ".paper"
+        return redirect(url_for(onward, number=number), 303)
+    if answers is None:
+        return jsonify(phase=standing.phase), 409
+    variants = shown_paper(served, standing.exam, standing.desk.seat.paper).variants
+    read = {id: preview._asdict() for id, preview in previews(standing.exam, variants, answers).items()}
+    return jsonify(read=read, remaining=_remaining(standing))
+
+
+@pages.get("/<int:number>/hand-in")
+def check(number: int) -> ResponseReturnValue:
+    """What the server holds, for a last look."""
+    served = _served(number)
+    standing, answers = _enter(served)
+    if standing.phase != "open":
+        return redirect(url_for(".paper", number=number), 303)
+    exam = standing.exam
+    answers = dict.fromkeys(exam.parts, "") | answers
+    read = previews(exam, shown_paper(served, exam, standing.desk.seat.paper).variants, answers)
+    return render("hand-in", number=number, standing=standing, exam=exam, answers=answers, previews=read)
+
+
+@pages.post("/<int:number>/hand-in")
+def hand_in(number: int) -> ResponseReturnValue:
+    served, holder, time = _served(number), g.student.id, g.arrived
+    code = request.form.get("paper")
+
+    def job(record: Record) -> None:
+        with record.transaction():
+            standing = served.standing(record, holder, time, online.GRACE)
+            if standing.phase == "open" and code == standing.desk.seat.paper:
+                online.save(record, standing.desk, {})
+                online.set_clock(record, standing.desk, finished=time)
+
+    served.ask(job)
+    return redirect(url_for(".paper", number=number), 303)
+
+
+def _remaining(standing: Standing) -> float | None:
+    deadline = standing.deadline
+    return round((deadline - now()).total_seconds(), 1) if deadline else None
+
+
+def _result(served: ServedExam, standing: Standing) -> str:
+    exam = standing.exam
+    language = solution_language(exam)
+    with Record(served.folder) as record:
+        script = marked_script(record, standing.desk.seat, language)
+    pairs = zip(exam.problems, script.variants, strict=True) if script.result.marks else ()
+    solutions = [html(solution_blocks(exam, problem, variant, language)[1:]) for problem, variant in pairs]
+    return render("result", standing=standing, exam=exam, script=script, solutions=solutions)

@@ -1,0 +1,71 @@
+"""Who may see the teacher's pages. The secret is swapped for a cookie at once, so it never shows on a projector."""
+
+import hashlib
+import secrets
+
+from flask import Blueprint, Flask, abort, current_app, g, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from examgen.errors import ExamgenError
+from examgen.web.served import Course, ServedExam
+from examgen.web.words import render, speak_as, t
+
+TEACHER_PATH = "/teacher"
+KEY_PATH = f"{TEACHER_PATH}/key/"
+
+
+def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
+    """Put these pages behind the secret."""
+    # Cookies ignore the port, so two servers on one computer need two names.
+    name = f"examgen-{hashlib.sha256(secret.encode()).hexdigest()[:8]}"
+    app.config.update(SECRET_KEY=secret, SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax")
+    # New at each start, when the exams may have other numbers than those in a form left open.
+    app.config["FORM_TOKEN"] = secrets.token_urlsafe(16)
+    app.add_url_rule(f"{KEY_PATH}<secret>", "sign_in", _sign_in)
+    guarded = Blueprint("teacher", __name__, url_prefix=TEACHER_PATH)
+    guarded.before_request(_admit)
+    guarded.register_error_handler(ExamgenError, _explain_failure)
+    guarded.add_url_rule("/sign-out", "sign_out", _sign_out, methods=["POST"])
+    for blueprint in blueprints:
+        guarded.register_blueprint(blueprint)
+    app.register_blueprint(guarded)
+
+
+def served_exam(number: int) -> ServedExam:
+    course: Course = g.course
+    if not 0 < number <= len(course.exams):
+        abort(404)
+    served = course.exams[number - 1]
+    g.number, g.exam = number, served.roll().exam
+    speak_as(g.exam)
+    return served
+
+
+def _matches(given: str, setting: str) -> bool:
+    return secrets.compare_digest(given.encode(), current_app.config[setting].encode())
+
+
+def _sign_in(secret: str) -> ResponseReturnValue:
+    if not _matches(secret, "SECRET_KEY"):
+        current_app.extensions["wrong_links"].count(request.remote_addr)
+        abort(404)
+    session["teacher"] = True
+    return redirect(url_for("teacher.class.home"), 303)
+
+
+def _sign_out() -> ResponseReturnValue:
+    session.clear()
+    return redirect(url_for("front"), 303)
+
+
+def _admit() -> None:
+    if not session.get("teacher"):
+        abort(403)
+    if request.method == "POST" and not _matches(request.form.get("form_token", ""), "FORM_TOKEN"):
+        abort(403)
+    g.course, g.form_token = current_app.extensions["course"], current_app.config["FORM_TOKEN"]
+
+
+def _explain_failure(error: ExamgenError) -> ResponseReturnValue:
+    """Only the teacher sees the cause, which may name files or other students."""
+    return render("notice", heading=t("error"), message=str(error), back=True), 422

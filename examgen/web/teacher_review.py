@@ -1,0 +1,87 @@
+"""The review queue: one answer at a time, part by part, so that like answers are judged alike."""
+
+from flask import Blueprint, flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from examgen.api.deciding import enter_answers
+from examgen.documents.explanation import explain
+from examgen.documents.problem_blocks import solution_blocks
+from examgen.exam import papers
+from examgen.exam.record import Record
+from examgen.exam.submissions import Seat, crops_of
+from examgen.marking.grader import Result
+from examgen.web.marks import class_results, row
+from examgen.web.served import ServedExam, now
+from examgen.web.student import shown_paper
+from examgen.web.teacher_access import served_exam
+from examgen.web.teacher_student import set_points
+from examgen.web.words import html, render, t
+
+UNSURE = "??"
+"""A scan's reading that needs a person follows this."""
+
+pages = Blueprint("review", __name__)
+
+
+def _queue(served: ServedExam, record: Record) -> tuple[list[tuple[int, Seat, Result]], int]:
+    """Each awaiting part by its position in the paper, and how many more are on papers still being written."""
+    roll, time = served.roll(), now()
+    waiting, unfinished = [], 0
+    for seat, result in class_results(served, record):
+        found = [(at, seat, result) for at, mark in enumerate(result.marks) if mark.review]
+        if found and result.status == "marked":
+            standing = roll.standing(record, seat.student.id, time) if seat.student.id in roll.desks else None
+            if standing and standing.phase == "open" and standing.deadline:
+                unfinished += len(found)
+            else:
+                waiting += found
+    return sorted(waiting, key=lambda item: item[0]), unfinished
+
+
+@pages.get("/<int:number>/review")
+def queue(number: int) -> ResponseReturnValue:
+    served = served_exam(number)
+    with Record(served.folder) as record:
+        waiting, unfinished = _queue(served, record)
+        if not waiting:
+            return render("teacher/review-empty", unfinished=unfinished)
+        at = request.args.get("at", 0, int) % len(waiting)
+        position, seat, result = waiting[at]
+        variants, crops = papers.variants(record, result.paper), crops_of(record, seat)
+    exam = g.exam
+    rows = {item.part.id: row(item, crops) for item in explain(exam, variants, result.marks)}
+    current = rows[result.marks[position].part]
+    problem = next(problem for problem in exam.problems if current.part in problem.parts)
+    asked = shown_paper(served, exam, result.paper).problems[problem.number - 1]
+    typed = current.mark.typed
+    return render(
+        "teacher/review",
+        at=at,
+        count=len(waiting),
+        seat=seat,
+        row=current,
+        prompt=asked.fields[problem.parts.index(current.part)].prompt,
+        siblings=[rows[part.id] for part in problem.parts],
+        solution=html(solution_blocks(exam, problem, variants[problem.number - 1], g.language)),
+        guess=typed.removeprefix(UNSURE).strip() if typed.startswith(UNSURE) else None,
+    )
+
+
+@pages.post("/<int:number>/review")
+def decide(number: int) -> ResponseReturnValue:
+    """Either what the student wrote, which is then marked as any answer is, or the points."""
+    served, form = served_exam(number), request.form
+    student, part = form["student"], form["part"]
+    if "reading" in form:
+        result = enter_answers(
+            served.folder, student, {part: form["reading"].strip()}, form.get("sitting", type=int)
+        )
+        points = next((f"{mark.points:g}" for mark in result.marks if mark.part == part), "–")
+    else:
+        points = form.get("quick") or form["points"]
+        set_points(served, points)
+    script = url_for(
+        "teacher.student.script", number=number, student=student, sitting=form["sitting"], _anchor=part
+    )
+    flash(t("decided", student, part, points).unescape(), script)
+    return redirect(url_for(".queue", number=number, at=form.get("at", 0, int)), 303)
