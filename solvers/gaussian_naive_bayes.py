@@ -7,8 +7,6 @@ from solvers.graph import Graph
 from solvers.samples import measured, mostly_numbers
 from solvers.values import Matrix, Refusal, Table, Vector
 
-LARGEST_EXPONENT = 1000  # e⁻¹⁰⁰⁰ is already zero as a float
-
 graph = Graph()
 graph.steps |= {name: step for name, step in naive_bayes.graph.steps.items() if "unsmoothed" not in name}
 graph.steps["frequencies"] = graph.steps["likelihoods"]._replace(name="frequencies")
@@ -75,30 +73,43 @@ def variances(squared_deviations: Matrix, class_sizes: list[int], ddof: int) -> 
 
 
 @graph.step
-def widths(variances: Matrix) -> Matrix:
-    """√(2πσ²)"""
-    return [[math.sqrt(2 * math.pi * variance) for variance in row] for row in variances]
+def sigmas(variances: Matrix) -> Matrix:
+    return [[math.sqrt(variance) for variance in row] for row in variances]
 
 
 @graph.step
-def exponents(point: Vector, means: Matrix, variances: Matrix) -> Matrix:
-    """(x − μ)² / 2σ²"""
+def widths(sigmas: Matrix) -> Matrix:
+    return [[math.sqrt(2 * math.pi) * sigma for sigma in row] for row in sigmas]
+
+
+@graph.step
+def peaks(widths: Matrix) -> Matrix:
+    """The density at the mean."""
+    return [[1 / width for width in row] for row in widths]
+
+
+@graph.step
+def z_scores(point: Vector, means: Matrix, sigmas: Matrix) -> Matrix:
     return [
-        [(x - mean) ** 2 / (2 * variance) for x, mean, variance in zip(point, *rows, strict=True)]
-        for rows in zip(means, variances, strict=True)
+        [(x - mean) / sigma for x, mean, sigma in zip(point, *rows, strict=True)]
+        for rows in zip(means, sigmas, strict=True)
     ]
 
 
 @graph.step
-def decays(exponents: Matrix) -> Matrix:
-    return [[math.exp(-min(exponent, LARGEST_EXPONENT)) for exponent in row] for row in exponents]
+def exponents(z_scores: Matrix) -> Matrix:
+    return [[z * z / 2 for z in row] for row in z_scores]
 
 
 @graph.step
-def densities(decays: Matrix, widths: Matrix) -> Matrix:
+def decays(exponents: Matrix) -> Matrix:
+    return [[math.exp(-exponent) for exponent in row] for row in exponents]
+
+
+@graph.step
+def densities(peaks: Matrix, decays: Matrix) -> Matrix:
     return [
-        [decay / width for decay, width in zip(*rows, strict=True)]
-        for rows in zip(decays, widths, strict=True)
+        [peak * decay for peak, decay in zip(*rows, strict=True)] for rows in zip(peaks, decays, strict=True)
     ]
 
 

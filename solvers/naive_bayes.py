@@ -5,9 +5,11 @@ Outer lists follow the classes, inner lists the attributes.
 
 import math
 
-from solvers.graph import Graph
+from solvers.graph import Graph, Step
 from solvers.samples import attribute_values, in_order
 from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+
+RUNNING_PRODUCTS = 4
 
 graph = Graph()
 
@@ -69,24 +71,49 @@ def likelihoods(
 
 
 @graph.step
-def logs(priors: Vector, likelihoods: Matrix, log_scores: bool) -> Matrix:
-    """The terms of each log score, the prior's first."""
-    if not log_scores:
-        return []
-    factors = [[prior, *row] for prior, row in zip(priors, likelihoods, strict=True)]
-    if min(map(min, factors)) <= 0:
-        raise Refusal("a likelihood is zero and has no logarithm: use smoothing, or plain scores")
-    return [[math.log(factor) for factor in row] for row in factors]
+def factors(priors: Vector, likelihoods: Matrix, log_scores: bool) -> Matrix:
+    return [] if log_scores else [[prior, *row] for prior, row in zip(priors, likelihoods, strict=True)]
+
+
+def _product(rows: Matrix, *earlier: Vector) -> Vector:
+    """Each row's product, going on from the last of the running products."""
+    done = [values for values in earlier if values]
+    start = done[-1] if done else [row[0] for row in rows]
+    return [math.prod(row[len(done) + 1 :], start=value) for value, row in zip(start, rows, strict=True)]
+
+
+def _running_product(rows: Matrix, *earlier: Vector) -> Vector:
+    count = len(earlier) + 2
+    return _product([row[:count] for row in rows], *earlier) if rows and count < len(rows[0]) else []
+
+
+def _multiply_in_steps(name: str, rows: str) -> None:
+    """A student may round after each multiplication, so the running products are steps too."""
+    needs: tuple[str, ...] = (rows,)
+    for number in range(1, RUNNING_PRODUCTS + 1):
+        step = Step(f"{name}_{number}", needs, _running_product)
+        graph.steps[step.name] = step
+        needs += (step.name,)
+    graph.steps[name] = Step(name, needs, _product)
+
+
+_multiply_in_steps("products", "factors")
 
 
 @graph.step
-def scores(priors: Vector, likelihoods: Matrix, logs: Matrix) -> Vector:
-    if logs:
-        return [sum(row) for row in logs]
-    products = [prior * math.prod(row) for prior, row in zip(priors, likelihoods, strict=True)]
-    if not any(products):
+def logs(priors: Vector, likelihoods: Matrix, log_scores: bool) -> Matrix:
+    """The terms of each log score, the prior's first."""
+    rows = factors(priors, likelihoods, not log_scores)
+    if any(min(row) <= 0 for row in rows):
+        raise Refusal("a likelihood is zero and has no logarithm: use smoothing, or plain scores")
+    return [[math.log(factor) for factor in row] for row in rows]
+
+
+@graph.step
+def scores(products: Vector, logs: Matrix) -> Vector:
+    if not logs and not any(products):
         raise Refusal("every class has a zero likelihood, so all scores are zero: zero counts need smoothing")
-    return products
+    return products or [sum(row) for row in logs]
 
 
 @graph.step
@@ -95,11 +122,15 @@ def exponentials(scores: Vector, log_scores: bool) -> Vector:
 
 
 @graph.step
-def posteriors(scores: Vector, exponentials: Vector) -> Vector:
-    joint = exponentials or scores
-    if not (evidence := sum(joint)):
+def evidence(scores: Vector, exponentials: Vector) -> Number:
+    if not (total := sum(exponentials or scores)):
         raise Refusal("the sample is so unlikely in every class that all scores vanish")
-    return [score / evidence for score in joint]
+    return total
+
+
+@graph.step
+def posteriors(scores: Vector, exponentials: Vector, evidence: Number) -> Vector:
+    return [score / evidence for score in exponentials or scores]
 
 
 @graph.step
@@ -116,6 +147,4 @@ def unsmoothed_factors(counts: list[list[int]], class_sizes: list[int]) -> Matri
     ]
 
 
-@graph.step
-def unsmoothed_scores(unsmoothed_factors: Matrix) -> Vector:
-    return [math.prod(row) for row in unsmoothed_factors]
+_multiply_in_steps("unsmoothed_scores", "unsmoothed_factors")

@@ -17,6 +17,7 @@ from solvers.values import Fraction, Number, Refusal, Vector
 Method = Literal["pre", "post"]
 Outcome = Literal["leaf", "split"]
 TRIALS = ("trial_1", "trial_2", "trial_3", "trial_4")
+SAME_ACCURACY = Fraction(1, 1000)  # less than one row, yet 2/3 and 0.6667 are a tie
 
 graph = Graph()
 graph.step(tree_growth.task)
@@ -157,9 +158,7 @@ def trials(plan: Plan, start_accuracy: Number, *known: Number) -> Iterator[Trial
         tried = split ^ {index + 1} if reached else split
         right = plan.right(tried)
         accuracy = known[index] if index < len(known) else current + Fraction(len(right) - hits, size)
-        # In whole rows, so that 2/3 and 0.6667 are a tie.
-        change = round((accuracy - current) * size)
-        adopted = reached and (change > 0 or (change == 0 and adopts_ties))
+        adopted = reached and (adopts_ties if abs(accuracy - current) < SAME_ACCURACY else accuracy > current)
         yield Trial(reached, right, current, accuracy, adopted, tried if adopted else split)
         if adopted:
             split, current, hits = tried, accuracy, len(right)

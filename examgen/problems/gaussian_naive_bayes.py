@@ -1,6 +1,5 @@
 """Classify a sample with discrete and continuous attributes, fitting a normal density within each class."""
 
-import math
 from random import Random
 from typing import Literal, Self
 
@@ -11,7 +10,7 @@ from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, 
 from examgen.problems._samples import require_among
 from examgen.problems._stories import CLASSES, STORIES, Measurement, uneven_labels
 from solvers import gaussian_naive_bayes as solver
-from solvers.values import Matrix, Vector, each, entries
+from solvers.values import Matrix, entries
 
 SIZES = {"easy": (8, 1, 1), "standard": (10, 2, 2), "hard": (13, 3, 2)}  # rows, discrete, continuous
 EXPONENTS = (0.01, 4)  # the sample is neither at a mean nor far out in a tail
@@ -95,14 +94,13 @@ def other_divisor(squared_deviations: Matrix, class_sizes: list[int], ddof: int)
 
 
 @problem.mistake("variances")
-def deviation_for_variance(variances: Matrix) -> Matrix:
-    return [[math.sqrt(variance) for variance in row] for row in variances]
+def deviation_for_variance(sigmas: Matrix) -> Matrix:
+    return sigmas
 
 
-@problem.mistake("densities")
-def variance_for_deviation(point: Vector, means: Matrix, variances: Matrix) -> Matrix:
-    squared = each(lambda variance: variance**2, variances)
-    return solver.densities(solver.decays(solver.exponents(point, means, squared)), solver.widths(squared))
+@problem.mistake("sigmas")
+def variance_for_deviation(variances: Matrix) -> Matrix:
+    return variances
 
 
 @problem.mistake("exponents")

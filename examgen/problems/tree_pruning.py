@@ -151,7 +151,7 @@ def parts(nodes: list[Split], method: Method) -> list[Part]:
         Part("root_accuracy" if method == "pre" else "full_accuracy"),
         *map(Part, TRIALS[: len(nodes)]),
         Part("kept", weight=3, choices=[str(number + 1) for number in range(len(nodes))]),
-        Part("accuracy", conclusion=True),
+        Part("accuracy", weight=2, conclusion=True),
     ]
 
 

@@ -1,10 +1,15 @@
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 import pytest
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import OrdinalEncoder
 
+from examgen.api.verifying import exam_of
+from examgen.authoring.drawing import stream
+from examgen.marking.marker import mark_problem
+from examgen.precision import WORKING
 from tests.problems.own_data import table, worked
 
 DATA = table(["a", "p", "+"], ["a", "q", "+"], ["b", "q", "-"], ["b", "r", "-"], ["a", "r", "-"])
@@ -64,3 +69,16 @@ def test_a_tie_goes_to_the_class_listed_first():
 def test_refusals(given, message):
     with pytest.raises(ValueError, match=message):
         worked("naive-bayes", **{"data": DATA, **given})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_student_who_rounds_after_every_multiplication_gets_full_marks(order):
+    exam = exam_of("naive-bayes", {"parts": ["scores", "posteriors"]})
+    problem, short = exam.problems[0], WORKING.rounded
+    for seed in range(100):
+        variant = problem.draw(stream(seed))
+        rows = zip(variant.keys["priors"].value, variant.keys["likelihoods"].value, strict=True)
+        scores = [reduce(lambda a, b: short(a * b), map(short, [p, *row][::order])) for p, row in rows]
+        posteriors = [score / short(sum(scores)) for score in scores]
+        typed = {"1a": ", ".join(map(WORKING.text, scores)), "1b": ", ".join(map(WORKING.text, posteriors))}
+        assert [mark.verdict for mark in mark_problem(exam, problem, variant, typed)] == ["right"] * 2
