@@ -6,12 +6,12 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import Grid
 from examgen.problems._networks import Rows, subscripted
 from solvers.attention import graph
 from solvers.linear_algebra import apply, transpose
-from solvers.values import Matrix, Number, entries
+from solvers.values import Fraction, Matrix, Number, entries
 
 MOST_TOKENS = 6
 MOST_COLUMNS = 8
@@ -71,7 +71,7 @@ def sample(rng: Random, options: AttentionOptions) -> AttentionGiven:
 
 @problem.requires
 def few_scores_are_ones(scores: Matrix, scaled_scores: Matrix) -> bool:
-    return entries(scores + scaled_scores).count(1) <= 1
+    return entries(scores + scaled_scores).count(1) < len(scores)
 
 
 @problem.requires

@@ -6,12 +6,12 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import Edge, Network, Node
 from examgen.problems._networks import Rate, Real, Rows, subscripted
 from solvers.backprop import affine, entrywise, graph
 from solvers.linear_algebra import apply, transpose
-from solvers.values import Matrix, Number, Vector, entries
+from solvers.values import Fraction, Matrix, Number, Vector, entries
 
 MOST_LAYERS = 4
 MOST_UNITS = 5

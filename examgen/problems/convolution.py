@@ -7,11 +7,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Given, Options, Part, ProblemType
+from examgen.authoring import Given, Options, Part, ProblemType
 from examgen.figures import Grid, Row
 from examgen.problems._networks import Real, Rows
 from solvers.convolution import Layer, graph, output_size, pooled, positions
-from solvers.values import Matrix, Number, Vector, entries
+from solvers.values import Fraction, Matrix, Number, Vector, entries
 
 LONGEST_SIDE = 10
 LARGEST_KERNEL = 5

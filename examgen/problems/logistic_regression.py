@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Given, Options, Part, ProblemType, Refusal, Table, decimal, labels
+from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, decimal, labels
 from examgen.figures import Curve, Layer, Plot, Points
 from examgen.problems._networks import NumericData, Rate, Real, check_classified
 from solvers.activations import sigmoid
 from solvers.linear_algebra import apply, with_intercept
 from solvers.logistic_regression import STEPS_BY_HAND, graph
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Fraction, Matrix, Number, Vector
 
 MOST_FEATURES = 4
 MOST_STEPS = 10**6

@@ -7,12 +7,12 @@ from typing import Literal, Self
 from markupsafe import Markup
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Given, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, labels
 from examgen.figures import Layer, Line, Plot, Points
 from examgen.problems._networks import NumericData, Rate, Real, check_classified
 from solvers.linear_algebra import dot
 from solvers.perceptron import Update, graph, signed_rows, training
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Fraction, Matrix, Number, Vector
 
 MOST_FEATURES = 4
 MOST_ROWS = 12

@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from examgen import problems
+from tests.problems.own_data import worked
 
-KIND = problems.load("attention")
 SMALL = {"Q": [[1, 0], [0, 1]], "K": [[1, 2], [0, 1]], "V": [[3], [5]]}
 
 
 def solved(**changes):
-    return KIND.solve(KIND.given.model_validate(SMALL | changes)).steps()
+    return worked("attention", **SMALL | changes)
 
 
 @pytest.mark.parametrize("causal", [False, True])

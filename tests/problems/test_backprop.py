@@ -3,9 +3,8 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import expit
 
-from examgen import problems
+from tests.problems.own_data import worked
 
-KIND = problems.load("backprop")
 FUNCTIONS = {"sigmoid": expit, "tanh": np.tanh, "relu": lambda z: np.maximum(z, 0)}
 DEEP = {
     "input": [1, -0.5],
@@ -16,7 +15,7 @@ DEEP = {
 
 
 def solved(**changes):
-    return KIND.solve(KIND.given.model_validate(DEEP | changes))
+    return worked("backprop", **DEEP | changes)
 
 
 def flat(weights, biases):
@@ -48,7 +47,8 @@ def assert_follows_the_numerical_gradient(solution):
 @pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
 @pytest.mark.parametrize("activation", FUNCTIONS)
 def test_agrees_with_numerical_derivatives(solutions, activation, loss):
-    assert_follows_the_numerical_gradient(solved(activation=activation, loss_function=loss))
+    deep = DEEP | {"activation": activation, "loss_function": loss, "learning_rate": 0.25}
+    assert_follows_the_numerical_gradient(deep | solved(**deep))
     for solution in solutions("backprop", 4, activation=activation, loss=loss):
         assert_follows_the_numerical_gradient(solution)
 

@@ -3,15 +3,14 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import correlate2d
 
-from examgen import problems
+from tests.problems.own_data import worked
 
-KIND = problems.load("convolution")
 SMALL = {"image": [[1, 2, 3], [4, 5, 6]], "kernel": [[1, -1]]}
 LAYER = {"height": 227, "width": 227, "channels": 3, "filters": 96, "kernel": 11, "stride": 4}
 
 
 def solved(**changes):
-    return KIND.solve(KIND.given.model_validate(SMALL | changes)).steps()
+    return worked("convolution", **SMALL | changes)
 
 
 @pytest.mark.parametrize(

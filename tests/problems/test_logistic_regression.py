@@ -8,6 +8,7 @@ from sklearn.metrics import log_loss
 from examgen import problems
 from examgen.authoring.narration import Narration
 from solvers.logistic_regression import long_run
+from tests.problems.own_data import worked
 
 KIND = problems.load("logistic-regression")
 ROWS = [[1, 2, 0], [2, 1, 1], [3, 3, 0], [2, 2, 1], [1, 1, 0], [3, 1, 0], [2, 3, 1]]
@@ -18,7 +19,7 @@ def given(rows=ROWS, **changes):
 
 
 def solved(**changes):
-    return KIND.solve(KIND.given.model_validate(given(**changes)))
+    return worked("logistic-regression", **given(**changes))
 
 
 @pytest.mark.parametrize("reduction", ["sum", "mean"])

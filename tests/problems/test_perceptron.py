@@ -2,14 +2,12 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Perceptron
 
-from examgen import problems
-
-KIND = problems.load("perceptron")
+from tests.problems.own_data import worked
 
 
 def solved(rows, **changes):
     data = {"columns": [*"abc"[: len(rows[0]) - 1], "y"], "rows": rows}
-    return KIND.solve(KIND.given.model_validate({"data": data, **changes})).steps()
+    return worked("perceptron", data=data, **changes)
 
 
 @pytest.mark.parametrize(
