@@ -31,16 +31,16 @@ def answer_boxes(narration: Narration, part: ExamPart, words: PageText) -> list[
     if part.kind == "vector":
         lines = -(-across // MOST_ACROSS)
         each_line = -(-across // lines)
-        box = Blank(_box_width(each_line), HEIGHT)
+        box: Text = [Blank(_box_width(each_line), HEIGHT)]
         rows: list[list[Text]] = []
         for start in range(0, across, each_line):
             count = min(each_line, across - start)
             rows += [[[], *columns[start : start + count]]] * bool(columns)
-            rows.append([[label] * (start == 0), *[[box]] * count])
+            rows.append([[label] * (start == 0), *[box] * count])
     else:
-        box = Blank(_box_width(across), HEIGHT)
+        box = [Blank(_box_width(across), HEIGHT)]
         captions = [caption(narration, text) for text in asked.rows] or [[]] * part.shape[0]
-        rows = [[[], *columns]] * bool(columns) + [[list(text), *[[box]] * across] for text in captions]
+        rows = [[[], *columns]] * bool(columns) + [[list(text), *[box] * across] for text in captions]
         rows[0][0] = [label, *[GAP] * bool(rows[0][0]), *rows[0][0]]
     return [_table(rows, "center")]
 

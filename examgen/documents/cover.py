@@ -92,13 +92,11 @@ def _score_grid(exam: Exam, words: PageText) -> list[Block]:
     room = Blank(min(14, 120 / across - 4), 7, "none")
     grids: list[Block] = []
     for start in range(0, len(scores), across):
-        shown = scores[start : start + across]
-        rows: list[list[Text]] = [
-            [words.text("problem"), *([name] for name, _ in shown)],
-            [words.text("available"), *([number(points)] for _, points in shown)],
-            [words.text("score"), *([room] for _ in shown)],
-            [words.text("marker"), *([room] for _ in shown)],
-        ]
+        rows = [[words.text(name)] for name in ("problem", "available", "score", "marker")]
+        for name, points in scores[start : start + across]:
+            cells: Text = [name, number(points), room, room]
+            for row, cell in zip(rows, cells, strict=True):
+                row.append([cell])
         grids.append(Table(rows, rules="grid"))
     return grids
 

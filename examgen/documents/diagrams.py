@@ -78,7 +78,7 @@ def _tree(tree: Tree, translate: Translate, pruned: bool) -> tuple[Drawing, floa
     width, total_height = 0.0, height + 0.5
     for text, child in tree.children:
         below, root = _tree(child, translate, pruned)
-        reach = text_width(text := translate(text), SMALL) * 0.72 + 1
+        reach = text_width(text := translate(text), SMALL) * 0.75 + 1.8
         width += max(0, reach - root)
         items += moved(below.items, width, drop)
         edges.append((width + root, text, PENS["pruned" if pruned else child.emphasis]))
@@ -209,16 +209,24 @@ def _grid(grid: Grid, translate: Translate) -> Drawing:
 
 
 def _row(row: Row, translate: Translate) -> Drawing:
-    drawings = [draw(figure, translate) for figure in row.figures]
+    drawings = [
+        draw_plot(figure, translate, legend_below=True)
+        if isinstance(figure, Plot)
+        else draw(figure, translate)
+        for figure in row.figures
+    ]
     height = max(drawing.height for drawing in drawings)
     items: list[Item] = []
     left, gap = 0.0, 7
+    is_centred = any(isinstance(figure, Grid) for figure in row.figures)
     for drawing, caption in zip_longest(
         drawings, map(translate, row.captions[: len(drawings)]), fillvalue=""
     ):
         assert isinstance(drawing, Drawing) and isinstance(caption, str)
         width = max(drawing.width, text_width(caption))
-        items += moved(drawing.items, left + (width - drawing.width) / 2, (height - drawing.height) / 2)
+        items += moved(
+            drawing.items, left + (width - drawing.width) / 2, (height - drawing.height) / 2 * is_centred
+        )
         items.append(centred(left + width / 2, height + 4, caption))
         left += width + gap
     return Drawing(left - gap, height + 6.5 * bool(row.captions), items)

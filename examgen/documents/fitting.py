@@ -126,6 +126,11 @@ def _wraps(table: Table, column: int) -> bool:
     )
 
 
+def outgrows_a_line(formula: Math) -> bool:
+    """Then it is set like a display formula, since neither engine breaks a line inside a matrix or fraction."""
+    return math_layout.size(formula.source, False)[0] > math_layout.LINE_EMS
+
+
 def formula_may_overflow(formula: Formula, width: float, height: float) -> bool:
     across, lines = math_layout.size(formula.source, True)
     return across * EM * ESTIMATE_ERROR > width or lines * LINE * 1.3 > height

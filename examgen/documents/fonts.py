@@ -4,6 +4,8 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from threading import Lock
+from typing import Any
 
 import typst
 
@@ -28,6 +30,7 @@ CHINESE_FONTS = (
     "WenQuanYi Micro Hei",
 )
 
+_compiling = Lock()
 _printable = {chr(code) for code in range(0x7F)}
 
 
@@ -53,8 +56,16 @@ def extra_families(named: str) -> list[str]:
 
 
 @cache
-def _prober() -> typst.Compiler:
+def _compiler() -> typst.Compiler:
     return typst.Compiler(font_paths=installed())
+
+
+def compile_typst(source: Any, **options: Any) -> bytes:
+    """With the process's one compiler, which keeps the fonts and serves one thread at a time."""
+    with _compiling:
+        pdf = _compiler().compile(source, pdf_tags=False, **options)
+    assert isinstance(pdf, bytes)
+    return pdf
 
 
 def covers(text: str, families: Iterable[str], fallback: bool = False) -> bool:
@@ -62,7 +73,7 @@ def covers(text: str, families: Iterable[str], fallback: bool = False) -> bool:
     names = "".join(string(family) + "," for family in families)
     source = f"#text(font:({names}),fallback:{str(fallback).lower()},{string(text)})"
     try:
-        _prober().compile(source.encode(), pdf_standards=["a-2b"], pdf_tags=False, timestamp=0)
+        compile_typst({"main.typ": source.encode()}, pdf_standards=["a-2b"], timestamp=0)
     except typst.TypstError as error:
         return "could not be displayed" not in error.diagnostic
     return True

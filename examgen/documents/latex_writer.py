@@ -14,6 +14,7 @@ _STYLES = {"bold": "textbf", "italic": "emph", "code": "texttt"}
 _ALIGN = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _ANCHORS = {"start": "l", "middle": "c", "end": "r"}
 _HEADINGS = [r"\ExamTitle", r"\ExamProblem", r"\ExamHeading", r"\ExamSubheading"]
+SMALLEST_TRUE_SIZE = 7.5  # below it TeX turns to wider letters, which would not fit where they were drawn
 _ARC = 0.5523  # how far from its ends a Bézier curve's handles lie when it follows a quarter circle
 
 
@@ -25,6 +26,8 @@ def _inline(piece: model.Inline) -> str:
     match piece:
         case str():
             return escape(piece)
+        case model.Math(source) if fitting.outgrows_a_line(piece):
+            return rf"\leavevmode\Fit\linewidth{{\(\displaystyle {math_layout.converted(source, True, latex_math)}\)\hfil}}"
         case model.Math(source):
             return rf"\({math_layout.converted(source, False, latex_math)}\)"
         case model.Styled(style, text):
@@ -63,10 +66,10 @@ def _path(item: Shape | Circle) -> str:
 def _label(label: Label) -> str:
     text = _text(inline(label.text)) if label.markdown else escape(label.text)
     text = r"\bfseries " * label.bold + rf"\color[gray]{{{label.grey}}}" * bool(label.grey) + text
+    if label.size < SMALLEST_TRUE_SIZE:
+        text = rf"\scalebox{{{label.size / 10:.3f}}}{{\fontsize{{10}}{{10}}\selectfont {text}}}"
     command = r"\Upward" if label.upward else r"\At"
-    return (
-        f"{command}{{{label.x:.2f}}}{{{label.y:.2f}}}{_ANCHORS[label.anchor]}{{{label.size:.1f}}}{{{text}}}"
-    )
+    return f"{command}{{{label.x:.2f}}}{{{label.y:.2f}}}{_ANCHORS[label.anchor]}{{{max(label.size, SMALLEST_TRUE_SIZE):.1f}}}{{{text}}}"
 
 
 def _drawing(drawing: Drawing) -> str:

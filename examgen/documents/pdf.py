@@ -1,7 +1,6 @@
 """Turns documents into PDFs, with either engine."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import typst
@@ -35,17 +34,10 @@ def typeset(documents: Sequence[Document], engine: str = "typst") -> list[Typese
     return [Typeset(_typst_pdf(document)) for document in documents]
 
 
-@cache
-def _compiler() -> typst.Compiler:
-    return typst.Compiler(font_paths=fonts.installed())
-
-
 def _typst_pdf(document: Document) -> bytes:
     files = TypstWriter(document).files()
-    fonts.require_glyphs(b"".join(files.values()).decode(), document.font)
     try:
-        pdf = _compiler().compile(files, pdf_tags=False)
+        pdf = fonts.compile_typst(files)
     except typst.TypstError as error:
         raise ExamgenError(f"Typst failed: {error.message}") from error
-    assert isinstance(pdf, bytes)
     return pdf

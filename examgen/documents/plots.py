@@ -168,7 +168,7 @@ def _layer(layer: figures.Layer, frame: _Frame) -> list[Item]:
             return [
                 item
                 for run in frame.clip(frame.place([start, end]))
-                for item in arrow(*run[:2], PENS["solid"])
+                for item in arrow(run[0], run[1], PENS["solid"])
             ]
         case figures.HalfPlanes(constraints):
             polygon = frame.data_corners()
@@ -184,7 +184,8 @@ def _layer(layer: figures.Layer, frame: _Frame) -> list[Item]:
 
 def _point_labels(plot: figures.Plot, frame: _Frame, translate: Callable[[str], str]) -> list[Item]:
     """Each label goes to the side of its point where it has most room."""
-    taken, wanted = [], []
+    taken: list[tuple[float, float, float]] = []
+    wanted: list[tuple[Position, str]] = []
     for layer in plot.layers:
         if isinstance(layer, figures.Points):
             points = frame.place(layer.points)
@@ -229,7 +230,7 @@ def _legend_sample(layer: figures.Layer, x: float, y: float) -> list[Item]:
     return [rectangle(x, y - 1.3, 6, 2.6, None, SHADE)]
 
 
-def draw_plot(plot: figures.Plot, translate: Callable[[str], str]) -> Drawing:
+def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below: bool = False) -> Drawing:
     frame = _frame(plot)
     x_ticks, y_ticks = _ticks(*frame.x, frame.width / 1.2), _ticks(*frame.y, frame.height * 1.2)
     frame.left = left = 2 + 5 * bool(plot.y_label) + max(text_width(text, SMALL) for _, text in y_ticks)
@@ -252,10 +253,11 @@ def draw_plot(plot: figures.Plot, translate: Callable[[str], str]) -> Drawing:
     if plot.y_label:
         items.append(Label(3, (TOP + bottom) / 2, translate(plot.y_label), anchor="middle", upward=True))
 
-    width, y = right + 4, TOP + 2.5
+    width, height = right + 4, bottom + (9.5 if plot.x_label else 5)
+    x, y = (left, height + 2.5) if legend_below else (right + 3, TOP + 2.5)
     for layer in plot.layers:
         if layer.legend:
             text = translate(layer.legend)
-            items += [*_legend_sample(layer, right + 3, y), Label(right + 10.5, y + 0.9, text, SMALL)]
-            width, y = max(width, right + 11 + text_width(text, SMALL)), y + 5
-    return Drawing(width, max(y, bottom + (9.5 if plot.x_label else 5)), items)
+            items += [*_legend_sample(layer, x, y), Label(x + 7.5, y + 0.9, text, SMALL)]
+            width, y = max(width, x + 8 + text_width(text, SMALL)), y + 5
+    return Drawing(width, max(y - 2.5, height), items)

@@ -32,9 +32,13 @@ def narrated(narration: Narration, markdown: str) -> list[Block]:
     return parse(markdown, narration.figure, narration.wording.term)
 
 
+def _label(narration: Narration, text: str) -> str:
+    return "−" + text[1:] if text[:1] == "-" and text[1:].isdigit() else narration.wording.term(text)
+
+
 def caption(narration: Narration, text: str) -> Text:
     """A row's or column's caption, or a choice."""
-    return inline(text) if isinstance(text, Markup) else [narration.wording.term(text)]
+    return inline(text) if isinstance(text, Markup) else [_label(narration, text)]
 
 
 def question_blocks(narration: Narration, words: PageText, number: int, aside: str = "") -> list[Block]:
@@ -89,7 +93,7 @@ def key_markdown(narration: Narration, key: Key, words: PageText) -> Markup:
     if key.kind == "manual":
         return words.markdown("by hand")
     if key.kind == "label":
-        return Markup(protect(narration.wording.term(key.value)))
+        return Markup(protect(_label(narration, key.value)))
     value = key.value[0] if shape(key.value) == (1,) else key.value
     write = notation.point if len(shape(value)) == 1 else notation.tex
     exact = write(value)

@@ -34,6 +34,8 @@ def _inline(piece: model.Inline) -> str:
     match piece:
         case str():
             return "#" + _string(piece)
+        case model.Math(source) if fitting.outgrows_a_line(piece):
+            return f"#box(fit(140mm,200mm,$ {math_layout.converted(source, True, typst_math)} $))"
         case model.Math(source):
             written = math_layout.converted(source, False, typst_math)
             lines = math_layout.size(source, False)[1]
@@ -77,6 +79,7 @@ class TypstWriter:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.width, self.height = document.text_area
+        self.images: dict[str, bytes] = {}
 
     def files(self) -> dict[str, bytes]:
         """Typst reuses earlier work only on content from the same place in the same file. Evaluating each block
@@ -86,7 +89,12 @@ class TypstWriter:
         main = "\n\n".join(['#import "setup.typ":*\n#show:setup', *parts])
         sources = {"main.typ": main, "setup.typ": setup}
         sources |= {name: "#" + code for name, code in self._margins().items()}
-        return {name: source.encode() for name, source in sources.items()} | {"library.typ": LIBRARY}
+        fonts.require_glyphs("".join(sources.values()), self.document.font)
+        return (
+            {name: source.encode() for name, source in sources.items()}
+            | {"library.typ": LIBRARY}
+            | self.images
+        )
 
     def _margins(self) -> dict[str, str]:
         """Read from files, because a student's name among the page's settings would make every block differ."""
@@ -154,8 +162,9 @@ class TypstWriter:
                     f"#align({align},{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))})"
                 )
             case model.Image(content):
-                numbers = ",".join(map(str, content))
-                image = f"image(bytes(({numbers},)),width:{min(block.width, width):.1f}mm)"
+                name = f"image{len(self.images)}.{block.format}"
+                self.images[name] = content
+                image = f'image("{name}",width:{min(block.width, width):.1f}mm)'
                 return f"#block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{image}))"
             case model.Space(height):
                 return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"

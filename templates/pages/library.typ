@@ -52,15 +52,15 @@
   ..cells,
 ))
 
-// Shapes come as SVG with a margin of 1 mm. Labels stand on their baselines.
+// Shapes come as SVG with a margin of 1 mm. Every label is 10 mm tall, so that its baseline is known.
 #let picture(width, height, shapes, ..labels) = block(width: width, height: height, breakable: false, {
-  set text(top-edge: "baseline", bottom-edge: "baseline")
+  set text(top-edge: 10mm, bottom-edge: "baseline")
   let drawn = image(bytes(shapes), format: "svg", width: width + 2mm, height: height + 2mm)
   place(top + left, dx: -1mm, dy: -1mm, drawn)
   labels.pos().join()
 })
 #let at(x, y, side, body) = place(
-  top + left, dx: x - 200mm * side, dy: y, block(width: 400mm, align((left, center, right).at(side), body)),
+  top + left, dx: x - 200mm * side, dy: y - 10mm, block(width: 400mm, align((left, center, right).at(side), body)),
 )
 
 #let scope = (

@@ -17,7 +17,10 @@ FOOTER = [], ["p", PageNumber(), "of", PageNumber(total=True)]
 
 def test_nothing_leaves_the_margins(engine, sampler, ink_of, pages_of):
     wordy = Table([[["head"], ["text"]], [["a"], ["many words " * 40]]])
-    pdf = to_pdf(Document([*sampler, wordy, Paragraph(["W" * 200])]), engine)
+    pdf = to_pdf(
+        Document([*sampler, wordy, Paragraph(["W" * 200]), *parse(f"a $\\left({'12345, ' * 40}\\right)$ b")]),
+        engine,
+    )
     assert all(left > 19 and right < 191 and bottom < 277 for left, _, right, bottom in ink_of(pdf))
     text = "".join(pages_of(pdf))
     assert all(piece in text for piece in ["1399999", "13end", "overcast", "feasible", "hidden"])
