@@ -7,17 +7,28 @@ from examgen.errors import ExamgenError
 
 if TYPE_CHECKING:
     from examgen.answers import check as check
+    from examgen.api.appealing import appeal as appeal
+    from examgen.api.archiving import archive as archive
     from examgen.api.catalogue import describe as describe
     from examgen.api.catalogue import list_types as list_types
+    from examgen.api.combining import Component as Component
+    from examgen.api.combining import combine as combine
+    from examgen.api.correcting import correct as correct
     from examgen.api.deciding import Override as Override
     from examgen.api.deciding import enter_answers as enter_answers
     from examgen.api.deciding import override as override
     from examgen.api.deciding import rule as rule
     from examgen.api.deciding import set_attendance as set_attendance
+    from examgen.api.deciding import waive_lateness as waive_lateness
     from examgen.api.demonstrating import demo as demo
+    from examgen.api.erasing import erase as erase
+    from examgen.api.exporting import export as export
     from examgen.api.generating import generate as generate
     from examgen.api.grading import grade as grade
+    from examgen.api.links import links as links
     from examgen.api.listing_keys import keys as keys
+    from examgen.api.practice import practice as practice
+    from examgen.api.practice_personal import personal_practice as personal_practice
     from examgen.api.printing import preview as preview
     from examgen.api.releasing import release as release
     from examgen.api.reviewing import review as review
@@ -25,9 +36,17 @@ if TYPE_CHECKING:
     from examgen.api.starting import init as init
     from examgen.api.starting import new_type as new_type
     from examgen.api.verifying import verify as verify
+    from examgen.web.server import serve as serve
 
 # Imported on first use, so that `examgen --help` starts at once.
 _HOMES = {
+    "correct": "api.correcting",
+    "waive_lateness": "api.deciding",
+    "appeal": "api.appealing",
+    "combine": "api.combining",
+    "Component": "api.combining",
+    "archive": "api.archiving",
+    "erase": "api.erasing",
     "init": "api.starting",
     "new_type": "api.starting",
     "list_types": "api.catalogue",
@@ -42,6 +61,11 @@ _HOMES = {
     "rule": "api.deciding",
     "set_attendance": "api.deciding",
     "check": "answers",
+    "links": "api.links",
+    "practice": "api.practice",
+    "personal_practice": "api.practice_personal",
+    "serve": "web.server",
+    "export": "api.exporting",
     "generate": "api.generating",
     "grade": "api.grading",
     "keys": "api.listing_keys",

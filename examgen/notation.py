@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
 
 from examgen.precision import WORKING, decimal_text
 from solvers.polynomial import Polynomial
-from solvers.values import Number, entries, from_numeral, is_number
+from solvers.values import Fraction, Number, entries, from_numeral, is_number
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
@@ -17,6 +18,7 @@ _GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu
 Style = Callable[[Any], str]
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _exact_decimals(value: Number) -> int | None:
     """How many decimals write the value exactly, if a few do."""
     if type(value) is float:
@@ -31,6 +33,7 @@ def _is_readable_fraction(value: Number) -> bool:
     return type(value) is not float and value.denominator < LARGEST_DENOMINATOR
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _decimal(value: Number) -> str:
     decimals = _exact_decimals(value)
     if decimals is not None:
@@ -56,8 +59,10 @@ def _natural_style(value: Any) -> Style:
 
 
 def _write(value: Any, style: Style | None = None) -> str:
-    if isinstance(value, Markup):
+    if type(value) is int or isinstance(value, Markup):
         return str(value)
+    if type(value) in (Fraction, float):
+        return (style or (_fraction if _exact_decimals(value) is None else _decimal))(value)
     style = style or _natural_style(value)
     if isinstance(value, list):
         rows = (" & ".join(_write(entry, style) for entry in entries(row)) for row in value)
@@ -166,6 +171,7 @@ def linear(coefficients: Iterable[Number], symbols: Iterable[str]) -> Markup:
     return Markup(_combination(numbers, symbols, _natural_style(numbers)))
 
 
+@lru_cache(maxsize=256)
 def symbol(name: str) -> Markup:
     r"""A variable's name as math: `alpha1` gives `\alpha_{1}`."""
     match = re.fullmatch(r"([A-Za-z]+)_?(\d*)", name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from examgen.api.releasing import regrade
+from examgen.api.releasing import refreeze
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam import papers, submissions
 from examgen.exam.decisions import Decision, decide
@@ -41,12 +41,12 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
         for entry in overrides:
             try:
                 seat = seat_of(every_seat, entry.student, entry.sitting)
-                part = _part(record, entry.part)
+                part = find_part(record, entry.part)
                 if entry.points is not None and not 0 <= entry.points <= part.points:
                     raise ExamgenError(
                         f"part {part.id} carries 0 to {part.points:g} points, not {entry.points:g}."
                     )
-                _require_reason(entry.reason)
+                require_reason(entry.reason)
                 if (place := (seat.student.id, seat.sitting)) not in before:
                     before[place] = seat, grader.grade(seat)
                 result = before[place][1]
@@ -99,7 +99,7 @@ def enter_answers(
         unclaimed = seat.student.id == seat.paper
         submissions.submit(
             record,
-            {_part(record, part).id: typed for part, typed in answers.items()},
+            {find_part(record, part).id: typed for part, typed in answers.items()},
             student=None if unclaimed else seat.student.id,
             sitting=seat.sitting,
             paper=seat.paper if unclaimed else None,
@@ -107,15 +107,16 @@ def enter_answers(
         )
         grader, seat = Grader(record), seat_of(submissions.seats(record), student, sitting)
         if is_released(record, seat):
-            regrade(grader, seat, "The teacher corrected what was entered.")
+            before = grader.grade(seat).score
+            refreeze(grader, seat, grader.automatic(seat), before, "The teacher corrected what was entered.")
         return grader.grade(seat)
 
 
 def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] | None, reason: str) -> None:
     """Drop a part from the exam, give everyone its points, or with None mark it as usual again."""
-    _require_reason(reason)
+    require_reason(reason)
     with Record(folder) as record:
-        decide(record, Decision("ruling", ruling, reason, part=_part(record, part).id))
+        decide(record, Decision("ruling", ruling, reason, part=find_part(record, part).id))
 
 
 def set_attendance(
@@ -132,6 +133,13 @@ def set_attendance(
             decide(record, Decision("attendance", status, reason, seat.student.id, seat.sitting))
 
 
+def waive_lateness(folder: Path | str, student: str, reason: str, *, undo: bool = False) -> None:
+    require_reason(reason)
+    with Record(folder) as record:
+        seat = seat_of(submissions.seats(record), student, 1)
+        decide(record, Decision("waiver", None if undo else True, reason, seat.student.id, seat.sitting))
+
+
 def seat_of(seats: list[Seat], student: str, sitting: int | None = None) -> Seat:
     own = [seat for seat in seats if seat.student.id == student and sitting in (None, seat.sitting)]
     if not own:
@@ -142,7 +150,7 @@ def seat_of(seats: list[Seat], student: str, sitting: int | None = None) -> Seat
     return own[-1]
 
 
-def _part(record: Record, name: str) -> ExamPart:
+def find_part(record: Record, name: str) -> ExamPart:
     parts = record.exam.parts
     found = part_id(name, list(parts))
     if found is None:
@@ -150,6 +158,6 @@ def _part(record: Record, name: str) -> ExamPart:
     return parts[found]
 
 
-def _require_reason(reason: str) -> None:
+def require_reason(reason: str) -> None:
     if not reason.strip():
         raise ExamgenError("give a reason: it is logged, and shown in the student's feedback.")

@@ -17,7 +17,9 @@ OUTPUTS = (
     "practice",
     RESULTS,
     "print*.pdf",
-    "marking-key.pdf",
+    "bundles",
+    "candidates.csv",
+    "marking-*.pdf",
     "answers*.xlsx",
     "links.csv",
 )

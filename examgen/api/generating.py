@@ -1,23 +1,23 @@
 """Generates a class's papers."""
 
-import hashlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from examgen.api.class_sheets import write_answer_sheet, write_candidates
 from examgen.api.folder import held, set_aside
 from examgen.api.progress import Progress, silent
 from examgen.api.revising import take_exam_file
 from examgen.errors import ExamgenError
 from examgen.exam import papers
-from examgen.exam.dealing import deal, wanted
+from examgen.exam.candidates import masked
+from examgen.exam.dealing import deal, first_sitting, resits
 from examgen.exam.exam import Exam
 from examgen.exam.record import RECORD, Record
 from examgen.exam.settings import Settings, read_settings
 from examgen.exam.student import Student
 from examgen.exchange.roster import read_roster
-from examgen.exchange.table_writer import write_blank_sheet
 
 MOST_PAPERS = 20_000
 
@@ -43,6 +43,7 @@ def generate(
     pdf: bool = True,
     jobs: int | None = None,
     replace: bool = False,
+    resit: bool = False,
     progress: Progress = silent,
 ) -> Generated:
     """Give a paper to each student who has none, and make up `count` unnamed ones. Issued papers stay as they are."""
@@ -52,6 +53,10 @@ def generate(
     if not 0 < len(students) + count <= MOST_PAPERS:
         raise ExamgenError(f"Give a roster or a count of 1 to {MOST_PAPERS:,} papers.")
     result = Generated(Path(out) if out else Path("out") / exam_file.stem)
+    if resit and (count or replace or not (result.folder / RECORD).exists()):
+        raise ExamgenError(
+            "A resit needs the folder of the first sitting and a roster, and no count or --replace."
+        )
     # Checked before anything is written or moved.
     fresh = None if (result.folder / RECORD).exists() and not replace else new_exam(settings, exam_file)
     result.folder.mkdir(parents=True, exist_ok=True)
@@ -61,12 +66,16 @@ def generate(
         exists = (result.folder / RECORD).exists()
         with Record.create(result.folder, fresh) if fresh and not exists else Record(result.folder) as record:
             result.notes += take_exam_file(record, exam_file, printed=True)
-            papers.enrol(record, students)
-            wants = wanted(record, students, count)
+            with record.transaction():
+                if settings.anonymous:
+                    students = masked(record, students)
+                wants = resits(record, students) if resit else first_sitting(record, students, count)
+                for column in filter(None, (settings.group_by, settings.order_by)):
+                    papers.roster_column(record, column)
             for done in deal(record, wants, jobs):
                 progress("Drawing variants", done, len(wants))
             result.added, result.papers = len(wants), len(papers.issued(record))
-            result.written += _write_answer_sheet(record)
+            result.written += write_answer_sheet(record) + write_candidates(record)
             if pdf:
                 from examgen.api.printing import print_papers
 
@@ -78,27 +87,3 @@ def generate(
 def new_exam(settings: Settings, exam_file: Path) -> Exam:
     seeded = settings.model_copy(update={"seed": settings.seed or secrets.token_hex(16)})
     return Exam(seeded, exam_file.parent, source=str(exam_file))
-
-
-def _write_answer_sheet(record: Record) -> list[Path]:
-    """A sheet that someone has typed in is never overwritten: papers that it lacks go in a further one."""
-    parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
-    sheets: dict[str, tuple[str, list[str]]] = record.fact("answer sheets", {})
-    heads = papers.issued(record)
-    for number in range(1, len(heads) + 2):
-        path = record.folder / ("answers.xlsx" if number == 1 else f"answers-{number}.xlsx")
-        checksum, codes = sheets.get(path.name, ("", []))
-        if not path.exists() or _checksum(path) == checksum:
-            break
-        for code in codes:
-            heads.pop(code, None)
-    if not heads or (path.exists() and list(heads) == codes):
-        return []
-    rows = [[head.owner or "", head.code, *[""] * len(parts)] for head in heads.values()]
-    write_blank_sheet(path, [["student", "paper", *parts], *rows])
-    record.set_fact("answer sheets", sheets | {path.name: (_checksum(path), list(heads))})
-    return [path]
-
-
-def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -11,10 +11,13 @@ from examgen.api.results import discard_stale_feedback, write_feedback, write_ta
 from examgen.api.revising import take_exam_file
 from examgen.exam import papers
 from examgen.exam.integrity import require_same_keys
+from examgen.exam.paper import stem_of
 from examgen.exam.record import Record
 from examgen.exchange.intake import Intake, unsettled_strays
+from examgen.exchange.moodle_intake import MoodleIntake
 from examgen.exchange.sheets import read_sheet
 from examgen.marking.classroom import mark_class
+from examgen.marking.counting import counted
 from examgen.marking.frozen import is_released
 from examgen.marking.grader import Result
 
@@ -22,6 +25,8 @@ from examgen.marking.grader import Result
 @dataclass
 class Graded:
     results: list[Result] = field(default_factory=list)
+    """One per student: the sitting that counts."""
+    sittings: list[Result] = field(default_factory=list)
     moved: dict[str, tuple[float, float | None]] = field(default_factory=dict)
     """By student: the score when the exam was last graded, and now."""
     written: list[Path] = field(default_factory=list)
@@ -45,7 +50,6 @@ def grade(
     """
     graded = Graded()
     with Record(folder) as record, held(record.folder):
-        by = by and papers.roster_column(record, by)
         with record.transaction():
             if exam_file:
                 graded.notes += take_exam_file(record, Path(exam_file), printed=False)
@@ -56,13 +60,16 @@ def grade(
                     "Released marks do not move. To mark them again: examgen release --regrade REASON"
                 )
             graded.notes += _take_in(record, [Path(file) for file in files])
+        by = by or record.exam.settings.group_by
+        by = by and papers.roster_column(record, by)
         graded.notes += [f"Not marked: {message}" for message in unsettled_strays(record)]
-        graded.results = mark_class(record, jobs, partial(progress, "Marking"))
-        discard_stale_feedback(record, graded.results)
-        graded.written = write_tables(record, graded.results, by)
+        graded.sittings = mark_class(record, jobs, partial(progress, "Marking"))
+        graded.results = counted(record.exam, graded.sittings)
+        discard_stale_feedback(record, graded.sittings)
+        graded.written = write_tables(record, graded.sittings, by)
         if pdf:
-            graded.written.append(write_feedback(record, graded.results, engine, jobs, progress))
-        graded.moved = _note_scores(record, graded.results)
+            graded.written.append(write_feedback(record, graded.sittings, engine, jobs, progress))
+        graded.moved = _note_scores(record, graded.sittings)
     return graded
 
 
@@ -73,15 +80,18 @@ def _take_in(record: Record, files: Sequence[Path]) -> list[str]:
     for path in files:
         sheet = read_sheet(path, parts)
         notes += sheet.notes + intake.take(str(path.resolve()), sheet.submissions)
+        if sheet.attempts:
+            notes += MoodleIntake(intake).take(str(path.resolve()), sheet.attempts)
     return notes
 
 
 def _note_scores(record: Record, results: Sequence[Result]) -> dict[str, tuple[float, float | None]]:
     before = record.fact("scores", {})
+    stems = [stem_of(result.student.id, result.sitting) for result in results]
     record.set_fact(
-        "scores", {f"{r.sitting} {r.student.id}": r.score for r in results if r.status == "marked"}
+        "scores", {stem: r.score for stem, r in zip(stems, results, strict=True) if r.status == "marked"}
     )
-    pairs = ((result, before.get(f"{result.sitting} {result.student.id}")) for result in results)
+    pairs = zip(results, map(before.get, stems), strict=True)
     return {
         result.student.id: (old, result.score) for result, old in pairs if old not in (None, result.score)
     }

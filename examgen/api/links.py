@@ -6,7 +6,7 @@ from pathlib import Path
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam import papers
-from examgen.exam.online_links import STUDENT_PATH, share_tokens
+from examgen.exam.online_links import STUDENT_PATH, people, share_tokens
 from examgen.exam.online_settings import base_url
 from examgen.exam.record import Record
 from examgen.exchange.headers import EMAIL, find_columns
@@ -36,19 +36,18 @@ def links(
             )
         for record in records:
             _require_known_students(record)
-        found = {
-            student.id: (student, f"{base}{STUDENT_PATH}{token}")
-            for student, token in share_tokens(records, renew)
-        }
+        found = [
+            (bearer.student, f"{base}{STUDENT_PATH}{bearer.token}") for bearer in share_tokens(records, renew)
+        ]
     if out:
         rows = [["id", "name", "email", "link"]]
-        for student, link in found.values():
+        for student, link in found:
             cells = list(student.columns.values())
             email = next((cells[column] for column in find_columns(list(student.columns), EMAIL)), "")
             rows.append([student.id, student.name, email, link])
         write_table(Path(out), rows)
         Path(out).chmod(0o600)
-    return {id: link for id, (_, link) in found.items()}
+    return {student.id: link for student, link in found}
 
 
 def public_url(records: Sequence[Record], url: str | None) -> str | None:
@@ -61,7 +60,7 @@ def public_url(records: Sequence[Record], url: str | None) -> str | None:
 
 def _require_known_students(record: Record) -> None:
     """A mistyped id would quietly cost a student their extra time."""
-    known = [*papers.students(record), *papers.issued(record)]
+    known = [*(person.id for person in people(record).values()), *papers.issued(record)]
     for id in record.settings.online.extra_time.keys() - known:
         raise ExamgenError(
             f"{record.folder}: extra_time names {id!r}, who is not on the roster.{suggestion(id, known)} "

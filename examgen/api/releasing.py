@@ -11,7 +11,7 @@ from examgen.exam.decisions import Decision, decide
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.record import Record
 from examgen.exam.submissions import Seat, seats
-from examgen.marking.frozen import freeze, is_released
+from examgen.marking.frozen import Script, freeze, is_released
 from examgen.marking.grader import Grader
 
 
@@ -49,9 +49,9 @@ def release(
         require_same_keys(record)
         for done, seat in enumerate(every_seat, 1):
             if id(seat) in before:
-                scores = _refreeze(grader, seat, before[id(seat)], regrade_for)
-                if scores[0] != scores[1]:
-                    outcome.moved[seat.student.id] = scores
+                after = refreeze(grader, seat, grader.automatic(seat), before[id(seat)], regrade_for)
+                if after != before[id(seat)]:
+                    outcome.moved[seat.student.id] = before[id(seat)], after
             elif not is_released(record, seat):
                 script = grader.automatic(seat)
                 freeze(record, seat, script)
@@ -65,17 +65,11 @@ def release(
     return outcome
 
 
-def regrade(grader: Grader, seat: Seat, reason: str) -> None:
-    """Mark one released sitting again."""
-    _refreeze(grader, seat, grader.grade(seat).score, reason)
-
-
-def _refreeze(
-    grader: Grader, seat: Seat, before: float | None, reason: str
-) -> tuple[float | None, float | None]:
-    freeze(grader.record, seat, grader.automatic(seat))
+def refreeze(grader: Grader, seat: Seat, script: Script, before: float | None, reason: str) -> float | None:
+    """Replace a sitting's released marks, logging any change of its score. Returns the new score."""
+    freeze(grader.record, seat, script)
     after = grader.grade(seat).score
     if after != before:
         change = {"from": before, "to": after}
         decide(grader.record, Decision("regrade", change, reason, seat.student.id, seat.sitting))
-    return before, after
+    return after

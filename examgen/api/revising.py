@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam
 from examgen.exam.integrity import require_same_keys, require_same_questions
+from examgen.exam.papers import stored
 from examgen.exam.record import Record
 from examgen.exam.settings import read_settings
 from examgen.marking.frozen import is_released
+from examgen.problems import FIXED
 
 
 def take_exam_file(record: Record, exam_file: Path, *, printed: bool, regrading: bool = False) -> list[str]:
@@ -17,11 +20,26 @@ def take_exam_file(record: Record, exam_file: Path, *, printed: bool, regrading:
     exam = record.revised(settings, exam_file.parent, str(exam_file))
     if is_released(record) and not regrading:
         issued = record.revised(record.settings, exam_file.parent, str(record.path))
-        if any(part.points != issued.parts[id].points for id, part in exam.parts.items()):
+        if _weighing(exam) != _weighing(issued):
             raise ExamgenError(
-                f"{exam_file} changes the points, but marks have been released. To move them, run "
+                f"{exam_file} changes the points or the rule for resits, but marks have been released. To move them, run "
                 f'`examgen release {record.folder} --exam {exam_file} --regrade "the reason"`.'
             )
     with record.transaction():
-        record.store_exam(exam, printed=printed)
+        store_revision(record, exam, printed=printed)
         return require_same_keys(record)
+
+
+def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
+    """A fixed question's key and solution stand in every paper's variant, so those follow."""
+    for problem, before in zip(exam.problems, record.settings.problem, strict=True):
+        revised = exam.settings.problem[problem.number - 1].model_extra != before.model_extra
+        if problem.pinned and before.type == FIXED and revised:
+            values = (*stored(problem.pinned), problem.number)
+            record.db.execute("UPDATE variants SET given = ?, keys = ? WHERE problem = ?", values)
+    record.store_exam(exam, printed=printed)
+
+
+def _weighing(exam: Exam) -> object:
+    """What would move a released score, frozen though its marks are."""
+    return [part.points for part in exam.parts.values()], exam.settings.resit, exam.settings.resit_cap

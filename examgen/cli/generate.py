@@ -25,7 +25,8 @@ PURPOSES = {
     "papers": "one PDF per student, to hand out",
     "print": "to print double-sided and hand out",
     "solutions": "worked solutions, to keep",
-    "marking": "a page of keys per paper, to keep",
+    "marking": "keys for the marker, to keep",
+    "candidates": "who is who, to keep from the markers",
 }
 
 
@@ -40,6 +41,9 @@ PURPOSES = {
 @click.option("--pdf/--no-pdf", default=True, help="Without PDFs, only draw and record the variants.")
 @jobs_option
 @click.option("--replace", is_flag=True, help="Start afresh, keeping the earlier exam in a subfolder.")
+@click.option(
+    "--resit", is_flag=True, help="Give the students of --roster fresh papers, as a further sitting."
+)
 def generate(exam_file: Path, roster: Path | None, count: int | None, **options: Any) -> None:
     """Make a paper, a key and a worked solution for every student."""
     if not roster and not count:

@@ -68,8 +68,12 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
         for student, (old, new) in graded.moved.items()
     ]
     yield from _naming("Scores that moved", moves, len(moves))
-    yield from _naming("Flagged in the report", [result.student.id for result in results if result.flags])
-    if pending := sum(mark.review for result in marked for mark in result.marks):
+    yield from _naming(
+        "Flagged in the report", [result.student.id for result in graded.sittings if result.flags]
+    )
+    if pending := sum(
+        mark.review for result in graded.sittings if result.status == "marked" for mark in result.marks
+    ):
         yield f"Awaiting review: {pending}. See `examgen review {folder}`."
     yield from (f"  {path}" for path in graded.written)
 

@@ -20,8 +20,13 @@ from examgen.cli.terminal import (
 folder_argument = click.argument("folder", metavar="DIR", type=FOLDER)
 
 
-def _say_how_to_refresh(folder: Path) -> None:
+def say_how_to_refresh(folder: Path) -> None:
     say(f"Recorded. `examgen grade {folder}` brings the files in results/ up to date.")
+
+
+def say_moves(moved: dict[str, tuple[float | None, float | None]]) -> None:
+    for student, scores in moved.items():
+        say(f"  {student}: " + " → ".join("no score" if score is None else f"{score:g}" for score in scores))
 
 
 @main.command()
@@ -78,7 +83,7 @@ def override(
         results = deciding.override(folder, [deciding.Override(student, part, points, reason, sitting)])
     for result in results:
         say(f"{result.student.id}: {result.score or 0:g} out of {result.out_of:g}")
-    _say_how_to_refresh(folder)
+    say_how_to_refresh(folder)
 
 
 @main.command()
@@ -94,7 +99,7 @@ def drop(folder: Path, part: str, ruling: Any, reason: str) -> None:
     from examgen.api import deciding
 
     deciding.rule(folder, part, None if ruling == "undo" else ruling or "dropped", reason)
-    _say_how_to_refresh(folder)
+    say_how_to_refresh(folder)
 
 
 @main.command()
@@ -107,7 +112,7 @@ def attendance(folder: Path, status: Any, students: tuple[str, ...], reason: str
     from examgen.api import deciding
 
     deciding.set_attendance(folder, students, status, reason)
-    _say_how_to_refresh(folder)
+    say_how_to_refresh(folder)
 
 
 @main.command()
@@ -127,7 +132,6 @@ def release(folder: Path, regrade_for: str, exam_file: Path | None) -> None:
     with progress_bars() as progress:
         outcome = releasing.release(folder, regrade_for=regrade_for, exam_file=exam_file, progress=progress)
     say(f"Released the marks of {outcome.frozen} more papers.")
-    for student, (before, after) in outcome.moved.items():
-        say(f"  {student}: {before} → {after}")
+    say_moves(outcome.moved)
     if outcome.awaiting_review:
         say(f"{outcome.awaiting_review} answers still await review; `examgen override` can settle them.")

@@ -68,5 +68,7 @@ def _describe(report: "ScanReport", folder: Path) -> None:
     if answers:
         doubtful = sum(bool(answer.doubtful) for answer in answers)
         say(f"Answers: {len(answers) - doubtful} settled, {doubtful} for review.")
+        if report.released:
+            say("Released marks do not move. To mark them again: examgen release --regrade REASON")
         review = f"examgen serve {folder} to review, then " if doubtful else ""
         say(f"Next: {review}examgen grade {folder}")

@@ -35,6 +35,10 @@ def mark_blocks(
     words = page("feedback", language, exam.templates)
     score = words("score", earned=number(result.score or 0), out_of=number(result.out_of))
     blocks: list[Block] = [Paragraph(inline(score), "center")]
+    if result.penalty:
+        blocks.append(Paragraph(inline(words("late", percent=number(100 * result.penalty))), "center"))
+    if result.sitting > 1 and exam.settings.resit_cap is not None:
+        blocks.append(Paragraph(inline(words("capped", cap=number(exam.settings.resit_cap))), "center"))
     header: list[Text] = [[title] for title in words("columns").split(" | ")]
     explained = explain(exam, paper.variants, result.marks, language)
     for problem in exam.problems:

@@ -15,8 +15,9 @@ from examgen.documents.model import Block, Document, Heading, Paragraph, Picture
 from examgen.documents.page_text import number
 from examgen.exam import papers
 from examgen.exam.record import Record
+from examgen.marking.counting import counted
 from examgen.marking.grader import Result
-from examgen.marking.item_analysis import Analysis, analyse
+from examgen.marking.item_analysis import analyse
 from examgen.wording import page
 
 BARS = 10
@@ -44,12 +45,13 @@ class _Report:
         self.record = record
         self.exam = record.exam
         self.results = results
-        self.analysis: Analysis = analyse(self.exam, results)
+        self.counted = counted(self.exam, results)
+        self.analysis = analyse(self.exam, self.counted)
         self.words = page("report", self.exam.settings.language, self.exam.templates)
         self.axes = self.words("axes").split(" | ")
 
     def summary(self) -> list[Block]:
-        counts = Counter(result.status for result in self.results)
+        counts = Counter(result.status for result in self.counted)
         values: dict[str, object] = {
             status: counts[status] for status in ("marked", "blank", "absent", "excused")
         }
@@ -74,7 +76,7 @@ class _Report:
 
     def groups(self, column: str) -> list[Block]:
         scores = defaultdict(list)
-        for result in self.results:
+        for result in self.counted:
             if result.status == "marked":
                 scores[result.student.columns.get(column, "")].append(result.score or 0)
         rows = ([group, str(len(own)), *_location(own)] for group, own in sorted(scores.items()))

@@ -9,7 +9,10 @@ DecisionKind = Literal[
     "override",  # one student's part: {"points": …, "typed": the answer that it was given for}
     "ruling",  # a part, for the whole class: "dropped" or "credited"
     "attendance",  # one student's sitting: "absent", "excused" or "present"
+    "waiver",  # one student's sitting: true, for no late penalty
+    "correction",  # a fixed question's key: {"from": …, "to": …}
     "release",  # the whole class: {"version": …, "settings": …, "marks": how many were frozen}
+    "erasure",  # that someone was erased, but not who
     "regrade",  # one student's released sitting: {"from": score, "to": score}
 ]
 
@@ -22,6 +25,20 @@ class Decision(NamedTuple):
     sitting: int = 0
     part: str = ""
     time: str = ""
+
+    @property
+    def summary(self) -> str:
+        """The value in a few words."""
+        match self.value:
+            case {"points": points}:
+                return f"{points:g}"
+            case {"from": before, "to": after}:
+                return f"{before} → {after}"
+            case {"version": version}:
+                return f"examgen {version}"
+            case None:
+                return "withdrawn"
+        return self.value if isinstance(self.value, str) else ""
 
 
 def decide(record: Record, decision: Decision) -> None:

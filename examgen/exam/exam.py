@@ -110,6 +110,8 @@ class Exam:
 
     def _problem(self, number: int, entry: ProblemSettings, standard: Standard | None) -> ExamProblem:
         kind = problems.load(entry.type, self.folder)
+        for name in kind.options.model_fields.keys() & ProblemSettings.model_fields.keys():
+            raise ExamgenError(f"{kind.source}: no option can be called {name!r}, which every problem has.")
         values, given = entry.model_extra or {}, entry.given
         if entry.type == problems.FIXED:
             values, given = {}, values

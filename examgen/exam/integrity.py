@@ -19,14 +19,18 @@ from solvers.values import entries, shape
 
 def questions(settings: Settings) -> dict[str, Any]:
     """All in an exam file that decides what students are asked."""
-    found = {
+    found: dict[str, Any] = {
         "the seed": settings.seed,
         "the language": settings.language,
+        "`versions`": settings.versions,
+        "`anonymous`": settings.anonymous,
         "the number of problems": len(settings.problem),
     }
     for number, entry in enumerate(settings.problem, 1):
         options = {"difficulty": "standard", **(entry.model_extra or {})}
-        options.pop("solution", None)
+        if entry.type == problems.FIXED:
+            options.pop("solution", None)
+            found[f"the answer of problem {number}"] = str(options.pop("answer", "")).upper()
         found[f"the type of problem {number}"] = entry.type
         found[f"the options of problem {number}"] = sorted(options.items())
         found[f"the data of problem {number}"] = entry.given
@@ -37,6 +41,11 @@ def questions(settings: Settings) -> dict[str, Any]:
 def require_same_questions(record: Record, settings: Settings, source: str) -> None:
     issued = questions(record.settings)
     for subject, value in questions(settings).items():
+        if value != issued.get(subject) and subject.startswith("the answer") and issued.get(subject):
+            raise ExamgenError(
+                f"{source} gives {subject} as {value!r}, and the record as {issued[subject]!r}. "
+                "If the record is wrong, repair it with `examgen correct`; if the file is, edit it."
+            )
         if value != issued.get(subject):
             raise ExamgenError(
                 f"{source} changes {subject}, but {record.folder} holds papers that were issued before. "

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from examgen.exam import submissions
+from examgen.exam.candidates import unmasked
 from examgen.exam.record import Record, timestamp
 from examgen.exam.settings import Settings
 from examgen.exam.submissions import Seat, Submission
@@ -57,28 +58,35 @@ class Desk(NamedTuple):
 
 def clock(record: Record, desk: Desk) -> Clock:
     row = record.db.execute(
-        "SELECT started, finished, extra FROM clocks WHERE holder = ? AND sitting = ?",
+        "SELECT started, finished, extra, reopened FROM clocks WHERE holder = ? AND sitting = ?",
         (desk.holder, desk.seat.sitting),
     ).fetchone()
-    started, finished, extra = row or (None, None, None)
-    if not started:
+    started, finished, extra, reopened = row or (None, None, None, None)
+    if not finished and not reopened:
         finished = _handed_in_otherwise(record, desk)
+    if extra is None:
+        extra = record.exam.settings.online.extra_time.get(unmasked(desk.seat.student).id, 0)
     return Clock(
         datetime.fromisoformat(started) if started else None,
         datetime.fromisoformat(finished) if finished else None,
-        record.exam.settings.online.extra_time.get(desk.holder, 0) if extra is None else extra,
+        extra,
     )
 
 
 def _handed_in_otherwise(record: Record, desk: Desk) -> str | None:
-    """Once a sheet or a scan has brought a student's answers, their link must not replace them."""
-    others = (submission for submission in reversed(desk.seat.submissions) if not desk.owns(submission))
-    return next((s.time for s in others if any(submissions.answers_of(record, s).values())), None)
+    """Once a paper's answers have been scanned, typed in or read from a sheet, the link must not replace them."""
+    for submission in reversed(desk.seat.submissions):
+        is_correction = submission.source == submissions.TEACHER and saved_answers(record, desk)
+        if not (desk.owns(submission) or is_correction) and any(
+            submissions.answers_of(record, submission).values()
+        ):
+            return submission.time
+    return None
 
 
 def set_clock(record: Record, desk: Desk, **changes: datetime | int | None) -> None:
-    """Set any of `started`, `finished` and `extra`."""
-    assert changes.keys() <= set(Clock._fields)
+    """Set any of `started`, `finished`, `extra` and `reopened`."""
+    assert changes.keys() <= {*Clock._fields, "reopened"}
     updates = ", ".join(f"{name} = excluded.{name}" for name in changes)
     values = [timestamp(value) if isinstance(value, datetime) else value for value in changes.values()]
     record.db.execute(

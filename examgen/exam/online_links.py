@@ -1,10 +1,13 @@
 """The record's private links. Exams that are served together share them, so that a student needs only one."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam import papers
+from examgen.exam.candidates import unmasked
 from examgen.exam.record import Record, timestamp
 from examgen.exam.student import Student
 
@@ -12,10 +15,19 @@ STUDENT_PATH = "/s/"
 TOKEN_BYTES = 16
 
 
-def holders(record: Record) -> dict[str, Student]:
-    """Who gets a link: the students, and each spare paper under its code."""
-    spares = {code: Student(code) for code, head in papers.issued(record).items() if head.owner is None}
-    return papers.students(record) | spares
+@dataclass
+class Bearer:
+    """Someone who gets a link: a student under their real id, or a spare paper under its code."""
+
+    student: Student
+    places: list[tuple[Record, str]] = field(default_factory=list)
+    """Each record, with what it calls them: in an anonymous exam, a candidate number."""
+    token: str = ""
+
+
+def people(record: Record) -> dict[str, Student]:
+    """Who the record's students really are."""
+    return {id: unmasked(student) for id, student in papers.students(record).items()}
 
 
 def is_same_person(one: Student, other: Student) -> bool:
@@ -30,33 +42,33 @@ def tokens(record: Record) -> dict[str, str | None]:
     return {token: None if withdrawn else holder for token, holder, withdrawn in rows}
 
 
-def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list[tuple[Student, str]]:
-    """Everyone's token, made where there is none. Every record learns all the tokens of its own holders."""
-    classes = [holders(record) for record in records]
-    everyone = _everyone(records, classes)
-    for id in renew:
-        if id not in everyone:
-            raise ExamgenError(f"There is no student {id!r}.{suggestion(id, everyone)}")
-    links: dict[str, tuple[str, str, bool]] = {}
+def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list[Bearer]:
+    """Everyone with their oldest valid token, made where there is none. Each record learns all its students'."""
+    bearers = _bearers(records)
+    ids = {bearer.student.id for bearer in bearers}
+    for id in set(renew) - ids:
+        raise ExamgenError(f"There is no student {id!r}.{suggestion(id, ids)}")
+    stored = defaultdict(list)
     for record in records:
         for token, holder, time, withdrawn in record.db.execute("SELECT * FROM links"):
-            elsewhere = token in links and links[token][2]
-            links[token] = holder, time, bool(withdrawn) or elsewhere or holder in renew
-    current: dict[str, str] = {}
-    for token, (holder, _, withdrawn) in sorted(links.items(), key=lambda link: link[1][1]):
-        if not withdrawn:
-            current.setdefault(holder, token)
-    for id in everyone.keys() - current.keys():
-        current[id] = secrets.token_hex(TOKEN_BYTES)
-        links[current[id]] = id, timestamp(), False
-    for record, own in zip(records, classes, strict=True):
+            stored[record, holder].append((time, token, withdrawn))
+    rows = defaultdict(list)
+    for bearer in bearers:
+        known = sorted(link for place in bearer.places for link in stored[place])
+        times = {token: time for time, token, _ in known}
+        void = {token for _, token, withdrawn in known if withdrawn or bearer.student.id in renew}
+        bearer.token = next((token for token in times if token not in void), secrets.token_hex(TOKEN_BYTES))
+        times.setdefault(bearer.token, timestamp())
+        for record, holder in bearer.places:
+            rows[record] += [(token, holder, time, token in void) for token, time in times.items()]
+    for record in records:
         with record.transaction():
             record.db.executemany(
                 "INSERT INTO links VALUES (?, ?, ?, ?) "
                 "ON CONFLICT (token) DO UPDATE SET withdrawn = 1 WHERE excluded.withdrawn",
-                [(token, *link) for token, link in links.items() if link[0] in own],
+                rows[record],
             )
-    return [(student, current[id]) for id, student in everyone.items()]
+    return bearers
 
 
 def paper_links(record: Record) -> dict[str, str]:
@@ -64,22 +76,28 @@ def paper_links(record: Record) -> dict[str, str]:
     online = record.settings.online
     if not online.qr:
         return {}
-    by_holder = {student.id: token for student, token in share_tokens([record])}
+    by_holder = {bearer.places[0][1]: bearer.token for bearer in share_tokens([record])}
     return {
         code: f"{online.url}{STUDENT_PATH}{by_holder[head.owner or code]}"
         for code, head in papers.issued(record).items()
     }
 
 
-def _everyone(records: Sequence[Record], classes: Sequence[dict[str, Student]]) -> dict[str, Student]:
-    found: dict[str, tuple[Student, Record]] = {}
-    for record, own in zip(records, classes, strict=True):
-        for id, student in own.items():
-            known, source = found.setdefault(id, (student, record))
-            if not is_same_person(known, student):
+def _bearers(records: Sequence[Record]) -> list[Bearer]:
+    students: dict[str, Bearer] = {}
+    spares = []
+    for record in records:
+        for holder, person in people(record).items():
+            bearer = students.setdefault(person.id, Bearer(person))
+            known = bearer.student
+            if not is_same_person(known, person):
                 raise ExamgenError(
-                    f"The id {id!r} is {known.name} in {source.folder} but {student.name} in {record.folder}. "
+                    f"The id {person.id!r} is {known.name} in {bearer.places[-1][0].folder} "
+                    f"but {person.name} in {record.folder}. "
                     "Serve different classes separately, or run `examgen generate` with one roster for both."
                 )
-            found[id] = Student(id, known.name or student.name, student.columns | known.columns), source
-    return {id: student for id, (student, _) in found.items()}
+            bearer.student = Student(person.id, known.name or person.name, person.columns | known.columns)
+            bearer.places.append((record, holder))
+        heads = papers.issued(record).values()
+        spares += [Bearer(Student(head.code), [(record, head.code)]) for head in heads if head.owner is None]
+    return [*students.values(), *spares]

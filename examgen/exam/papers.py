@@ -10,6 +10,9 @@ from examgen.exam.paper import Paper
 from examgen.exam.record import Record, to_json
 from examgen.exam.student import Student
 
+BANK = "EG-"
+"""Starts the code of a question bank's variant, and of the set of them that an attempt in an LMS drew."""
+
 
 class Issued(NamedTuple):
     """A paper without its variants."""
@@ -26,6 +29,7 @@ def enrol(record: Record, roster: Iterable[Student]) -> None:
     """Add new students after the others, and take known ones' names and columns from the roster."""
     with record.transaction():
         known = students(record)
+        (position,) = record.db.execute("SELECT coalesce(max(position), 0) FROM students").fetchone()
         folded = {id.casefold(): id for id in known}
         for student in roster:
             old = known.get(student.id)
@@ -36,7 +40,8 @@ def enrol(record: Record, roster: Iterable[Student]) -> None:
                 )
             if old is None:
                 known[student.id] = student
-                values = (student.id, student.name, to_json(student.columns), len(known))
+                position += 1
+                values = (student.id, student.name, to_json(student.columns), position)
                 record.db.execute("INSERT INTO students VALUES (?, ?, ?, ?)", values)
             elif old != student:
                 update = (student.name or old.name, to_json(old.columns | student.columns), student.id)
@@ -57,19 +62,23 @@ def student(record: Record, id: str) -> Student:
 
 
 def issued(record: Record) -> dict[str, Issued]:
-    """By code, in print order: by sitting, with the spares last."""
+    """By code, in print order: by sitting, with the spares last. A bank's variants are not among them."""
     rows = record.db.execute("SELECT * FROM papers ORDER BY sitting, owner IS NULL, number")
-    return {row[0]: Issued(*row) for row in rows}
+    return {row[0]: Issued(*row) for row in rows if not is_from_bank(row[0])}
 
 
-def add_paper(record: Record, paper: Paper, digests: Iterable[int] = ()) -> None:
+def is_from_bank(code: str | None) -> bool:
+    return code is not None and code.startswith(BANK)
+
+
+def add_paper(record: Record, paper: Paper, digests: Iterable[int] = (), first_problem: int = 1) -> None:
     owner = paper.student.id if paper.student else None
     with record.transaction():
         values = (paper.code, paper.number, owner, paper.sitting, paper.version)
         record.db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, NULL)", values)
         record.db.executemany(
             "INSERT INTO variants VALUES (?, ?, ?, ?)",
-            [(paper.code, number, *stored(variant)) for number, variant in enumerate(paper.variants, 1)],
+            [(paper.code, n, *stored(variant)) for n, variant in enumerate(paper.variants, first_problem)],
         )
         record.db.executemany("INSERT OR IGNORE INTO taken VALUES (?)", [(digest,) for digest in digests])
 

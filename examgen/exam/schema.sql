@@ -10,6 +10,8 @@ CREATE TABLE students (
     position INTEGER NOT NULL
 );
 
+-- A code that starts with EG- is not printed: it is one variant of a question bank, with the bank as its version,
+-- or the variants that an attempt in Moodle drew.
 CREATE TABLE papers (
     code TEXT PRIMARY KEY,
     number INTEGER NOT NULL,
@@ -39,7 +41,8 @@ CREATE TABLE submissions (
     paper TEXT REFERENCES papers,  -- NULL: the one that the student sat
     source TEXT NOT NULL,  -- a file's path, "web", "scan" or "teacher"
     digest INTEGER,  -- of the student's rows in that file, so that reading it again adds nothing
-    time TEXT NOT NULL
+    time TEXT NOT NULL,
+    stamped INTEGER NOT NULL  -- whether that is when the student handed in, and not when a file was read
 );
 CREATE INDEX submissions_by_student ON submissions (student);
 CREATE INDEX submissions_by_paper ON submissions (paper);
@@ -75,6 +78,7 @@ CREATE TABLE clocks (
     started TEXT,
     finished TEXT,
     extra INTEGER,  -- minutes, in place of those in the exam file
+    reopened TEXT,  -- by the teacher
     PRIMARY KEY (holder, sitting)
 );
 
@@ -96,6 +100,7 @@ CREATE TABLE released (
     sitting INTEGER NOT NULL,
     paper TEXT NOT NULL,
     handed_in TEXT NOT NULL,
+    penalty REAL NOT NULL,  -- the share of the score that lateness costs
     marks TEXT NOT NULL,  -- JSON: per part, [part, typed, verdict, points, reason, detail, review, expected]
     PRIMARY KEY (student, sitting)
 );

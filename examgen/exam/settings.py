@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import OnlineSettings
+from examgen.exam.times import Deadline
 from examgen.validation import Strict, validated
 
 LARGEST_FILE = 2_000_000
@@ -49,6 +50,12 @@ class ProblemSettings(PrecisionSettings):
     """The teacher's own data, the same for everyone. A path is replaced by that case file's givens."""
 
 
+class LateSettings(Strict):
+    due: Deadline
+    penalty: float = Field(gt=0, le=1)
+    """The share of the score that is lost for each day begun after `due`."""
+
+
 class Settings(PrecisionSettings):
     title: Line = "Exam"
     seed: str = ""
@@ -73,6 +80,17 @@ class Settings(PrecisionSettings):
     anonymous: bool = False
     """Papers and marking go by candidate number."""
     online: OnlineSettings = OnlineSettings()
+
+    versions: int | None = Field(None, ge=1, le=26)
+    """A few common versions, in place of one per student."""
+    group_by: Line = ""
+    order_by: Line = ""
+    """Columns of the roster: the first makes print bundles and the report's groups, the second the print order."""
+
+    resit: Literal["best", "latest"] = "best"
+    resit_cap: float | None = Field(None, ge=0)
+    """The most points that a resit can earn."""
+    late: LateSettings | None = None
 
     follow_through: float = Field(1, ge=0, le=1)
     conclusions_need_working: bool = True

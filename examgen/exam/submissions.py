@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from examgen.exam.papers import issued, students
+from examgen.exam.papers import is_from_bank, issued, students
 from examgen.exam.record import Record, timestamp
 from examgen.exam.student import Student
 
@@ -21,6 +22,7 @@ class Submission(NamedTuple):
     source: str
     digest: int | None
     time: str
+    stamped: bool
 
 
 @dataclass
@@ -30,7 +32,10 @@ class Seat:
     student: Student
     sitting: int
     paper: str
-    """The code of the paper that they sat: their own, unless a submission names another."""
+    """The code of the paper that they sat: their own, unless a submission names another.
+
+    An attempt in an LMS has its own variants, so marks are shown with their result's paper, not with this.
+    """
     submissions: list[Submission] = field(default_factory=list)
     """Oldest first."""
 
@@ -45,12 +50,13 @@ def submit(
     source: str,
     digest: int | None = None,
     time: str | None = None,
+    stamped: bool = False,
 ) -> int:
     """Store a new hand-in, and return its id."""
     time = time or timestamp()
     with record.transaction():
-        values = (student, sitting, paper, source, digest, time)
-        id = record.db.execute("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        values = (student, sitting, paper, source, digest, time, stamped or source == "web")
+        id = record.db.execute("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
         assert id
         _insert(record, id, answers, time, {})
     return id
@@ -122,9 +128,9 @@ def seats(record: Record) -> list[Seat]:
     for submission in handed_in:
         if submission.student is not None and submission.paper:
             place = submission.student, submission.sitting
-            found.setdefault(
-                place, Seat(roster[submission.student], submission.sitting, "")
-            ).paper = submission.paper
+            seat = found.setdefault(place, Seat(roster[place[0]], submission.sitting, submission.paper))
+            if not is_from_bank(submission.paper):
+                seat.paper = submission.paper
     sitters: dict[str, list[Seat]] = defaultdict(list)
     for seat in found.values():
         sitters[seat.paper].append(seat)
@@ -144,3 +150,23 @@ def seats(record: Record) -> list[Seat]:
         seat.submissions.sort(key=lambda submission: (submission.time, submission.id))
     position = {id: index for index, id in enumerate(roster)}
     return sorted(found.values(), key=lambda seat: (position.get(seat.student.id, len(roster)), seat.sitting))
+
+
+class RawAnswer(NamedTuple):
+    time: str
+    source: str
+    """Without the folders of a file, which are the teacher's business."""
+    part: str
+    typed: str
+    crop: bytes | None
+
+
+def raw_answers(record: Record, seat: Seat) -> list[RawAnswer]:
+    """Every answer ever stored for a sitting, whether it counts or not, oldest first."""
+    query = "SELECT time, part, typed, crop FROM answers WHERE submission = ? ORDER BY id"
+    found = [
+        RawAnswer(time, PureWindowsPath(submission.source).name, part, typed, crop)  # which splits at / too
+        for submission in seat.submissions
+        for time, part, typed, crop in record.db.execute(query, (submission.id,))
+    ]
+    return sorted(found, key=lambda answer: answer.time)

@@ -30,7 +30,7 @@ class Intake:
         self.known_as: dict[str, set[str]] = defaultdict(set)
         for student in self.students.values():
             for identity in identities(student):
-                self.known_as[_loosely(identity)].add(student.id)
+                self.known_as[loosely(identity)].add(student.id)
         self.suggestions = 0
 
     def take(self, source: str, rows: list[SheetRow]) -> list[str]:
@@ -66,7 +66,7 @@ class Intake:
         """The id of the student whom an id, a login or an e-mail address means."""
         if typed in self.students:
             return typed
-        matches = self.known_as.get(_loosely(typed), set())
+        matches = self.known_as.get(loosely(typed), set())
         if len(matches) == 1:
             return next(iter(matches))
         if matches:
@@ -91,11 +91,11 @@ class Intake:
             code
             and not self.latest_sitting
             and who not in self.students
-            and _loosely(who) not in self.known_as
+            and loosely(who) not in self.known_as
         ):
             # An exam of unnamed papers has no roster; its sheet says who sat.
             self.students[who] = Student(who, row.name)
-            self.known_as[_loosely(who)].add(who)
+            self.known_as[loosely(who)].add(who)
             papers.enrol(self.record, [self.students[who]])
         id = self.identify(who)
         if code and self.papers[code].owner:
@@ -129,6 +129,7 @@ class Intake:
                 source=source,
                 digest=content,
                 time=time,
+                stamped=row.time is not None,
             )
 
 
@@ -136,6 +137,6 @@ def unsettled_strays(record: Record) -> list[str]:
     return [message for (message,) in record.db.execute("SELECT message FROM strays WHERE NOT settled")]
 
 
-def _loosely(identity: str) -> str:
+def loosely(identity: str) -> str:
     """Spreadsheets drop leading zeros, and people change letter case."""
     return identity.casefold().lstrip("0") or "0"

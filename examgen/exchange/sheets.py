@@ -101,7 +101,9 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
         student, paper, name = _labelled_identity(table.rows[:-2], file_stem)
         rows = _row_per_student(table, header, parts, notes)
         return [replace(row, student=student, paper=paper, name=row.name or name) for row in rows]
-    return None
+    # A sheet of students and papers alone says who sat which.
+    header = table.find_header(lambda row: student_columns(row) and paper_columns(row))
+    return _row_per_student(table, header, parts, notes) if header else None
 
 
 def _words(header: Row) -> list[str]:

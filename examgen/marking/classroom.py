@@ -49,7 +49,7 @@ def mark_class(
             result.flags += [Flag("copy", other.student.id, parts) for other in sitters[code]] or [
                 Flag("other-paper", code, parts)
             ]
-        if result.status == "marked":
+        if not papers.is_from_bank(result.paper) and result.status == "marked":
             others = (
                 other for other in sitters[result.paper] if other is not result and other.status == "marked"
             )
@@ -64,11 +64,12 @@ def _mark_batch(folder: Path, batch: Sequence[Seat]) -> list[tuple[Result, list[
         for seat in batch:
             variants = papers.variants(record, seat.paper)
             result = grader.grade(seat, variants)
-            marked.append(
-                (
-                    result,
-                    key_fingerprints(grader.exam, variants),
-                    suspects(grader.exam, variants, result.marks),
-                )
-            )
+            if result.paper != seat.paper:
+                variants = papers.variants(record, result.paper)
+            own_keys = key_fingerprints(grader.exam, variants)
+            # A near miss of one's own key says nothing about a classmate who has the same variant.
+            wrong = [
+                s for s in suspects(grader.exam, variants, result.marks) if s.fingerprint not in own_keys
+            ]
+            marked.append((result, own_keys, wrong))
     return marked

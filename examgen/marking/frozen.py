@@ -13,19 +13,21 @@ class Script(NamedTuple):
 
     paper: str
     handed_in: str
+    """Empty unless the time is the student's own."""
     marks: list[Mark]
+    penalty: float = 0
 
 
 def freeze(record: Record, seat: Seat, script: Script) -> None:
     marks = to_json([mark.to_json() for mark in script.marks])
-    values = (seat.student.id, seat.sitting, script.paper, script.handed_in, marks)
-    record.db.execute("REPLACE INTO released VALUES (?, ?, ?, ?, ?)", values)
+    values = (seat.student.id, seat.sitting, script.paper, script.handed_in, script.penalty, marks)
+    record.db.execute("REPLACE INTO released VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
 def frozen(record: Record, seat: Seat) -> Script | None:
-    query = "SELECT paper, handed_in, marks FROM released WHERE student = ? AND sitting = ?"
+    query = "SELECT paper, handed_in, marks, penalty FROM released WHERE student = ? AND sitting = ?"
     row = record.db.execute(query, (seat.student.id, seat.sitting)).fetchone()
-    return Script(row[0], row[1], [Mark(*mark) for mark in json.loads(row[2])]) if row else None
+    return Script(row[0], row[1], [Mark(*mark) for mark in json.loads(row[2])], row[3]) if row else None
 
 
 def is_released(record: Record, seat: Seat | None = None) -> bool:

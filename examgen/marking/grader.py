@@ -1,13 +1,15 @@
 """Marks a student's sitting: picks the answers that count, marks them, and applies the teacher's decisions."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from examgen.authoring.keys import Variant
 from examgen.exam import decisions
 from examgen.exam.exam import ExamPart
-from examgen.exam.papers import variants
+from examgen.exam.papers import is_from_bank, variants
 from examgen.exam.record import Record
 from examgen.exam.student import Student
 from examgen.exam.submissions import TEACHER, Seat, answered_since, answers_of
@@ -39,10 +41,16 @@ class Result:
     """In the order of the exam's parts; none for someone absent or excused."""
     handed_in: str = ""
     flags: list[Flag] = field(default_factory=list)
+    penalty: float = 0
+    """The share of the points that lateness costs."""
+    cap: float | None = None
 
     @property
     def score(self) -> float | None:
-        return round(sum(mark.points for mark in self.marks), 4) if self.marks else None
+        if not self.marks:
+            return None
+        score = round(sum(mark.points for mark in self.marks) * (1 - self.penalty), 4)
+        return score if self.cap is None else min(score, self.cap)
 
     def to_json(self) -> dict[str, Any]:
         parts = [
@@ -53,9 +61,15 @@ class Result:
         head = {"student": self.student.id, "paper": self.paper, "status": self.status, "score": self.score}
         return head | {
             "out_of": self.out_of,
+            "sitting": self.sitting,
+            "late_penalty": self.penalty,
             "flags": [flag._asdict() for flag in self.flags],
             "parts": parts,
         }
+
+
+def _worth(script: Script) -> float:
+    return sum(mark.points for mark in script.marks) * (1 - script.penalty)
 
 
 class Grader:
@@ -77,11 +91,47 @@ class Grader:
         """By today's rules, before the teacher's decisions."""
         if not seat.submissions:
             return Script(seat.paper, "", [])
+        if any(is_from_bank(submission.paper) for submission in seat.submissions):
+            return self._script(self._counting(self._separated(seat)))
+        return self._script(seat, issued)
+
+    def _separated(self, seat: Seat) -> list[Seat]:
+        """Each attempt in an LMS has its own variants, so it stands apart from all else that was handed in."""
+        printed = replace(seat, submissions=[])
+        attempts: list[Seat] = []
+        for submission in sorted(seat.submissions, key=lambda submission: submission.id):
+            if submission.paper and is_from_bank(submission.paper):
+                attempts.append(replace(seat, paper=submission.paper, submissions=[submission]))
+            elif submission.source == TEACHER and attempts:
+                # The teacher corrected the one that counted at the time.
+                self._counting([printed, *attempts]).submissions.append(submission)
+            else:
+                printed.submissions.append(submission)
+                printed.submissions.sort(key=lambda earlier: earlier.time)
+        return [printed, *attempts]
+
+    def _counting(self, attempts: Sequence[Seat]) -> Seat:
+        """By the exam's rule. An empty attempt never takes the place of real answers."""
+        rule = self.exam.settings.submission
+        filled = [
+            (submission.source != TEACHER, submission.time, submission.id, attempt)
+            for attempt in attempts
+            for submission in attempt.submissions
+            if any(answers_of(self.record, submission).values())
+        ]
+        own = [entry for entry in filled if entry[0]] or filled
+        in_order = [entry[3] for entry in sorted(own, key=lambda entry: entry[1:3])] or [attempts[-1]]
+        if rule == "best":
+            return max(in_order, key=lambda attempt: _worth(self._script(attempt)))
+        return in_order[-1 if rule == "latest" else 0]
+
+    def _script(self, seat: Seat, issued: Sequence[Variant] | None = None) -> Script:
         issued = issued or variants(self.record, seat.paper)
         scripts = [
-            Script(seat.paper, time, self._marks(issued, answers)) for answers, time in self._attempts(seat)
+            Script(seat.paper, time, self._marks(issued, answers), self._penalty(seat, time))
+            for answers, time in self._attempts(seat)
         ]
-        return max(scripts, key=lambda script: sum(mark.points for mark in script.marks))
+        return max(scripts, key=_worth)
 
     def decided_on(self, seat: Seat, script: Script) -> Result:
         """Takes over the script's marks."""
@@ -98,6 +148,8 @@ class Grader:
                 zip(result.marks, self.exam.parts.values(), strict=True) if self.decided else ()
             ):
                 self._apply_decisions(seat, part, mark)
+            if ("waiver", seat.student.id, seat.sitting, "") not in self.decided:
+                result.penalty = script.penalty
             overridden = any(mark.reason == "override" for mark in result.marks)
             result.status = "marked" if written or overridden else "blank"
         return result
@@ -121,10 +173,11 @@ class Grader:
             merged |= answers
             for other, corrections in filled:
                 if other.source == TEACHER:
-                    later = rule == "latest" and other.time < submission.time
+                    amendable = rule == "latest" and not is_from_bank(submission.paper)
+                    later = amendable and other.time < submission.time
                     superseded = answered_since(self.record, submission, other.time) if later else ()
                     merged |= {part: text for part, text in corrections.items() if part not in superseded}
-            attempts.append((merged, submission.time))
+            attempts.append((merged, submission.time if submission.stamped else ""))
         return attempts
 
     def _marks(self, issued: Sequence[Variant], answers: Mapping[str, str]) -> list[Mark]:
@@ -132,6 +185,13 @@ class Grader:
         return [
             mark for problem, variant in pairs for mark in mark_problem(self.exam, problem, variant, answers)
         ]
+
+    def _penalty(self, seat: Seat, handed_in: str) -> float:
+        late = self.exam.settings.late
+        if not late or not handed_in or seat.sitting > 1:
+            return 0
+        days = math.ceil((datetime.fromisoformat(handed_in) - late.due) / timedelta(days=1))
+        return round(min(max(days, 0) * late.penalty, 1), 6)
 
     def _apply_decisions(self, seat: Seat, part: ExamPart, mark: Mark) -> None:
         if ruling := self.rulings.get(part.id):

@@ -52,7 +52,7 @@ def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
         if count > 1 and _varies(scores)
         else None
     )
-    return Analysis(scores, items, reliability, mistakes)
+    return Analysis([result.score or 0 for result in marked], items, reliability, mistakes)
 
 
 def _variance(values: Sequence[float]) -> float:

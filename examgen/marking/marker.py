@@ -1,6 +1,7 @@
 """Marks one problem: against the key, against the student's own earlier answers, and against known mistakes."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,6 @@ from examgen.authoring.rounding import UNDEFINED, bands
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marks import Mark
 from examgen.marking.soundness import Soundness, is_coarse, judge
-from examgen.precision import WORKING
 from solvers.graph import Solution
 from solvers.values import entries, shape, shaped_like
 
@@ -113,12 +113,11 @@ class _Marker:
         slipped = any(self.standing[above.name] != Soundness.RIGHT for above in answered)
         expected, accepted = key.value, right
         if any(self.written[above.name] != self.variant.keys[above.name].value for above in answered):
-            own = self._recomputed(part, key)
-            if own is not None:
-                expected = own
-                accepted = [
-                    a or b for a, b in zip(right, self._near(part, key, value, own, answered), strict=True)
-                ]
+            with suppress(*UNDEFINED):
+                own = _comparable(self._work()[part.name], key)
+                if own is not None:
+                    near = self._near(self._work(), part, key, value, own)
+                    expected, accepted = own, [a or b for a, b in zip(right, near, strict=True)]
         followed = sum(accepted) - sum(right)
         if unsound and followed:
             assert weakest
@@ -184,55 +183,37 @@ class _Marker:
             self._working.update(self.written)
         return self._working
 
-    def _recomputed(self, part: ExamPart, key: Key) -> Any:
-        try:
-            return _comparable(self._work()[part.name], key)
-        except UNDEFINED:
-            return None
-
-    def _near(
-        self, part: ExamPart, key: Key, value: Any, target: Any, answered: Sequence[ExamPart]
-    ) -> list[bool]:
+    def _near(self, working: Solution, part: ExamPart, key: Key, value: Any, target: Any) -> list[bool]:
         """Against a recomputed value: first with the key's band, and only after a near miss with its own."""
-        try:
-            close = key.matches(value, target, _borrowed_band(key, target), part.precision)
-            if all(close) or key.kind not in NUMERIC:
-                return close
-            unlike_key = any(
-                self.standing[above.name] != Soundness.RIGHT or above.precision.printed != (WORKING,)
-                for above in answered
-            )
-            reach = [
-                NEAR_MISS * abs(float(entry)) + band
-                for entry, band in zip(entries(target), key.band, strict=True)
-            ]
-            if not unlike_key or key.matches(value, target, reach, part.precision) == close:
-                return close
-            roundings = {above.name: above.precision.rounding for above in answered}
-            band = bands(self._work(), self.variant.keys, [part.name], roundings)[part.name]
-            wider = key.matches(value, target, list(map(min, band, reach)), part.precision)
-            return [a or b for a, b in zip(close, wider, strict=True)]
-        except UNDEFINED:
-            return [False] * len(key.band)
+        if key.kind not in NUMERIC:
+            return [value == target]
+        sizes = [abs(float(entry)) for entry in entries(target)]
+        borrowed = [min(band, WIDEST_BAND * size) for band, size in zip(key.band, sizes, strict=True)]
+        close = key.matches(value, target, borrowed, part.precision)
+        if all(close) or key.exact:
+            return close
+        reach = [
+            NEAR_MISS * size + max(band, WIDEST_BAND_AT_ZERO)
+            for band, size in zip(key.band, sizes, strict=True)
+        ]
+        if key.matches(value, target, reach, part.precision) == close:
+            return close
+        roundings = {p.name: p.precision.rounding for p in self.problem.parts if p.name in self.written}
+        own = bands(working, self.variant.keys, [part.name], roundings)[part.name]
+        return key.matches(value, target, list(map(max, borrowed, map(min, own, reach))), part.precision)
 
     def _known_mistake(self, part: ExamPart, key: Key, value: Any) -> str:
         kind = self.problem.type
         # A mistake further back than an answered part would have shown there.
         within_reach = kind.graph.reach(part.name, frozenset(self.written))
         for name, (replaces, step) in kind.mistakes.items():
-            if replaces not in within_reach:
-                continue
-            try:
-                wrong = self._work().call(step)
-                if wrong is None:
-                    continue
-                target = _comparable(self._work().changed(replaces, wrong, keep=self.written)[part.name], key)
-                if target is not None and all(
-                    key.matches(value, target, _scaled_band(key, target), part.precision)
-                ):
-                    return name
-            except UNDEFINED:
-                continue
+            with suppress(*UNDEFINED):
+                wrong = self._work().call(step) if replaces in within_reach else None
+                if wrong is not None:
+                    working = self._work().changed(replaces, wrong, keep=self.written)
+                    target = _comparable(working[part.name], key)
+                    if target is not None and all(self._near(working, part, key, value, target)):
+                        return name
         return ""
 
 
@@ -241,20 +222,3 @@ def _comparable(value: Any, key: Key) -> Any:
     if hasattr(value, "polynomial"):
         return value.polynomial()
     return value if shape(value) == shape(key.value) else None
-
-
-def _borrowed_band(key: Key, target: Any) -> list[float]:
-    if key.kind not in NUMERIC:
-        return key.band
-    pairs = zip(key.band, entries(target), strict=True)
-    return [min(band, WIDEST_BAND * abs(float(entry)) or WIDEST_BAND_AT_ZERO) for band, entry in pairs]
-
-
-def _scaled_band(key: Key, target: Any) -> list[float]:
-    """A mistake may multiply a value, and its rounding error with it. Naming one gives no points, so be generous."""
-    if key.kind not in NUMERIC:
-        return key.band
-    pairs = zip(_borrowed_band(key, target), entries(target), strict=True)
-    return [
-        0 if key.exact or type(entry) is int else 2 * band + 2e-4 * abs(float(entry)) for band, entry in pairs
-    ]

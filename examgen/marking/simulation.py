@@ -48,13 +48,17 @@ class Simulator:
         for _ in range(8):
             slipped = self.solution.changed(part.name, self._slip(key))
             try:
-                later = self.solution.graph.descendants[part.name]
+                later = self.solution.graph.descendants[part.name] | {part.name}
                 worked = worked_with_rounding(slipped, self.keys, lambda name: name in later)  # noqa: B023
                 if all(shape(worked[p.name]) == p.shape for p in self.parts):
                     return self._write(worked)
             except UNDEFINED:
                 continue
         return None
+
+    def slipped_text(self, part: ExamPart) -> str:
+        """A wrong answer to one part, from which nothing follows."""
+        return typed_value(self._slip(self.keys[part.name]), self.keys[part.name], part.precision.rounding)
 
     def mistaken(self, name: str) -> Sheet | None:
         """Makes a known mistake; None if it cannot be made here."""

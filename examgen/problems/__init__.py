@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from functools import cache
-from importlib import import_module, util
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -30,38 +30,44 @@ def installed() -> dict[str, str]:
     return {entry.name: entry.module for entry in entry_points(group=ENTRY_POINTS)}
 
 
-@cache
 def load(name: str, folder: Path | None = None) -> "ProblemType":
     """`name` is a type's name, or the path of a Python file, relative to `folder`."""
+    if not name.endswith(".py"):
+        return _named(name)
+    path = ((folder or Path()) / name).resolve()
+    if not path.is_file():
+        raise ExamgenError(f"the problem type's file {path} is missing.")
+    return _from_file(path, path.read_bytes())
+
+
+@cache
+def _named(name: str) -> "ProblemType":
+    if name in (FIXED, *built_in()):
+        return _declared(import_module(f"{__name__}.{name.replace('-', '_')}"), name)
+    if name in installed():
+        return _declared(import_module(installed()[name]), name)
+    hint = suggestion(name, [FIXED, *built_in(), *installed()]) or " `examgen list` shows the types."
+    raise ExamgenError(f"unknown problem type {name!r}.{hint}")
+
+
+@cache
+def _from_file(path: Path, code: bytes) -> "ProblemType":
+    module = ModuleType(f"examgen_own_{hashlib.sha256(bytes(path) + code).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(code, path, "exec"), vars(module))
+    except Exception as error:
+        raise blame(error, [path]) from error
+    return _declared(module, path.stem)
+
+
+def _declared(module: ModuleType, name: str) -> "ProblemType":
     from examgen.authoring import ProblemType
 
-    if name.endswith(".py"):
-        module = _run_file(((folder or Path()) / name).resolve())
-    elif name in (FIXED, *built_in()):
-        module = import_module(f"{__name__}.{name.replace('-', '_')}")
-    elif name in installed():
-        module = import_module(installed()[name])
-    else:
-        hint = suggestion(name, [FIXED, *built_in(), *installed()]) or " `examgen list` shows the types."
-        raise ExamgenError(f"unknown problem type {name!r}.{hint}")
     problem = getattr(module, "problem", None)
     if not isinstance(problem, ProblemType):
         raise ExamgenError(f"{module.__file__}: it must define `problem = ProblemType(...)`.")
-    problem.source = Path(str(module.__file__))
-    problem.name = problem.source.stem if name.endswith(".py") else name
+    problem.name, problem.source = name, Path(str(module.__file__))
     problem.check_names()
     return problem
-
-
-def _run_file(path: Path) -> ModuleType:
-    if not path.is_file():
-        raise ExamgenError(f"the problem type's file {path} is missing.")
-    spec = util.spec_from_file_location(f"examgen_own_{hashlib.sha256(bytes(path)).hexdigest()[:12]}", path)
-    assert spec
-    module = sys.modules[spec.name] = util.module_from_spec(spec)
-    try:
-        # Compiled afresh: cached bytecode misses an edit that keeps the file's size and second.
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except Exception as error:
-        raise blame(error, [path]) from error
-    return module

@@ -1,0 +1,45 @@
+"""The spreadsheets that come with the papers."""
+
+import hashlib
+from pathlib import Path
+
+from examgen.exam import papers
+from examgen.exam.candidates import unmasked
+from examgen.exam.record import Record
+from examgen.exchange.table_writer import write_blank_sheet, write_table
+
+
+def write_candidates(record: Record) -> list[Path]:
+    """Who is who in an anonymous exam: for the exam office, not the markers."""
+    if not record.exam.settings.anonymous:
+        return []
+    people = {number: unmasked(candidate) for number, candidate in papers.students(record).items()}
+    path = record.folder / "candidates.csv"
+    write_table(
+        path, [("candidate", "id", "name"), *((number, who.id, who.name) for number, who in people.items())]
+    )
+    return [path]
+
+
+def write_answer_sheet(record: Record) -> list[Path]:
+    """A sheet that someone has typed in is never overwritten: papers that it lacks go in a further one."""
+    parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
+    sheets: dict[str, tuple[str, list[str]]] = record.fact("answer sheets", {})
+    heads = papers.issued(record)
+    for number in range(1, len(heads) + 2):
+        path = record.folder / ("answers.xlsx" if number == 1 else f"answers-{number}.xlsx")
+        checksum, codes = sheets.get(path.name, ("", []))
+        if not path.exists() or _checksum(path) == checksum:
+            break
+        for code in codes:
+            heads.pop(code, None)
+    if not heads or (path.exists() and list(heads) == codes):
+        return []
+    rows = [[head.owner or "", head.code, *[""] * len(parts)] for head in heads.values()]
+    write_blank_sheet(path, [["student", "paper", *parts], *rows])
+    record.set_fact("answer sheets", sheets | {path.name: (_checksum(path), list(heads))})
+    return [path]
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

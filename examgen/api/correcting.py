@@ -1,0 +1,56 @@
+"""Repairs the key of a fixed question."""
+
+from pathlib import Path
+
+from examgen import problems
+from examgen.api.deciding import find_part, require_reason
+from examgen.api.releasing import refreeze
+from examgen.api.revising import store_revision
+from examgen.errors import ExamgenError
+from examgen.exam.decisions import Decision, decide
+from examgen.exam.record import Record
+from examgen.exam.submissions import seats
+from examgen.marking.frozen import frozen
+from examgen.marking.grader import Grader
+from examgen.marking.marker import mark_problem
+
+
+def correct(
+    folder: Path | str, part: str, answer: str, reason: str
+) -> dict[str, tuple[float | None, float | None]]:
+    """Log the right key, and mark that part again, released or not. Returns the scores that moved."""
+    require_reason(reason)
+    with Record(folder) as record, record.transaction():
+        id = find_part(record, part).id
+        index = next(p.number - 1 for p in record.exam.problems if id in (q.id for q in p.parts))
+        entries = list(record.exam.settings.problem)
+        wrong = (entries[index].model_extra or {}).get("answer")
+        if entries[index].type != problems.FIXED or wrong is None:
+            raise ExamgenError(
+                f"Part {id} has no key of yours to correct. `examgen drop` takes a faulty part out."
+            )
+        every_seat, grader = seats(record), Grader(record)
+        before = [grader.grade(seat).score for seat in every_seat]
+        entries[index] = entries[index].model_copy(update={"answer": answer})
+        settings = record.exam.settings.model_copy(update={"problem": entries})
+        store_revision(record, record.revised(settings, record.exam.folder, "The correction"), printed=False)
+        decide(record, Decision("correction", {"from": wrong, "to": answer}, reason, part=id))
+        grader, problem = Grader(record), record.exam.problems[index]
+        assert problem.pinned
+        moved = {}
+        for seat, score in zip(every_seat, before, strict=True):
+            if (script := frozen(record, seat)) and script.marks:
+                typed = {mark.part: mark.typed for mark in script.marks if mark.reason != "missing"}
+                again = {
+                    mark.part: mark for mark in mark_problem(record.exam, problem, problem.pinned, typed)
+                }
+                refreeze(
+                    grader,
+                    seat,
+                    script._replace(marks=[again.get(m.part, m) for m in script.marks]),
+                    score,
+                    reason,
+                )
+            if (after := grader.grade(seat).score) != score:
+                moved[seat.student.id] = score, after
+        return moved

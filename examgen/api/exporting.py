@@ -1,0 +1,75 @@
+"""Writes the files that Moodle, Canvas and form tools take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from examgen.api.export_banks import USUAL_VARIANTS, export_bank
+from examgen.api.export_grades import export_feedback, export_grades
+from examgen.api.folder import held
+from examgen.api.progress import Progress, silent
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.record import Record
+from examgen.exchange.form_titles import write_form_titles
+
+_FORMATS = {
+    "moodle": (".xml", ("variants", "fresh")),
+    "qti": (".zip", ("variants", "fresh", "ask")),
+    "moodle-grades": (".csv", ("per_problem", "roster")),
+    "canvas-grades": (".csv", ("per_problem", "roster")),
+    "moodle-feedback": (".zip", ("roster",)),
+    "form-titles": (".txt", ()),
+}
+"""Each file's suffix, and the options that apply to it."""
+
+
+@dataclass
+class Exported:
+    path: Path
+    notes: list[str]
+
+
+def export(
+    folder: Path | str,
+    to: str,
+    out: Path | str,
+    *,
+    variants: int | None = None,
+    fresh: bool = False,
+    ask: Sequence[str] = (),
+    per_problem: bool = False,
+    roster: Path | str | None = None,
+    engine: str = "typst",
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Exported:
+    """`to` is moodle, qti, moodle-grades, canvas-grades, moodle-feedback or form-titles.
+
+    A bank has `variants` of each problem: those exported before, unless `fresh`. `ask` names the parts that
+    Canvas is to ask. `roster` is a class list from the LMS, if the exam was not generated from one.
+    """
+    if to not in _FORMATS:
+        raise ExamgenError(f"Cannot export to {to!r}.{suggestion(to, _FORMATS)} Use {', '.join(_FORMATS)}.")
+    out, roster = Path(out), Path(roster) if roster else None
+    suffix, applicable = _FORMATS[to]
+    given = {"variants": variants, "fresh": fresh, "ask": ask, "per_problem": per_problem, "roster": roster}
+    for option in (name for name, value in given.items() if value and name not in applicable):
+        raise ExamgenError(f"--{option.replace('_', '-')} does not apply to --to {to}.")
+    if out.suffix.lower() != suffix:
+        raise ExamgenError(f"Cannot write {out}: the name of a {to} file must end in {suffix}.")
+    if roster and out.exists() and out.samefile(roster):
+        raise ExamgenError(f"{out} is the roster. Name another file to write.")
+    with Record(folder) as record, held(record.folder):
+        if to in ("moodle", "qti"):
+            count = USUAL_VARIANTS if variants is None else variants
+            notes = export_bank(
+                record, to, out, count, fresh, [ask] if isinstance(ask, str) else ask, progress
+            )
+        elif to == "form-titles":
+            write_form_titles(out, record.exam)
+            notes = ["Make each line the title of a short-answer question, and keep its tag."]
+        elif to == "moodle-feedback":
+            notes = export_feedback(record, out, roster, engine, jobs, progress)
+        else:
+            notes = export_grades(record, to, out, per_problem, roster, jobs, progress)
+    return Exported(out, notes)

@@ -1,0 +1,121 @@
+"""The files that go to the printer: whole sittings, bundles by a roster column, and marking schemes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+
+from examgen.documents.joining import can_append, join_pdfs
+from examgen.documents.pdf import to_pdf
+from examgen.documents.printing import write_markers_key
+from examgen.documents.solutions import solution_document
+from examgen.exam import papers
+from examgen.exam.paper import digest, stem_of
+from examgen.exam.record import Record
+from examgen.files import file_stem
+
+BUNDLES = "bundles"
+KINDS = ("print", "marking-key", "print-added")
+
+
+def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Path]:
+    """Those that are missing or out of date."""
+    heads = papers.issued(record)
+    current = {code: head.rendered for code, head in heads.items()}
+    joined: dict[str, dict[str, int | None]] = record.fact("joined", {})
+    piles = _piles(record)
+    written = []
+
+    def join(codes: list[str], target: Path, append: bool = False) -> None:
+        stems = (stem_of(heads[code].owner or code, heads[code].sitting) for code in codes)
+        sources = (record.folder / "papers" / f"{stem}.pdf" for stem in stems)
+        join_pdfs(sources, target, double_sided=True, append=append)
+        written.append(target)
+
+    for pattern in {**joined, **piles}:
+        print_file, key_file, added_file = (record.folder / pattern.format(kind) for kind in KINDS)
+        codes, before = piles.get(pattern, []), joined.pop(pattern, {})
+        added = [code for code in codes if before.get(code) != current[code]]
+        intact = len(before) + len(added) == len(codes) and can_append(print_file) and can_append(key_file)
+        if record.exam.settings.order_by:
+            intact = intact and list(before) == codes[: len(before)]
+        if intact and not added:
+            joined[pattern] = before
+            continue
+        # Forgotten while the files change, so that an interrupted run makes them afresh.
+        record.set_fact("joined", joined)
+        for path in (added_file,) if intact and before else (added_file, print_file, key_file):
+            path.unlink(missing_ok=True)
+        append = intact and bool(before)
+        if due := added if append else codes:
+            join(due, print_file, append)
+            write_markers_key(
+                record.exam, [papers.paper(record, code) for code in due], key_file, engine, jobs, append
+            )
+            written.append(key_file)
+            if 0 < len(added) < len(codes):
+                join(added, added_file)
+            joined[pattern] = {code: current[code] for code in [*(before if append else ()), *due]}
+    record.set_fact("joined", joined)
+    return written + _write_marking_scheme(record, current, engine)
+
+
+def _piles(record: Record) -> dict[str, list[str]]:
+    """The papers of each print file, in order, under a pattern for its name."""
+    settings, roster = record.exam.settings, papers.students(record)
+    group_by, order_by = (
+        name and papers.roster_column(record, name) for name in (settings.group_by, settings.order_by)
+    )
+
+    def column(head: papers.Issued, name: str) -> str:
+        return roster[head.owner].columns.get(name, "") if head.owner else ""
+
+    heads = list(papers.issued(record).values())
+    if order_by:
+        heads.sort(
+            key=lambda head: (
+                head.owner is None,
+                _naturally(column(head, group_by)),
+                _naturally(column(head, order_by)),
+            )
+        )
+    piles = defaultdict(list)
+    for head in heads:
+        sitting = "" if head.sitting == 1 else f"-sitting-{head.sitting}"
+        piles[f"{{}}{sitting}.pdf"].append(head.code)
+        if group_by:
+            piles[f"{BUNDLES}/{{}}{sitting}-{file_stem(column(head, group_by) or 'others')}.pdf"].append(
+                head.code
+            )
+    return piles
+
+
+def _naturally(text: str) -> list[tuple[int, str]]:
+    """Seat 2 comes before seat 10."""
+    return [(int(digits or 0), rest) for digits, rest in re.findall(r"(\d{0,18})(\D*)", text.casefold())]
+
+
+def _write_marking_scheme(record: Record, current: Mapping[str, int | None], engine: str) -> list[Path]:
+    """Each common version's worked solution with its points, for approval."""
+    examples: dict[tuple[int, str], str] = {}
+    for code, head in papers.issued(record).items():
+        if head.version:
+            examples.setdefault((head.sitting, head.version), code)
+    path, content = (
+        record.folder / "marking-scheme.pdf",
+        digest([current[code] for code in examples.values()]),
+    )
+    if not examples or (path.exists() and record.fact("marking scheme") == content):
+        return []
+    schemes = (
+        replace(papers.paper(record, code), student=None, code="") for _, code in sorted(examples.items())
+    )
+    join_pdfs(
+        (BytesIO(to_pdf(solution_document(record.exam, paper), engine)) for paper in schemes),
+        path,
+        double_sided=True,
+    )
+    record.set_fact("marking scheme", content)
+    return [path]

@@ -1,0 +1,104 @@
+"""`examgen correct`, `waive`, `appeal`, `combine`, `archive` and `erase`"""
+
+from pathlib import Path
+
+import click
+
+from examgen.cli.review import folder_argument, say_how_to_refresh, say_moves
+from examgen.cli.terminal import NEW_FILE, engine_option, jobs_option, main, progress_bars, say
+
+
+@main.command(context_settings={"ignore_unknown_options": True})  # an answer may be negative
+@folder_argument
+@click.argument("part")
+@click.argument("answer")
+@click.option("--reason", required=True, help="Logged with every mark that moves.")
+def correct(folder: Path, part: str, answer: str, reason: str) -> None:
+    """Repair the key of a fixed question, and mark it again."""
+    from examgen.api import correcting
+
+    say_moves(correcting.correct(folder, part, answer, reason))
+    say_how_to_refresh(folder)
+    say("Put the same answer in the exam file; `examgen generate` then rewrites the solutions.")
+
+
+@main.command()
+@folder_argument
+@click.argument("student")
+@click.option("--reason", required=True, help="Logged.")
+@click.option("--undo", is_flag=True, help="Apply the penalty again.")
+def waive(folder: Path, student: str, reason: str, undo: bool) -> None:
+    """Let a student off the late penalty."""
+    from examgen.api import deciding
+
+    deciding.waive_lateness(folder, student, reason, undo=undo)
+    say_how_to_refresh(folder)
+
+
+@main.command()
+@folder_argument
+@click.argument("student")
+@click.option("-o", "--out", type=NEW_FILE, required=True)
+@engine_option
+def appeal(folder: Path, student: str, out: Path, engine: str) -> None:
+    """Write a student's paper, answers, marks and history as one PDF."""
+    from examgen.api import appealing
+
+    appealing.appeal(folder, student, out, engine=engine)
+    say(f"Wrote {out}.")
+
+
+@main.command()
+@click.argument("components", metavar="DIR[,DIR...][=WEIGHT]...", nargs=-1, required=True)
+@click.option("-o", "--out", type=NEW_FILE, required=True, help="An .xlsx or .csv file.")
+@click.option(
+    "--drop-lowest", type=click.IntRange(0), default=0, metavar="N", help="Within each group of exams."
+)
+def combine(components: tuple[str, ...], out: Path, drop_lowest: int) -> None:
+    """Merge exams into a weighted course gradebook.
+
+    For example: examgen combine hw1,hw2,hw3=30 final=70 --drop-lowest 1 -o course.xlsx
+    """
+    from examgen.api import combining
+
+    if len({"=" in text for text in components}) > 1:
+        raise click.UsageError("Give a weight to every group of exams, or to none.")
+    parsed = []
+    for text in components:
+        folders, _, weight = text.rpartition("=") if "=" in text else (text, "", "1")
+        parsed.append(combining.Component(folders.split(","), click.FLOAT(weight.rstrip("%"))))
+    standings = combining.combine(parsed, out, drop_lowest=drop_lowest)
+    say(f"Wrote {out}, with {len(standings)} students.")
+
+
+@main.command()
+@folder_argument
+@click.option("-o", "--out", type=NEW_FILE, required=True, help="A .zip file.")
+@jobs_option
+def archive(folder: Path, out: Path, jobs: int | None) -> None:
+    """Write papers, keys, answers, marks and history as PDF and CSV, with checksums."""
+    from examgen.api import archiving
+
+    with progress_bars() as progress:
+        count = archiving.archive(folder, out, jobs=jobs, progress=progress)
+    say(f"Wrote {out}, with {count} files.")
+
+
+@main.command()
+@folder_argument
+@click.argument("student")
+@click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
+@jobs_option
+def erase(folder: Path, student: str, yes: bool, jobs: int | None) -> None:
+    """Remove a student's name, answers and crops from the record and every file in DIR."""
+    from examgen.api import erasing
+
+    who = next(iter(erasing.find_student(folder, student).values()))
+    if not yes:
+        say(f"This erases {f'{who.id} {who.name}'.strip()} from {folder}, and cannot be undone.")
+        click.confirm("Go on?", abort=True)
+    with progress_bars() as progress:
+        own_files = erasing.erase(folder, student, jobs=jobs, progress=progress)
+    say("Erased. Your roster, scans, exports and archives are yours to clear.")
+    for path in own_files:
+        say(f"  Their answers were read from {path}")

@@ -1,0 +1,42 @@
+"""`examgen export`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from examgen.cli.terminal import FILE, FOLDER, NEW_FILE, engine_option, jobs_option, main, progress_bars, say
+
+TARGETS = ["moodle", "qti", "moodle-grades", "canvas-grades", "moodle-feedback", "form-titles"]
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--to", required=True, type=click.Choice(TARGETS), metavar="FORMAT", help="One of those above.")
+@click.option("--out", "-o", required=True, type=NEW_FILE, help="The file to write.")
+@click.option("--variants", "-n", type=int, help="A bank's variants of each problem.  [default: 20]")
+@click.option("--fresh", is_flag=True, help="Give a bank new variants, not those exported before.")
+@click.option(
+    "--ask", multiple=True, metavar="PART", help="The part of a problem that Canvas asks, such as 2c."
+)
+@click.option("--per-problem", is_flag=True, help="A column of grades for each problem, not the total.")
+@click.option("--roster", type=FILE, help="The LMS's class list or grading worksheet, to match students by.")
+@engine_option
+@jobs_option
+def export(folder: Path, to: str, out: Path, **options: Any) -> None:
+    """Write questions, grades or feedback for Moodle, Canvas or a form.
+
+    \b
+    moodle           a question bank (.xml)
+    qti              a Canvas quiz (.zip)
+    moodle-grades    grades to import (.csv)
+    canvas-grades    grades to import (.csv)
+    moodle-feedback  feedback PDFs for an assignment (.zip)
+    form-titles      question titles for Google Forms, Microsoft Forms or wjx (.txt)
+    """
+    from examgen.api import exporting
+
+    with progress_bars() as progress:
+        exported = exporting.export(folder, to, out, progress=progress, **options)
+    for line in (*exported.notes, f"  {exported.path}"):
+        say(line)

@@ -1,0 +1,49 @@
+"""All that lies behind one sitting's mark."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from examgen.documents.feedback import CROP_WIDTH, mark_blocks
+from examgen.documents.markdown import inline
+from examgen.documents.model import Block, Document, Heading, Image, Paragraph, Table, Text
+from examgen.documents.page_text import exam_document
+from examgen.exam.decisions import Decision
+from examgen.exam.exam import Exam
+from examgen.exam.paper import Paper
+from examgen.exam.submissions import RawAnswer
+from examgen.marking.grader import Result
+from examgen.wording import page
+
+
+def appeal_document(
+    exam: Exam, paper: Paper, result: Result, answers: Sequence[RawAnswer], decided: Sequence[Decision]
+) -> Document:
+    language = exam.settings.language
+    words = page("appeal", language, exam.templates)
+
+    def table(section: str, columns: str, rows: Iterable[Sequence[str]]) -> list[Block]:
+        cells: list[list[Text]] = [[[cell] for cell in row] for row in (words(columns).split(" | "), *rows)]
+        return [Heading(inline(words(section))), Table(cells, ["left"] * len(cells[0]), align="left")]
+
+    title = f"{exam.settings.title} · {words('heading')}"
+    blocks: list[Block] = [
+        Heading([title], 0),
+        Heading(inline(words("sitting", position=result.sitting, code=paper.code))),
+    ]
+    if result.marks:
+        blocks += mark_blocks(exam, paper, result, {}, language)
+    else:
+        blocks.append(Paragraph(inline(words(f"status {result.status}"))))
+    blocks += table(
+        "answers", "answer columns", ((_time(a.time), a.source, a.part, a.typed) for a in answers)
+    )
+    for answer in answers:
+        if answer.crop:
+            blocks += [Heading([f"{answer.part}: {answer.typed}"], 3), Image(answer.crop, CROP_WIDTH)]
+    rows = ((_time(d.time), words.term(d.kind), d.part, d.summary, d.reason) for d in decided)
+    blocks += table("history", "history columns", rows)
+    return exam_document(exam, blocks, title, language, replace(paper, student=result.student))
+
+
+def _time(stamp: str) -> str:
+    return stamp[: len("2000-01-01T00:00:00")].replace("T", " ")

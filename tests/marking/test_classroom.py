@@ -1,0 +1,75 @@
+"""Whole classes, on the eleven core types."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+import examgen
+from examgen.api.starting import START
+from examgen.exam import papers
+from examgen.exam.record import Record
+from examgen.exam.student import Student
+from examgen.exchange.table_writer import write_table
+from examgen.marking.item_analysis import analyse
+from examgen.marking.simulation import Simulator
+from solvers.values import Fraction
+
+HONEST, COPIERS = 500, 20
+
+
+def honest(student):
+    rng = student.rng
+    chance = rng.random()
+    if chance < 0.4:
+        return student.rounding(rng.random())
+    if chance < 0.7:
+        return student.slipping(rng.choice(student.parts)) or student.exact()
+    if chance < 0.85:
+        return student.mistaken(rng.choice(list(student.problem.type.mistakes))) or student.exact()
+    return student.guessing(lambda: Fraction(rng.randint(-9, 9), rng.choice((1, 1, 2, 10))))
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    examgen.generate(
+        START / "demo.toml", [Student(f"s{n}") for n in range(HONEST + COPIERS)], folder, pdf=False
+    )
+    rng, sheets = Random(1), []
+    with Record(folder) as record:
+        exam = record.exam
+        for code in list(papers.issued(record))[:HONEST]:
+            pairs = zip(exam.problems, papers.variants(record, code), strict=True)
+            sheets.append({id: text for pair in pairs for id, text in honest(Simulator(*pair, rng)).items()})
+    rows = [[f"s{n}", *map(sheet.get, exam.parts)] for n, sheet in enumerate(sheets + sheets[:COPIERS])]
+    write_table(Path(folder, "sheet.csv"), [["student", *exam.parts], *rows])
+    return exam, examgen.grade(folder, [folder / "sheet.csv"], pdf=False).results
+
+
+def test_no_honest_student_is_flagged(graded):
+    assert [result.flags for result in graded[1][:HONEST] if result.flags] == []
+
+
+def test_every_copier_is_flagged_with_the_source(graded):
+    for number, result in enumerate(graded[1][HONEST:]):
+        assert [(flag.kind, flag.classmate) for flag in result.flags] == [("copy", f"s{number}")]
+        assert len(result.flags[0].parts) >= 4
+        assert result.score <= 0.25 * result.out_of
+
+
+def test_the_statistics_agree_with_numpy(graded):
+    exam, results = graded
+    analysis = analyse(exam, results)
+    points = np.array([[mark.points for mark in result.marks] for result in results])
+    totals = points.sum(axis=1)
+    for column, item in zip(points.T, analysis.items, strict=True):
+        assert item.facility == pytest.approx(column.mean() / item.part.points)
+        assert item.discrimination == pytest.approx(np.corrcoef(column, totals - column)[0, 1])
+    starts = np.cumsum([0, *(len(problem.parts) for problem in exam.problems)])[:-1]
+    covariance = np.cov(np.add.reduceat(points, starts, axis=1).T)
+    count = len(covariance)
+    assert analysis.reliability == pytest.approx(
+        count / (count - 1) * (1 - covariance.trace() / covariance.sum())
+    )

@@ -1,0 +1,124 @@
+"""The marking rule, on the course's own cases."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from examgen.api.verifying import exam_of
+from examgen.marking.marker import mark_problem
+
+CASES = Path(__file__).parents[1] / "data" / "cases"
+HEIGHTS = {
+    "XtX": "[[10, 693], [693, 48163]]",
+    "Xty": "[1588, 110896]",
+    "det": "1381",
+    "adjugate": "[[48163, -693], [-693, 10]]",
+    "theta": "[-266.5344, 6.1376]",
+    "prediction": "163.0963",
+}
+POINTS = {
+    "signed_gram": "[[5, 3, 5], [3, 5, 3], [5, 3, 5]]",
+    "alpha": "[0, 1/8, 1/8]",
+    "support_vectors": "{2, 3}",
+}
+
+
+def marks(case, typed, **settings):
+    data = json.loads((CASES / f"{case}.json").read_bytes())
+    exam = exam_of(data["type"], {"given": data["given"], "parts": list(typed)}, **settings)
+    problem = exam.problems[0]
+    found = mark_problem(exam, problem, problem.pinned, {part.id: typed[part.name] for part in problem.parts})
+    return {part.name: mark for part, mark in zip(problem.parts, found, strict=True)}
+
+
+def heights(settings=None, **changes):
+    return marks("notes-1-height-weight", HEIGHTS | changes, **(settings or {}))
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("225236/1381", "right"),
+        ("163.0976", "right"),
+        ("163.11", "wrong"),
+        ("163.0963 or 1", "unreadable"),
+        ("", "blank"),
+    ],
+)
+def test_the_band_admits_work_from_rounded_values(typed, verdict):
+    assert heights(prediction=typed)["prediction"].verdict == verdict
+
+
+def test_one_slip_costs_one_part():
+    found = heights(det="1481", theta="[-248.5375, 5.7232]", prediction="152.0865")
+    assert [mark.verdict for mark in found.values()] == [
+        "right",
+        "right",
+        "wrong",
+        "right",
+        *["follow-through"] * 2,
+    ]
+    assert sum(mark.points for mark in found.values()) == 9
+
+
+def test_the_teacher_can_give_less_for_follow_through():
+    found = heights({"follow_through": 0.5}, det="1481", theta="[-248.5375, 5.7232]")
+    assert (found["theta"].points, found["prediction"].points) == (1.5, 1)
+
+
+def test_a_blank_is_filled_by_the_computed_value():
+    found = heights(XtX="[[10, 693], [693, 48173]]", det="", adjugate="", theta="[-237.8150, 5.7232]")
+    assert (found["XtX"].verdict, found["XtX"].points, found["theta"].verdict) == (
+        "partial",
+        1.5,
+        "follow-through",
+    )
+
+
+def test_an_easy_value_is_not_followed_through_but_goes_to_review():
+    theta = heights(det="1", theta="[-368084, 8476]")["theta"]
+    assert (theta.points, theta.reason, theta.detail, theta.review) == (0, "unsound", "1c", True)
+
+
+def test_invented_working_is_not_followed_through():
+    found = heights(XtX="[[2, 3], [3, 7]]", det="5")
+    assert (found["det"].points, found["det"].review) == (0, False)
+
+
+def test_a_step_undefined_on_the_students_values_gives_nothing():
+    assert heights(det="0", theta="[0, 0]")["theta"].verdict == "wrong"
+
+
+def test_coarse_rounding_is_named_and_followed_through():
+    found = heights(theta="[-266.53, 6.14]", prediction="163.27")
+    assert (found["theta"].reason, found["prediction"].verdict) == ("coarse", "follow-through")
+
+
+def test_an_empty_cell_costs_only_itself():
+    assert heights(theta="[_, 6.1376]")["theta"].points == 1.5
+
+
+def test_a_chain_whose_links_disagree_goes_to_review():
+    assert heights(det="1000 + 381 = 1382")["det"].review
+    assert heights(det="1000 + 381 = 1381")["det"].verdict == "right"
+
+
+@pytest.mark.parametrize(
+    ("alpha", "earns"), [("[0, 1/8, 1/8]", True), ("[0, 1/8, 1/7]", True), ("", False), ("[5, 6, 7]", False)]
+)
+def test_a_conclusion_needs_its_working(alpha, earns):
+    typed = POINTS | {"alpha": alpha}
+    assert bool(marks("notes-6-svm", typed)["support_vectors"].points) == earns
+    assert marks("notes-6-svm", typed, conclusions_need_working=False)["support_vectors"].points
+
+
+def test_zero_never_passes_for_a_small_probability():
+    def verdict(typed):
+        return marks("notes-3-2-watermelon", {"scores": typed})["scores"].verdict
+
+    assert [verdict(f"[0.05238, {small}]") for small in ("6.858e-5", "0", "0.0001")] == [
+        "right",
+        "partial",
+        "partial",
+    ]
