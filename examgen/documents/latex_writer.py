@@ -27,7 +27,7 @@ def _inline(piece: model.Inline) -> str:
         case str():
             return escape(piece)
         case model.Math(source) if fitting.outgrows_a_line(piece):
-            return rf"\leavevmode\Fit\linewidth{{\(\displaystyle {math_layout.converted(source, True, latex_math)}\)\hfil}}"
+            return rf"\WideMath{{{math_layout.converted(source, True, latex_math)}}}"
         case model.Math(source):
             return rf"\({math_layout.converted(source, False, latex_math)}\)"
         case model.Styled(style, text):
@@ -69,7 +69,8 @@ def _label(label: Label) -> str:
     if label.size < SMALLEST_TRUE_SIZE:
         text = rf"\scalebox{{{label.size / 10:.3f}}}{{\fontsize{{10}}{{10}}\selectfont {text}}}"
     command = r"\Upward" if label.upward else r"\At"
-    return f"{command}{{{label.x:.2f}}}{{{label.y:.2f}}}{_ANCHORS[label.anchor]}{{{max(label.size, SMALLEST_TRUE_SIZE):.1f}}}{{{text}}}"
+    size = max(label.size, SMALLEST_TRUE_SIZE)
+    return f"{command}{{{label.x:.2f}}}{{{label.y:.2f}}}{_ANCHORS[label.anchor]}{{{size:.1f}}}{{{text}}}"
 
 
 def _drawing(drawing: Drawing) -> str:

@@ -24,7 +24,7 @@ from examgen.files import write_whole
 from examgen.workers import in_workers
 
 LARGEST_BATCH = {"typst": 4, "latex": 25}
-KEYS_PER_BATCH = 50
+KEYS_PER_BATCH = 25
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,6 @@ class TypstWriter:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.width, self.height = document.text_area
-        self.images: dict[str, bytes] = {}
 
     def files(self) -> dict[str, bytes]:
         """Typst reuses earlier work only on content from the same place in the same file. Evaluating each block
@@ -90,11 +89,7 @@ class TypstWriter:
         sources = {"main.typ": main, "setup.typ": setup}
         sources |= {name: "#" + code for name, code in self._margins().items()}
         fonts.require_glyphs("".join(sources.values()), self.document.font)
-        return (
-            {name: source.encode() for name, source in sources.items()}
-            | {"library.typ": LIBRARY}
-            | self.images
-        )
+        return {name: source.encode() for name, source in sources.items()} | {"library.typ": LIBRARY}
 
     def _margins(self) -> dict[str, str]:
         """Read from files, because a student's name among the page's settings would make every block differ."""
@@ -162,9 +157,8 @@ class TypstWriter:
                     f"#align({align},{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))})"
                 )
             case model.Image(content):
-                name = f"image{len(self.images)}.{block.format}"
-                self.images[name] = content
-                image = f'image("{name}",width:{min(block.width, width):.1f}mm)'
+                numbers = ",".join(map(str, content))  # files given to the compiler can only be text
+                image = f"image(bytes(({numbers},)),width:{min(block.width, width):.1f}mm)"
                 return f"#block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{image}))"
             case model.Space(height):
                 return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
