@@ -16,6 +16,7 @@ _SAMPLE_ROWS = 30
 _SAMPLE_CHARACTERS = 100_000
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_EMPTY_GAP = re.compile(r" \D+\d+: *")  # of Moodle's "part 1: ; part 2: ", which is no header
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
 
@@ -39,7 +40,8 @@ def _fit(sample: str, separator: str) -> tuple[int, int]:
     with suppress(csv.Error):
         rows.extend(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), _SAMPLE_ROWS))
     split = [row for row in rows if len(row) > 1]
-    known = max((sum(map(is_known_header, row[:20])) for row in split), default=0)
+    titles = ([cell for cell in row[:20] if not _EMPTY_GAP.fullmatch(cell)] for row in split)
+    known = max((sum(map(is_known_header, row)) for row in titles), default=0)
     return known, max(Counter(map(len, split)).values(), default=0)
 
 

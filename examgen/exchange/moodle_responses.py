@@ -25,10 +25,14 @@ class MoodleAttempt:
     """What the report calls the student: ID number, username and email, as far as it shows them."""
     place: str
     time: datetime | None
-    questions: list[tuple[str, list[str]]]
-    """Each variant's code (without `EG-`) and what was typed in its gaps: no gaps if it was left out."""
+    questions: list[tuple[str, str]]
+    """Each variant's code (without `EG-`) and the response to it."""
     name: str = ""
     finished: bool = True
+
+    @property
+    def email(self) -> str:
+        return next((identity for identity in self.identities if "@" in identity), "")
 
 
 def read_attempts(table: Table, notes: list[str]) -> list[MoodleAttempt] | None:
@@ -75,7 +79,7 @@ def _attempts(table: Table, titles: list[str], rows: list[Row], questions: list[
     attempts = []
     for row, time in zip(rows, read_times([row.first(completed) for row in rows]), strict=True):
         answered = [
-            (code[1], split_gaps(row.cells[column + 1]))
+            (code[1], row.cells[column + 1])
             for column in questions
             if (code := _VARIANT_CODE.search(row.cells[column]))
         ]

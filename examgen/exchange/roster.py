@@ -60,14 +60,15 @@ def identities(student: Student) -> list[str]:
 
 
 def with_columns_from(students: Sequence[Student], export: Sequence[Student]) -> list[Student]:
-    """The students with the columns of a later LMS export, matched by id, login or email."""
+    """Those of the students whom a later LMS export has, by id, login or email, with its columns added."""
     known = {fold(identity): other for other in export for identity in identities(other)}
     merged = []
     for student in students:
-        other = next((known[key] for key in map(fold, identities(student)) if key in known), student)
+        other = next((known[key] for key in map(fold, identities(student)) if key in known), None)
         # A participant number holds for one assignment only, so an earlier one must not survive.
         own = {key: cell for key, cell in student.columns.items() if not MOODLE_PARTICIPANT.fullmatch(cell)}
-        merged.append(replace(student, columns=own if other is student else own | other.columns))
+        if other:
+            merged.append(replace(student, columns=own | other.columns))
     return merged
 
 

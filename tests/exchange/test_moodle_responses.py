@@ -21,7 +21,7 @@ REPORT = [
 @pytest.mark.parametrize("name", ["r.csv", "r.xlsx"])
 def test_report(saved, name):
     sheet = read_sheet(saved(REPORT, name), ["1", "2"])
-    questions = [("K7Q2XA", ["0.25", ""]), ("ZZ99ZZ", [])]
+    questions = [("K7Q2XA", "part 1: 0.25; part 2:"), ("ZZ99ZZ", "-")]
     who, time = ["007", "one@example.org"], datetime(2027, 1, 14, 15, 5).astimezone()
     assert sheet.attempts == [
         MoodleAttempt(who, f"{name}, row 2", time, questions, "Sample One"),
@@ -34,7 +34,10 @@ def test_report_in_a_language_with_unknown_headers(saved):
     header = ["Efternamn", "Förnamn", "E-postadress", "Betyg/10,00", "Fråga 1", "Svar 1"]
     row = ["One", "Sample", "one@example.org", "5", "[EG-K7Q2XA]", "del 1: 1; del 2: 2"]
     (attempt,) = read_sheet(saved([header, row]), ["1a"]).attempts
-    assert (attempt.identities, attempt.questions) == (["one@example.org"], [("K7Q2XA", ["1", "2"])])
+    assert (attempt.identities, attempt.questions) == (
+        ["one@example.org"],
+        [("K7Q2XA", "del 1: 1; del 2: 2")],
+    )
     with pytest.raises(ExamgenError, match="tick 'question text'"):
         read_sheet(saved([header[:4] + header[5:], row[:4] + row[5:]]), ["1a"])
 

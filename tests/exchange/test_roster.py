@@ -70,7 +70,6 @@ def test_a_worksheet_adds_its_identifiers_and_removes_older_ones():
     assert [(student.id, student.columns.get("Identifier")) for student in merged] == [
         ("007", "Participant 31"),
         ("two@example.org", "Participant 32"),
-        ("left", None),
     ]
     assert "Grade" not in merged[0].columns
 
