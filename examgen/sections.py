@@ -2,13 +2,13 @@
 
 import re
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from examgen import templates
 from examgen.errors import ExamgenError
 
-BUILT_IN = Path(templates.__file__).parent
+BUILT_IN = Path(str(import_module("examgen.templates").__file__)).parent
 _HEADING = re.compile(r"^# +(.+?) *$", re.MULTILINE)
 
 

@@ -75,7 +75,7 @@ def _listed(context: Context, items: Iterable[Any], separator: str = ", ") -> Ma
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        *("<%", "%>", "<<", ">>", "<#", "#>"),  # type: ignore[arg-type]
+        *("<%", "%>", "<<", ">>", "<#", "#>"),
         loader=jinja2.FunctionLoader(_as_macros),
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="examgen-%s.cache"),
         undefined=jinja2.StrictUndefined,

@@ -22,7 +22,7 @@ def take_exam_file(record: Record, exam_file: Path, *, printed: bool, regrading:
         issued = record.revised(record.settings, exam_file.parent, str(record.path))
         if _weighing(exam) != _weighing(issued):
             raise ExamgenError(
-                f"{exam_file} changes the points or the rule for resits, but marks have been released. To move them, run "
+                f"{exam_file} changes the points or the rule for resits, but marks are released. To move them, run "
                 f'`examgen release {record.folder} --exam {exam_file} --regrade "the reason"`.'
             )
     with record.transaction():

@@ -10,7 +10,8 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from examgen.authoring.contract import Given, Options, ProblemType
+from examgen.authoring.contract import Options, ProblemType
+from examgen.authoring.givens import Given
 from examgen.authoring.keys import NUMERIC, Key, Kind, Variant
 from examgen.authoring.rounding import UNDEFINED, bands, numbers_in, worked_with_rounding
 from examgen.errors import ExamgenError, suggestion

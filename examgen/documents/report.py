@@ -143,7 +143,7 @@ class _Report:
         return Heading(inline(self.words(section, **values)))
 
     def _table(self, columns: str, rows: Iterable[Sequence[str | Text]]) -> Block:
-        body = [[[cell] if isinstance(cell, str) else cell for cell in row] for row in rows]
+        body: list[list[Text]] = [[[cell] if isinstance(cell, str) else cell for cell in row] for row in rows]
         header: list[Text] = [[title] for title in self.words(columns).split(" | ")]
         return (
             Table([header, *body], ["left"] * len(header), align="left")

@@ -232,7 +232,7 @@ def test_erasing_leaves_no_trace(school):
     school.run("release out")
     school.run("links out --url https://exams.example.edu")
     school.run(f"erase out {gone}", fails=True, input="n\n")
-    assert gone in school.keys()
+    assert school.keys()[gone]
     assert "sheet.csv" in school.run(f"erase out {gone}", input="y\n").stdout
     for path in (path for path in Path("out").rglob("*") if path.is_file()):
         content = path.read_bytes().decode(errors="ignore")
