@@ -104,6 +104,10 @@ def _captions(exam: Exam, narration: Narration, part: ExamPart) -> list[str]:
     if part.kind in ("label", "set"):
         return [*markdown(asked.choices), _text(exam, "no members")]
     rows, columns = (1, 1, *part.shape)[-2:]
+    if not (asked.rows or asked.columns) and rows * columns > 1:
+        return [
+            f"({', '.join(map(str, at))})" for at in product(*(range(1, size + 1) for size in part.shape))
+        ]
     pairs = product(markdown(asked.rows) or [""] * rows, markdown(asked.columns) or [""] * columns)
     return [", ".join(filter(None, pair)) for pair in pairs]
 
@@ -136,7 +140,7 @@ def _header(exam: Exam, paper: Paper, number: int, count: int) -> Iterator[Item]
     lines = _text(exam, "instructions").splitlines()
     step = min(4.2, 12.6 / max(len(lines), 1))
     for index, line in enumerate(lines):
-        yield _fitted(layout.BODY.left + 2, 42.5 + index * step, line, 2.1 * step, layout.BODY.width - 4)
+        yield _fitted(layout.BODY.left + 2, 42.5 + index * step, line, 2.1 * step, layout.BODY.width - 10)
 
 
 def _caption(x: float, y: float, markdown: str, size: float, width: float, anchor: Anchor) -> Label:
@@ -145,9 +149,10 @@ def _caption(x: float, y: float, markdown: str, size: float, width: float, ancho
 
 
 def _panel(panel: Panel, captions: Sequence[str]) -> Iterator[Item]:
-    first = panel.boxes[0]
-    yield Label(first.left, layout.caption_baseline(first) + 0.8, panel.part, 10, bold=True)
-    for box in panel.boxes:
+    for index, box in enumerate(panel.boxes):
+        yield Label(
+            box.left, layout.caption_baseline(box) + 0.8, panel.part, 8 if index else 10, bold=not index
+        )
         yield rectangle(box.left, box.top, box.width, box.height, _OUTLINE)
     for box, caption in zip(panel.boxes, captions, strict=False):
         if panel.style in ("one choice", "several choices"):

@@ -50,13 +50,14 @@ class Area:
 PAGE = Area(0, 0, 210, 279)
 CORNER_MARKS = tuple(Area(x - 3, y - 3, 6, 6) for x, y in Area(15, 14, 180, 252).corners)
 QR_CODE = Area(161, 11, 25, 25)
-BODY = Area(12, 54, 186, 206)
+BODY = Area(11, 56, 192, 204)
 OUTLINE_WIDTH = 0.3
 BUBBLE_RADIUS = 2.2
 
 _CAPTION_HEIGHT = 4.0
 _BOX_HEIGHT = 10.0
 _CLEARANCE = 2.0  # White around each box, where writing that overflows is noticed.
+_GUTTER = 4.0  # Sets a part's boxes apart from the next part's.
 _ROW_HEIGHT = _CAPTION_HEIGHT + _BOX_HEIGHT + 2 * _CLEARANCE
 _MOST_ROWS = int(BODY.height // _ROW_HEIGHT)
 _USUAL_COLUMNS = 4
@@ -156,11 +157,12 @@ def _placed(requests: Sequence[Request], top: float) -> Sheet:
 
 
 def _panel(request: Request, left: float, top: float) -> Panel:
-    width, height = BODY.width / request.per_line, _ROW_HEIGHT * request.lines_high
+    height = _ROW_HEIGHT * request.lines_high
+    area = Area(left, top, request.across * BODY.width / request.per_line, request.rows * height)
+    width = (area.width - _GUTTER) / request.across
     places = (divmod(index, request.across) for index in range(request.count))
-    cells = (Area(left + column * width, top + row * height, width, height) for row, column in places)
-    boxes = tuple(
-        Area(cell.left, cell.top + _CAPTION_HEIGHT, width, height - _CAPTION_HEIGHT).grown(-_CLEARANCE)
-        for cell in cells
+    cells = (
+        Area(left + column * width, top + row * height + _CAPTION_HEIGHT, width, height - _CAPTION_HEIGHT)
+        for row, column in places
     )
-    return Panel(request.part, request.style, Area(left, top, request.across * width, request.rows * height), boxes)
+    return Panel(request.part, request.style, area, tuple(cell.grown(-_CLEARANCE) for cell in cells))

@@ -1,17 +1,19 @@
 """What may be written in one box. Nothing here knows the key."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from examgen.scan.geometry import PIXELS_PER_MM
-from examgen.scan.recogniser import Ink, Odds, recognise
+from examgen.scan.recogniser import NUMBER, Ink, Odds, recognise
 
 _FAINTEST_PEN = 0.1
 SPECK = 0.45 * PIXELS_PER_MM**2  # The largest grain of dust, by area.
 _SLASH_CERTAINTY = 0.9
+_STRAY_MARK = 1e-4
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,8 @@ def read_number(darkness: Ink) -> Reading:
     if not blobs:
         return Reading({}, "faint")
     odds, is_number = recognise(_line(ink, blobs))
-    reading = Reading(_weighed_by_shape(_with_slash(odds, blobs), blobs))
-    return replace(reading, flaw=_flaw(blobs, reading.text, len(ink)) if is_number else "not a number")
+    reading = Reading(_with_stray_marks(_weighed_by_shape(_with_slash(odds, blobs), blobs), blobs))
+    return replace(reading, flaw=_flaw(blobs, reading, len(ink)) if is_number else "not a number")
 
 
 def _full_contrast(darkness: Ink) -> Ink:
@@ -104,7 +106,9 @@ def _line(ink: Ink, blobs: list[_Blob]) -> Ink:
     line = np.pad(ink[top:bottom, left:right], ((height // 6,) * 2, (height // 3,) * 2))
     pieces = np.split(line, np.flatnonzero(np.diff(line.max(axis=0) > 0.3)) + 1, axis=1)
     gap = round(0.3 * height)
-    return np.hstack([p if p.max() > 0.3 else np.zeros((len(p), max(p.shape[1], gap)), np.float32) for p in pieces])
+    return np.hstack(
+        [p if p.max() > 0.3 else np.zeros((len(p), max(p.shape[1], gap)), np.float32) for p in pieces]
+    )
 
 
 def _weighed_by_shape(odds: Odds, blobs: list[_Blob]) -> Odds:
@@ -135,7 +139,21 @@ def _weighed_by_shape(odds: Odds, blobs: list[_Blob]) -> Odds:
 
     weights = {text: chance * weight(text) for text, chance in odds.items()}
     total = sum(weights.values())
-    return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
+    return {text: weighed / total for text, weighed in weights.items()}
+
+
+def _with_stray_marks(odds: Odds, blobs: list[_Blob]) -> Odds:
+    """What is left if some of the ink is no part of the answer. Likeliest first.
+
+    A 1 may be a slip of the pen, a point dust or the comma of thousands, and the first digits struck out.
+    """
+    text = max(odds, key=odds.__getitem__, default="")
+    dusty = any(blob.mask.sum() < SPECK / 2 for blob in blobs)
+    stray = "1." if dusty or re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else "1"
+    rests = [text[:at] + text[at + 1 :] for at, character in enumerate(text) if character in stray]
+    rests += [text[at:] for at in range(1, len(text)) if text[at - 1].isdigit() and text[at] != "."]
+    odds = odds | {rest: max(odds.get(rest, 0), _STRAY_MARK) for rest in rests if NUMBER.fullmatch(rest)}
+    return dict(sorted(odds.items(), key=lambda item: -item[1]))
 
 
 def _with_slash(odds: Odds, blobs: list[_Blob]) -> Odds:
@@ -158,12 +176,15 @@ def _with_slash(odds: Odds, blobs: list[_Blob]) -> Odds:
     return shifted
 
 
-def _flaw(blobs: list[_Blob], text: str, floor: int) -> str:
+def _flaw(blobs: list[_Blob], reading: Reading, floor: int) -> str:
     """The model reads straight through a crossing-out and skips what it cannot place, so check the shapes."""
     tall = _tall(blobs)
     height = float(np.median([blob.height for blob in tall]))
-    if any(_is_crossed_out(blob) for blob in tall):
+    if any(_is_crossed_out(blob) for blob in tall if blob.height > 0.8 * height or blob.width > 1.9 * height):
         return "crossed out"
+    text = reading.text
+    if len(tall) == len(text) == 1 and tall[0].width > 0.85 * height and reading.odds[text] < 0.9:
+        return "a scribble"
     if len(tall) > sum(character not in "-." for character in text):
         return "more marks than digits"
     left, top, _, bottom = _bounds(blobs)
@@ -182,12 +203,19 @@ def _flaw(blobs: list[_Blob], text: str, floor: int) -> str:
 def _is_crossed_out(blob: _Blob) -> bool:
     holes = cv2.connectedComponentsWithStats(np.pad(blob.mask == 0, 1, constant_values=True).astype(np.uint8))
     many_holes = np.count_nonzero(holes[2][2:, cv2.CC_STAT_AREA] > 2) > 2 + blob.width / blob.height
-    return bool(many_holes or blob.width > 1.9 * blob.height or _is_struck_through(blob))
+    return bool(many_holes or blob.width > 1.9 * blob.height or _is_struck_through(blob) or _has_cross(blob))
+
+
+def _has_cross(blob: _Blob) -> bool:
+    rows, columns = (np.linspace(1, size - 2, 24).round().astype(int) for size in blob.mask.shape)
+    if blob.width < 0.85 * blob.height or blob.height < 8:
+        return False
+    return bool(min(blob.mask[rows, columns].mean(), blob.mask[rows, columns[::-1]].mean()) > 0.95)
 
 
 def _is_struck_through(blob: _Blob) -> bool:
     """Whether a straight stroke crosses the middle. Unlike the bar of a 4, it is long or juts out both ways."""
-    if blob.width < blob.height:
+    if blob.width < 0.9 * blob.height:
         return False
     for slope in np.linspace(-0.35, 0.35, 11):
         shear = np.array([[1, 0, 0], [slope, 1, -slope * blob.width / 2]])

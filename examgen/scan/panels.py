@@ -82,7 +82,7 @@ def _overflows(view: Pixels, box: Area) -> bool:
     around = (_darkness(view, box.grown(_OVERFLOW_REACH)) > 0.3).astype(np.uint8)
     rim = in_pixels(_OVERFLOW_REACH - _OUTLINE_REACH)
     around[rim:-rim, rim:-rim] = 0
-    around[: rim // 2] = 0  # A caption's subscripts may hang this low.
+    around[:rim] *= around[rim - 1]  # Above the box, only what leaves it counts: the rest is the caption.
     # A line one pixel thin is the outline of curled paper, not a pen.
     strokes = cv2.morphologyEx(around, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     return bool((cv2.connectedComponentsWithStats(strokes)[2][1:, cv2.CC_STAT_AREA] > 0.7 * SPECK).any())

@@ -25,7 +25,7 @@ _LOOKALIKES = {
     "4": "4",
     "5": "5Ss",
     "6": "6Gb",
-    "7": "7",
+    "7": "7>",
     "8": "8",
     "9": "9agq",
     ".": ".,·，、",
@@ -34,7 +34,7 @@ _LOOKALIKES = {
 }
 _ONE, _SLASH = (1 + list(_LOOKALIKES).index(character) for character in "1/")
 _DECIMAL = r"-?(\d*\.\d+|\d+\.?)"
-_NUMBER = re.compile(rf"{_DECIMAL}(/{_DECIMAL})?")
+NUMBER = re.compile(rf"{_DECIMAL}(/{_DECIMAL})?")
 _START_OF_NUMBER = re.compile(rf"({_DECIMAL}/)?-?\d*\.?\d*")
 _SLASH_IS_A_ONE = 0.1
 _DECIMAL_IN_A_FRACTION = 0.003
@@ -106,4 +106,4 @@ def numbers_in(frames: Ink) -> Odds:
                     grown[prefix + character][1] += extended
         best = sorted(grown.items(), key=lambda item: -item[1][0] - item[1][1])[:_BEAM_WIDTH]
         beam = {prefix: (closed, running) for prefix, (closed, running) in best}
-    return {text: sum(ends) for text, ends in beam.items() if _NUMBER.fullmatch(text)}
+    return {text: sum(ends) for text, ends in beam.items() if NUMBER.fullmatch(text)}

@@ -11,6 +11,7 @@ from examgen.documents.answer_sheet import sheets_of
 from examgen.errors import ExamgenError
 from examgen.exam import papers, submissions
 from examgen.exam.record import Record
+from examgen.marking.frozen import is_released
 from examgen.scan.pages import Page, read_picture
 from examgen.scan.pictures import count_pictures, pictures_in
 from examgen.scan.settling import Answer, settle
@@ -31,6 +32,8 @@ class ScanReport:
     pages: list[Page] = field(default_factory=list)
     missing: list[Missing] = field(default_factory=list)
     """After this scan and all earlier ones."""
+    released: bool = False
+    """Marks have been released, and those do not move until they are released again."""
 
 
 class _Stored(NamedTuple):
@@ -67,7 +70,7 @@ def scan(
                     intake.take(page)
             progress("Reading pages", done, total)
         intake.finish()
-        report.missing = _missing(record)
+        report.missing, report.released = _missing(record), is_released(record)
     return report
 
 
@@ -88,7 +91,9 @@ class _Intake:
             page.status, page.panels = "known", []
         elif first is not source or (stored and not self.replace):
             page.status, page.panels = "repeated", []
-            page.cause = f"sheet {page.number} of paper {page.paper} was already read from {(stored or first).place}"
+            page.cause = (
+                f"sheet {page.number} of paper {page.paper} was already read from {(stored or first).place}"
+            )
         else:
             self.waiting.setdefault(page.paper, []).append(page)
             if len(self.waiting[page.paper]) == page.out_of:
@@ -107,12 +112,17 @@ class _Intake:
         for problem, variant in zip(record.exam.problems, paper.variants, strict=True):
             answers |= settle(record.exam, problem, variant, boxes)
         for page in pages:
-            page.answers, page.panels = {read.panel.part: answers[read.panel.part] for read in page.panels}, []
+            page.answers, page.panels = (
+                {read.panel.part: answers[read.panel.part] for read in page.panels},
+                [],
+            )
             stored[page.number] = _Stored(page.digest, page.place)
         typed = {part: answer.typed for part, answer in answers.items()}
         crops = {part: read.crop(answers[part].doubtful) for part, read in panels.items()}
         with record.transaction():
-            submissions.amend(record, typed, student=None, sitting=paper.sitting, paper=code, source=SOURCE, crops=crops)
+            submissions.amend(
+                record, typed, student=None, sitting=paper.sitting, paper=code, source=SOURCE, crops=crops
+            )
             record.set_fact(f"scanned {code}", [[number, *source] for number, source in stored.items()])
 
 

@@ -17,8 +17,8 @@ from solvers.values import entries
 FOR_REVIEW = "??"
 
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
-CHANCE_OF_GAIN = 3e-5
-CHANCE_OF_LOSS = 0.2
+CHANCE_OF_GAIN = 1e-5
+CHANCE_OF_LOSS = 0.35
 _SURE = 0.95
 
 

@@ -1,0 +1,110 @@
+"""A composed class: what each student means to write, and their sheets with that written on them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pypdfium2
+
+from benchmarks.scan_handwriting import DOTS_PER_MM, Hand
+from examgen.answers import from_grid, show
+from examgen.documents.answer_sheet import answer_sheets, sheets_of
+from examgen.documents.answer_sheet_layout import BUBBLE_RADIUS, bubble_centre
+from examgen.documents.page_text import exam_document
+from examgen.documents.pdf import to_pdf
+from examgen.marking.simulation import Simulator
+
+NEAR_MISSES = ("digit", "sign", "point")
+
+
+@dataclass
+class Written:
+    """One part: a text per box, or "x" for each filled bubble."""
+
+    cells: list[str]
+    slips: dict[int, str] = field(default_factory=dict)
+    """By box: one of NEAR_MISSES, "far", "blank", "crossed out" or "overflows"."""
+
+
+def cells_of(typed, key):
+    if key.kind == "label":
+        return ["x" * (choice == typed) for choice in key.choices]
+    items = [item.strip() for item in typed.translate(dict.fromkeys(map(ord, "[]{}"))).split(",")]
+    if key.kind == "set":
+        return [*("x" * (choice in items) for choice in key.choices), "x" * (not any(items))]
+    return items
+
+
+def typed_of(cells, part, key):
+    """What someone would type who could read the boxes perfectly."""
+    if not any(cells):
+        return ""
+    if key.kind in ("label", "set"):
+        chosen = [choice for choice, cell in zip(key.choices, cells, strict=False) if cell]
+        return chosen[0] if key.kind == "label" else show(frozenset(map(int, chosen)))
+    return from_grid(np.reshape(cells, (-1, part.shape[-1] if part.shape else 1)).tolist(), key.kind)
+
+
+def slipped(text, slip, rng):
+    if slip == "blank":
+        return ""
+    if slip == "sign":
+        return text[1:] if text.startswith("-") else f"-{text}"
+    if slip == "point" and "/" not in text:
+        whole, _, decimals = text.partition(".")
+        if len(decimals) > 1:
+            return f"{'-' * text.startswith('-')}{abs(int(whole + decimals[0]))}.{decimals[1:]}"
+        return whole + decimals if decimals else f"{whole[:-1]}{'0' * (abs(int(whole)) < 10)}.{whole[-1]}"
+    places = [index for index, character in enumerate(text) if character.isdigit()]
+    characters = list(text)
+    for index in places if slip == "far" else [rng.choice(places)]:
+        leads = index == 0 or text[index - 1] in "-/"
+        characters[index] = rng.choice([d for d in "0123456789"[leads:] if d != text[index]])
+    return "".join(characters)
+
+
+def answers_of(exam, paper, rng):
+    """Half of the problems have a slip that is carried through. Other slips are made in copying out."""
+    written = {}
+    for problem, variant in zip(exam.problems, paper.variants, strict=True):
+        student = Simulator(problem, variant, rng)
+        typed = (rng.random() < 0.5 and student.slipping(rng.choice(student.parts))) or student.rounding(0)
+        for part in student.parts:
+            key = variant.keys[part.name]
+            answer = written[part.id] = Written(cells_of(typed[part.id], key))
+            for index, cell in enumerate(answer.cells if key.kind not in ("label", "set") else ()):
+                if rng.random() < 0.27:
+                    slip = answer.slips[index] = rng.choices([*NEAR_MISSES, "far", "blank"], (3, 2, 2, 2, 1))[
+                        0
+                    ]
+                    answer.cells[index] = slipped(cell, slip, rng)
+                elif rng.random() < 0.015:
+                    answer.slips[index] = rng.choice(("crossed out", "overflows"))
+    return written
+
+
+def blank_pages(exam, paper, engine="typst"):
+    document = exam_document(exam, answer_sheets(exam, paper), "", exam.settings.language)
+    with pypdfium2.PdfDocument(to_pdf(document, engine)) as pdf:
+        scale = DOTS_PER_MM * 25.4 / 72
+        return [np.array(page.render(scale=scale, grayscale=True).to_pil().convert("L")) for page in pdf]
+
+
+def filled_pages(exam, paper, written, digits, rng, engine="typst"):
+    pages = blank_pages(exam, paper, engine)
+    for page, sheet in zip(pages, sheets_of(exam, paper), strict=True):
+        hand = Hand(page, digits, rng)
+        for panel in sheet:
+            if answer := written.get(panel.part):
+                for index, (box, cell) in enumerate(zip(panel.boxes, answer.cells, strict=True)):
+                    if cell:
+                        _fill(hand, box, cell, answer.slips.get(index))
+    return pages
+
+
+def _fill(hand, box, cell, slip):
+    if cell == "x":
+        hand.fill_bubble(bubble_centre(box), BUBBLE_RADIUS)
+    elif slip == "crossed out":
+        hand.cross_out(*hand.write(cell, box))
+    else:
+        hand.write(cell, box, overflowing=slip == "overflows")
