@@ -52,7 +52,8 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
         if not chosen:
             continue
         joined = "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
-        content, counts = _run(_source(documents[0], joined), images, "xelatex" if unicode else "pdflatex")
+        program = "xelatex" if unicode else "pdflatex"
+        content, counts = _run(_source(documents[0], joined), images, program, documents[0].preamble_folder)
         with pikepdf.open(BytesIO(content)) as whole:
             pages = iter(list(whole.pages))
             for at, count in zip(chosen, counts, strict=True):
@@ -144,7 +145,7 @@ def _chinese_font(document: Document, body: str) -> list[str]:
     ]
 
 
-def _run(source: str, images: dict[str, bytes], program: str) -> tuple[bytes, list[int]]:
+def _run(source: str, images: dict[str, bytes], program: str, own: Path | None) -> tuple[bytes, list[int]]:
     """The PDF, and how many pages each document took."""
     command = [
         require_tex(program),
@@ -153,8 +154,8 @@ def _run(source: str, images: dict[str, bytes], program: str) -> tuple[bytes, li
         "-halt-on-error",
         "exam.tex",
     ]
-    # The trailing separator keeps TeX's own folders; the working folder holds what the preamble may load.
-    inputs = os.pathsep.join([".", str(Path.cwd()), os.environ.get("TEXINPUTS", "")])
+    # The trailing separator keeps TeX's own folders.
+    inputs = os.pathsep.join([".", str(own or "."), os.environ.get("TEXINPUTS", "")])
     with TemporaryDirectory(prefix="examgen-") as name:
         folder = Path(name)
         for file, content in (images | {"exam.tex": source.encode()}).items():

@@ -5,6 +5,7 @@ A `str` is always plain text, protected or not: writers restore it and escape it
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 from examgen.documents.drawing import Drawing, Item
@@ -172,6 +173,8 @@ class Document:
     """A font family for Chinese and whatever else the standard font lacks."""
     preamble: str = ""
     """The teacher's own LaTeX preamble."""
+    preamble_folder: Path | None = None
+    """Where the packages and pictures that it loads may lie."""
 
     @property
     def text_area(self) -> tuple[float, float]:

@@ -98,5 +98,5 @@ def exam_document(
         path = exam.folder / settings.preamble
         if not path.is_file():
             raise ExamgenError(f"{exam.source}: the preamble {path} is missing.")
-        document.preamble = read_text(path)
+        document.preamble, document.preamble_folder = read_text(path), path.parent
     return document

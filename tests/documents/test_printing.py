@@ -1,3 +1,4 @@
+import subprocess
 from io import BytesIO
 
 import pikepdf
@@ -71,3 +72,15 @@ def test_damaged_paper_leaves_the_print_file_alone(tmp_path):
     with pytest.raises(ExamgenError, match=r"01\.pdf is damaged"):
         join_pdfs([tmp_path / "01.pdf"], tmp_path / "print.pdf")
     assert (tmp_path / "print.pdf").read_bytes() == b"earlier"
+
+
+@pytest.mark.tex
+def test_preamble_loads_its_neighbours_and_the_kept_source_compiles_alone(issue, tmp_path, pages_of):
+    (tmp_path / "own.tex").write_text(r"\usepackage{hyperref}\input{crest}", encoding="utf-8")
+    (tmp_path / "crest.tex").write_text(r"\renewcommand\ExamTitle[2]{Our school: #1\par}", encoding="utf-8")
+    exam, papers = issue(STUDENTS[0], folder=tmp_path, preamble="own.tex")
+    write_papers(exam, papers, tmp_path, "latex")
+    subprocess.run(["pdflatex", "-interaction=batchmode", "solutions/01.tex"], cwd=tmp_path, check=True)
+    pages = pages_of((tmp_path / "solutions/01.pdf").read_bytes())
+    assert "Ourschool:Sampleexam" in pages[0]
+    assert pages_of((tmp_path / "01.pdf").read_bytes()) == pages
