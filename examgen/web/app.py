@@ -59,7 +59,9 @@ def _app(language: str, url: str) -> Flask:
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals["t"] = t
-    app.jinja_env.filters.update(number=number, moment=_moment)
+    app.jinja_env.filters.update(
+        number=number, moment=_moment, one_line=lambda text: "; ".join(text.splitlines())
+    )
     app.before_request(lambda: speak(language))
     app.before_request(guards.refuse_cross_site)
     app.after_request(guards.add_headers)

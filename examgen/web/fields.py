@@ -14,7 +14,7 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from examgen.answers import DOUBTS, from_grid, show, to_grid
-from examgen.authoring.keys import Variant
+from examgen.authoring.keys import NUMERIC, Variant
 from examgen.authoring.narration import Narration
 from examgen.documents.model import Heading
 from examgen.documents.page_text import page_text
@@ -30,11 +30,11 @@ from examgen.documents.problem_blocks import (
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
 from examgen.web.words import html, line_html, t
-from solvers.values import each
+from solvers.values import each, from_numeral
 
 LONGEST_ANSWER = 20_000
 EMPTY_SET = "{}"
-SHORT_DECIMAL = 7  # significant figures
+SHOWN_FIGURES = 7
 
 
 @dataclass(frozen=True)
@@ -154,20 +154,18 @@ def _preview(exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant,
         return Preview("unreadable", t("unevaluated").unescape())
     if part.kind == "label":
         shown = problem.type.wording(exam.settings.language, exam.templates).term(reading.value)
+    elif part.kind in NUMERIC:
+        shown = str(each(_entry, reading.value)).replace("'", "").replace("-", "−")
     else:
         shown = show(reading.value)
-        if part.kind == "number" and "/" in shown:
-            shown += f" ≈ {_decimal(reading.value)}"
-        elif part.kind in ("vector", "matrix"):
-            shown = str(each(_entry, reading.value)).replace("'", "")
-    return Preview(
-        "read", f"{t('read as').unescape()} {shown.replace('-', '−') if part.kind != 'label' else shown}"
-    )
+    return Preview("read", f"{t('read as').unescape()} {shown}")
 
 
 def _entry(value: Any) -> str:
-    return "□" if value is None else _decimal(value) if isinstance(value, float) else show(value)
-
-
-def _decimal(value: Any) -> str:
-    return f"{float(value):.{SHORT_DECIMAL}g}"
+    """A decimal stays one. A fraction comes with its value, which shows a misplaced bracket."""
+    if value is None:
+        return "□"
+    exactly, decimal = show(value), f"{float(value):.{SHOWN_FIGURES}g}"
+    if isinstance(value, float) or "/" not in exactly:
+        return decimal if isinstance(value, float) else exactly
+    return decimal if value == from_numeral(decimal) else f"{exactly} ≈ {decimal}"

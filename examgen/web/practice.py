@@ -35,7 +35,10 @@ def _admit() -> None:
 @cache
 def _topics(language: str) -> dict[str, Markup]:
     names = [*problems.built_in(), *problems.installed()]
-    return {name: line_html(inline(problems.load(name).wording(language)("title").strip())) for name in names}
+    titles = {
+        name: line_html(inline(problems.load(name).wording(language)("title").strip())) for name in names
+    }
+    return dict(sorted(titles.items(), key=lambda topic: topic[1].casefold()))
 
 
 def _chosen(topic: str, level: str, seed: str) -> PracticeSet:

@@ -12,7 +12,7 @@ from examgen.exam import online, papers
 from examgen.exam.exam import Exam
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.online import Clock, Desk, Phase
-from examgen.exam.online_links import holders, is_same_person, tokens
+from examgen.exam.online_links import is_same_person, people, tokens
 from examgen.exam.record import Record
 from examgen.exam.student import Student
 from examgen.exam.submissions import Seat, seats
@@ -44,7 +44,10 @@ class Roll:
     """What only commands and the teacher's pages change."""
 
     exam: Exam
-    holders: dict[str, Student]
+    people: dict[str, Student]
+    """By holder. A spare paper is no one."""
+    holders: dict[str, str]
+    """By real id."""
     tokens: dict[str, str | None]
     desks: dict[str, Desk]
     """By holder, at their latest sitting."""
@@ -56,6 +59,11 @@ class Roll:
         clock = online.clock(record, desk)
         phase = "released" if is_released(record, desk.seat) else clock.phase(self.exam.settings, time, grace)
         return Standing(self.exam, desk, clock, phase)
+
+    def holder_of(self, person: Student) -> str | None:
+        """Finds someone who joined this exam after the links were last shared."""
+        holder = self.holders.get(person.id)
+        return holder if holder and is_same_person(person, self.people[holder]) else None
 
 
 class ServedExam:
@@ -101,20 +109,21 @@ class ServedExam:
             edition = record.fact("settings"), record.fact("printed"), record.fact("exam folder")
             if edition != self._edition:
                 vars(record).pop("exam", None)
-            own = holders(record)
-            self._roll = Roll(record.exam, own, tokens(record), _desks(record, own))
+            own = people(record)
+            holders = {person.id: holder for holder, person in own.items()}
+            self._roll = Roll(record.exam, own, holders, tokens(record), _desks(record))
             self._version, self._edition = version, edition
         return self._roll
 
 
-def _desks(record: Record, own: dict[str, Student]) -> dict[str, Desk]:
+def _desks(record: Record) -> dict[str, Desk]:
     every_seat = seats(record)
     by_paper = {seat.paper: seat for seat in every_seat}
     latest = {seat.student.id: seat for seat in every_seat}
     for code, head in papers.issued(record).items():
         if head.owner is None:
             latest[code] = by_paper.get(code) or Seat(Student(code), head.sitting, code)
-    return {holder: Desk(holder, latest[holder]) for holder in own if holder in latest}
+    return {holder: Desk(holder, seat) for holder, seat in latest.items()}
 
 
 class Course:
@@ -132,16 +141,16 @@ class Course:
     def __exit__(self, *error: object) -> None:
         self._stack.close()
 
-    def admit(self, token: str) -> tuple[Student, dict[int, ServedExam]] | None:
-        """Whose link this is, and their exams by number."""
+    def admit(self, token: str) -> tuple[Student, dict[int, tuple[ServedExam, str]]] | None:
+        """Whose link this is, and by number each of their exams with what it calls them."""
         rolls = [(served, served.roll()) for served in self.exams]
-        named = [roll.holders.get(roll.tokens[token] or "") for _, roll in rolls if token in roll.tokens]
-        if not named or None in named:
+        named = [(roll, roll.tokens[token]) for _, roll in rolls if token in roll.tokens]
+        if not named or not all(holder for _, holder in named):
             return None
-        student = named[0]
-        assert student
-        return student, {
-            served.number: served
-            for served, roll in rolls
-            if student.id in roll.desks and is_same_person(student, roll.holders[student.id])
-        }
+        person = named[0][0].people.get(named[0][1] or "")
+        exams = {}
+        for served, roll in rolls:
+            holder = roll.tokens.get(token) or (person and roll.holder_of(person))
+            if holder and holder in roll.desks:
+                exams[served.number] = served, holder
+        return person or Student(""), exams

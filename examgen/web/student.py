@@ -1,7 +1,7 @@
 """A student's pages. The token in the address is all that identifies them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, current_app, g, jsonify, redirect, request, url_for
@@ -62,26 +62,25 @@ def _admit() -> None:
     g.student, g.exams = admitted
 
 
-def _served(number: int) -> ServedExam:
-    served: ServedExam = g.exams.get(number) or abort(404)
-    return served
+def _served(number: int) -> tuple[ServedExam, str]:
+    found: tuple[ServedExam, str] = g.exams.get(number) or abort(404)
+    return found
 
 
 @pages.get("", strict_slashes=False)
 def home() -> ResponseReturnValue:
     if len(g.exams) == 1:
         return paper(*g.exams)
-    holder, time = g.student.id, g.arrived
     standings = {
-        number: served.ask(lambda record, served=served: served.standing(record, holder, time))
-        for number, served in g.exams.items()
+        number: served.ask(partial(served.standing, holder=holder, time=g.arrived))
+        for number, (served, holder) in g.exams.items()
     }
     return render("exams", standings=standings)
 
 
-def _enter(served: ServedExam, *, start: bool = False) -> tuple[Standing, dict[str, str]]:
+def _enter(served: ServedExam, holder: str, *, start: bool = False) -> tuple[Standing, dict[str, str]]:
     """An exam without a duration starts when it is opened."""
-    holder, time = g.student.id, g.arrived
+    time = g.arrived
 
     def job(record: Record) -> tuple[Standing, dict[str, str]]:
         standing = served.standing(record, holder, time)
@@ -97,8 +96,8 @@ def _enter(served: ServedExam, *, start: bool = False) -> tuple[Standing, dict[s
 
 @pages.get("/<int:number>")
 def paper(number: int) -> ResponseReturnValue:
-    served = _served(number)
-    standing, answers = _enter(served)
+    served, holder = _served(number)
+    standing, answers = _enter(served, holder)
     exam = standing.exam
     if standing.phase == "released":
         return _result(served, standing)
@@ -123,14 +122,14 @@ def paper(number: int) -> ResponseReturnValue:
 
 @pages.post("/<int:number>/start")
 def start(number: int) -> ResponseReturnValue:
-    _enter(_served(number), start=True)
+    _enter(*_served(number), start=True)
     return redirect(url_for(".paper", number=number), 303)
 
 
 @pages.post("/<int:number>/save")
 def save(number: int) -> ResponseReturnValue:
     """Answers 200 only once the answers are on disk."""
-    served, holder, time = _served(number), g.student.id, g.arrived
+    (served, holder), time = _served(number), g.arrived
     form = request.form
     page, count = form.get("page", ""), form.get("count", 0, int)
 
@@ -162,8 +161,8 @@ def save(number: int) -> ResponseReturnValue:
 @pages.get("/<int:number>/hand-in")
 def check(number: int) -> ResponseReturnValue:
     """What the server holds, for a last look."""
-    served = _served(number)
-    standing, answers = _enter(served)
+    served, holder = _served(number)
+    standing, answers = _enter(served, holder)
     if standing.phase != "open":
         return redirect(url_for(".paper", number=number), 303)
     exam = standing.exam
@@ -174,7 +173,7 @@ def check(number: int) -> ResponseReturnValue:
 
 @pages.post("/<int:number>/hand-in")
 def hand_in(number: int) -> ResponseReturnValue:
-    served, holder, time = _served(number), g.student.id, g.arrived
+    (served, holder), time = _served(number), g.arrived
     code = request.form.get("paper")
 
     def job(record: Record) -> None:

@@ -10,7 +10,7 @@ from examgen.api.links import LINKS, links
 from examgen.api.releasing import release
 from examgen.documents.report import report_document
 from examgen.errors import ExamgenError
-from examgen.exam import online
+from examgen.exam import online, papers
 from examgen.exam.record import Record
 from examgen.marking.classroom import mark_class
 from examgen.marking.frozen import is_released
@@ -71,7 +71,10 @@ def overview(number: int) -> ResponseReturnValue:
 @pages.get("/<int:number>/report")
 def report(number: int) -> ResponseReturnValue:
     with Record(served_exam(number).folder) as record:
-        blocks = report_document(record, mark_class(record, jobs=1)).blocks
+        column = record.exam.settings.group_by
+        blocks = report_document(
+            record, mark_class(record, jobs=1), column and papers.roster_column(record, column)
+        ).blocks
     return render("teacher/report", report=html(blocks[1:]))
 
 

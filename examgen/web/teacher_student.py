@@ -95,7 +95,8 @@ def clock(number: int) -> ResponseReturnValue:
     desk = served.roll().desks.get(request.form["student"]) or abort(404)
     with Record(served.folder) as record, record.transaction():
         if "reopen" in request.form:
-            online.set_clock(record, desk, started=online.clock(record, desk).started or now(), finished=None)
+            started = online.clock(record, desk).started or now()
+            online.set_clock(record, desk, started=started, finished=None, reopened=now())
         else:
             extra = request.form.get("extra", -1, int)
             online.set_clock(record, desk, extra=extra if 0 <= extra <= MOST_EXTRA_MINUTES else abort(400))
@@ -109,8 +110,9 @@ def entry(number: int) -> ResponseReturnValue:
         return _find(served, request.args.get("find", "").strip())
     with Record(served.folder) as record:
         seat = named_seat(served, record)
-        answers = {mark.part: mark.typed for mark in Grader(record).automatic(seat).marks}
-    variants, problems = shown_paper(served, g.exam, seat.paper)
+        script = Grader(record).automatic(seat)
+    answers = {mark.part: mark.typed for mark in script.marks}
+    variants, problems = shown_paper(served, g.exam, script.paper)
     read = previews(g.exam, variants, answers)
     return render("teacher/entry", seat=seat, problems=problems, answers=answers, previews=read)
 
@@ -132,18 +134,16 @@ def _find(served: ServedExam, typed: str) -> ResponseReturnValue:
 
 @pages.post("/<int:number>/enter")
 def enter(number: int) -> ResponseReturnValue:
-    """Only what differs from the record is stored, so that other parts keep their source."""
-    served = served_exam(number)
+    """Only what the teacher changed is stored, so that other parts keep their source."""
+    served, form = served_exam(number), request.form
     with Record(served.folder) as record:
         seat = named_seat(served, record)
-        grader = Grader(record)
-        known = {mark.part: mark.typed for mark in grader.automatic(seat).marks if mark.reason != "missing"}
-        changed = {
-            id: text for id, text in posted_answers(g.exam, request.form).items() if known.get(id) != text
-        }
-        result = grader.grade(seat)
-    if changed:
-        result = enter_answers(served.folder, seat.student.id, changed, seat.sitting)
+        result = Grader(record).grade(seat)
+    answers = {id: form[id].strip() for id in g.exam.parts if id in form}
+    if seat.submissions:
+        answers = {id: text for id, text in answers.items() if text != form.get(f"was {id}", "").strip()}
+    if answers:
+        result = enter_answers(served.folder, seat.student.id, answers, seat.sitting)
     score = "–" if result.score is None else points_text(result.score)
     flash(t("entered", seat.student.name or seat.student.id, score, points_text(result.out_of)).unescape())
     return redirect(url_for(".entry", number=number), 303)

@@ -4,6 +4,7 @@ import { bodyOf, enterMovesOn, fill, onChange, partsOf, showReading, valuesOf } 
 import { call, recall, remember } from "./page.js";
 
 const PAUSE = 400;
+const LONGEST_PAUSE = 10000;
 const RETRY = 2000;
 const HEARTBEAT = 30000;
 const WARNING_SECONDS = 300;
@@ -37,7 +38,13 @@ function show() {
 
 function schedule(delay) {
   clearTimeout(timer);
-  timer = setTimeout(send, delay);
+  timer = setTimeout(send, deadline ? Math.min(delay, Math.max(deadline - Date.now(), failing ? RETRY : 200)) : delay);
+}
+
+// The record keeps every version, so a long text is sent less often.
+function pause() {
+  const length = Object.values(pending).reduce((sum, { text }) => sum + text.length, 0);
+  return Math.min(LONGEST_PAUSE, Math.max(PAUSE, 4 * length));
 }
 
 function leave(address) {
@@ -83,8 +90,7 @@ async function send() {
     sending = false;
   }
   show();
-  const untilEnd = deadline ? Math.max(deadline - Date.now(), 200) : Infinity;
-  schedule(failing ? RETRY * (1 + Math.random()) : hasPending() ? PAUSE : Math.min(HEARTBEAT, untilEnd));
+  schedule(failing ? RETRY * (1 + Math.random()) : !hasPending() ? HEARTBEAT : handingIn ? 0 : pause());
 }
 
 // The server's count of seconds is used, so a wrong clock on this device does no harm.
@@ -108,8 +114,9 @@ function sit() {
     handingIn = false;
     keep();
     show();
-    if (first) schedule(PAUSE);
+    if (first) schedule(pause());
   });
+  form.addEventListener("change", ({ target }) => target.tagName === "TEXTAREA" && send());
   enterMovesOn(form, "form", () => form.querySelector("[name=check]").focus());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -125,11 +132,10 @@ function sit() {
     if (hasPending() && failing && !leaving) event.preventDefault();
   });
   addEventListener("pageshow", (event) => event.persisted && leave());
-  const remaining = form.dataset.remaining === "" ? null : Number(form.dataset.remaining);
-  setClock(remaining);
+  setClock(form.dataset.remaining === "" ? null : Number(form.dataset.remaining));
   setInterval(tick, 500);
   show();
-  schedule(hasPending() ? 0 : Math.min(HEARTBEAT, 1000 * (remaining ?? Infinity)));
+  schedule(hasPending() ? 0 : HEARTBEAT);
 }
 
 function listUnsaved() {

@@ -22,7 +22,7 @@ const entry = document.getElementById("answers");
 if (entry) {
   readWhileTyping(entry);
   enterMovesOn(entry, "form", () => entry.requestSubmit());
-  entry.querySelector(".entry input")?.focus();
+  entry.querySelector(".entry input:not([type=hidden])")?.focus();
 }
 
 document.getElementById("filter")?.addEventListener("input", ({ target }) => {

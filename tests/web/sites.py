@@ -1,0 +1,118 @@
+"""Exams served to Flask's test client, and by the real command."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import examgen
+from examgen.exam.record import Record
+from examgen.exam.submissions import amend
+from examgen.web.app import exam_app
+from tests.school import CHOICE, REGRESSION, rows_of
+
+SECRET = "0123456789abcdef" * 2
+JSON = {"Accept": "application/json"}
+ESSAY = '[[problem]]\ntype = "fixed"\ntext = "Explain overfitting."\npoints = 4\n'
+SVM = '[[problem]]\ntype = "svm"\n'
+MIXED = REGRESSION + CHOICE + ESSAY
+
+
+class Site:
+    def __init__(self, course):
+        self.folders = [served.folder for served in course.exams]
+        self.app = exam_app(course, SECRET, "http://localhost")
+        self.teacher = self.app.test_client()
+        self.teacher.get(f"/teacher/key/{SECRET}")
+
+    def student(self, id, number=1):
+        return Browser(
+            self.app.test_client(), examgen.links(self.folders, url="http://localhost")[id], number
+        )
+
+    def page(self, path):
+        response = self.teacher.get(f"/teacher/1{path}")
+        assert response.status_code == 200, response.text
+        return response.text
+
+    def post(self, path, **fields):
+        token = re.search(r'name="form_token" value="(.+?)"', self.page(""))[1]
+        return self.teacher.post(
+            f"/teacher/1{path}", data={"form_token": token, **fields}, follow_redirects=True
+        )
+
+
+class Browser:
+    def __init__(self, client, link, number):
+        self.client, self.link, self.base = client, link, f"{link}/{number}"
+        self.code = None
+
+    def open(self):
+        text = self.client.get(self.base).text
+        self.code = re.search(r"(?:Paper|试卷) (\w{5})", text)[1]
+        return text
+
+    def start(self):
+        self.client.post(f"{self.base}/start")
+        return self.open()
+
+    def save(self, answers, **options):
+        if not self.code:
+            self.open()
+        return self.client.post(
+            f"{self.base}/save", data={"paper": self.code, **answers}, **{"headers": JSON} | options
+        )
+
+    def hand_in(self):
+        return self.client.post(f"{self.base}/hand-in", data={"paper": self.code}, follow_redirects=True).text
+
+
+def answers_in(row):
+    return {part: typed for part, typed in row.items() if part not in ("student", "paper")}
+
+
+def scanned(row, changes, crops=None):
+    with Record("out") as record:
+        answers = answers_in(row) | changes
+        amend(record, answers, student=None, sitting=1, paper=row["paper"], source="scan", crops=crops)
+
+
+def typed_by(school, student, folder="out"):
+    return {part["id"]: part["typed"] for part in school.grade(folder=folder)[student]["parts"]}
+
+
+@contextmanager
+def running(*arguments, port=0):
+    """`examgen serve` on a loopback port. Its messages are in `server.log`."""
+    command = [
+        sys.executable,
+        "-c",
+        "from examgen.cli import main; main()",
+        "serve",
+        *arguments,
+        "--port",
+        str(port),
+    ]
+    with (
+        Path("server.log").open("ab") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, encoding="utf-8") as process,
+    ):
+        try:
+            process.said = ""
+            while "Ctrl+C" not in process.said:
+                line = process.stdout.readline()
+                assert line, Path("server.log").read_text(encoding="utf-8")
+                process.said += line
+            process.url, process.port = re.search(r"(http://127.0.0.1:(\d+))", process.said).groups()
+            yield process
+        finally:
+            process.kill()
+
+
+def mailed_links(folder="out"):
+    return {row["id"]: row["link"] for row in rows_of(f"{folder}/links.csv")}
+
+
+def teacher_link(folder="out"):
+    return Path(folder, "teacher-link.txt").read_text(encoding="utf-8").strip()

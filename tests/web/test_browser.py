@@ -1,0 +1,174 @@
+"""Chromium, against the real command."""
+
+import re
+import shutil
+from io import BytesIO
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+import examgen
+from examgen.answers import show
+from tests.web.sites import MIXED, SVM, mailed_links, running, scanned, teacher_link, typed_by
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=30_000)
+
+UNLABELLED = """[...document.querySelectorAll("input:not([type=hidden]), textarea")]
+    .filter(box => !box.ariaLabel && ![...box.labels].some(label => label.textContent.trim())).length"""
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium, school):
+    """On a phone's screen. It fails on a script error, or on any request to another host."""
+    faults = []
+    with chromium.new_context(viewport={"width": 360, "height": 740}, locale="en") as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on(
+            "request",
+            lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url),
+        )
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+    assert faults == []
+
+
+def assert_usable(page):
+    assert page.evaluate(UNLABELLED) == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def type_in(page, key):
+    for entry in re.findall(r"[^\[\], ]+", key):
+        page.keyboard.type(entry)
+        page.keyboard.press("Enter")
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_practising(page):
+    with running() as server:
+        page.goto(server.url)
+        assert_usable(page)
+        page.get_by_label("Easy").check()
+        page.get_by_role("button", name="Linear regression").click()
+        seed = re.search(r"/easy/(\d+)", page.url)[1]
+        ((problem, variant),) = examgen.practice("linear-regression", 1, seed=seed, difficulty="easy").drawn
+        assert_usable(page)
+
+        page.get_by_label("Answer to 1c").fill("0,5")
+        expect(page.locator("#read-1c")).to_have_text("Read as 0.5")
+        page.keyboard.press("Enter")
+        expect(page.locator("#part-1c .verdict")).to_contain_text("Wrong")
+        for steps in (1, 2):
+            page.locator("#part-1a [data-hint]").click()
+            expect(page.locator("#part-1a .hints > div")).to_have_count(steps)
+        page.get_by_label("Answer to 1c").fill("")
+        for part in problem.parts:
+            page.locator(f'[name="{part.id}"]').first.focus()
+            type_in(page, show(variant.keys[part.name].value))
+        expect(page.locator("#summary")).to_have_text("Every part is right.")
+        page.get_by_role("button", name="Show the solution").click()
+        expect(page.locator("#solution figure svg")).to_be_visible()
+        assert_usable(page)
+
+        page.get_by_role("link", name="Another one").click()
+        expect(page.get_by_label("Answer to 1c")).to_have_value("")
+        page.get_by_role("link", name="Topics").click()
+        expect(page.locator("[value=linear-regression]")).to_contain_text("1 of 1 solved, 0 without help")
+
+
+def test_sitting_an_exam_by_keyboard_through_a_reload_and_a_killed_server(page, school):
+    keys = school.start(MIXED + SVM, "duration = 60")["s1"]
+    saved = page.locator(".saving.saved")
+    with running("out") as server:
+        page.goto(mailed_links()["s1"])
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
+        press(page, "Enter")
+        expect(page.get_by_role("timer")).to_contain_text(re.compile("59:|1:00:00"))
+        assert_usable(page)
+        page.get_by_label("1a, row 1, column 1").focus()
+        for part in ("1a", "1b", "1c"):
+            type_in(page, keys[part])
+        page.get_by_label("A", exact=True).press("Space")
+        expect(page.locator("#read-1c")).to_have_text(f"Read as {keys['1c']}")
+        expect(saved).to_be_visible()
+        page.reload()
+        expect(page.get_by_label("Answer to 1c")).to_have_value(keys["1c"])
+
+    page.get_by_label("1d, row 1, column 1").focus()
+    type_in(page, keys["1d"])
+    expect(page.locator(".saving.offline")).to_be_visible()
+    with running("out", port=server.port):
+        expect(saved).to_be_visible()
+
+        page.route("**/save", lambda route: route.abort())
+        page.get_by_label("Answer to 3").fill("Typed while offline.")
+        page.locator('[name="4c"][value="2"]').check()
+        expect(page.locator(".saving.offline")).to_be_visible()
+        page.reload()
+        expect(page.get_by_label("Answer to 3")).to_have_value("Typed while offline.")
+        page.unroute("**/save")
+
+        page.get_by_role("button", name="Check and hand in").press("Enter")
+        page.get_by_role("button", name="Hand in", exact=True).press("Enter")
+        expect(page.get_by_text("Your answers are handed in")).to_be_visible()
+        expect(page.get_by_label("Answer to 1c")).to_be_disabled()
+    typed = typed_by(school, "s1")
+    assert (typed["3"], typed["4c"]) == ("Typed while offline.", "{2}")
+    assert school.scores()["s1"] == 8
+
+
+def test_reviewing_entering_and_releasing(page, school):
+    keys = school.start(MIXED)
+    crop = BytesIO()
+    Image.new("RGB", (600, 120), "white").save(crop, "JPEG")
+    scanned(keys["s1"], {"1c": f"?? {keys['s1']['1c']}"}, {"1c": crop.getvalue()})
+    scanned(keys["s2"], {"1c": "?? 1"}, {"1c": crop.getvalue()})
+    with running("out"):
+        page.goto(teacher_link())
+        assert teacher_link()[-32:] not in page.url
+        assert_usable(page)
+        page.get_by_role("link", name="Review").click()
+        page.wait_for_load_state()
+        assert page.locator(".beside img").evaluate("image => image.naturalWidth") == 600
+        assert_usable(page)
+        press(page, "a")
+        page.keyboard.press("e")
+        page.keyboard.type(keys["s2"]["1c"])
+        press(page, "Enter")
+        press(page, "3")
+        press(page, "f")
+        expect(page.get_by_text("Nothing awaits review")).to_be_visible()
+
+        page.get_by_role("link", name="Enter answers").click()
+        page.get_by_label("Student's id").fill("s3")
+        press(page, "Enter")
+        assert_usable(page)
+        for part in ("1a", "1b", "1c", "1d", "1e", "1f", "2"):
+            page.keyboard.insert_text(keys["s3"][part])
+            page.keyboard.press("Enter")
+        expect(page.get_by_text("Sample s3: 12 of 16")).to_be_visible()
+
+        page.get_by_role("link", name="Release").click()
+        page.get_by_role("button", name="Release the marks").click()
+        expect(page.get_by_text("Papers released: 3")).to_be_visible()
+        page.goto(mailed_links()["s1"])
+        expect(page.locator(".score")).to_have_text("15 / 16")
+        assert_usable(page)
+    assert school.scores() == {"s1": 15, "s2": 16, "s3": 12}

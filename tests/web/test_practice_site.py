@@ -1,0 +1,43 @@
+import pytest
+
+import examgen
+from examgen.answers import show
+from examgen.web.app import practice_app
+
+PROBLEM = "/practice/linear-regression/easy/7"
+
+
+@pytest.fixture
+def client():
+    return practice_app().test_client()
+
+
+def right_answers():
+    ((problem, variant),) = examgen.practice("linear-regression", 1, seed=7, difficulty="easy").drawn
+    return {part.id: show(variant.keys[part.name].value) for part in problem.parts}
+
+
+def test_answers_are_marked_at_once(client):
+    assert client.post(f"{PROBLEM}/mark", data=right_answers()).json["solved"]
+    marked = client.post(f"{PROBLEM}/mark", data=right_answers() | {"1c": "123456", "1f": ""}).json
+    assert not marked["solved"]
+    assert [marked["marks"][part]["verdict"] for part in ("1a", "1c", "1f")] == ["right", "wrong", "blank"]
+
+
+def test_hints_come_one_step_at_a_time_and_end_with_the_answer(client):
+    first = client.get(f"{PROBLEM}/hint/1a?step=0").json
+    assert first["left"] > 1
+    assert "Answer" not in first["html"]
+    assert "Answer" in client.get(f"{PROBLEM}/hint/1a?step={first['left']}").json["html"]
+    assert client.get(f"{PROBLEM}/hint/1a?step={first['left'] + 1}").status_code == 404
+    assert "<figure" in client.get(f"{PROBLEM}/solution").json["html"]
+
+
+def test_the_language_changes_the_words_and_not_the_numbers(client):
+    assert "线性回归" in client.get("/", headers={"Accept-Language": "zh-CN,zh;q=0.9"}).text
+    assert client.post(f"{PROBLEM}/mark?language=zh", data=right_answers()).json["summary"] == "全部正确。"
+
+
+@pytest.mark.parametrize("path", ["own.py/easy/1", "fixed/easy/1", "svm/trivial/1", "svm/easy/1?language=xx"])
+def test_only_listed_topics_levels_and_languages_are_served(client, path):
+    assert client.get(f"/practice/{path}").status_code == 404
