@@ -178,5 +178,7 @@ def sample_programme(
         sign = 1 if normal[0] > 0 else -1
         left = affine(variables, [sign * entry for entry in normal])
         constraints.append(Constraint(left, relation, affine(variables, [0] * size, sign * bound)))
-    objective = Quadratic(hessian, slope, rng.randint(1, 12)).polynomial(variables)
+    # With one variable there is little else to vary, and a large class still needs different data.
+    constant = rng.randint(1, 12) if size > 1 else rng.randint(-60, 60)
+    objective = Quadratic(hessian, slope, constant).polynomial(variables)
     return {"variables": variables, "objective": objective, "constraints": constraints}
