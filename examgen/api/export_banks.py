@@ -31,6 +31,7 @@ def export_bank(
     exam = record.exam
     asked = _asked_parts(record, ask)
     notes = require_same_keys(record)
+    record.store_exam(exam)  # the rounding that the bank asks for must be accepted from now on
     if fresh:
         bank.start_edition(record, system)
     groups: list[Group] = []

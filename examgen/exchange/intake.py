@@ -62,6 +62,11 @@ class Intake:
         values = (source, row.student, to_json(row.answers), f"{row.place}: {cause}")
         self.record.db.execute("REPLACE INTO strays VALUES (?, ?, ?, ?, 0)", values)
 
+    def settle_stray(self, row: SheetRow) -> None:
+        """Whichever file brought it, since each download of a report has a new name."""
+        query = "UPDATE strays SET settled = 1 WHERE student = ? AND answers = ?"
+        self.record.db.execute(query, (row.student, to_json(row.answers)))
+
     def identify(self, typed: str) -> str:
         """The id of the student whom an id, a login or an e-mail address means."""
         if typed in self.students:

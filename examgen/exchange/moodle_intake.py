@@ -49,14 +49,14 @@ class MoodleIntake:
         counts: Counter[str] = Counter()
         not_asked: set[int] = set()
         for attempt in (attempt for attempt in attempts if attempt.finished):
+            who = next(iter(attempt.identities), attempt.name)
+            row = SheetRow(who, "", dict(attempt.questions), attempt.place)
+            self.intake.settle_stray(row)
             try:
                 drawn, answers = self._read(attempt)
                 student = self._identify(attempt)
             except Stray as stray:
-                who = next(iter(attempt.identities), attempt.name)
-                self.intake.keep_stray(
-                    source, SheetRow(who, "", dict(attempt.questions), attempt.place), str(stray)
-                )
+                self.intake.keep_stray(source, row, str(stray))
                 continue
             counts[student] += 1
             not_asked |= {problem.number for problem in self.record.exam.problems} - drawn.keys()

@@ -125,6 +125,22 @@ def test_attempts_that_cannot_be_marked_are_named(exam):
     assert "two variants of problem 1" in exam.grade([("s1", at(10), right(one) + right(two))]).notes[0]
 
 
+def test_a_student_added_to_the_roster_is_marked_from_the_next_download(exam):
+    attempts = [("s9", at(10), right(exam.moodle(1)[0]))]
+    assert "unknown student" in exam.grade(attempts).notes[0]
+    examgen.generate(exam.file, [Student("s9")], exam.folder, pdf=False)
+    graded = exam.grade(attempts, "report (1).csv")
+    assert (graded.results[-1].score, graded.notes) == (10, [])
+
+
+def test_a_resit_in_moodle_leaves_the_first_attempt_alone(exam):
+    first = ("s1", at(10), only(exam.moodle(1)[0], slice(-1)))
+    exam.grade([first])
+    examgen.generate(exam.file, [Student("s1")], exam.folder, pdf=False, resit=True)
+    graded = exam.grade([first, ("s1", at(11), right(exam.moodle(1, fresh=True)[0]))], "later.csv")
+    assert [(result.sitting, result.score) for result in graded.sittings[:2]] == [(1, 9), (2, 10)]
+
+
 def test_a_problem_that_the_quiz_left_out_awaits_review(tmp_path):
     exam = LmsExam(tmp_path, REGRESSION * 2)
     graded = exam.grade([("s1", at(10), right(exam.moodle(1)[1]))])
