@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from solvers.values import Fraction, Number
@@ -62,7 +63,13 @@ class Precision:
     relative: float = 0
     evaluated: bool = False
 
+    @cached_property
+    def is_usual(self) -> bool:
+        return self.printed == (WORKING,) and not self.absolute and not self.relative
+
     def tolerance(self, value: Number, exact: bool = False) -> float:
         """Never under a unit of any printed rounding, so whoever followed their paper keeps the mark."""
+        if self.is_usual:
+            return 0 if exact else WORKING.unit(value)
         allowed = max(self.absolute, self.relative * abs(float(value)))
         return allowed if exact else max(allowed, *[rounding.unit(value) for rounding in self.printed])

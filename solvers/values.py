@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _NUMERAL = re.compile(
 )
 
 
+@lru_cache(maxsize=8192)
 def exact(text: str) -> Fraction:
     """The number that an integer, a decimal or a fraction spells."""
     if not _NUMERAL.fullmatch(text):
@@ -34,6 +36,7 @@ def exact(text: str) -> Fraction:
     return from_numeral(text)
 
 
+@lru_cache(maxsize=8192)
 def from_numeral(text: str) -> Fraction:
     """For text known to be a numeral. Never call Fraction on text: given one digit, quicktions corrupts memory."""
     numerator, slash, denominator = text.partition("/")
@@ -73,7 +76,7 @@ def entries(value: Any) -> list[Any]:
 def shape(value: Any) -> tuple[int, ...]:
     if type(value) is not list:
         return ()
-    return (len(value), *shape(value[0])) if value else (0,)
+    return (len(value), *shape(value[0])) if value and type(value[0]) is list else (len(value),)
 
 
 def each(function: Callable[[Any], Any], value: Any) -> Any:

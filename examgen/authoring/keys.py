@@ -1,5 +1,6 @@
 """A variant as it is issued: its givens, and a key for each part."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -51,16 +52,15 @@ class Key:
 
     def matches(self, value: Any, target: Any, band: list[float], precision: Precision) -> list[bool]:
         """Entry by entry, whether a value of the right shape is close enough to a target."""
+        if value == target:
+            return [True] * len(band)
         if self.kind not in NUMERIC:
-            return [value == target]
-        return [
-            entry is not None
-            and (
-                entry == wanted
-                or abs(entry - wanted) <= self.tolerance(wanted, precision) * (1 + 1e-9) + slack
-            )
-            for entry, wanted, slack in zip(entries(value), entries(target), band, strict=True)
-        ]
+            return [False]
+        found = []
+        for entry, wanted, slack in zip(entries(value), entries(target), band, strict=True):
+            gap = math.inf if entry is None else abs(float(entry - wanted))
+            found.append(gap <= slack or gap <= self.tolerance(wanted, precision) * (1 + 1e-9) + slack)
+        return found
 
     def to_json(self) -> list[Any]:
         value = self.value

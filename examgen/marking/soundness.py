@@ -8,6 +8,7 @@ from examgen.precision import WORKING, Rounding, round_half_up
 from solvers.values import entries
 
 EASY_VALUES = (0, 1, -1)  # these would make later steps trivial
+_TWO_FIGURES = Rounding(None, 2)
 
 
 class Soundness(IntEnum):
@@ -33,8 +34,6 @@ def judge(key: Key, value: Any, expected: Any, accepted: list[bool]) -> Soundnes
         count = len(accepted)
         pairs = zip(entries(value), accepted, strict=True)
         wrong = [entry for entry, good in pairs if not good and entry is not None]
-    if all(accepted):
-        return Soundness.SLIPPED
     if len(wrong) > max(1, count // 2):
         return Soundness.UNSOUND
     if not key.conclusion and any(entry in EASY_VALUES for entry in wrong):
@@ -59,11 +58,11 @@ def is_coarse(key: Key, value: Any, expected: Any, accepted: list[bool]) -> bool
 
 
 def _is_rounding(entry: Any, wanted: Any) -> bool:
-    if type(wanted) is int or not abs(entry - wanted) < 0.5 * abs(wanted):
+    if type(wanted) is int or not wanted:
         return False
     # One significant figure is too easy to hit by chance, unless it takes two decimals to write.
-    two_figures = Rounding(None, 2).decimals(wanted)
+    two_figures = _TWO_FIGURES.decimals(wanted)
     fewest = max(two_figures - (two_figures > 2), 0)
-    return any(
+    return abs(entry - wanted) <= 0.51 * 10.0**-fewest and any(
         round_half_up(wanted, decimals) == entry for decimals in range(fewest, WORKING.decimals(wanted) + 1)
     )
