@@ -191,3 +191,15 @@ def test_an_exam_without_answer_sheets_is_refused(issue):
     folder, _, _ = issue('[[problem]]\ntype = "linear-regression"')
     with pytest.raises(examgen.ExamgenError, match="answer_sheets = true"):
         scan(folder, [])
+
+
+def test_expressions_and_hand_marked_answers_are_cropped_for_a_person(issue, digits):
+    text = 'answer_sheets = true\nseed = "z"\n[[problem]]\ntype = "lagrange-dual"\n'
+    folder, exam, (paper, _) = issue(text + '[[problem]]\ntype = "fixed"\ntext = "Explain."')
+    (page,) = filled_pages(exam, paper, {}, digits, np.random.default_rng(0))
+    free = [panel for panel in sheets_of(exam, paper)[0] if panel.style == "free"]
+    for panel in free:
+        Hand(page, digits, np.random.default_rng(0)).write("25", panel.boxes[0])
+    scan(folder, [save(folder / "a.png", scanned(page))])
+    assert {exam.parts[panel.part].kind for panel in free} == {"expression", "manual"}
+    assert all(marks(folder)[panel.part].review and marks(folder)[panel.part].typed == "??" for panel in free)
