@@ -57,7 +57,7 @@ def explain_mark(
         sentences = [
             words(f"verdict {mark.verdict}" if mark.reason in ("", "mistake") else f"reason {mark.reason}")
         ]
-    if mark.expected and mark.verdict in ("wrong", "partial") and mark.reason != "override":
+    if mark.expected and mark.verdict in ("wrong", "partial") and not mark.reason:
         sentences.append(words("expected"))
     if mark.review and mark.reason not in ("by-hand", "doubt"):
         sentences.append(words("review"))
@@ -85,4 +85,4 @@ def awaiting_review(
 
 def _short(text: str) -> str:
     """Long decimals cut to what a reader can use."""
-    return re.sub(r"\d*\.\d{9,}(e-?\d+)?", lambda match: f"{float(match[0]):.7g}", text)
+    return re.sub(r"\d*\.\d{9,}(e-?\d+)?", lambda match: f"{float(match[0]):.6g}", text)

@@ -1,11 +1,23 @@
 """A student's feedback: each answer with its mark and the reason, then their own worked solution."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from examgen.documents.explanation import Explained, explain
 from examgen.documents.markdown import inline
-from examgen.documents.model import Block, Document, Heading, Image, PageBreak, Paragraph, Styled, Table, Text
+from examgen.documents.model import (
+    Block,
+    Document,
+    Heading,
+    Image,
+    PageBreak,
+    Paragraph,
+    Styled,
+    Table,
+    Text,
+    Together,
+)
 from examgen.documents.page_text import exam_document, number
 from examgen.documents.problem_blocks import solution_blocks
 from examgen.documents.solutions import solution_language
@@ -49,12 +61,18 @@ def mark_blocks(
         blocks.append(
             Table([header, *map(_row, items)], ["left", "left", "left", "left", "right"], align="left")
         )
+        remarks: dict[str, list[str]] = defaultdict(list)
         for item in items:
-            letter = Styled("bold", [f"{item.part.id} "])
-            if item.mark.verdict != "right" or item.mark.reason or item.part.id in crops:
-                blocks.append(Paragraph([letter, *inline(item.why)], small=True))
-            if item.part.id in crops:
-                blocks.append(Image(crops[item.part.id], CROP_WIDTH))
+            if item.mark.verdict != "right" or item.mark.reason:
+                remarks[item.why].append(item.part.id)
+        blocks += [
+            Paragraph([Styled("bold", [", ".join(ids) + " "]), *inline(why)], small=True)
+            for why, ids in remarks.items()
+        ]
+        for item in items:
+            if crop := crops.get(item.part.id):
+                label = Paragraph([Styled("bold", [f"{item.part.id} "]), shown(item.reading)], small=True)
+                blocks.append(Together([label, Image(crop, CROP_WIDTH)]))
     return blocks
 
 

@@ -21,6 +21,7 @@ from examgen.marking.item_analysis import analyse
 from examgen.wording import page
 
 BARS = 10
+MOST_LABELS = 6
 MOST_MISTAKES = 12
 MOST_PENDING = 200
 
@@ -31,13 +32,9 @@ def report_document(record: Record, results: Sequence[Result], by: str = "") -> 
     title = f"{record.exam.settings.title} · {report.words('heading')}"
     blocks: list[Block] = [Heading([title], 0), *report.summary()]
     if report.analysis.scores:
-        blocks += [
-            *report.distribution(),
-            *(report.groups(by) if by else ()),
-            *report.items(),
-            *report.mistakes(),
-        ]
-    return Document([*blocks, *report.flags(), *report.pending()], title, record.exam.settings.language)
+        blocks += [*report.distribution(), *(report.groups(by) if by else ()), *report.mistakes()]
+        blocks += [*report.flags(), *report.pending(), *report.items()]
+    return Document(blocks, title, record.exam.settings.language)
 
 
 class _Report:
@@ -63,12 +60,15 @@ class _Report:
     def distribution(self) -> list[Block]:
         width = (self.results[0].out_of or 1) / BARS
         counts = Counter(min(math.floor(score / width + 1e-9), BARS - 1) for score in self.analysis.scores)
-        bars = [
-            figures.Region([(left, 0), (left, count), (right, count), (right, 0)])
-            for left, right, count in (
-                ((bar + 0.04) * width, (bar + 0.96) * width, n) for bar, n in counts.items()
-            )
-        ]
+        bars: list[figures.Layer] = []
+        for bar, count in counts.items():
+            corners = [
+                (bar * width, 0),
+                (bar * width, count),
+                ((bar + 1) * width, count),
+                ((bar + 1) * width, 0),
+            ]
+            bars += [figures.Region(corners), figures.Curve(corners)]
         plot = figures.Plot(
             bars, self.axes[0], self.axes[1], (0, BARS * width), (0, max(5, 1.1 * max(counts.values())))
         )
@@ -85,12 +85,13 @@ class _Report:
     def items(self) -> list[Block]:
         items = self.analysis.items
         placed = [item for item in items if item.facility is not None and item.discrimination is not None]
-        points = figures.Points(
-            [(i.facility, i.discrimination) for i in placed], labels=[i.part.id for i in placed]
-        )
+        # Only the parts worth a second look are named, or the labels would cover each other.
+        named = sorted(placed, key=lambda i: min(i.facility or 0, i.discrimination or 0))[:MOST_LABELS]
+        labels = [item.part.id if item in named else "" for item in placed]
+        points = figures.Points([(i.facility, i.discrimination) for i in placed], labels=labels)
         lowest = min([0, *(item.discrimination or 0 for item in placed)])
-        layers = [figures.Line(0, 1, -0.2, "dashed"), points]
-        plot = figures.Plot(layers, self.axes[2], self.axes[3], (0, 1.05), (lowest - 0.05, 1.05))  # type: ignore[arg-type]
+        layers: list[figures.Layer] = [figures.Line(0, 1, -0.2, "dashed"), points]
+        plot = figures.Plot(layers, self.axes[2], self.axes[3], (0, 1.05), (lowest - 0.05, 1.05))
         rows = (
             [
                 *(item.part.id, item.part.name, number(item.part.points)),

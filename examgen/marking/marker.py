@@ -58,6 +58,7 @@ class _Marker:
         self.problem = problem
         self.variant = variant
         self.working = Working(problem, variant)
+        self.mistakes: dict[str, str] = {}
         self.standing: dict[str, Soundness] = {}
 
     def mark(self, part: ExamPart, typed: str | None, ancestors: Sequence[ExamPart]) -> Mark:
@@ -105,6 +106,11 @@ class _Marker:
         if slipped or (answered and self._may_be_rounding(key, value, right, answered)):
             expected, accepted = self.working.follow(part, value, right)
 
+        mistake = "" if all(accepted) else self.working.known_mistake(part, value)
+        if mistake and any(self.mistakes.get(above.name) == mistake for above in ancestors):
+            # Carried on from the part in which it has already cost marks.
+            mistake, expected, accepted = "", value, [True] * len(right)
+
         mark = Mark(part.id, typed, "wrong")
         weakest = max(ancestors, key=lambda above: self.standing[above.name], default=None)
         if weakest and self.standing[weakest.name] >= Soundness.DOUBTFUL:
@@ -124,8 +130,9 @@ class _Marker:
         standing = Soundness.SLIPPED
         if all(accepted):
             standing = Soundness.SLIPPED if slipped else Soundness.RIGHT
-        elif mistake := self.working.known_mistake(part, value):
+        elif mistake:
             mark.reason, mark.detail = "mistake", mistake
+            self.mistakes[part.name] = mistake
         elif is_coarse(key, value, expected, accepted):
             mark.reason, mark.detail = "coarse", ""
         else:

@@ -113,6 +113,16 @@ def test_a_conclusion_needs_its_working(alpha, earns):
     assert marks("notes-6-svm", typed, conclusions_need_working=False)["support_vectors"].points
 
 
+def test_a_known_mistake_that_is_carried_on_costs_once():
+    found = marks(
+        "mitchell-playtennis-id3", {"impurity": "0.6518", "scores": "[0.1710, 0.02026, 0.1052, 0.03336]"}
+    )
+    assert [(mark.verdict, mark.reason) for mark in found.values()] == [
+        ("wrong", "mistake"),
+        ("follow-through", ""),
+    ]
+
+
 def test_zero_never_passes_for_a_small_probability():
     def verdict(typed):
         return marks("notes-3-2-watermelon", {"scores": typed})["scores"].verdict
