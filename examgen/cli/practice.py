@@ -95,7 +95,7 @@ def _write_personal_sets(folder: Path, out: Path | None, engine: str, as_json: b
 
     with progress_bars() as progress:
         written = personal_practice(folder, out, engine=engine, progress=progress)
-    say(f"Wrote a practice set for {len(written.sets)} students in {written.folder}.", aside=as_json)
+    say(f"Personal sets written to {written.folder}: {len(written.sets)}.", aside=as_json)
     if as_json:
         print_json({"folder": str(written.folder), "students": list(written.sets)})
 

@@ -52,7 +52,7 @@ def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list
     for record in records:
         for token, holder, time, withdrawn in record.db.execute("SELECT * FROM links"):
             stored[record, holder].append((time, token, withdrawn))
-    rows = defaultdict(list)
+    rows: dict[Record, list[tuple[str, str, str, bool]]] = defaultdict(list)
     for bearer in bearers:
         known = sorted(link for place in bearer.places for link in stored[place])
         times = {token: time for time, token, _ in known}

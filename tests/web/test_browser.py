@@ -134,6 +134,19 @@ def test_sitting_an_exam_by_keyboard_through_a_reload_and_a_killed_server(page, 
     assert school.scores()["s1"] == 8
 
 
+def test_a_change_that_comes_too_late_is_shown_as_not_saved(page, school):
+    school.start()
+    with running("out"):
+        page.goto(mailed_links()["s1"])
+        page.get_by_label("Answer to 1c").fill("12")
+        expect(page.locator("#read-1c")).to_have_text("Read as 12")
+        school.exam(top="[online]\ncloses = 2020-01-01")
+        school.generate()
+        page.get_by_label("Answer to 1c").fill("34")
+        expect(page.get_by_role("alert")).to_contain_text("1c: 34")
+        expect(page.get_by_label("Answer to 1c")).to_have_value("12")
+
+
 def test_reviewing_entering_and_releasing(page, school):
     keys = school.start(MIXED)
     crop = BytesIO()
