@@ -9,7 +9,7 @@ from examgen.authoring import ProblemType
 from examgen.authoring.keys import NUMERIC, Key, Variant
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marks import Mark
-from examgen.marking.soundness import Soundness, is_coarse, judge
+from examgen.marking.soundness import Soundness, is_close, is_coarse, judge
 from examgen.marking.working import Working, comparable, near_misses
 
 
@@ -137,6 +137,12 @@ class _Marker:
             mark.reason, mark.detail = "coarse", ""
         else:
             standing = judge(key, value, expected, accepted)
+            if (
+                not mark.reason
+                and part.precision.is_usual
+                and is_close(key, value, expected, accepted, part.precision)
+            ):
+                mark.reason, mark.review, standing = "close", True, Soundness.SLIPPED
         self.standing[part.name] = standing
         self.working.write(part, value, expected)
         return mark

@@ -8,6 +8,7 @@ Reason = Literal[
     "",  # the verdict says it all
     "mistake",  # `detail` names a known mistake
     "coarse",  # right, but rounded too far
+    "close",  # just outside the band, perhaps by another order of rounding
     "shape",  # the wrong number of entries
     "unsound",  # no follow-through, as too much is wrong in the part `detail`
     "unsupported",  # a right conclusion, but the part `detail` is blank or unsound

@@ -4,10 +4,11 @@ from enum import IntEnum
 from typing import Any
 
 from examgen.authoring.keys import NUMERIC, Key
-from examgen.precision import WORKING, Rounding, round_half_up
+from examgen.precision import WORKING, Precision, Rounding, round_half_up
 from solvers.values import entries
 
 EASY_VALUES = (0, 1, -1)  # these would make later steps trivial
+CLOSE = 2.5  # times what is accepted
 _TWO_FIGURES = Rounding(None, 2)
 
 
@@ -54,6 +55,19 @@ def is_coarse(key: Key, value: Any, expected: Any, accepted: list[bool]) -> bool
         return False
     return all(
         entry is not None and (entry == wanted or _is_rounding(entry, wanted)) for entry, wanted in pairs
+    )
+
+
+def is_close(key: Key, value: Any, expected: Any, accepted: list[bool], precision: Precision) -> bool:
+    """Whether every wrong entry misses by so little that a route which the band does not foresee could explain it."""
+    if key.kind not in NUMERIC or not any(key.band):
+        return False
+    return all(
+        good
+        or (entry is not None and abs(entry - wanted) <= CLOSE * (key.tolerance(wanted, precision) + band))
+        for good, entry, wanted, band in zip(
+            accepted, entries(value), entries(expected), key.band, strict=True
+        )
     )
 
 

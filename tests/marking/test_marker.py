@@ -50,6 +50,11 @@ def test_the_band_admits_work_from_rounded_values(typed, verdict):
     assert heights(prediction=typed)["prediction"].verdict == verdict
 
 
+def test_a_miss_just_outside_the_band_goes_to_review():
+    near, far = (heights(prediction=typed)["prediction"] for typed in ("163.1023", "163.1163"))
+    assert (near.points, near.review, far.points, far.review) == (0, True, 0, False)
+
+
 def test_one_slip_costs_one_part():
     found = heights(det="1481", theta="[-248.5375, 5.7232]", prediction="152.0865")
     assert [mark.verdict for mark in found.values()] == [
