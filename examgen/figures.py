@@ -21,6 +21,13 @@ Emphasis: TypeAlias = Literal["plain", "highlight", "pruned"]
 CLASS_MARKERS: tuple[Marker, ...] = ("dot", "circle", "triangle", "square", "diamond", "cross")
 """Markers that are easy to tell apart: give the i-th class the i-th."""
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def subscripted(letter: str, index: int | str) -> str:
+    """A name such as x₁, for a figure."""
+    return letter + str(index).translate(_SUBSCRIPTS)
+
 
 @dataclass(frozen=True)
 class Points:

@@ -16,6 +16,7 @@ from solvers.tree_growth import Tree, choose, grow, top_of, waiting
 from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
 
 PREFIXES = ("", "second_", "third_")
+_LOG_2 = math.log10(2)
 
 graph = Graph()
 graph.step(tree_growth.task)
@@ -28,33 +29,35 @@ def node(task: Task) -> Subset:
 
 
 @graph.step
-def log_base() -> Number:
-    return 2
+def log_of_base() -> Number:
+    """Many calculators lack log₂, so a student may divide by this, or by ln 2, and round it first."""
+    return _LOG_2
 
 
-def terms(node: Subset | None, log_base: Number) -> Vector:
+def terms(node: Subset | None, log_of_base: Number) -> Vector:
     """Each class's −p log p, or p² for the Gini value."""
     shares = [Fraction(count) / node.size for count in node.counts if count] if node else []
     if node and node.task.by_gini:
         return [share**2 for share in shares]
-    return [-share * math.log(share, log_base) for share in shares]
+    return [_in_base(-share * math.log2(share), log_of_base) for share in shares]
 
 
 def impurity(node: Subset | None, terms: Vector) -> Number:
     return node and (1 - sum(terms) if node.task.by_gini else sum(terms))
 
 
-def _in_base(value: Number, log_base: Number) -> Number:
-    return value / math.log2(log_base) if type(value) is float else value
+def _in_base(value: Number, log_of_base: Number) -> Number:
+    return value * (_LOG_2 / log_of_base) if type(value) is float else value
 
 
 def _splits(node: Subset | None) -> list[Split | None]:
     return node.splits if node else []
 
 
-def branch_impurities(node: Subset | None, log_base: Number) -> Matrix:
+def branch_impurities(node: Subset | None, log_of_base: Number) -> Matrix:
     return [
-        [_in_base(value, log_base) for value in split.impurities] if split else [] for split in _splits(node)
+        [_in_base(value, log_of_base) for value in split.impurities] if split else []
+        for split in _splits(node)
     ]
 
 
@@ -64,10 +67,10 @@ def remainders(node: Subset | None, branch_impurities: Matrix) -> Vector:
     return [split.weighted_mean(values) if split else 0 for split, values in pairs]
 
 
-def known_impurities(node: Subset | None, log_base: Number) -> Vector:
+def known_impurities(node: Subset | None, log_of_base: Number) -> Vector:
     """Of the rows that have the attribute's value, where some lack it."""
     return [
-        _in_base(split.subset.task.impurity(split.known), log_base) if split and not split.complete else 0
+        _in_base(split.subset.task.impurity(split.known), log_of_base) if split and not split.complete else 0
         for split in _splits(node)
     ]
 
@@ -81,9 +84,9 @@ def gains(node: Subset | None, impurity: Number, known_impurities: Vector, remai
     return [value if abs(value) > TIE else Fraction(0) for value in found]
 
 
-def split_info(node: Subset | None, log_base: Number) -> Vector:
+def split_info(node: Subset | None, log_of_base: Number) -> Vector:
     splits = _splits(node) if node and node.task.by_ratio else []
-    return [_in_base(entropy_of(split.sizes), log_base) if split else 0 for split in splits]
+    return [_in_base(entropy_of(split.sizes), log_of_base) if split else 0 for split in splits]
 
 
 def scores(

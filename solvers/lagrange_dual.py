@@ -77,9 +77,15 @@ def at_zero(
 
 
 @graph.step
-def minimiser(form: Quadratic, constraints: list[Constraint], at_zero: list[int]) -> Matrix:
+def added(constraints: list[Constraint]) -> list[Constraint]:
+    """Those whose terms λᵢgᵢ are added to f. One wrong sign here shows in both x(λ) and θ."""
+    return constraints
+
+
+@graph.step
+def minimiser(form: Quadratic, added: list[Constraint], at_zero: list[int]) -> Matrix:
     """x(λ). Each variable's row holds its constant, then its coefficient of each λᵢ."""
-    return _inner_minimum(form, constraints, at_zero)
+    return _inner_minimum(form, added, at_zero)
 
 
 @graph.step
@@ -113,9 +119,9 @@ def f_of_multipliers(
 
 
 @graph.step
-def g_of_multipliers(constraints: list[Constraint], minimiser: Matrix, names: list[str]) -> list[Polynomial]:
+def g_of_multipliers(added: list[Constraint], minimiser: Matrix, names: list[str]) -> list[Polynomial]:
     start, *moves = transpose(minimiser)
-    pairs = zip(constraints, values_at(constraints, start), strict=True)
+    pairs = zip(added, values_at(added, start), strict=True)
     return [affine(names, apply(moves, constraint.normal), offset) for constraint, offset in pairs]
 
 

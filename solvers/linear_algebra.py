@@ -2,7 +2,7 @@
 
 from operator import mul
 
-from solvers.values import Fraction, Matrix, Number, Refusal, Vector
+from solvers.values import Fraction, Matrix, Number, Vector
 
 
 def dot(left: Vector, right: Vector) -> Number:
@@ -47,19 +47,3 @@ def determinant(matrix: Matrix) -> Number:
 def adjugate_of(matrix: Matrix) -> Matrix:
     size = range(len(matrix))
     return [[cofactor(matrix, row, column) for row in size] for column in size]
-
-
-def solve_system(matrix: Matrix, right: Vector) -> Vector:
-    """The one solution of a square system of fractions, by Gauss-Jordan elimination."""
-    rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
-    for column in range(len(rows)):
-        pivot = next((index for index in range(column, len(rows)) if rows[index][column]), None)
-        if pivot is None:
-            raise Refusal("the matrix is singular")
-        rows[column], rows[pivot] = rows[pivot], rows[column]
-        scale = Fraction(1) / rows[column][column]
-        leading = rows[column] = [entry * scale for entry in rows[column]]
-        for index, row in enumerate(rows):
-            if index != column and row[column]:
-                rows[index] = [a - row[column] * b for a, b in zip(row, leading, strict=True)]
-    return [row[-1] for row in rows]

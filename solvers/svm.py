@@ -5,16 +5,16 @@ set of points has α > 0: it starts as the closest opposite pair, gains the poin
 margin, and loses a point whose α would turn negative. W rises at each round, so no set comes back.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from solvers.distances import square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, dot, transpose
 from solvers.polynomial import Polynomial
-from solvers.quadratic import Quadratic, affine, spread
+from solvers.quadratic import Quadratic, affine, spread, submatrix
 from solvers.row_reduction import solutions_of
 from solvers.values import Fraction, Matrix, Number, Refusal, Vector
 
@@ -49,6 +49,11 @@ class Round:
     @property
     def eliminated(self) -> Polynomial:
         return affine(self.names, self.signs)
+
+    def unreduced(self, Q: Matrix) -> Polynomial:
+        """W in all the members' α."""
+        hessian = [[-entry for entry in row] for row in submatrix(Q, self.members)]
+        return Quadratic(hessian, [1] * len(hessian)).polynomial([f"alpha{i + 1}" for i in self.members])
 
     def plain(self) -> dict[str, Any]:
         return {"points": [index + 1 for index in self.members], "alpha": self.alpha}
@@ -173,8 +178,13 @@ def support_vectors(alpha: Vector) -> frozenset[int]:
 
 
 @graph.step
-def w(alpha: Vector, signed_points: Matrix) -> Vector:
-    return apply(transpose(signed_points), alpha)
+def weighted_points(alpha: Vector, signed_points: Matrix) -> Matrix:
+    return [[factor * entry for entry in point] for factor, point in zip(alpha, signed_points, strict=True)]
+
+
+@graph.step
+def w(weighted_points: Matrix) -> Vector:
+    return [sum(column) for column in transpose(weighted_points)]
 
 
 @graph.step
@@ -191,9 +201,7 @@ def squared_norm(w: Vector) -> Number:
 
 @graph.step
 def norm(squared_norm: Number) -> Number:
-    square = Fraction(squared_norm)
-    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
-    return root if root**2 == square else math.sqrt(square)
+    return square_root(squared_norm)
 
 
 @graph.step

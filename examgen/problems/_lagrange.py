@@ -8,12 +8,12 @@ from typing import Annotated, Any, cast
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, ValidationInfo
 
 from examgen.answers import DOUBTS, read
-from examgen.authoring import Given
+from examgen.authoring import Given, ProblemType
 from examgen.notation import symbol
 from examgen.wording import as_math
 from solvers.linear_algebra import apply, dot, transpose
 from solvers.polynomial import Polynomial
-from solvers.programme import Constraint, Relation
+from solvers.programme import Case, Constraint, Relation
 from solvers.quadratic import Quadratic, affine, degree_of, is_positive_definite, is_positive_semidefinite
 from solvers.values import Matrix, Vector, from_numeral
 
@@ -113,9 +113,21 @@ def captions(names: list[str]) -> list[str]:
     return [as_math(symbol(name)) for name in names]
 
 
-def subscripted(name: str) -> str:
-    """A variable's name for a figure."""
-    return name.replace("lambda", "λ").translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+def add_case_rules(problem: ProblemType) -> None:
+    """The first of the `cases` has no tight inequality, and the last has them all."""
+
+    @problem.requires
+    def the_cases_must_be_examined(cases: list[Case], optimum: Case) -> bool:
+        """If some inequality is inactive, the active ones are not just those that the first case violates."""
+        return optimum.tight == cases[-1].tight or {*cases[0].tight, *cases[0].violated} != {*optimum.tight}
+
+    @problem.mistake("multipliers")
+    def all_assumed_tight(cases: list[Case]) -> Vector | None:
+        return None if cases[-1].valid else cases[-1].multipliers or None
+
+    @problem.mistake("multipliers")
+    def feasibility_unchecked(cases: list[Case]) -> Vector | None:
+        return next((case.multipliers for case in cases[1:] if case.violated and not case.negative), None)
 
 
 # Each determinant divides a power of ten, so the working has short decimals.

@@ -117,9 +117,9 @@ def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
     return [*asked, *([Part("prediction", choices=task.classes)] if query else [])]
 
 
-@problem.mistake("log_base")
+@problem.mistake("log_of_base")
 def natural_logarithm(task: Task) -> Number:
-    return None if task.by_gini else math.e
+    return None if task.by_gini else math.log10(math.e)
 
 
 @problem.mistake("branch_impurities")

@@ -5,12 +5,12 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Part, ProblemType, Table
+from examgen.authoring import Part, ProblemType, Table
 from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, counted_column
 from examgen.problems._samples import require_among
 from examgen.problems._stories import CLASSES, STORIES, Measurement, uneven_labels
 from solvers import gaussian_naive_bayes as solver
-from solvers.values import Matrix, entries
+from solvers.values import Fraction, Matrix, entries
 
 SIZES = {"easy": (8, 1, 1), "standard": (10, 2, 2), "hard": (13, 3, 2)}  # rows, discrete, continuous
 EXPONENTS = (0.01, 4)  # the sample is neither at a mean nor far out in a tail

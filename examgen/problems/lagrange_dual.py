@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from examgen.authoring import Options, Part, ProblemType
-from examgen.figures import Curve, Line, Plot, Points, Row
-from examgen.problems._lagrange import Programme, captions, sample_programme, subscripted
+from examgen.figures import Curve, Line, Plot, Points, Row, subscripted
+from examgen.problems._lagrange import Programme, add_case_rules, captions, sample_programme
 from solvers.lagrange_dual import graph
 from solvers.polynomial import Polynomial
 from solvers.programme import Constraint
@@ -60,14 +60,17 @@ def parts(variables: list[str], names: list[str], multipliers_unique: bool) -> l
     ]
 
 
-@problem.mistake("minimiser")
-def multipliers_subtracted(minimiser: Matrix) -> Matrix:
-    return [[row[0], *(-entry for entry in row[1:])] for row in minimiser]
+@problem.mistake("added")
+def multipliers_subtracted(constraints: list[Constraint]) -> list[Constraint]:
+    return [Constraint(c.right, c.relation, c.left) for c in constraints]
 
 
 @problem.mistake("dual_function")
 def constraint_terms_left_out(f_of_multipliers: Polynomial) -> Polynomial:
     return f_of_multipliers
+
+
+add_case_rules(problem)
 
 
 @problem.mistake("x")
@@ -106,5 +109,5 @@ def dual_curve(
             Curve(curve, "solid", "dual function"),
             Points([(best, value)], "star", legend="dual maximum"),
         ]
-        plots.append(Plot(layers, subscripted(name), "θ"))
+        plots.append(Plot(layers, subscripted("λ", name.removeprefix("lambda")), "θ"))
     return Row(plots) if len(plots) > 1 else plots[0]

@@ -7,11 +7,11 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Options, Part, ProblemType
-from examgen.figures import Curve, HalfPlanes, Layer, Line, Plot, Points
-from examgen.problems._lagrange import Programme, captions, sample_programme, subscripted
+from examgen.figures import Curve, HalfPlanes, Layer, Line, Plot, Points, subscripted
+from examgen.problems._lagrange import Programme, add_case_rules, captions, sample_programme
 from solvers.lagrange_kkt import graph
 from solvers.polynomial import Polynomial
-from solvers.programme import Case, Constraint, Response, cases_of
+from solvers.programme import Constraint
 from solvers.quadratic import Quadratic, constant_of
 from solvers.values import Number, Vector
 
@@ -107,11 +107,7 @@ def multipliers_subtracted(multipliers: Vector) -> Vector:
     return [-entry for entry in multipliers]
 
 
-@problem.mistake("multipliers")
-def all_assumed_tight(offsets: Vector, response: Response, optimum: Case) -> Vector | None:
-    if len(optimum.tight) == len(offsets):
-        return None
-    return next(cases_of(offsets, response.coupling, [True] * len(offsets))).multipliers or None
+add_case_rules(problem)
 
 
 @problem.mistake("value")
@@ -159,4 +155,5 @@ def contours(
         Points([free_minimum], "cross", legend="unconstrained minimum"),
         Points([x], "star", legend="optimum"),
     ]
-    return Plot(layers, subscripted(variables[0]), subscripted(variables[1]), equal_aspect=True)
+    across, up = (subscripted(name[0], name[1:]) for name in variables)
+    return Plot(layers, across, up, equal_aspect=True)

@@ -52,16 +52,19 @@ class Story(NamedTuple):
 
 STORIES = {
     "height-weight": Story(
-        [Feature("Height (in)", range(60, 78), 4.5), Feature("Exercise (h)", range(1, 10), -2.5)],
+        [Feature("Height (in)", range(60, 78), 4.5), Feature("Exercise (h per week)", range(1, 10), -2.5)],
         "Weight (lb)",
         155,
         6,
     ),
     "study-marks": Story(
-        [Feature("Study (h)", range(2, 21), 2.1), Feature("Absences", range(8), -2.2)], "Mark", 62, 3.5
+        [Feature("Study (h per week)", range(2, 21), 2.1), Feature("Absences", range(8), -2.2)],
+        "Mark",
+        62,
+        3.5,
     ),
     "flat-rent": Story(
-        [Feature("Area (m²)", range(30, 91), 2.6), Feature("Distance (km)", range(1, 13), -5)],
+        [Feature("Area (m²)", range(30, 91), 2.6), Feature("Distance to centre (km)", range(1, 13), -5)],
         "Rent (€ per week)",
         230,
         10,
@@ -95,6 +98,12 @@ def marks_stay_under_100(story: str, y: Vector) -> bool:
 
 
 @problem.requires
+def the_query_lies_among_the_data(samples: Matrix, query: Matrix) -> bool:
+    """The rows are sorted by their first feature."""
+    return bool(samples[0][0] < query[0][0] < samples[-1][0])
+
+
+@problem.requires
 def slopes_suit_the_story(story: str, theta: Vector) -> bool:
     return all(
         slope / feature.slope > 0.3
@@ -116,6 +125,11 @@ def parts(data: Table, query: Matrix) -> list[Part]:
             else []
         ),
     ]
+
+
+@problem.mistake("X")
+def intercept_last(X: Matrix) -> Matrix:
+    return [[*row[1:], row[0]] for row in X]
 
 
 @problem.mistake("adjugate")

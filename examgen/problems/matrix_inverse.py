@@ -64,9 +64,8 @@ def no_cofactor_is_zero(inverse: Matrix) -> bool:
 
 
 @problem.requires
-def x_is_hard_to_guess(x: Vector, inverse: Matrix, b: Vector) -> bool:
-    """Nor has it a 0 when multiplied the wrong way round, where rounding would blur that mistake."""
-    return all(entry not in (0, 1) for entry in x) and all(apply(transpose(inverse), b))
+def x_is_hard_to_guess(x: Vector) -> bool:
+    return all(entry not in (0, 1) for entry in x)
 
 
 @problem.parts

@@ -5,11 +5,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Fraction, Part, ProblemType, Table
+from examgen.authoring import Part, ProblemType, Table
 from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, counted_column
 from examgen.problems._stories import CLASSES, STORIES, uneven_labels
 from solvers.naive_bayes import graph, likelihoods
-from solvers.values import Matrix, Number
+from solvers.values import Fraction, Matrix, Number
 
 SIZES = {"easy": (11, 2), "standard": (14, 3), "hard": (18, 4)}  # rows, attributes
 

@@ -65,21 +65,24 @@ POINTS = {"easy": 3, "standard": 4, "hard": 6}
 REACH = {"easy": 4, "standard": 4, "hard": 5}
 WIDEST_GAP = 12  # between the classes' levels; it bounds the denominator of w, and its square that of α
 _SHORT_STEPS = [step for step in product(range(-3, 4), repeat=2) if 0 < dot([*step], [*step]) <= 13]
+# Between two support vectors. Each gives its own margin, and fractions of like length.
+_SQUARED_MARGINS = (13, 17, 18, 26, 29, 34)
+_SLANTED_STEPS = [[x, y] for x, y in product(range(-5, 6), repeat=2) if x * x + y * y in _SQUARED_MARGINS]
 
 
 def _support(rng: Random, count: int) -> tuple[Vector, Matrix]:
     """A normal of the plane, and support vectors: the origin, and above it the other class's one or two."""
+    if count == 2:
+        step = rng.choice(_SLANTED_STEPS)
+        return step, [[0, 0], step]
     while True:
         first, second = map(list, rng.sample(_SHORT_STEPS, 2))
-        if count == 2:
-            normal, above, balanced = first, [first], True
-        else:
-            edge = [second[0] - first[0], second[1] - first[1]]
-            normal, above = [edge[1], -edge[0]], [first, second]
-            # Both have α > 0 when the foot of the perpendicular from the origin lies between them.
-            balanced = dot(edge, first) < 0 < dot(edge, second)
+        edge = [second[0] - first[0], second[1] - first[1]]
+        normal = [edge[1], -edge[0]]
+        # Both have α > 0 when the foot of the perpendicular from the origin lies between them.
+        balanced = dot(edge, first) < 0 < dot(edge, second)
         if balanced and all(normal) and 2 < dot(normal, first) <= WIDEST_GAP:
-            return normal, [[0, 0], *above]
+            return normal, [[0, 0], first, second]
 
 
 @problem.sampler
@@ -123,12 +126,6 @@ def only_support_vectors_enter_the_working(rounds: list[Round], support_vectors:
     return len(rounds) == len(support_vectors) - 1
 
 
-@problem.requires
-def no_term_vanishes(points: Matrix, labels: list[int], query: Vector, w: Vector) -> bool:
-    """Neither b, from whichever point it is taken, nor w·x is 0, where rounding would blur a mistake."""
-    return bool(dot(w, query)) and all(dot(w, x) != label for x, label in zip(points, labels, strict=True))
-
-
 @problem.parts
 def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
     """α is not asked where it has several right answers."""
@@ -151,6 +148,11 @@ def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
 @problem.mistake("signed_gram")
 def unsigned_gram(points: Matrix) -> Matrix | None:
     return [apply(points, point) for point in points] if len(points) <= LARGEST_WRITTEN_GRAM else None
+
+
+@problem.mistake("alpha")
+def closest_pair_only(rounds: list[Round]) -> Vector | None:
+    return rounds[0].alpha if len(rounds) > 1 else None
 
 
 @problem.mistake("w")

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from examgen import figures
-from examgen.authoring import Fraction, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring import Options, Part, ProblemType, Refusal, Table, labels
 from examgen.problems._stories import CLASSES, STORIES, Category, StoryName
 from examgen.problems._trees import TreeGiven, picture
 from solvers import tree_pruning as solver
@@ -15,7 +15,7 @@ from solvers.graph import Solution
 from solvers.splits import Split, Task
 from solvers.tree_growth import Tree
 from solvers.tree_pruning import TRIALS, Journey, Method, Outcome, Plan, Trial
-from solvers.values import Number, Vector
+from solvers.values import Fraction, Number, Vector
 
 # Training rows, validation rows, and the depths of the subtrees under two of the root's branches.
 SIZES = {"easy": (11, 9, (1, 1)), "standard": (14, 11, (2, 1)), "hard": (17, 13, (2, 2))}
@@ -180,8 +180,7 @@ def removed_nodes(nodes: list[Split], kept: frozenset[int]) -> frozenset[int]:
 
 
 def _numbered(tree: Tree, nodes: list[Split]) -> figures.Tree:
-    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    names = {split.subset: f"N{number}".translate(subscripts) for number, split in enumerate(nodes, 1)}
+    names = {split.subset: figures.subscripted("N", number) for number, split in enumerate(nodes, 1)}
     return picture(tree, lambda node: names.get(node, ""))
 
 

@@ -108,3 +108,11 @@ def test_rows_that_cannot_be_told_apart_take_the_majority():
 def test_refusals(given, message):
     with pytest.raises(ValueError, match=message):
         worked("decision-tree", **{"data": DATA, **given})
+
+
+@pytest.mark.parametrize("typed", ["0.9801", "0.9800"], ids=["ln 2 = 0.6931", "lg 2 = 0.3010"])
+def test_a_change_of_base_with_a_rounded_logarithm_keeps_the_mark(typed):
+    data = table(*[["a", "+"]] * 5, *[["b", "-"]] * 7)
+    exam = exam_of("decision-tree", {"given": {"data": data}})
+    problem = exam.problems[0]
+    assert mark_problem(exam, problem, problem.pinned, {"1a": typed})[0].verdict == "right"

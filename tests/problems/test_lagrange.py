@@ -8,8 +8,10 @@ from pydantic import ValidationError
 from scipy.optimize import approx_fprime, linprog, minimize
 
 from examgen import problems
+from examgen.api.verifying import exam_of
 from examgen.authoring import Refusal
 from examgen.authoring.narration import Narration
+from examgen.marking.marker import mark_problem
 
 KKT, DUAL = "lagrange-kkt", "lagrange-dual"
 GIVEN = {"variables": ["x", "y"], "objective": "x^2 + y^2", "constraints": ["x + y >= 4"]}
@@ -166,3 +168,18 @@ def test_formulas_are_read_as_people_type_them(typed):
 def test_malformed_givens_are_refused(name, change, message):
     with pytest.raises(ValidationError, match=message):
         solved(name, **change)
+
+
+@pytest.mark.parametrize(("name", "difficulty"), [(KKT, "standard"), (DUAL, "hard")])
+def test_the_inactive_constraint_cannot_be_told_without_examining_cases(solutions, name, difficulty):
+    for solution in solutions(name, difficulty=difficulty):
+        assert solution["cases"][0].violated == [1, 2]
+        assert solution["multipliers"].count(0) == 1
+
+
+def test_a_constraint_term_of_the_wrong_sign_costs_one_part():
+    exam = exam_of(DUAL, {"given": GIVEN})
+    problem = exam.problems[0]
+    sheet = {"1a": "0, -1/2; 0, -1/2", "1b": "-λ^2/2 - 4λ"}
+    minimiser, dual_function, *_ = mark_problem(exam, problem, problem.pinned, sheet)
+    assert (minimiser.detail, dual_function.verdict) == ("multipliers_subtracted", "follow-through")

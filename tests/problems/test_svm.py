@@ -10,6 +10,7 @@ from examgen import problems
 from examgen.api.verifying import exam_of
 from examgen.authoring import Refusal
 from examgen.authoring.narration import Narration
+from examgen.marking.marker import mark_problem
 
 SVM = problems.load("svm")
 SQUARE = {"points": [[1, 1], [-1, 1], [-1, -1], [1, -1]], "labels": [1, -1, -1, 1]}
@@ -94,3 +95,24 @@ def test_alpha_with_several_answers_is_explained_and_not_asked(language, words):
 def test_malformed_givens_are_refused(change, message):
     with pytest.raises(ValidationError, match=message):
         solved(**SQUARE | change)
+
+
+def marks(given, typed):
+    exam = exam_of("svm", {"given": given})
+    problem = exam.problems[0]
+    sheet = {part.id: typed.get(part.name, "") for part in problem.parts}
+    found = zip(problem.parts, mark_problem(exam, problem, problem.pinned, sheet), strict=True)
+    return {part.name: mark for part, mark in found}
+
+
+def test_stopping_at_the_closest_pair_is_named_and_followed_through():
+    given = {"points": [[-2, -2], [-1, -4], [-3, -2], [-4, -3]], "labels": [1, -1, 1, -1]}
+    found = marks(given, {"alpha": "0, 0, 1, 1", "w": "1, 1", "b": "6", "margin": "1.4142"})
+    assert found["alpha"].detail == "closest_pair_only"
+    assert {found[name].verdict for name in ("w", "b", "margin")} == {"follow-through"}
+
+
+def test_each_term_of_w_may_be_rounded():
+    """The second entry is then 0.07692 - 0.1538, where the key is -1/13 = -0.07692."""
+    given = {"points": [[3, 1], [-2, 2]], "labels": [1, -1]}
+    assert marks(given, {"alpha": "0.07692, 0.07692", "w": "0.3846, -0.07688"})["w"].verdict == "right"
