@@ -17,7 +17,6 @@ from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.issuing import Taken, draw_distinct
 from examgen.exam.settings import MOST_PROBLEMS, Settings
-from examgen.files import write_whole
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
 from examgen.validation import validated
@@ -97,14 +96,10 @@ class PracticeSet:
 
     def write(self, path: Path | str, engine: str = "typst") -> None:
         """The booklet: problems, short answers, worked solutions."""
-        from examgen.documents.model import Paragraph, Styled
-        from examgen.documents.pdf import to_pdf
-        from examgen.documents.solutions import practice_document
+        from examgen.api.practice_booklet import write_booklet
+        from examgen.documents.model import Styled
 
-        document = practice_document(self.exam, self.drawn)
-        title, *rest = document.blocks
-        document.blocks = [title, Paragraph([Styled("code", [self.command])], "center", small=True), *rest]
-        write_whole(Path(path), to_pdf(document, engine))
+        write_booklet(self.exam, self.drawn, [Styled("code", [self.command])], Path(path), engine)
 
 
 def practice(

@@ -8,11 +8,9 @@ from string import ascii_lowercase
 from examgen import problems
 from examgen.api.folder import held
 from examgen.api.practice import PRACTICE
+from examgen.api.practice_booklet import write_booklet
 from examgen.api.progress import Progress, silent
 from examgen.authoring.keys import Variant
-from examgen.documents.model import Paragraph
-from examgen.documents.pdf import to_pdf
-from examgen.documents.solutions import practice_document
 from examgen.errors import ExamgenError
 from examgen.exam import papers
 from examgen.exam.exam import Exam, ExamProblem
@@ -21,7 +19,7 @@ from examgen.exam.issuing import Taken, digests, draw_distinct
 from examgen.exam.record import Record
 from examgen.exam.student import Student
 from examgen.exam.submissions import seats
-from examgen.files import file_stem, write_whole
+from examgen.files import file_stem
 from examgen.marking.grader import Grader, Result
 from examgen.workers import in_workers
 
@@ -126,8 +124,5 @@ def _write(shared: tuple[Exam, str], order: _Order) -> None:
     exam, engine = shared
     student, path, wanted = order
     drawn = [(_narrowed(exam.problems[number - 1], names), variant) for number, names, variant in wanted]
-    document = practice_document(exam, drawn)
-    title, *rest = document.blocks
     line = " · ".join(filter(None, [exam.settings.title, student.name, student.id]))
-    document.blocks = [title, Paragraph([line], "center"), *rest]
-    write_whole(path, to_pdf(document, engine))
+    write_booklet(exam, drawn, [line], path, engine)

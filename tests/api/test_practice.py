@@ -87,6 +87,7 @@ def test_a_personal_set_asks_what_was_missed_with_what_it_rests_on(school):
     text = text_of("out/practice/s1.pdf")
     assert "Sample s1" in text
     assert "determinant" in text
+    assert "Do not round in 1a, 1b." in text
     for absent in ("Support vector", "Predict", "Which is", "sample seed"):
         assert absent not in text
 

@@ -31,6 +31,11 @@ def test_the_queue_takes_readings_and_points_until_it_is_empty(school, serve):
     assert school.scores()["s1"] == 14.5
 
 
+def test_handwriting_without_a_reading_cannot_be_accepted(school, serve):
+    scanned(school.start()["s1"], {"1c": "??"})
+    assert re.findall(r'data-key="([abe])"', serve().page("/review")) == ["b", "e"]
+
+
 def test_one_decision_marks_one_student_again(school, serve, monkeypatch):
     keys = school.start(ids=[f"s{number}" for number in range(12)])
     school.grade([row | {"1c": "1 or 2"} for row in keys.values()])
