@@ -115,8 +115,15 @@ def unnormalised(weights1: Vector, factors: Vector, missed: list[tuple[int, ...]
 
 
 @graph.step
-def normaliser(unnormalised: Vector) -> Number:
-    return sum(unnormalised)
+def subtotals(unnormalised: Vector, missed: list[tuple[int, ...]], choice1: int) -> Vector:
+    """Over the samples that the first stump gets right, and over those that it gets wrong."""
+    rows = list(enumerate(unnormalised, 1))
+    return [sum(w for row, w in rows if (row in missed[choice1 - 1]) == wrong) for wrong in (False, True)]
+
+
+@graph.step
+def normaliser(subtotals: Vector) -> Number:
+    return sum(subtotals)
 
 
 @graph.step

@@ -2,6 +2,7 @@
 
 import math
 
+from solvers.distances import square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import product, transpose
 from solvers.values import Fraction, Matrix, Number, Refusal, Vector, entries
@@ -24,8 +25,7 @@ def scores(Q: Matrix, K: Matrix) -> Matrix:
 
 @graph.step
 def scale(K: Matrix) -> Number:
-    root = math.sqrt(len(K[0]))
-    return Fraction(1, int(root)) if root.is_integer() else 1 / root
+    return 1 / square_root(Fraction(len(K[0])))
 
 
 @graph.step

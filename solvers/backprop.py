@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from solvers.activations import cross_entropy, relu, sigmoid, tanh
-from solvers.descent import descend, subtract
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.vectors import descend, multiply, subtract
 
 graph = Graph()
 
@@ -30,10 +30,6 @@ ACTIVATIONS = {
 
 def affine(weights: Matrix, biases: Vector, inputs: Vector) -> Vector:
     return [total + bias for total, bias in zip(apply(weights, inputs), biases, strict=True)]
-
-
-def entrywise(left: Vector, right: Vector) -> Vector:
-    return [a * b for a, b in zip(left, right, strict=True)]
 
 
 def outer(deltas: Vector, inputs: Vector) -> Matrix:
@@ -102,7 +98,7 @@ def output_slopes(output: Vector) -> Vector:
 @graph.step
 def output_delta(errors: Vector, output_slopes: Vector, loss_function: str) -> Vector:
     """With cross-entropy, the sigmoid's derivative cancels."""
-    return entrywise(errors, output_slopes) if loss_function == "squared" else errors
+    return multiply(errors, output_slopes) if loss_function == "squared" else errors
 
 
 @graph.step
@@ -128,7 +124,7 @@ def hidden_slopes(hidden_out: Vector, activation: str) -> Vector:
 
 @graph.step
 def hidden_delta(passed_back: Vector, hidden_slopes: Vector) -> Vector:
-    return entrywise(passed_back, hidden_slopes)
+    return multiply(passed_back, hidden_slopes)
 
 
 @graph.step
@@ -164,7 +160,7 @@ def delta(
     deltas = [hidden_delta, output_delta]
     for layer in range(len(early_out) - 1, 0, -1):
         back = apply(transpose(weights[layer]), deltas[0])
-        deltas.insert(0, entrywise(back, hidden_slopes(early_out[layer], activation)))
+        deltas.insert(0, multiply(back, hidden_slopes(early_out[layer], activation)))
     return deltas
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from solvers.activations import relu
 from solvers.graph import Graph
 from solvers.values import Fraction, Matrix, Number, Vector, each, entries
+from solvers.vectors import multiply
 
 graph = Graph()
 
@@ -53,7 +54,7 @@ def patches(padded: Matrix, kernel: Matrix, stride: int) -> list[list[Vector]]:
 @graph.step
 def terms(patches: list[list[Vector]], kernel: Matrix) -> list[list[Vector]]:
     weights = entries(kernel)
-    return [[[x * w for x, w in zip(patch, weights, strict=True)] for patch in row] for row in patches]
+    return [[multiply(patch, weights) for patch in row] for row in patches]
 
 
 @graph.step

@@ -4,19 +4,16 @@ import math
 
 from solvers.linear_algebra import dot
 from solvers.values import Fraction, Number, Vector
-
-
-def offset(point: Vector, origin: Vector) -> Vector:
-    return [a - b for a, b in zip(point, origin, strict=True)]
+from solvers.vectors import subtract
 
 
 def squared_distance(point: Vector, origin: Vector) -> Number:
-    difference = offset(point, origin)
+    difference = subtract(point, origin)
     return dot(difference, difference)
 
 
 def manhattan_distance(point: Vector, origin: Vector) -> Number:
-    return sum(map(abs, offset(point, origin)))
+    return sum(map(abs, subtract(point, origin)))
 
 
 def square_root(value: Number) -> Number:

@@ -9,6 +9,7 @@ from typing import Any
 
 from solvers.graph import Graph, Step
 from solvers.values import Matrix, Number, Refusal, Vector
+from solvers.vectors import multiply
 
 LONGEST = 6
 TIMES = range(1, LONGEST + 1)
@@ -20,10 +21,6 @@ def arrivals(previous: Vector, transition: Matrix) -> Matrix:
     """Row i holds the ways into state i: the value of each state j, times a_ji."""
     states = range(len(previous))
     return [[previous[j] * transition[j][i] for j in states] for i in states]
-
-
-def emit(values: Vector, probabilities: Vector) -> Vector:
-    return [value * probability for value, probability in zip(values, probabilities, strict=True)]
 
 
 def best(values: Vector) -> int:
@@ -40,7 +37,7 @@ def emitted(emission: Matrix, outputs: list[str], observations: list[str]) -> li
 @graph.step
 def alpha1(initial: Vector, emitted: Matrix) -> Vector:
     """This is δ₁ as well."""
-    return emit(initial, emitted[0])
+    return multiply(initial, emitted[0])
 
 
 def _add_time(time: int) -> None:
@@ -55,7 +52,9 @@ def _add_time(time: int) -> None:
         add(f"{name}_arrivals", (previous, "transition"), arrivals)
         add(f"{name}_combined", (f"{name}_arrivals",), _by_row(combine))
         add(
-            name, (f"{name}_combined", "emitted"), lambda combined, emitted: emit(combined, emitted[time - 1])
+            name,
+            (f"{name}_combined", "emitted"),
+            lambda combined, emitted: multiply(combined, emitted[time - 1]),
         )
 
 

@@ -1,8 +1,9 @@
 """Two iterations of Lloyd's algorithm: assign each point to its nearest centroid, then move the centroids."""
 
-from solvers.distances import centre, offset, squared_distance
+from solvers.distances import centre, squared_distance
 from solvers.graph import Graph
 from solvers.values import Matrix, Number, Refusal, Table, entries
+from solvers.vectors import subtract
 
 graph = Graph()
 
@@ -30,7 +31,7 @@ def grouped(points: Matrix, assignment: list[int], count: int) -> dict[int, Matr
 def squared_errors(points: Matrix, assignment: list[int], centroids: Matrix) -> Matrix:
     """Coordinate by coordinate, from each point to the centroid of its cluster."""
     own = dict(enumerate(centroids, 1))
-    return [[d * d for d in offset(point, own[j])] for point, j in zip(points, assignment, strict=True)]
+    return [[d * d for d in subtract(point, own[j])] for point, j in zip(points, assignment, strict=True)]
 
 
 @graph.step
@@ -102,4 +103,4 @@ def cost2(errors2: Matrix) -> Number:
 def offsets(points: Matrix, centroids: Matrix, centroids1: Matrix, centroids2: Matrix) -> list[list[Matrix]]:
     """From every centroid to every point, at the start and after each iteration."""
     stages = centroids, centroids1, centroids2
-    return [[[offset(point, centroid) for centroid in stage] for point in points] for stage in stages]
+    return [[[subtract(point, centroid) for centroid in stage] for point in points] for stage in stages]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from solvers.distances import manhattan_distance, offset, square_root, squared_distance
+from solvers.distances import manhattan_distance, square_root, squared_distance
 from solvers.graph import Graph
 from solvers.values import Matrix, Number, Refusal, Table, Vector, exact
+from solvers.vectors import subtract
 
 graph = Graph()
 
@@ -38,7 +39,7 @@ def classes(targets: dict[int, str]) -> list[str]:
 
 @graph.step
 def offsets(points: Matrix, query: Vector) -> Matrix:
-    return [offset(point, query) for point in points]
+    return [subtract(point, query) for point in points]
 
 
 @graph.step

@@ -7,10 +7,10 @@ from operator import add, mul
 from typing import Any
 
 from solvers.activations import cross_entropy, sigmoid
-from solvers.descent import descend, subtract
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, transpose, with_intercept
 from solvers.values import Fraction, Matrix, Number, Table, Vector
+from solvers.vectors import descend, subtract
 
 STEPS_BY_HAND = 2
 PRINTED_DECIMALS = 6

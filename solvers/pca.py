@@ -1,9 +1,10 @@
 """Principal component analysis of two features, by the characteristic equation of their covariance matrix."""
 
-from solvers.distances import centre, offset, square_root
+from solvers.distances import centre, square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import determinant, dot, product, transpose
 from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+from solvers.vectors import multiply, subtract
 
 graph = Graph()
 
@@ -20,7 +21,7 @@ def mean(points: Matrix) -> Vector:
 
 @graph.step
 def centred(points: Matrix, mean: Vector) -> Matrix:
-    return [offset(point, mean) for point in points]
+    return [subtract(point, mean) for point in points]
 
 
 @graph.step
@@ -107,7 +108,7 @@ def centred_query(projected: Matrix, mean: Vector) -> Matrix:
 
 @graph.step
 def projection_terms(centred_query: Matrix, eigenvectors: Matrix) -> Matrix:
-    return [[x * w for x, w in zip(row, eigenvectors[0], strict=True)] for row in centred_query]
+    return [multiply(row, eigenvectors[0]) for row in centred_query]
 
 
 @graph.step

@@ -8,6 +8,8 @@ from examgen.authoring import Data, Exact, Table
 from solvers.values import Matrix, Number, entries
 
 LARGEST = 10**6
+# Below it σ(z) is under 0.1 and needs a fifth decimal, which e^z / (1 + e^z) from a rounded e^z gets wrong.
+LOWEST_NET = -2.15
 
 
 def _moderate(number: Number) -> Number:
@@ -50,8 +52,3 @@ def check_classified(data: Table, classes: tuple[int, int], most_features: int, 
             raise ValueError(f"row {number}: the class must be {classes[0]} or {classes[1]}, not {row[-1]}")
     if any(len(row) != features for row in query):
         raise ValueError(f"each query row needs {features} number(s), one per feature")
-
-
-def subscripted(letter: str, index: int) -> str:
-    """For a figure: x₁."""
-    return letter + str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Data, Exact, Fraction, Given, Options, Part, ProblemType, Table, labels
+from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
 from examgen.figures import Line, Plot, Points, Stroke
 from examgen.problems._shares import shares
+from examgen.problems._signs import points_by_class
 from solvers.adaboost import MOST_STUMPS, Stump, graph
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Fraction, Matrix, Number, Vector
 
 MOST_SAMPLES = 20
 MOST_FEATURES = 4
@@ -122,7 +123,8 @@ def parts(data: Table, candidates: list[Stump], query: Vector) -> list[Part]:
     return [
         Part("errors1", weight=2, columns=stumps),
         Part("alpha1"),
-        Part("weights2", weight=2.5, columns=labels("w_{2,#}", len(data.rows))),
+        Part("normaliser", weight=0.5),
+        Part("weights2", weight=2, columns=labels("w_{2,#}", len(data.rows))),
         Part("errors2", weight=2, columns=stumps),
         Part("alpha2"),
         *([Part("score"), Part("label", weight=0.5, choices=["+1", "-1"])] if query else []),
@@ -170,11 +172,8 @@ def chosen(
         stump = candidates[choice - 1]
         return Line(int(stump.feature == 1), int(stump.feature == 2), -stump.threshold, stroke, legend)
 
-    def group(target: int) -> Points:
-        rows = {str(number): row[:2] for number, row in enumerate(samples, 1) if row[-1] == target}
-        marker: Literal["dot", "circle"] = "dot" if target > 0 else "circle"
-        return Points(list(rows.values()), marker, labels=list(rows), legend=f"y = {target:+}")
-
     layers: list[Line | Points] = [boundary(choice1, "solid", "G₁"), boundary(choice2, "dashed", "G₂")]
-    layers += [group(1), group(-1), *([Points([query], "star", legend="query")] if query else [])]
+    layers += points_by_class(samples)
+    if query:
+        layers.append(Points([query], "star", legend="query"))
     return Plot(layers, data.columns[0], data.columns[1])

@@ -7,8 +7,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
-from examgen.figures import Grid
-from examgen.problems._networks import Rows, subscripted
+from examgen.figures import Grid, subscripted
+from examgen.problems._networks import Rows
 from solvers.attention import graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Fraction, Matrix, Number, entries
@@ -82,6 +82,12 @@ def no_query_repeats_or_mirrors_another(scores: Matrix) -> bool:
 @problem.requires
 def no_weight_is_negligible(weights: Matrix) -> bool:
     return all(weight > 0.02 for weight in entries(weights) if weight)
+
+
+@problem.requires
+def last_weights_follow_from_the_others(weights: Matrix, visible: list[int]) -> bool:
+    """Under 0.1 a weight needs a fifth decimal, which 1 minus the other weights does not give."""
+    return all(row[count - 1] > 0.1 for row, count in zip(weights, visible, strict=True))
 
 
 @problem.parts

@@ -1,5 +1,6 @@
 """Pass one example forward through a small network, pass its error back, and update the weights."""
 
+import math
 from itertools import pairwise
 from random import Random
 from typing import Literal, Self
@@ -7,11 +8,13 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
-from examgen.figures import Edge, Network, Node
-from examgen.problems._networks import Rate, Real, Rows, subscripted
-from solvers.backprop import affine, entrywise, graph
+from examgen.figures import Edge, Network, Node, subscripted
+from examgen.precision import WORKING
+from examgen.problems._networks import LOWEST_NET, Rate, Real, Rows
+from solvers.backprop import affine, graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Fraction, Matrix, Number, Vector, entries
+from solvers.vectors import multiply
 
 MOST_LAYERS = 4
 MOST_UNITS = 5
@@ -75,7 +78,7 @@ def sample(rng: Random, options: BackpropOptions) -> BackpropGiven:
     weights = [[rng.sample(WEIGHTS, m) for _ in range(n)] for m, n in pairwise((inputs, hidden, outputs))]
     biases = [rng.sample(BIASES, count) for count in (hidden, outputs)]
     nets = affine(weights[0], biases[0], x)
-    if min(map(abs, nets)) < 0.1:
+    if min(map(abs, nets)) < 0.11:
         raise Refusal("no hidden unit is near zero")
     if is_relu:
         off = rng.randrange(hidden)
@@ -96,6 +99,20 @@ def sample(rng: Random, options: BackpropOptions) -> BackpropGiven:
         activation=options.activation,
         loss_function=options.loss,
     )
+
+
+def _tanh_survives_rounding(net: Number) -> bool:
+    rounded, value = WORKING.rounded, math.tanh(net)
+    power = rounded(math.exp(2 * net))
+    return abs(rounded(rounded(power - 1) / rounded(power + 1)) - value) < WORKING.unit(value)
+
+
+@problem.requires
+def rounded_exponentials_give_the_hidden_outputs(hidden_net: Vector, activation: str) -> bool:
+    """Some students work the activation from its definition."""
+    if activation == "tanh":
+        return all(map(_tanh_survives_rounding, hidden_net))
+    return activation == "relu" or min(hidden_net) >= LOWEST_NET
 
 
 @problem.requires
@@ -149,7 +166,7 @@ def no_half(loss: Number, loss_function: str) -> Number | None:
 
 @problem.mistake("output_delta")
 def other_loss(errors: Vector, output_slopes: Vector, loss_function: str) -> Vector:
-    return errors if loss_function == "squared" else entrywise(errors, output_slopes)
+    return errors if loss_function == "squared" else multiply(errors, output_slopes)
 
 
 @problem.mistake("output_delta")

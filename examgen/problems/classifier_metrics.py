@@ -6,13 +6,13 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from examgen.authoring import Data, Exact, Fraction, Given, Options, Part, ProblemType, Table, labels
+from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
 from examgen.figures import Curve, Line, Plot, Points, Region
 from examgen.problems._shares import shares
 from solvers import classifier_metrics as metrics
 from solvers.classifier_metrics import Level, confusion_of, graph
 from solvers.linear_algebra import transpose
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Fraction, Matrix, Number, Vector
 
 
 class MetricsOptions(Options):

@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Exact, Fraction, Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import Edge, Network, Node
 from examgen.precision import WORKING
 from examgen.problems._shares import shares
-from solvers.hmm import LONGEST, best, emit, graph
+from solvers.hmm import LONGEST, best, graph
 from solvers.linear_algebra import transpose
-from solvers.values import Matrix, Vector
+from solvers.values import Fraction, Matrix, Vector
+from solvers.vectors import multiply
 
 MOST_STATES = 4
 MOST_OUTPUTS = 8
@@ -66,7 +67,7 @@ class Story(NamedTuple):
 
 STORIES = {
     "weather": Story(["Sunny", "Rainy", "Cloudy"], ["Cycle", "Bus", "Walk"]),
-    "machine": Story(["Good", "Loose", "Worn"], ["Quiet", "Rattle", "Hum"]),
+    "machine": Story(["Idle", "Cutting", "Polishing"], ["Quiet", "Rattle", "Hum"]),
     "boxes": Story(["Box A", "Box B", "Box C"], ["Red", "White", "Blue"]),
 }
 STATES_AND_TIMES = {"easy": (2, 2), "standard": (2, 3), "hard": (3, 3)}
@@ -147,7 +148,7 @@ def no_emission(alpha2_combined: Vector) -> Vector:
 
 @problem.mistake("delta2")
 def sum_for_max(alpha2_combined: Vector, emitted: Matrix) -> Vector:
-    return emit(alpha2_combined, emitted[1])
+    return multiply(alpha2_combined, emitted[1])
 
 
 @problem.mistake("path")

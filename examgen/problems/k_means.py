@@ -21,7 +21,7 @@ MOST_CLUSTERS = 4
 
 class KMeansOptions(Options):
     clusters: Literal[2, 3] = Field(2, description="Number of clusters, k.")
-    story: Literal["customers", "depots", "leaves"] | None = None
+    story: Literal["customers", "depots", "flowers"] | None = None
 
 
 class KMeansGiven(Given):
@@ -44,7 +44,7 @@ problem = ProblemType(KMeansGiven, KMeansOptions, graph)
 STORIES = {
     "customers": ["Visits per month", "Items per visit"],
     "depots": ["East (km)", "North (km)"],
-    "leaves": ["Blade (cm)", "Stalk (cm)"],
+    "flowers": ["Petal (mm)", "Sepal (mm)"],
 }
 POINTS = {2: {"easy": 5, "standard": 6, "hard": 8}, 3: {"easy": 6, "standard": 7, "hard": 8}}
 GRID = [list(point) for point in product(range(1, 13), repeat=2)]

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, Table, labels
 from examgen.figures import CLASS_MARKERS, Plot, Points
+from examgen.problems._samples import Samples
 from solvers import knn
 from solvers.linear_algebra import dot
 from solvers.values import Matrix, Vector
@@ -27,7 +28,7 @@ class KnnOptions(Options):
 
 
 class KnnGiven(Given):
-    data: Data
+    data: Samples
     query: list[Exact]
     k: int = Field(3, ge=1)
     metric: Metric = "euclidean"
@@ -38,11 +39,9 @@ class KnnGiven(Given):
     @model_validator(mode="after")
     def _query_fits_data(self) -> Self:
         rows, features = self.data.rows, len(self.data.columns) - 1
-        if not 1 <= features <= MOST_FEATURES or len(rows) > MOST_POINTS:
-            raise ValueError(
-                f"the data need 1 to {MOST_FEATURES} features and a class, in at most {MOST_POINTS} rows"
-            )
-        if not 2 <= len({row[-1] for row in rows}) <= len(CLASS_MARKERS):
+        if features > MOST_FEATURES or len(rows) > MOST_POINTS:
+            raise ValueError(f"the data may have at most {MOST_POINTS} rows and {MOST_FEATURES} features")
+        if len({row[-1] for row in rows}) > len(CLASS_MARKERS):
             raise ValueError(f"the last column needs 2 to {len(CLASS_MARKERS)} different classes")
         if len(self.query) != features:
             raise ValueError(f"the query needs {features} number(s), one per feature")

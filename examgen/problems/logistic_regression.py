@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, decimal, labels
 from examgen.figures import Curve, Layer, Plot, Points
-from examgen.problems._networks import NumericData, Rate, Real, check_classified
+from examgen.problems._networks import LOWEST_NET, NumericData, Rate, Real, check_classified
 from solvers.activations import sigmoid
 from solvers.linear_algebra import apply, with_intercept
 from solvers.logistic_regression import STEPS_BY_HAND, graph
@@ -26,9 +26,7 @@ class LogisticOptions(Options):
         None, description="The starting θ; zero when easy, else given."
     )
     reduction: Literal["sum", "mean"] = Field("sum", description="Sum the loss over the rows, or average it.")
-    story: Literal["gpa-admission", "study-pass", "tumour-size"] | None = Field(
-        None, description="What the data are about; by default one is drawn for the exam."
-    )
+    story: Literal["gpa-admission", "study-pass", "tumour-size"] | None = None
 
 
 class LogisticGiven(Given):
@@ -111,7 +109,12 @@ def sample(rng: Random, options: LogisticOptions) -> LogisticGiven:
 
 @problem.requires
 def the_decision_is_clear(stated_z: Vector) -> bool:
-    return bool(0.3 <= abs(stated_z[0]) <= 3)
+    return bool(0.3 <= abs(stated_z[0]) <= -LOWEST_NET)
+
+
+@problem.requires
+def no_probability_is_small(z: Vector, z2: Vector) -> bool:
+    return bool(min(z + z2) >= LOWEST_NET)
 
 
 @problem.requires

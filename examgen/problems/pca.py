@@ -46,7 +46,7 @@ class Story(NamedTuple):
 
 STORIES = {
     "quiz-marks": Story(["Algebra mark", "Physics mark"], (range(9, 24), range(9, 24)), 1),
-    "shells": Story(["Length (mm)", "Width (mm)"], (range(32, 50), range(14, 26)), 1),
+    "shells": Story(["Length (mm)", "Width (mm)"], (range(44, 62), range(18, 30)), 1),
     "cars": Story(["Age (years)", "Price (€1000)"], (range(7, 13), range(10, 25)), -1),
 }
 POINTS_AND_QUERIES = {"easy": (4, 1), "standard": (5, 1), "hard": (6, 3)}
@@ -106,11 +106,12 @@ def projections_are_clear_of_zero(projection: Vector) -> bool:
 def parts(data: Table, projected: Matrix) -> list[Part]:
     return [
         Part("mean", columns=data.columns),
+        Part("centred", rows=labels("x_#", len(data.rows)), columns=data.columns),
         Part("covariance", weight=2),
         Part("eigenvalues", weight=2, columns=labels(r"\lambda_#", 2)),
         Part("eigenvectors", weight=2, rows=labels("w_#", 2), columns=data.columns),
         Part("explained"),
-        Part("projection", weight=2, columns=labels("z_#", len(projected)) if len(projected) > 1 else ()),
+        Part("projection", columns=labels("z_#", len(projected)) if len(projected) > 1 else ()),
     ]
 
 

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, labels
 from examgen.figures import Layer, Line, Plot, Points
 from examgen.problems._networks import NumericData, Rate, Real, check_classified
+from examgen.problems._signs import points_by_class
 from solvers.linear_algebra import dot
 from solvers.perceptron import Update, graph, signed_rows, training
 from solvers.values import Fraction, Matrix, Number, Vector
@@ -20,9 +21,7 @@ MOST_ROWS = 12
 
 class PerceptronOptions(Options):
     rate: Literal["one", "half"] = Field("one", description="The learning rate η: 1 or 0.5.")
-    story: Literal["machine-faults", "loan-approval", "fruit-ripeness"] | None = Field(
-        None, description="What the data are about; by default one is drawn for the exam."
-    )
+    story: Literal["machine-faults", "loan-approval", "fruit-ripeness"] | None = None
 
 
 class PerceptronGiven(Given):
@@ -143,12 +142,7 @@ def boundaries(data: Table, samples: Matrix, start: Vector, parameters: Vector, 
         layers.append(Line(start[0], start[1], start[2], "dashed", "at the start"))
     if any(parameters[:2]):
         layers.append(Line(parameters[0], parameters[1], parameters[2], legend="at the end"))
-    for y in (1, -1):
-        members = {str(number): row[:2] for number, row in enumerate(samples, 1) if row[-1] == y}
-        legend = "y = +1" if y == 1 else "y = −1"
-        if members:
-            marker: Literal["dot", "circle"] = "dot" if y == 1 else "circle"
-            layers.append(Points(list(members.values()), marker, labels=list(members), legend=legend))
+    layers += points_by_class(samples)
     if query:
         layers.append(Points([query], "star", legend="new point"))
     return Plot(layers, data.columns[0], data.columns[1], equal_aspect=True)

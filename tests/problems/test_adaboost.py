@@ -56,3 +56,9 @@ def test_textbook_example_with_equal_weights_and_no_list_of_stumps():
 def test_refusals(given, cause):
     with pytest.raises(ValueError, match=cause):
         worked("adaboost", **{"data": TEN_POINTS, **given})
+
+
+def test_normaliser_has_its_closed_form(solutions):
+    for solution in solutions("adaboost"):
+        error = float(min(solution["errors1"]))
+        assert solution["normaliser"] == pytest.approx(2 * np.sqrt(error * (1 - error)))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
+from examgen.precision import WORKING
 from tests.problems.own_data import worked
 
 SMALL = {"Q": [[1, 0], [0, 1]], "K": [[1, 2], [0, 1]], "V": [[3], [5]]}
@@ -42,3 +43,10 @@ def test_a_masked_first_token_sees_only_itself():
 def test_refusals(changes, message):
     with pytest.raises(ValueError, match=message):
         solved(**changes)
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "standard"])
+def test_last_weight_may_be_taken_as_one_minus_the_others(solutions, difficulty):
+    for solution in solutions("attention", 20, difficulty=difficulty):
+        for *others, last in solution["weights"]:
+            assert abs(1 - sum(map(WORKING.rounded, others)) - last) <= WORKING.unit(last)

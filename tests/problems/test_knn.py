@@ -50,3 +50,9 @@ def test_ties_go_to_the_earlier_row_and_the_nearest_class():
 def test_refusals(given, cause):
     with pytest.raises(ValueError, match=cause):
         worked("knn", **{"data": LINE, "query": [1], **given})
+
+
+def test_classes_are_trimmed_and_must_be_spelt_alike():
+    assert worked("knn", data=table([0, "a"], [2, "a "], [4, "b"]), query=[1])["classes"] == ["a", "b"]
+    with pytest.raises(ValueError, match="spell them alike"):
+        worked("knn", data=table([0, "Yes"], [2, "yes"], [4, "No"]), query=[1])

@@ -7,6 +7,7 @@ from sklearn.metrics import log_loss
 
 from examgen import problems
 from examgen.authoring.narration import Narration
+from examgen.precision import WORKING
 from solvers.logistic_regression import long_run
 from tests.problems.own_data import worked
 
@@ -79,3 +80,12 @@ def test_saturated_rows_have_a_finite_loss():
 def test_refusals(changes, message):
     with pytest.raises(ValueError, match=message):
         solved(**changes)
+
+
+def test_sigmoid_may_be_worked_from_a_rounded_exponential(solutions):
+    for solution in solutions("logistic-regression", 60):
+        for z, h in zip(
+            solution["z"] + solution["stated_z"], solution["h"] + solution["probability"], strict=True
+        ):
+            power = WORKING.rounded(np.exp(float(z)))
+            assert abs(WORKING.rounded(power / (1 + power)) - h) <= WORKING.unit(h)
