@@ -21,6 +21,7 @@ from examgen.text import protect
 from solvers.values import Table
 
 _LONE_TAG = re.compile(r"^[ \t]*(<[%#](?:(?![%#]>).)*)([%#]>)[ \t]*\n", re.MULTILINE)
+_HYPHEN_AS_MINUS = re.compile(r"^-(?=[\d./]+$)")
 _TERMS = "__terms__"
 
 
@@ -49,7 +50,10 @@ def _write(context: Context, value: Any) -> Markup:
         text = str(value)
         return Markup(protect(context.parent[_TERMS].get(text, text)))
     if isinstance(value, Table):
-        numbered = ([str(number), *row] for number, row in enumerate(value.rows, 1))
+        numbered = (
+            [str(number), *(_HYPHEN_AS_MINUS.sub("−", cell) for cell in row)]
+            for number, row in enumerate(value.rows, 1)
+        )
         return _table(context, [Markup("$i$"), *value.columns], numbered)
     return notation.tex(value)
 

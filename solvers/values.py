@@ -57,7 +57,16 @@ class Table:
         return [row[index] for row in self.rows]
 
     def numbers(self) -> Matrix:
-        return [[exact(cell) for cell in row] for row in self.rows]
+        try:
+            return [[exact(cell) for cell in row] for row in self.rows]
+        except Refusal as refusal:
+            cells = (
+                (n, *pair)
+                for n, row in enumerate(self.rows, 1)
+                for pair in zip(self.columns, row, strict=True)
+            )
+            number, column = next((n, column) for n, column, cell in cells if not _NUMERAL.fullmatch(cell))
+            raise Refusal(f"row {number}, column {column}: {refusal}") from None
 
 
 def is_number(value: object) -> bool:

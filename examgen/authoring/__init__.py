@@ -2,12 +2,11 @@
 
 from examgen.authoring.contract import Options, Part, ProblemType, labels
 from examgen.authoring.givens import Data, Exact, Given, decimal
-from solvers.values import Fraction, Refusal, Table
+from solvers.values import Refusal, Table, exact
 
 __all__ = [
     "Data",
     "Exact",
-    "Fraction",
     "Given",
     "Options",
     "Part",
@@ -15,5 +14,6 @@ __all__ = [
     "Refusal",
     "Table",
     "decimal",
+    "exact",
     "labels",
 ]

@@ -106,7 +106,7 @@ class _Marker:
         if slipped or (answered and self._may_be_rounding(key, value, right, answered)):
             expected, accepted = self.working.follow(part, value, right)
 
-        mistake = "" if all(accepted) else self.working.known_mistake(part, value)
+        mistake = "" if all(accepted) else self.working.known_mistake(part, value, expected)
         if mistake and any(self.mistakes.get(above.name) == mistake for above in ancestors):
             # Carried on from the part in which it has already cost marks.
             mistake, expected, accepted = "", value, [True] * len(right)

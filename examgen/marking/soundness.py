@@ -1,5 +1,6 @@
 """Whether an answer is honest enough for later parts to be followed through from it."""
 
+import math
 from enum import IntEnum
 from typing import Any
 
@@ -26,27 +27,47 @@ class Soundness(IntEnum):
 
 
 def judge(key: Key, value: Any, expected: Any, accepted: list[bool]) -> Soundness:
-    """Sound if at most half of the entries, or one, are newly wrong, and none of those is an easy value."""
+    """Sound with at most one slip, or one per two entries, if they are not to easy values."""
     if key.kind == "expression":
-        powers = value.terms.keys() | expected.terms.keys()
-        count = len(powers)
-        wrong = [value.coefficient(*p) for p in powers if value.coefficient(*p) != expected.coefficient(*p)]
+        pairs = _coefficients(value, expected)
+        accepted = [written == wanted for written, wanted in pairs]
     else:
-        count = len(accepted)
-        pairs = zip(entries(value), accepted, strict=True)
-        wrong = [entry for entry, good in pairs if not good and entry is not None]
-    if len(wrong) > max(1, count // 2):
+        pairs = list(zip(entries(value), entries(expected), strict=True))
+    wrong = [pair for pair, good in zip(pairs, accepted, strict=True) if not good and pair[0] is not None]
+    slips = len(wrong)
+    if key.kind in NUMERIC and not key.conclusion:
+        slips -= sum(any(_one_cause(pair, other) for other in wrong[:at]) for at, pair in enumerate(wrong))
+    if slips > max(1, len(pairs) // 2):
         return Soundness.UNSOUND
-    if not key.conclusion and any(entry in EASY_VALUES for entry in wrong):
-        return Soundness.DOUBTFUL if len(wrong) == 1 else Soundness.UNSOUND
-    return Soundness.SLIPPED
+    if key.conclusion or not any(written in EASY_VALUES for written, _ in wrong):
+        return Soundness.SLIPPED
+    if len(wrong) > 1:
+        return Soundness.UNSOUND
+    # Beside right entries an easy value is a slip like any other; alone, it may be invented.
+    return Soundness.SLIPPED if sum(accepted) >= 2 else Soundness.DOUBTFUL
+
+
+def _coefficients(value: Any, expected: Any) -> list[tuple[Any, Any]]:
+    return [
+        (value.coefficient(*p), expected.coefficient(*p)) for p in value.terms.keys() | expected.terms.keys()
+    ]
+
+
+def _one_cause(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:
+    """Whether two (written, expected) entries are off by one factor or one amount, as after a slip in a normaliser.
+
+    Twin entries and round numbers agree so by chance, on anyone's sheet.
+    """
+    (a, x), (b, y) = (map(float, pair) for pair in (first, second))
+    if abs(x) == abs(y) or all(round(number, 1) == number for number in (a, x, b, y)):
+        return False
+    return math.isclose(a * y, b * x, rel_tol=2e-3) or math.isclose(abs(a - x), abs(b - y), rel_tol=2e-3)
 
 
 def is_coarse(key: Key, value: Any, expected: Any, accepted: list[bool]) -> bool:
     """Whether every wrong entry is the expected one, rounded further than the paper allows."""
     if key.kind == "expression":
-        powers = value.terms.keys() | expected.terms.keys()
-        pairs = [(value.coefficient(*p), expected.coefficient(*p)) for p in powers]
+        pairs = _coefficients(value, expected)
     elif key.kind in NUMERIC:
         pairs = [
             (v, e) for v, e, good in zip(entries(value), entries(expected), accepted, strict=True) if not good

@@ -76,7 +76,7 @@ class Working:
             pass
         return key.value, right
 
-    def known_mistake(self, part: ExamPart, value: Any) -> str:
+    def known_mistake(self, part: ExamPart, value: Any, expected: Any) -> str:
         """The name of one that gives this value, if any does."""
         kind, key = self.problem.type, self.variant.keys[part.name]
         # A mistake further back than an answered part would have shown there.
@@ -94,7 +94,10 @@ class Working:
                     and not all(near_misses(key, value, target))
                 ):
                     continue
-                if all(self._matches(mistaken, part, value, target, [False] * len(key.band))):
+                harmless = all(key.matches(target, expected, key.band, part.precision))
+                if not harmless and all(
+                    self._matches(mistaken, part, value, target, [False] * len(key.band))
+                ):
                     return name
             except UNDEFINED:
                 continue

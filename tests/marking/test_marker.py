@@ -86,6 +86,12 @@ def test_an_easy_value_is_not_followed_through_but_goes_to_review():
     assert (theta.points, theta.reason, theta.detail, theta.review) == (0, "unsound", "1c", True)
 
 
+def test_entries_that_one_slip_spoils_alike_are_followed_through():
+    doubled = heights(theta="[-533.0688, 12.2752]", prediction="326.1952")
+    unrelated = heights(theta="[-533.0688, 11.2752]", prediction="256.1952")
+    assert (doubled["prediction"].verdict, unrelated["prediction"].verdict) == ("follow-through", "wrong")
+
+
 def test_invented_working_is_not_followed_through():
     found = heights(XtX="[[2, 3], [3, 7]]", det="5")
     assert (found["det"].points, found["det"].review) == (0, False)
