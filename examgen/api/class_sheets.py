@@ -2,11 +2,13 @@
 
 import hashlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from examgen.exam import papers
 from examgen.exam.candidates import unmasked
 from examgen.exam.record import Record
 from examgen.exchange.table_writer import write_blank_sheet, write_table
+from examgen.files import write_whole
 
 
 def write_candidates(record: Record) -> list[Path]:
@@ -28,18 +30,23 @@ def write_answer_sheet(record: Record) -> list[Path]:
     heads = papers.issued(record)
     for number in range(1, len(heads) + 2):
         path = record.folder / ("answers.xlsx" if number == 1 else f"answers-{number}.xlsx")
-        checksum, codes = sheets.get(path.name, ("", []))
-        if not path.exists() or _checksum(path) == checksum:
+        checksums, codes = sheets.get(path.name, ("", []))
+        found = _checksum(path.read_bytes()) if path.exists() else ""
+        if found in checksums:
             break
         for code in codes:
             heads.pop(code, None)
-    if not heads or (path.exists() and list(heads) == codes):
+    if not heads or (found and checksums.endswith(found) and list(heads) == codes):
         return []
     rows = [[head.owner or "", head.code, *[""] * len(parts)] for head in heads.values()]
-    write_blank_sheet(path, [["student", "paper", *parts], *rows])
-    record.set_fact("answer sheets", sheets | {path.name: (_checksum(path), list(heads))})
+    with TemporaryDirectory() as scratch:
+        write_blank_sheet(Path(scratch, path.name), [["student", "paper", *parts], *rows])
+        content = Path(scratch, path.name).read_bytes()
+    # Whichever of the two an interruption leaves is known to be blank.
+    record.set_fact("answer sheets", sheets | {path.name: (f"{found} {_checksum(content)}", list(heads))})
+    write_whole(path, content)
     return [path]
 
 
-def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from examgen import problems
 from examgen.api.deciding import find_part, require_reason
+from examgen.api.folder import held
 from examgen.api.releasing import refreeze
 from examgen.api.revising import store_revision
 from examgen.errors import ExamgenError
@@ -20,7 +21,7 @@ def correct(
 ) -> dict[str, tuple[float | None, float | None]]:
     """Log the right key, and mark that part again, released or not. Returns the scores that moved."""
     require_reason(reason)
-    with Record(folder) as record, record.transaction():
+    with Record(folder) as record, held(record.folder):
         id = find_part(record, part).id
         index = next(p.number - 1 for p in record.exam.problems if id in (q.id for q in p.parts))
         entries = list(record.exam.settings.problem)
@@ -33,24 +34,18 @@ def correct(
         before = [grader.grade(seat).score for seat in every_seat]
         entries[index] = entries[index].model_copy(update={"answer": answer})
         settings = record.exam.settings.model_copy(update={"problem": entries})
-        store_revision(record, record.revised(settings, record.exam.folder, "The correction"), printed=False)
-        decide(record, Decision("correction", {"from": wrong, "to": answer}, reason, part=id))
-        grader, problem = Grader(record), record.exam.problems[index]
-        assert problem.pinned
-        moved = {}
-        for seat, score in zip(every_seat, before, strict=True):
-            if (script := frozen(record, seat)) and script.marks:
-                typed = {mark.part: mark.typed for mark in script.marks if mark.reason != "missing"}
-                again = {
-                    mark.part: mark for mark in mark_problem(record.exam, problem, problem.pinned, typed)
-                }
-                refreeze(
-                    grader,
-                    seat,
-                    script._replace(marks=[again.get(m.part, m) for m in script.marks]),
-                    score,
-                    reason,
-                )
-            if (after := grader.grade(seat).score) != score:
-                moved[seat.student.id] = score, after
-        return moved
+        exam = record.revised(settings, record.exam.folder, "The correction")
+        # Students' saves wait for the transaction, so the class is marked before and after it.
+        with record.transaction():
+            store_revision(record, exam, printed=False)
+            decide(record, Decision("correction", {"from": wrong, "to": answer}, reason, part=id))
+            grader, problem = Grader(record), exam.problems[index]
+            assert problem.pinned
+            for seat, score in zip(every_seat, before, strict=True):
+                if (script := frozen(record, seat)) and script.marks:
+                    typed = {mark.part: mark.typed for mark in script.marks if mark.reason != "missing"}
+                    again = {mark.part: mark for mark in mark_problem(exam, problem, problem.pinned, typed)}
+                    marks = [again.get(mark.part, mark) for mark in script.marks]
+                    refreeze(grader, seat, script._replace(marks=marks), score, reason)
+        scores = zip(every_seat, before, (grader.grade(seat).score for seat in every_seat), strict=True)
+        return {seat.student.id: (old, new) for seat, old, new in scores if new != old}

@@ -11,7 +11,7 @@ from examgen.api.progress import Progress, silent
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam import papers
 from examgen.exam.candidates import unmasked
-from examgen.exam.erasure import erase_student
+from examgen.exam.erasure import UNFINISHED, erase_student, finish_erasure
 from examgen.exam.paper import stem_of
 from examgen.exam.record import RECORD, Record
 from examgen.exam.student import Student
@@ -19,7 +19,7 @@ from examgen.exam.submissions import seats
 from examgen.exchange.table_writer import write_blank_sheet, write_table
 from examgen.exchange.tables import read_table
 
-SHARED_FILES = ("print*.pdf", "marking-key*.pdf", f"{RESULTS}/*.*", ".*.part", "*/.*.part", "*/*/.*.part")
+SHARED_FILES = ("print*.pdf", "marking-key*.pdf", f"{RESULTS}/*.*")
 SHEETS = ("answers*.xlsx", "links.csv", "candidates.csv")
 
 
@@ -28,6 +28,8 @@ def find_student(folder: Path | str, id: str) -> dict[Path, Student]:
     found, known = {}, []
     for place in (Path(folder), *(path.parent for path in sorted(Path(folder).glob(f"replaced-*/{RECORD}")))):
         with Record(place) as record:
+            if any(id in names for names in record.fact(UNFINISHED, ())):
+                found[place] = Student(id)
             for student in papers.students(record).values():
                 known.append(student.id)
                 if id in (student.id, unmasked(student).id):
@@ -43,18 +45,21 @@ def erase(folder: Path | str, id: str, *, jobs: int | None = None, progress: Pro
     for place, student in find_student(folder, id).items():
         with Record(place) as record, held(place):
             was_printed, was_graded = (place / "papers").exists(), (place / RESULTS).exists()
-            own = [seat for seat in seats(record) if seat.student.id == student.id]
-            own_files |= {s.source for seat in own for s in seat.submissions if s.digest is not None}
-            # Files go first: if this is interrupted, the record still knows the student and it can be run again.
-            _remove_files(place, [stem_of(student.id, seat.sitting) for seat in own])
-            for path in (path for pattern in SHEETS for path in place.glob(pattern)):
-                _remove_rows(path, {student.id, unmasked(student).id}, {seat.paper for seat in own})
-                own_files.discard(str(path.resolve()))
-            erase_student(record, student)
+            if student.id in papers.students(record):
+                own = [seat for seat in seats(record) if seat.student.id == student.id]
+                own_files |= {s.source for seat in own for s in seat.submissions if s.digest is not None}
+                # Files go first: if this is interrupted, the record still says which they are.
+                _remove_files(place, [stem_of(student.id, seat.sitting) for seat in own])
+                for path in (path for pattern in SHEETS for path in place.glob(pattern)):
+                    _remove_rows(path, {student.id, unmasked(student).id}, {seat.paper for seat in own})
+                    own_files.discard(str(path.resolve()))
+                erase_student(record, student)
             if was_printed and papers.issued(record):
                 print_papers(record, record.fact("engine", "typst"), jobs, progress, only_missing=True)
         if was_graded:
             grade(place, pdf=False, jobs=jobs, progress=progress)
+        with Record(place) as record:
+            finish_erasure(record)
     return sorted(own_files)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from examgen.api.class_sheets import write_answer_sheet, write_candidates
-from examgen.api.folder import held, set_aside
+from examgen.api.folder import has_exam, held, set_aside
 from examgen.api.progress import Progress, silent
 from examgen.api.revising import take_exam_file
 from examgen.errors import ExamgenError
@@ -14,12 +14,14 @@ from examgen.exam import papers
 from examgen.exam.candidates import masked
 from examgen.exam.dealing import deal, first_sitting, resits
 from examgen.exam.exam import Exam
+from examgen.exam.paper import digest
 from examgen.exam.record import RECORD, Record
 from examgen.exam.settings import Settings, read_settings
 from examgen.exam.student import Student
 from examgen.exchange.roster import read_roster
 
 MOST_PAPERS = 20_000
+UNFINISHED = "unfinished replacement"
 
 
 @dataclass
@@ -61,10 +63,13 @@ def generate(
     fresh = None if (result.folder / RECORD).exists() and not replace else new_exam(settings, exam_file)
     result.folder.mkdir(parents=True, exist_ok=True)
     with held(result.folder):
-        if replace and (result.folder / RECORD).exists():
-            result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
-        exists = (result.folder / RECORD).exists()
-        with Record.create(result.folder, fresh) if fresh and not exists else Record(result.folder) as record:
+        job = None
+        if replace and fresh:
+            code = [path.read_bytes() for problem in fresh.problems for path in problem.type.files]
+            job = digest((settings.model_dump(mode="json"), students, count, code))
+            if has_exam(result.folder) and not _is_unfinished(result.folder, job):
+                result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
+        with _open_record(result.folder, fresh, job) as record:
             result.notes += take_exam_file(record, exam_file, printed=True)
             with record.transaction():
                 if settings.anonymous:
@@ -81,7 +86,28 @@ def generate(
 
                 result.rendered, files = print_papers(record, engine, jobs, progress)
                 result.written += files
+            record.set_fact(UNFINISHED, None)
     return result
+
+
+def _is_unfinished(folder: Path, job: int) -> bool:
+    """The same `replace`, given again after an interruption, goes on where it stopped."""
+    try:
+        with Record(folder) as record:
+            return bool(record.fact(UNFINISHED) == job)
+    except ExamgenError:
+        return False
+
+
+def _open_record(folder: Path, fresh: Exam | None, job: int | None) -> Record:
+    if not fresh or (folder / RECORD).exists():
+        return Record(folder)
+    if has_exam(folder):
+        raise ExamgenError(
+            f"{folder} holds an exam's files but not its {RECORD}, so new papers might differ from those. "
+            "Put the record back, or use another folder or --replace."
+        )
+    return Record.create(folder, fresh, {UNFINISHED: job})
 
 
 def new_exam(settings: Settings, exam_file: Path) -> Exam:

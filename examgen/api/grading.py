@@ -8,14 +8,14 @@ from pathlib import Path
 from examgen.api.folder import held
 from examgen.api.progress import Progress, silent
 from examgen.api.results import discard_stale_feedback, write_feedback, write_tables
-from examgen.api.revising import take_exam_file
+from examgen.api.revising import store_revision, try_exam_file
 from examgen.exam import papers
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.paper import stem_of
 from examgen.exam.record import Record
 from examgen.exchange.intake import Intake, unsettled_strays
 from examgen.exchange.moodle_intake import MoodleIntake
-from examgen.exchange.sheets import read_sheet
+from examgen.exchange.sheets import Sheet, read_sheet
 from examgen.marking.classroom import mark_class
 from examgen.marking.counting import counted
 from examgen.marking.frozen import is_released
@@ -50,16 +50,21 @@ def grade(
     """
     graded = Graded()
     with Record(folder) as record, held(record.folder):
+        if exam_file:
+            graded.notes += try_exam_file(record, Path(exam_file))
+        if not is_released(record):
+            graded.notes += require_same_keys(record)
+        elif files or exam_file:
+            graded.notes.append(
+                "Released marks do not move. To mark them again: examgen release --regrade REASON"
+            )
+        # Students' saves wait for a transaction, so the files are read ahead of it.
+        parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
+        sheets = [(Path(file), read_sheet(Path(file), parts)) for file in files]
         with record.transaction():
             if exam_file:
-                graded.notes += take_exam_file(record, Path(exam_file), printed=False)
-            if not is_released(record):
-                graded.notes += require_same_keys(record)
-            elif files or exam_file:
-                graded.notes.append(
-                    "Released marks do not move. To mark them again: examgen release --regrade REASON"
-                )
-            graded.notes += _take_in(record, [Path(file) for file in files])
+                store_revision(record, record.exam, printed=False)
+            graded.notes += _take_in(record, sheets)
         by = by or record.exam.settings.group_by
         by = by and papers.roster_column(record, by)
         graded.notes += [f"Not marked: {message}" for message in unsettled_strays(record)]
@@ -73,15 +78,14 @@ def grade(
     return graded
 
 
-def _take_in(record: Record, files: Sequence[Path]) -> list[str]:
+def _take_in(record: Record, sheets: Sequence[tuple[Path, Sheet]]) -> list[str]:
     intake = Intake(record)
-    parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
     notes = []
-    for path in files:
-        sheet = read_sheet(path, parts)
-        notes += sheet.notes + intake.take(str(path.resolve()), sheet.submissions)
+    for path, sheet in sheets:
+        source = record.source_name(path)
+        notes += sheet.notes + intake.take(source, sheet.submissions)
         if sheet.attempts:
-            notes += MoodleIntake(intake).take(str(path.resolve()), sheet.attempts)
+            notes += MoodleIntake(intake).take(source, sheet.attempts)
     return notes
 
 

@@ -25,7 +25,7 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
     heads = papers.issued(record)
     current = {code: head.rendered for code, head in heads.items()}
     joined: dict[str, dict[str, int | None]] = record.fact("joined", {})
-    piles = _piles(record)
+    piles, unfinished = _piles(record), record.fact("joining")
     written = []
 
     def join(codes: list[str], target: Path, append: bool = False) -> None:
@@ -34,18 +34,21 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
         join_pdfs(sources, target, double_sided=True, append=append)
         written.append(target)
 
-    for pattern in {**joined, **piles}:
+    for pattern in sorted({**joined, **piles}, key=lambda pattern: pattern != unfinished):
         print_file, key_file, added_file = (record.folder / pattern.format(kind) for kind in KINDS)
-        codes, before = piles.get(pattern, []), joined.pop(pattern, {})
+        codes, before = piles.get(pattern, []), joined.get(pattern, {})
         added = [code for code in codes if before.get(code) != current[code]]
         intact = len(before) + len(added) == len(codes) and can_append(print_file) and can_append(key_file)
+        intact = intact and pattern != unfinished
         if record.exam.settings.order_by:
             intact = intact and list(before) == codes[: len(before)]
         if intact and not added:
-            joined[pattern] = before
             continue
-        # Forgotten while the files change, so that an interrupted run makes them afresh.
-        record.set_fact("joined", joined)
+        # Noted while the files change, so that an interrupted run makes them afresh.
+        with record.transaction():
+            record.set_fact("joined", joined)
+            record.set_fact("joining", pattern)
+        joined.pop(pattern, None)
         for path in (added_file,) if intact and before else (added_file, print_file, key_file):
             path.unlink(missing_ok=True)
         append = intact and bool(before)
@@ -58,7 +61,9 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
             if 0 < len(added) < len(codes):
                 join(added, added_file)
             joined[pattern] = {code: current[code] for code in [*(before if append else ()), *due]}
-    record.set_fact("joined", joined)
+    with record.transaction():
+        record.set_fact("joined", joined)
+        record.set_fact("joining", None)
     return written + _write_marking_scheme(record, current, engine)
 
 
@@ -82,13 +87,14 @@ def _piles(record: Record) -> dict[str, list[str]]:
             )
         )
     piles = defaultdict(list)
+    spellings: dict[str, str] = {}  # on Windows and macOS, groups `a` and `A` would share one file
     for head in heads:
         sitting = "" if head.sitting == 1 else f"-sitting-{head.sitting}"
         piles[f"{{}}{sitting}.pdf"].append(head.code)
         if group_by:
-            piles[f"{BUNDLES}/{{}}{sitting}-{file_stem(column(head, group_by) or 'others')}.pdf"].append(
-                head.code
-            )
+            group = column(head, group_by) or "others"
+            stem = file_stem(spellings.setdefault(group.casefold(), group))
+            piles[f"{BUNDLES}/{{}}{sitting}-{stem}.pdf"].append(head.code)
     return piles
 
 

@@ -59,6 +59,9 @@ def print_papers(
         or not all((folder / kind / f"{stems[code]}.pdf").exists() for kind in ("papers", "solutions"))
     ]
     noted = 0
+    with record.transaction():  # if this is interrupted, their files may be of either kind
+        for paper in stale:
+            papers.set_rendered(record, paper.code, None)
 
     def advance(task: str, done: int, total: int) -> None:
         nonlocal noted

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
+from examgen.api.folder import held
 from examgen.api.progress import Progress, silent
-from examgen.api.revising import take_exam_file
+from examgen.api.revising import store_revision, try_exam_file
 from examgen.errors import ExamgenError
 from examgen.exam.decisions import Decision, decide
 from examgen.exam.integrity import require_same_keys
@@ -35,33 +36,44 @@ def release(
     `regrade_for` is a reason to mark released sittings again, by today's rules or by those of `exam_file`.
     """
     outcome = Released()
-    with Record(folder) as record, record.transaction():
-        every_seat = seats(record)
+    with Record(folder) as record, held(record.folder):
         if exam_file and not regrade_for and is_released(record):
             raise ExamgenError(
                 "Marks have been released, so new rules need a reason: give it with --regrade."
             )
-        grader = Grader(record)
-        before = {id(s): grader.grade(s).score for s in every_seat if regrade_for and is_released(record, s)}
+        earlier = Grader(record)
         if exam_file:
-            take_exam_file(record, Path(exam_file), printed=False, regrading=True)
-            grader = Grader(record)
+            try_exam_file(record, Path(exam_file), regrading=True)
         require_same_keys(record)
-        for done, seat in enumerate(every_seat, 1):
-            if id(seat) in before:
-                after = refreeze(grader, seat, grader.automatic(seat), before[id(seat)], regrade_for)
-                if after != before[id(seat)]:
-                    outcome.moved[seat.student.id] = before[id(seat)], after
-            elif not is_released(record, seat):
-                script = grader.automatic(seat)
-                freeze(record, seat, script)
-                outcome.frozen += 1
-                outcome.awaiting_review += sum(mark.review for mark in grader.decided_on(seat, script).marks)
-            progress("Releasing", done, len(every_seat))
-        if outcome.frozen or regrade_for:
-            rules = record.exam.settings.model_dump(mode="json", exclude={"seed"})
-            value = {"version": version("examgen"), "settings": rules, "marks": outcome.frozen}
-            decide(record, Decision("release", value, regrade_for))
+
+        def due() -> list[Seat]:
+            return [seat for seat in seats(record) if regrade_for or not is_released(record, seat)]
+
+        # Marking is slow, and students' saves wait for a transaction, so it is done ahead of it.
+        grader, waiting, marked = Grader(record), due(), {}
+        for done, seat in enumerate(waiting, 1):
+            marked[seat.student.id, seat.sitting] = seat, grader.automatic(seat)
+            progress("Releasing", done, len(waiting))
+        with record.transaction():
+            if exam_file:
+                store_revision(record, record.exam, printed=False)
+            grader = Grader(record)
+            for seat in due():
+                as_marked, script = marked.get((seat.student.id, seat.sitting), (None, None))
+                if script is None or as_marked != seat:
+                    script = grader.automatic(seat)
+                if is_released(record, seat):
+                    before = earlier.grade(seat).score
+                    if (after := refreeze(grader, seat, script, before, regrade_for)) != before:
+                        outcome.moved[seat.student.id] = before, after
+                else:
+                    freeze(record, seat, script)
+                    outcome.frozen += 1
+                    outcome.awaiting_review += sum(m.review for m in grader.decided_on(seat, script).marks)
+            if outcome.frozen or regrade_for:
+                rules = record.exam.settings.model_dump(mode="json", exclude={"seed"})
+                value = {"version": version("examgen"), "settings": rules, "marks": outcome.frozen}
+                decide(record, Decision("release", value, regrade_for))
     return outcome
 
 

@@ -46,6 +46,8 @@ def discard_stale_feedback(record: Record, results: Sequence[Result]) -> None:
         current[stem] = _content(style, result)
         if written.get(stem) != current[stem]:
             feedback_path(record.folder, result).unlink(missing_ok=True)
+    for stem in written.keys() - current.keys():  # such as a spare that a student has since claimed
+        (record.folder / RESULTS / "feedback" / f"{stem}.pdf").unlink(missing_ok=True)
     record.set_fact("feedback", current)
 
 

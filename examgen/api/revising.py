@@ -12,8 +12,15 @@ from examgen.marking.frozen import is_released
 from examgen.problems import FIXED
 
 
-def take_exam_file(record: Record, exam_file: Path, *, printed: bool, regrading: bool = False) -> list[str]:
-    """Accept changes of points, tolerance and looks; refuse those that alter a question. Returns notes."""
+def take_exam_file(record: Record, exam_file: Path, *, printed: bool) -> list[str]:
+    """Returns notes for the teacher."""
+    notes = try_exam_file(record, exam_file)
+    store_revision(record, record.exam, printed=printed)
+    return notes
+
+
+def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -> list[str]:
+    """Make it `record.exam`, without storing it. Points, tolerance and looks may change, but no question."""
     settings = read_settings(exam_file)
     settings = settings.model_copy(update={"seed": settings.seed or record.settings.seed})
     require_same_questions(record, settings, str(exam_file))
@@ -25,19 +32,19 @@ def take_exam_file(record: Record, exam_file: Path, *, printed: bool, regrading:
                 f"{exam_file} changes the points or the rule for resits, but marks are released. To move them, run "
                 f'`examgen release {record.folder} --exam {exam_file} --regrade "the reason"`.'
             )
-    with record.transaction():
-        store_revision(record, exam, printed=printed)
-        return require_same_keys(record)
+    record.exam = exam
+    return require_same_keys(record)
 
 
 def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
     """A fixed question's key and solution stand in every paper's variant, so those follow."""
-    for problem, before in zip(exam.problems, record.settings.problem, strict=True):
-        revised = exam.settings.problem[problem.number - 1].model_extra != before.model_extra
-        if problem.pinned and before.type == FIXED and revised:
-            values = (*stored(problem.pinned), problem.number)
-            record.db.execute("UPDATE variants SET given = ?, keys = ? WHERE problem = ?", values)
-    record.store_exam(exam, printed=printed)
+    with record.transaction():
+        for problem, before in zip(exam.problems, record.settings.problem, strict=True):
+            revised = exam.settings.problem[problem.number - 1].model_extra != before.model_extra
+            if problem.pinned and before.type == FIXED and revised:
+                values = (*stored(problem.pinned), problem.number)
+                record.db.execute("UPDATE variants SET given = ?, keys = ? WHERE problem = ?", values)
+        record.store_exam(exam, printed=printed)
 
 
 def _weighing(exam: Exam) -> object:

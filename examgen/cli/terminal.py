@@ -11,9 +11,20 @@ import click
 
 from examgen.errors import ExamgenError
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(value)
+        if path.exists() and not path.is_file():
+            self.fail(f"{path} is not an ordinary file.", param, ctx)
+        if not self.exists and path.exists() and path.suffix.lower() in (".sqlite", ".toml", ".json", ".py"):
+            self.fail(f"{path} would be overwritten.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+FILE = _File(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+NEW_FILE = _File(dir_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 json_option = click.option(
@@ -45,8 +56,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            place = error.filename2 or error.filename
-            raise click.ClickException(f"{place}: {error.strerror}." if place else f"{error}.") from error
+            from examgen.files import cause_of
+
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{cause_of(error)}".translate(_CONTROLS)) from error
 
 
 @click.group(

@@ -73,7 +73,7 @@ def _in_order(record: Record, due: Sequence[tuple[Student, int]]) -> list[Want]:
 def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[int]:
     """Draw and record these papers, yielding how many are safely stored."""
     exam = record.exam
-    taken = Taken(partial(papers.is_taken, record))
+    taken = Taken(partial(papers.is_taken, record), short_of_answers=set(record.fact("short of answers", ())))
     codes = set(papers.issued(record))
     edition = questions(exam.settings)  # a replaced exam's codes must not fit its successor
     drawn = (
@@ -86,7 +86,7 @@ def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[in
     while batch := list(islice(remaining, PAPERS_PER_COMMIT)):
         with record.transaction():
             for want, (version, variants) in batch:
-                rng = stream("code", edition, want.recipient)
+                rng = stream("code", edition, want.recipient, [variant.given for variant in variants])
                 while (code := new_code(rng)) in codes:
                     continue
                 codes.add(code)
@@ -96,6 +96,7 @@ def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[in
                 papers.add_paper(
                     record, Paper(code, want.number, want.owner, variants, want.sitting, version), given_out
                 )
+            record.set_fact("short of answers", sorted(taken.short_of_answers))  # a resumed run draws alike
         done += len(batch)
         yield done
 

@@ -4,9 +4,13 @@ from examgen.errors import ExamgenError
 from examgen.exam.candidates import unmasked
 from examgen.exam.decisions import Decision, decide
 from examgen.exam.paper import stem_of
+from examgen.exam.papers import is_from_bank
 from examgen.exam.record import Record
 from examgen.exam.student import Student
 from examgen.exam.submissions import seats
+
+UNFINISHED = "erasing"
+"""A fact that names the student until the files are rebuilt too, so that an interrupted erasure can be repeated."""
 
 
 def erase_student(record: Record, student: Student) -> None:
@@ -16,9 +20,20 @@ def erase_student(record: Record, student: Student) -> None:
         every_seat = seats(record)
         handed_in = {s.id for seat in every_seat if seat.student.id == id for s in seat.submissions}
         handed_in |= {row[0] for row in execute("SELECT id FROM submissions WHERE student = ?", (id,))}
+        own = [s for seat in every_seat if seat.student.id == id for s in seat.submissions]
         for submission in handed_in:
             execute("DELETE FROM answers WHERE submission = ?", (submission,))
             execute("DELETE FROM submissions WHERE id = ?", (submission,))
+        for code in {s.paper for s in own}:
+            if not execute("SELECT 1 FROM submissions WHERE paper = ?", (code,)).fetchone():
+                execute("DELETE FROM facts WHERE name = ?", (f"scanned {code}",))
+                if is_from_bank(code):
+                    execute("DELETE FROM variants WHERE paper = ?", (code,))
+                    execute("DELETE FROM papers WHERE code = ?", (code,))
+        in_use = {row[0] for row in execute("SELECT source FROM submissions UNION SELECT source FROM strays")}
+        record.set_fact(
+            "sources", {near: name for near, name in record.fact("sources", {}).items() if name in in_use}
+        )
         for table, column in (
             ("decisions", "student"),
             ("released", "student"),
@@ -53,8 +68,20 @@ def erase_student(record: Record, student: Student) -> None:
                 fact, {stem: value for stem, value in record.fact(fact, {}).items() if stem not in stems}
             )
         decide(record, Decision("erasure", True, ""))
+        record.set_fact(UNFINISHED, [*record.fact(UNFINISHED, ()), [id, unmasked(student).id]])
+
+
+def finish_erasure(record: Record) -> None:
+    execute = record.db.execute
+    execute("PRAGMA secure_delete=ON")
     execute("VACUUM")
-    if execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+    _empty_journal(record)
+    execute("DELETE FROM facts WHERE name = ?", (UNFINISHED,))
+    _empty_journal(record)
+
+
+def _empty_journal(record: Record) -> None:
+    if record.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise ExamgenError(
-            f"{record.path} is in use, so its journal may still hold erased data. Stop the server."
+            f"{record.path} is in use, so its journal may still hold erased data. Stop the server, and erase again."
         )

@@ -109,7 +109,7 @@ def is_taken(record: Record, digest: int) -> bool:
     return bool(record.db.execute("SELECT 1 FROM taken WHERE digest = ?", (digest,)).fetchone())
 
 
-def set_rendered(record: Record, code: str, digest: int) -> None:
+def set_rendered(record: Record, code: str, digest: int | None) -> None:
     record.db.execute("UPDATE papers SET rendered = ? WHERE code = ?", (digest, code))
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -42,12 +42,18 @@ class Record:
             raise ExamgenError(
                 f"{self.folder} has no {RECORD}. Name the folder that `examgen generate` wrote."
             )
+        if not (os.access(self.folder, os.W_OK) and os.access(self.path, os.W_OK)):
+            raise ExamgenError(
+                f"{self.path} or its folder is read-only. Work on a copy that you can write to."
+            )
         self.db = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
             (version,) = self.db.execute("PRAGMA user_version").fetchone()
             if version != FORMAT:
                 cause = (
-                    "a later examgen made it; upgrade" if version > FORMAT else "it is not examgen's record"
+                    "a later examgen made it; upgrade"
+                    if version > FORMAT
+                    else "it is damaged, or not examgen's record"
                 )
                 raise ExamgenError(f"{self.path}: {cause}.")
             self.db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
@@ -56,7 +62,7 @@ class Record:
             raise
 
     @classmethod
-    def create(cls, folder: Path, exam: Exam) -> Self:
+    def create(cls, folder: Path, exam: Exam, facts: Mapping[str, Any]) -> Self:
         with whole_file(folder / RECORD) as scratch:
             blank = cls.__new__(cls)
             blank.folder, blank.path = folder, folder / RECORD
@@ -65,6 +71,8 @@ class Record:
                 schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
                 blank.db.executescript(f"BEGIN; {schema} PRAGMA user_version={FORMAT}; COMMIT")
                 blank.store_exam(exam)
+                for name, value in facts.items():
+                    blank.set_fact(name, value)
         return cls(folder)
 
     def __enter__(self) -> Self:
@@ -74,7 +82,9 @@ class Record:
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         self.db.close()
-        if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
+        if type(error) in (sqlite3.DatabaseError, json.JSONDecodeError):
+            raise ExamgenError(f"{self.path} is damaged ({error}). Restore it from a backup.") from error
+        if isinstance(error, sqlite3.OperationalError):
             raise ExamgenError(f"{self.path}: {error}.") from error
 
     @contextmanager
@@ -94,21 +104,32 @@ class Record:
     def set_fact(self, name: str, value: Any) -> None:
         self.db.execute("REPLACE INTO facts VALUES (?, ?)", (name, to_json(value)))
 
+    def source_name(self, path: Path) -> str:
+        """What a file of answers is stored under. It keeps that name when it moves along with this folder."""
+        path, names = path.resolve(), self.fact("sources", {})
+        name: str = names.setdefault(self._relative(path), str(path))
+        self.set_fact("sources", names)
+        return name
+
+    def _relative(self, path: Path) -> str:
+        folder = self.folder.resolve()
+        return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+
     @property
     def settings(self) -> Settings:
         return Settings.model_validate(self.fact("settings"))
 
     @cached_property
     def exam(self) -> Exam:
-        # The two folders may have moved together, or the record alone.
+        # The two folders may have moved together, or the record alone. A replaced exam lies one level down.
         near, absolute = self.fact("exam folder")
         settings = self.settings
         own = [entry.type for entry in settings.problem if entry.type.endswith(".py")] + [
-            settings.templates or ""
+            settings.templates or "",
+            settings.preamble or "",
         ]
-        folder = self.folder / near
-        if not all((folder / name).exists() for name in own):
-            folder = Path(absolute)
+        places = self.folder / near, Path(absolute), self.folder / ".." / near
+        folder = next((place for place in places if all((place / name).exists() for name in own)), places[0])
         return self.revised(settings, folder, str(self.path))
 
     def revised(self, settings: Settings, folder: Path, source: str) -> Exam:
@@ -126,11 +147,9 @@ class Record:
 
     def store_exam(self, exam: Exam, *, printed: bool = True) -> None:
         """`printed`: papers will ask for this exam's rounding, so it must be accepted from now on."""
-        same_drive = exam.folder.drive == self.folder.resolve().drive
-        near = os.path.relpath(exam.folder, self.folder.resolve()) if same_drive else exam.folder
         with self.transaction():
             self.set_fact("settings", exam.settings.model_dump(mode="json"))
-            self.set_fact("exam folder", [Path(near).as_posix(), str(exam.folder)])
+            self.set_fact("exam folder", [self._relative(exam.folder), str(exam.folder)])
             self.set_fact("standards", [problem.standard for problem in exam.problems])
             if printed:
                 self.set_fact("printed", {part.id: part.precision.printed for part in exam.parts.values()})

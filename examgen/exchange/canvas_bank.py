@@ -13,7 +13,7 @@ from examgen.exam.paper import digest
 from examgen.exchange.bank_question import BankQuestion, lms_text
 from examgen.exchange.canvas_items import Asked, asked_entry, item_blocks, scaling
 from examgen.exchange.lms_html import LmsHtml, xml_text
-from examgen.exchange.table_writer import output_file
+from examgen.files import whole_file
 
 LONGEST_QUESTION = (
     16_000  # Canvas drops the text of one that exceeds 16,384 characters once its links are set
@@ -52,7 +52,7 @@ def write_canvas_bank(path: Path, exam: Exam, groups: Sequence[Group], advance: 
         f"{name}/assessment_meta.xml": _settings(name, title, exam),
     }
     files = {file: tostring(element, "utf-8", xml_declaration=True) for file, element in documents.items()}
-    with output_file(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+    with whole_file(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         for file, content in (files | figures).items():
             archive.writestr(file, content)
 

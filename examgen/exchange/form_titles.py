@@ -5,7 +5,7 @@ from pathlib import Path
 from examgen.exam.exam import Exam
 from examgen.exchange.bank_question import lms_text
 from examgen.exchange.lms_html import xml_text
-from examgen.exchange.table_writer import output_file
+from examgen.files import whole_file
 
 
 def write_form_titles(path: Path, exam: Exam) -> None:
@@ -17,5 +17,5 @@ def write_form_titles(path: Path, exam: Exam) -> None:
         for part in (part for part in problem.parts if part.kind != "manual"):
             name = lms_text(exam, "form part", problem.number, part.id.lstrip("0123456789"))
             titles.append(f"[Q{part.id}] {name} {lms_text(exam, f'form {part.kind}', *part.shape)}")
-    with output_file(path) as scratch:
+    with whole_file(path) as scratch:
         scratch.write_text("".join(f"{xml_text(title)}\n" for title in titles), encoding="utf-8")

@@ -10,7 +10,8 @@ from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 from examgen.exchange import headers
 from examgen.exchange.roster import MOODLE_PARTICIPANT, column_of
-from examgen.exchange.table_writer import Cell, output_file, write_csv
+from examgen.exchange.table_writer import Cell, write_csv
+from examgen.files import whole_file
 
 Score: TypeAlias = SupportsFloat | str | None
 """Points, None for an absentee, or `EXCUSED`."""
@@ -63,7 +64,7 @@ def write_moodle_feedback_zip(path: Path, files: Sequence[tuple[Student, Path]])
     for student, file in files:
         if not file.is_file():
             raise ExamgenError(f"There is no feedback for {student.id}: {file} is missing.")
-    with output_file(path) as scratch, zipfile.ZipFile(scratch, "w", strict_timestamps=False) as archive:
+    with whole_file(path) as scratch, zipfile.ZipFile(scratch, "w", strict_timestamps=False) as archive:
         for participant, (student, file) in zip(participants, files, strict=True):
             # Moodle splits the name at underscores, and skips one that starts with a dot or a tilde.
             name = re.sub(r"[\W_]+", " ", student.name or student.id)[:50].strip() or "Student"

@@ -15,7 +15,7 @@ from examgen.exam.exam import Exam, ExamPart
 from examgen.exchange.bank_question import BankQuestion, lms_text
 from examgen.exchange.gaps import Target, gap_count, numbers_of, targets
 from examgen.exchange.lms_html import LmsHtml, Raw, xml_text
-from examgen.exchange.table_writer import output_file
+from examgen.files import whole_file
 from examgen.marking.soundness import EASY_VALUES
 from examgen.precision import WORKING, Rounding, decimal_text
 from solvers.values import Fraction, Number, shape
@@ -28,7 +28,7 @@ _FILES = "@@PLUGINFILE@@"
 
 def write_moodle_bank(path: Path, exam: Exam, bank: Sequence[Banked], advance: Callable[[], None]) -> None:
     """`bank` is in order of problem. `advance` is called after each question."""
-    with output_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
         problem = None
         for banked in bank:

@@ -5,8 +5,7 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import SupportsFloat, TypeAlias
@@ -36,7 +35,7 @@ def write_table(path: Path, rows: Rows) -> None:
 
 def write_csv(path: Path, rows: Rows) -> None:
     # Without the byte-order mark, Excel garbles Chinese names.
-    with output_file(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([_csv_text(cell) for cell in row] for row in rows)
 
 
@@ -50,17 +49,6 @@ def write_blank_sheet(path: Path, rows: Rows) -> None:
     _write_xlsx(path, {path.stem: rows}, for_typing=True)
 
 
-@contextmanager
-def output_file(path: Path) -> Iterator[Path]:
-    """`whole_file`, with a clear error for a file that a spreadsheet holds open."""
-    try:
-        with whole_file(path) as scratch:
-            yield scratch
-    except OSError as error:
-        hint = " Close it if it is open in another program." if isinstance(error, PermissionError) else ""
-        raise ExamgenError(f"Cannot write {path}: {error.strerror}.{hint}") from None
-
-
 def _csv_text(cell: Cell) -> str:
     if isinstance(cell, str):
         return defuse(cell)
@@ -71,7 +59,7 @@ def _write_xlsx(path: Path, sheets: Mapping[str, Rows], for_typing: bool) -> Non
     import xlsxwriter
 
     content = io.BytesIO()
-    with output_file(path) as scratch:
+    with whole_file(path) as scratch:
         with xlsxwriter.Workbook(content, {"constant_memory": True}) as workbook:
             bold = workbook.add_format({"bold": True, "bottom": 1, "num_format": "@"})
             as_text = workbook.add_format({"num_format": "@"}) if for_typing else None
