@@ -5,9 +5,10 @@ A section `# ask theta` or `# row(values)` is a jinja2 macro, `ask_theta()` or `
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import jinja2
@@ -23,6 +24,9 @@ from solvers.values import Table
 _LONE_TAG = re.compile(r"^[ \t]*(<[%#](?:(?![%#]>).)*)([%#]>)[ \t]*\n", re.MULTILINE)
 _HYPHEN_AS_MINUS = re.compile(r"^-(?=[\d./]+$)")
 _TERMS = "__terms__"
+
+Filled = Callable[..., Markup]
+"""A wording bound to values. Call it with a section's name, and the section's arguments if it has any."""
 
 
 def _macro_name(heading: str) -> str:
@@ -102,50 +106,49 @@ class Wording:
     def __init__(self, files: Sequence[Path]) -> None:
         self.files = files
         try:
-            self._templates = [_environment().get_template(str(path)) for path in reversed(files)]
+            templates = [_environment().get_template(str(path)) for path in reversed(files)]
         except jinja2.TemplateSyntaxError as error:
             raise ExamgenError(f"{error.filename}, line {error.lineno}: {error.message}") from None
         sections = [section for path in reversed(files) for section in read_sections(path)]
-        self._names = {_macro_name(section.heading.partition("(")[0]) for section in sections}
+        names = {_macro_name(section.heading.partition("(")[0]) for section in sections}
+        # Making a file's macros costs more than running them, so they are made once and look their values up here.
+        self._values: dict[str, Any] = {}
+        self._filling = Lock()
+        modules = [template.make_module(self._values, shared=True) for template in templates]
+        self._macros = {
+            name: macro for module in modules for name, macro in vars(module).items() if name in names
+        }
         lines = (line for heading, body in sections if heading == "terms" for line in body.splitlines())
         pairs = (line.partition(" = ") for line in lines)
         self.terms = {word.strip(): translation.strip() for word, found, translation in pairs if found}
 
     def has(self, section: str) -> bool:
-        return _macro_name(section) in self._names
+        return _macro_name(section) in self._macros
 
     def term(self, word: str) -> str:
         return self.terms.get(word, word)
 
-    def fill(self, values: Mapping[str, Any]) -> "Filled":
-        names: dict[str, Any] = {**_environment().globals, **values, _TERMS: self.terms}
-        for template in self._templates:
-            module = template.make_module(names, shared=True)
-            names.update((name, macro) for name, macro in vars(module).items() if name in self._names)
-        return Filled(self, names)
+    def fill(self, values: Mapping[str, Any]) -> Filled:
+        return partial(self._render, {**_environment().globals, **values, **self._macros, _TERMS: self.terms})
 
     def __call__(self, section: str, /, **values: Any) -> Markup:
         """One section, filled with these values."""
         return self.fill(values)(section)
 
-
-class Filled:
-    """A wording bound to values; call it with a section's name."""
-
-    def __init__(self, wording: Wording, names: dict[str, Any]) -> None:
-        self.wording = wording
-        self._names = names
-
-    def __call__(self, section: str, /, *arguments: Any) -> Markup:
-        if not self.wording.has(section):
-            raise ExamgenError(f"{self.wording.files[0]}: the section '# {section}' is missing.")
+    def _render(self, values: dict[str, Any], section: str, /, *arguments: Any) -> Markup:
+        if not self.has(section):
+            raise ExamgenError(f"{self.files[0]}: the section '# {section}' is missing.")
         try:
-            try:
-                return Markup(self._names[_macro_name(section)](*arguments))
-            except Exception:
-                _environment().handle_exception()  # rewrites the traceback in terms of template lines
+            with self._filling:
+                self._values.update(values)
+                try:
+                    return Markup(self._macros[_macro_name(section)](*arguments))
+                except Exception:
+                    _environment().handle_exception()  # rewrites the traceback in terms of template lines
+                finally:
+                    self._values.clear()
         except Exception as error:
-            raise blame(error, self.wording.files) from error
+            raise blame(error, self.files) from error
 
 
 @cache
