@@ -97,7 +97,8 @@ class Server:
 
     def run(self) -> None:
         """Until interrupted."""
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        # Its warnings say only that requests are queueing, once for each of them.
+        logging.getLogger("waitress").setLevel(logging.ERROR)
         for name in ("waitress", "examgen.web.app"):
             logging.getLogger(name).addFilter(hide_tokens)
         # A save gives up the interpreter at each query, and must not wait long for a page that is being made.
