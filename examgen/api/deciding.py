@@ -1,6 +1,7 @@
 """The teacher's last word: overrides, corrected readings, rulings on a part, and attendance."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ from examgen.exam.record import Record
 from examgen.exam.student import Student
 from examgen.exam.submissions import Seat
 from examgen.exchange.headers import PART, STUDENT, part_id
+from examgen.exchange.intake import Intake, Stray
 from examgen.marking.frozen import is_released
 from examgen.marking.grader import Grader, Result
 from solvers.values import Refusal, exact
@@ -26,7 +28,7 @@ class Override(NamedTuple):
     """None withdraws an earlier override."""
     reason: str
     sitting: int | None = None
-    """The student's latest, unless named."""
+    """The latest that the student sat, unless named."""
     place: str = ""
     """Where it was read from, for messages."""
 
@@ -36,11 +38,14 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
     with Record(folder) as record, record.transaction():
         require_same_keys(record)
         every_seat = submissions.seats(record)
-        grader = Grader(record)
+        grader, intake = Grader(record), Intake(record)
         before: dict[tuple[str, int], tuple[Seat, Result]] = {}
         for entry in overrides:
             try:
-                seat = seat_of(every_seat, entry.student, entry.sitting)
+                student = entry.student
+                with suppress(Stray):  # a spreadsheet may have dropped its leading zeros
+                    student = intake.identify(student)
+                seat = seat_of(every_seat, student, entry.sitting)
                 part = find_part(record, entry.part)
                 if entry.points is not None and not 0 <= entry.points <= part.points:
                     raise ExamgenError(
@@ -57,7 +62,11 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
             except ExamgenError as error:
                 raise ExamgenError(f"{entry.place}: {error}" if entry.place else str(error)) from None
             typed = next(mark.typed for mark in result.marks if mark.part == part.id)
-            value = None if entry.points is None else {"points": entry.points, "typed": typed}
+            value = (
+                None
+                if entry.points is None
+                else {"points": entry.points, "out_of": part.points, "typed": typed}
+            )
             earlier = grader.decided.get(("override", *place, part.id))
             if not earlier or (earlier.value, earlier.reason) != (value, entry.reason):
                 decide(record, Decision("override", value, entry.reason, *place, part.id))
@@ -105,7 +114,7 @@ def enter_answers(
             paper=seat.paper if unclaimed else None,
             source=submissions.TEACHER,
         )
-        grader, seat = Grader(record), seat_of(submissions.seats(record), student, sitting)
+        grader, seat = Grader(record), seat_of(submissions.seats(record), student, seat.sitting)
         if is_released(record, seat):
             before = grader.grade(seat).score
             refreeze(grader, seat, grader.automatic(seat), before, "The teacher corrected what was entered.")
@@ -124,12 +133,16 @@ def set_attendance(
     students: Iterable[str],
     status: Literal["absent", "excused", "present"],
     reason: str = "",
+    sitting: int | None = None,
 ) -> None:
-    """Someone present who handed in nothing scores 0; the absent and the excused have no score."""
+    """Someone present who handed in nothing scores 0; the absent and the excused have no score.
+
+    It is said of each student's latest sitting, unless another is named.
+    """
     with Record(folder) as record, record.transaction():
         every_seat = submissions.seats(record)
         for student in [students] if isinstance(students, str) else students:
-            seat = seat_of(every_seat, student)
+            seat = _seats_of(every_seat, student, sitting)[-1]
             decide(record, Decision("attendance", status, reason, seat.student.id, seat.sitting))
 
 
@@ -141,13 +154,19 @@ def waive_lateness(folder: Path | str, student: str, reason: str, *, undo: bool 
 
 
 def seat_of(seats: list[Seat], student: str, sitting: int | None = None) -> Seat:
+    """By default the latest sitting that the student sat, and not a resit that is still to come."""
+    own = _seats_of(seats, student, sitting)
+    return ([seat for seat in own if seat.submissions] or own)[-1]
+
+
+def _seats_of(seats: list[Seat], student: str, sitting: int | None) -> list[Seat]:
     own = [seat for seat in seats if seat.student.id == student and sitting in (None, seat.sitting)]
     if not own:
         hint = suggestion(student, {seat.student.id for seat in seats} - {student})
         raise ExamgenError(
             f"no student {student!r} has a paper{f' in sitting {sitting}' if sitting else ''}.{hint}"
         )
-    return own[-1]
+    return own
 
 
 def find_part(record: Record, name: str) -> ExamPart:

@@ -1,8 +1,9 @@
 """Takes in sheets of answers, marks the class and writes the results."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from examgen.api.folder import held
@@ -13,13 +14,16 @@ from examgen.exam import papers
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.paper import stem_of
 from examgen.exam.record import Record
+from examgen.exam.submissions import has_written, seats
 from examgen.exchange.intake import Intake, unsettled_strays
 from examgen.exchange.moodle_intake import MoodleIntake
 from examgen.exchange.sheets import Sheet, read_sheet
 from examgen.marking.classroom import mark_class
 from examgen.marking.counting import counted
-from examgen.marking.frozen import is_released
+from examgen.marking.frozen import came_after_release, is_released
 from examgen.marking.grader import Result
+
+MOST_NAMED = 20
 
 
 @dataclass
@@ -59,8 +63,9 @@ def grade(
                 "Released marks do not move. To mark them again: examgen release --regrade REASON"
             )
         # Students' saves wait for a transaction, so the files are read ahead of it.
-        parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
-        sheets = [(Path(file), read_sheet(Path(file), parts)) for file in files]
+        by_hand = [part.id for part in record.exam.parts.values() if part.kind == "manual"]
+        parts = [part for part in record.exam.parts if part not in by_hand]
+        sheets = [(Path(file), read_sheet(Path(file), parts, by_hand)) for file in files]
         with record.transaction():
             if exam_file:
                 store_revision(record, record.exam, printed=False)
@@ -69,6 +74,7 @@ def grade(
         by = by and papers.roster_column(record, by)
         graded.notes += [f"Not marked: {message}" for message in unsettled_strays(record)]
         graded.sittings = mark_class(record, jobs, partial(progress, "Marking"))
+        graded.notes += _uncounted(record, graded.sittings)
         graded.results = counted(record.exam, graded.sittings)
         discard_stale_feedback(record, graded.sittings)
         graded.written = write_tables(record, graded.sittings, by)
@@ -81,12 +87,37 @@ def grade(
 def _take_in(record: Record, sheets: Sequence[tuple[Path, Sheet]]) -> list[str]:
     intake = Intake(record)
     notes = []
+    untimed = []
     for path, sheet in sheets:
         source = record.source_name(path)
         notes += sheet.notes + intake.take(source, sheet.submissions)
         if sheet.attempts:
             notes += MoodleIntake(intake).take(source, sheet.attempts)
-    return notes
+        if record.exam.settings.late and sheet.submissions and not any(row.time for row in sheet.submissions):
+            untimed.append(path.name)
+    notes += naming(
+        "No late penalty, for want of times that read in only one way (such as 2030-03-01 18:00)", untimed
+    )
+    return notes + [line for news in intake.history.news.items() for line in naming(*news)]
+
+
+def _uncounted(record: Record, results: Sequence[Result]) -> list[str]:
+    """Answers are never passed over in silence."""
+    unmarked = {(r.student.id, r.sitting): r for r in results if r.status != "marked"}
+    away, late = [], []
+    for seat in seats(record) if unmarked else ():
+        if (seat.student.id, seat.sitting) in unmarked and has_written(record, seat):
+            (late if came_after_release(record, seat) else away).append(seat.student.id)
+    return [
+        *naming("Answers came after the release; `examgen release` marks them", late),
+        *naming("Said to be absent or excused, so their answers do not count", away),
+    ]
+
+
+def naming(text: str, names: Collection[str], most: int = MOST_NAMED) -> list[str]:
+    """A line that lists the names, if there are any."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return [f"{text}: {', '.join(islice(names, most))}{more}."] if names else []
 
 
 def _note_scores(record: Record, results: Sequence[Result]) -> dict[str, tuple[float, float | None]]:

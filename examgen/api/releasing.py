@@ -12,7 +12,7 @@ from examgen.exam.decisions import Decision, decide
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.record import Record
 from examgen.exam.submissions import Seat, seats
-from examgen.marking.frozen import Script, freeze, is_released
+from examgen.marking.frozen import Script, came_after_release, freeze, is_released
 from examgen.marking.grader import Grader
 
 
@@ -47,7 +47,11 @@ def release(
         require_same_keys(record)
 
         def due() -> list[Seat]:
-            return [seat for seat in seats(record) if regrade_for or not is_released(record, seat)]
+            return [
+                s
+                for s in seats(record)
+                if regrade_for or not is_released(record, s) or came_after_release(record, s)
+            ]
 
         # Marking is slow, and students' saves wait for a transaction, so it is done ahead of it.
         grader, waiting, marked = Grader(record), due(), {}
@@ -64,7 +68,9 @@ def release(
                     script = grader.automatic(seat)
                 if is_released(record, seat):
                     before = earlier.grade(seat).score
-                    if (after := refreeze(grader, seat, script, before, regrade_for)) != before:
+                    reason = regrade_for or "The answers came after the release."
+                    outcome.frozen += not regrade_for
+                    if (after := refreeze(grader, seat, script, before, reason)) != before:
                         outcome.moved[seat.student.id] = before, after
                 else:
                     freeze(record, seat, script)

@@ -45,9 +45,14 @@ class Key:
         return cls(kind, value, [0.0] * len(entries(value)), part.exact, conclusion, tuple(part.choices))
 
     def tolerance(self, entry: Any, precision: Precision) -> float:
-        """For one entry, without its band. An int is a count or an index, so it has none."""
+        """For one entry, without its band. An int is a count or an index, so it has none of its own."""
         if type(entry) is int:
-            return 0
+            # A paper that asks for few figures may lead a student to round a large count.
+            return (
+                0
+                if precision.is_usual
+                else max(float(abs(r.rounded(entry) - entry)) for r in precision.printed)
+            )
         return precision.tolerance(entry, self.exact) + FLOAT_NOISE * abs(float(entry))
 
     def matches(self, value: Any, target: Any, band: list[float], precision: Precision) -> list[bool]:

@@ -1,6 +1,6 @@
 """`examgen grade`"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,8 +20,6 @@ from examgen.cli.terminal import (
 
 if TYPE_CHECKING:
     from examgen.api.grading import Graded
-
-MOST_NAMED = 20
 
 
 @main.command()
@@ -48,6 +46,8 @@ def grade(folder: Path, files: tuple[Path, ...], as_json: bool, **options: Any) 
 
 
 def summary(graded: "Graded", folder: Path) -> Iterator[str]:
+    from examgen.api.grading import naming
+
     results = graded.results
     marked = [result for result in results if result.status == "marked"]
     mean = (
@@ -62,13 +62,13 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
         ("excused", "Excused"),
         ("blank", "Blank rows, scored 0 (if they did not sit, use `examgen attendance`)"),
     ):
-        yield from _naming(text, [result.student.id for result in results if result.status == status])
+        yield from naming(text, [result.student.id for result in results if result.status == status])
     moves = [
         f"{student} {old:g} → {'none' if new is None else f'{new:g}'}"
         for student, (old, new) in graded.moved.items()
     ]
-    yield from _naming("Scores that moved", moves, len(moves))
-    yield from _naming(
+    yield from naming("Scores that moved", moves, len(moves))
+    yield from naming(
         "Flagged in the report", [result.student.id for result in graded.sittings if result.flags]
     )
     if pending := sum(
@@ -76,9 +76,3 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
     ):
         yield f"Awaiting review: {pending}. See `examgen review {folder}`."
     yield from (f"  {path}" for path in graded.written)
-
-
-def _naming(text: str, names: Sequence[str], most: int = MOST_NAMED) -> Iterator[str]:
-    if names:
-        more = f" and {len(names) - most} more, all in the gradebook" if len(names) > most else ""
-        yield f"{text}: {', '.join(names[:most])}{more}."

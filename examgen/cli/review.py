@@ -58,7 +58,7 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
 @click.option("--from", "sheet", type=FILE, help="A sheet with the columns student, part, points and reason.")
 @click.option("--read-as", metavar="TEXT", help="In place of POINTS: mark this text as the student's answer.")
 @click.option("--undo", is_flag=True, help="In place of POINTS: go back to the automatic mark.")
-@click.option("--sitting", type=int, help="[default: the student's latest]")
+@click.option("--sitting", type=int, help="[default: the latest that the student sat]")
 def override(
     folder: Path,
     student: str | None,
@@ -107,11 +107,14 @@ def drop(folder: Path, part: str, ruling: Any, reason: str) -> None:
 @click.argument("status", type=click.Choice(["absent", "excused", "present"]))
 @click.argument("students", metavar="STUDENT...", nargs=-1, required=True)
 @click.option("--reason", default="", help="Logged.")
-def attendance(folder: Path, status: Any, students: tuple[str, ...], reason: str) -> None:
+@click.option("--sitting", type=int, help="[default: each student's latest]")
+def attendance(
+    folder: Path, status: Any, students: tuple[str, ...], reason: str, sitting: int | None
+) -> None:
     """Say who was absent, excused, or present though they wrote nothing."""
     from examgen.api import deciding
 
-    deciding.set_attendance(folder, students, status, reason)
+    deciding.set_attendance(folder, students, status, reason, sitting)
     say_how_to_refresh(folder)
 
 

@@ -16,7 +16,7 @@ from examgen.exam.issuing import Recipient, Taken, digests, draw_distinct, first
 from examgen.exam.paper import Paper, new_code
 from examgen.exam.record import Record
 from examgen.exam.student import Student
-from examgen.exam.submissions import answers_of, seats
+from examgen.exam.submissions import has_written, seats
 from examgen.workers import in_workers
 
 PAPERS_PER_COMMIT = 50
@@ -57,7 +57,7 @@ def resits(record: Record, roster: Sequence[Student]) -> list[Want]:
                 f"{student.id!r} is not in this exam, so cannot resit it.{suggestion(student.id, latest)} "
                 "A late student is added without --resit."
             )
-        written = any(any(answers_of(record, submission).values()) for submission in seat.submissions)
+        written = has_written(record, seat)
         if seat.sitting == 1 or written or ("attendance", student.id, seat.sitting, "") in decided:
             due.append((student, seat.sitting + 1))
     papers.enrol(record, roster)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from examgen.exam.record import Record, timestamp, to_json
 
 DecisionKind = Literal[
-    "override",  # one student's part: {"points": …, "typed": the answer that it was given for}
+    "override",  # one student's part: {"points": …, "out_of": …, "typed": the answer that it was given for}
     "ruling",  # a part, for the whole class: "dropped" or "credited"
     "attendance",  # one student's sitting: "absent", "excused" or "present"
     "waiver",  # one student's sitting: true, for no late penalty

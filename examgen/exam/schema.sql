@@ -40,12 +40,23 @@ CREATE TABLE submissions (
     sitting INTEGER NOT NULL,
     paper TEXT REFERENCES papers,  -- NULL: the one that the student sat
     source TEXT NOT NULL,  -- a file's path, "web", "scan" or "teacher"
-    digest INTEGER,  -- of the student's rows in that file, so that reading it again adds nothing
+    digest INTEGER,  -- of the file's row, as it first was
     time TEXT NOT NULL,
     stamped INTEGER NOT NULL  -- whether that is when the student handed in, and not when a file was read
 );
 CREATE INDEX submissions_by_student ON submissions (student);
 CREATE INDEX submissions_by_paper ON submissions (paper);
+CREATE INDEX submissions_by_digest ON submissions (digest);
+
+-- The rows of each sheet as it was last read, so that reading it again adds only what has changed.
+CREATE TABLE sheet_rows (
+    file INTEGER NOT NULL,  -- a digest of its path
+    digest INTEGER NOT NULL,
+    submission INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    UNIQUE (file, digest)
+);
+CREATE INDEX sheet_rows_by_digest ON sheet_rows (digest);
+CREATE INDEX sheet_rows_by_submission ON sheet_rows (submission);
 
 -- Never changed. Within a submission the last answer to a part counts.
 CREATE TABLE answers (

@@ -88,6 +88,23 @@ def amend(
         _insert(record, id, answers, time, crops or {})
 
 
+def refile(
+    record: Record,
+    submission: Submission,
+    answers: Mapping[str, str],
+    *,
+    student: str | None,
+    sitting: int,
+    paper: str | None,
+) -> None:
+    """Correct a hand-in that was wrongly taken down. It keeps its time, and the answers that these replace."""
+    query = "UPDATE submissions SET student = ?, sitting = ?, paper = ? WHERE id = ?"
+    record.db.execute(query, (student, sitting, paper, submission.id))
+    stored = answers_of(record, submission)
+    changed = {part: typed for part, typed in answers.items() if typed != stored.get(part, "")}
+    _insert(record, submission.id, changed, timestamp(), {})
+
+
 def _insert(
     record: Record, id: int, answers: Mapping[str, str], time: str, crops: Mapping[str, bytes]
 ) -> None:
@@ -101,6 +118,10 @@ def answers_of(record: Record, submission: Submission) -> dict[str, str]:
             "SELECT part, typed FROM answers WHERE submission = ? ORDER BY id", (submission.id,)
         )
     )
+
+
+def has_written(record: Record, seat: Seat) -> bool:
+    return any(any(answers_of(record, submission).values()) for submission in seat.submissions)
 
 
 def answered_since(record: Record, submission: Submission, time: str) -> set[str]:

@@ -4,17 +4,14 @@ from collections import defaultdict
 
 from examgen.errors import suggestion
 from examgen.exam import papers
-from examgen.exam.paper import digest, is_code
-from examgen.exam.record import Record, timestamp, to_json
+from examgen.exam.paper import is_code
+from examgen.exam.record import Record, to_json
 from examgen.exam.student import Student
-from examgen.exam.submissions import submit
 from examgen.exchange.roster import identities
+from examgen.exchange.sheet_history import Placed, SheetHistory
 from examgen.exchange.sheets import SheetRow
 
 MOST_SUGGESTIONS = 50  # finding a near id costs a pass over the class
-
-Place = tuple[str | None, int, str | None]
-"""A submission's student, sitting and paper."""
 
 
 class Stray(Exception):
@@ -32,31 +29,38 @@ class Intake:
             for identity in identities(student):
                 self.known_as[loosely(identity)].add(student.id)
         self.suggestions = 0
+        self.history = SheetHistory(record)
 
     def take(self, source: str, rows: list[SheetRow]) -> list[str]:
         """Store the rows that are new since this source was last read. Returns notes for the teacher."""
-        notes = []
+        placed, strays = [], []
         with self.record.transaction():
-            self.record.db.execute("UPDATE strays SET settled = 1 WHERE source = ?", (source,))
-            placed: dict[str | None, list[tuple[Place, SheetRow]]] = defaultdict(list)
             for row in rows:
-                if not row.student and not any(row.answers.values()):
-                    continue
                 try:
-                    place = self._place(row)
-                    placed[place[0] or place[2]].append((place, row))
+                    if row.student or any(row.answers.values()):
+                        placed.append(self._place(row))
                 except Stray as stray:
-                    self.keep_stray(source, row, str(stray))
-            unused = {
-                part for row in rows[:1] for part in row.answers if not any(r.answers.get(part) for r in rows)
+                    strays.append((row, str(stray)))
+            continues = self.history.store(source, placed)
+            self.record.db.execute("UPDATE strays SET settled = 1 WHERE source = ?", (source,))
+            # A stray may have been mended in a copy of its file.
+            mended = {
+                to_json(row.answers) for row in rows if continues or self.history.is_personal(row.answers)
             }
-            for who, own_rows in placed.items():
-                self._store(source, own_rows, unused if len(placed) > 1 else set())
-                if len(own_rows) > 1:
-                    places = "; ".join(row.place for _, row in own_rows[:4])
-                    rule = self.record.exam.settings.submission
-                    notes.append(f"{who} has {len(own_rows)} submissions ({places}). The {rule} counts.")
-        return notes
+            query = "SELECT rowid, answers FROM strays WHERE NOT settled"
+            settled = [(id,) for id, answers in self.record.db.execute(query) if answers in mended]
+            self.record.db.executemany("UPDATE strays SET settled = 1 WHERE rowid = ?", settled)
+            for row, cause in strays:
+                self.keep_stray(source, row, cause)
+        places = defaultdict(list)
+        for entry in placed:
+            places[entry.student or entry.paper].append(entry.row.place)
+        rule = self.record.exam.settings.submission
+        return [
+            f"{who} has {len(own)} submissions ({'; '.join(own[:4])}). The {rule} counts."
+            for who, own in places.items()
+            if len(own) > 1
+        ]
 
     def keep_stray(self, source: str, row: SheetRow, cause: str) -> None:
         values = (source, row.student, to_json(row.answers), f"{row.place}: {cause}")
@@ -80,7 +84,7 @@ class Intake:
         hint = suggestion(typed, self.students) if self.suggestions <= MOST_SUGGESTIONS else ""
         raise Stray(f"unknown student {typed!r}.{hint}")
 
-    def _place(self, row: SheetRow) -> Place:
+    def _place(self, row: SheetRow) -> Placed:
         code = "".join(row.paper.upper().split())
         if code and code not in self.papers:
             cause = "is not one of this exam's" if is_code(code) else "is mistyped"
@@ -91,7 +95,7 @@ class Intake:
         if not who:
             if not code:
                 raise Stray("it names neither a student nor a paper.")
-            return None, self.papers[code].sitting, code
+            return Placed(row, None, [self.papers[code].sitting], code)
         if (
             code
             and not self.latest_sitting
@@ -103,39 +107,18 @@ class Intake:
             self.known_as[loosely(who)].add(who)
             papers.enrol(self.record, [self.students[who]])
         id = self.identify(who)
-        if code and self.papers[code].owner:
-            return id, self.papers[code].sitting, code
-        return id, self.latest_sitting.get(id, 1), code or None
-
-    def _store(self, source: str, rows: list[tuple[Place, SheetRow]], unused: set[str]) -> None:
-        """`unused` columns are empty for everyone: they are someone else's to fill in, so they erase nothing."""
-        student, _, paper = rows[0][0]
-        content = digest([(row.paper, sorted(row.answers.items()), row.time) for _, row in rows])
-        query = f"SELECT id, source, digest FROM submissions WHERE {'student' if student else 'paper'} = ? ORDER BY id"
-        earlier = self.record.db.execute(query, (student or paper,)).fetchall()
-        from_here = [submission for submission in earlier if submission[1] == source]
-        if content in [submission[2] for submission in from_here[-1:] or earlier[-1:]]:
-            return
-        query = "SELECT part FROM answers WHERE submission = ? AND typed != ''"
-        spared = unused and unused & {
-            part for id, *_ in earlier for (part,) in self.record.db.execute(query, (id,))
-        }
-        for (student, sitting, paper), row in rows:
-            if earlier and paper and self.papers[paper].owner == student and not any(row.answers.values()):
-                paper = None  # an untouched row of the blank sheet does not undo a swap
-            answers = {part: typed for part, typed in row.answers.items() if part not in spared}
-            time = timestamp(row.time)
-            submit(
-                self.record,
-                answers,
-                student=student,
-                sitting=sitting,
-                paper=paper,
-                source=source,
-                digest=content,
-                time=time,
-                stamped=row.time is not None,
+        sittings = range(1, self.latest_sitting.get(id, 1) + 1)
+        if not code:
+            return Placed(row, id, sittings, None)
+        head = self.papers[code]
+        if head.owner is None:  # a spare serves any sitting, but only one
+            query = "SELECT sitting FROM submissions WHERE student = ? AND paper = ?"
+            return Placed(
+                row, id, self.record.db.execute(query, (id, code)).fetchone() or sittings[-1:], code
             )
+        # An untouched row of the blank sheet does not undo a swap.
+        untouched = head.owner == id and row.answers and not any(row.answers.values())
+        return Placed(row, id, [head.sitting], None if untouched else code)
 
 
 def unsettled_strays(record: Record) -> list[str]:

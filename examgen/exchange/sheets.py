@@ -38,6 +38,8 @@ class SheetRow:
     place: str
     time: datetime | None = None
     name: str = ""
+    left_out: frozenset[str] = frozenset()
+    """With a row per answer: the parts that only other students have a row for."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +49,18 @@ class Sheet:
     attempts: list[MoodleAttempt] = field(default_factory=list)
 
 
-def read_sheet(path: Path, part_ids: Sequence[str]) -> Sheet:
-    """Every submission in the file, repeats included, from every sheet that holds answers."""
+def read_sheet(path: Path, part_ids: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
+    """Every submission in the file, repeats included, from every sheet that holds answers.
+
+    `optional` are further parts, whose absence is not worth a note.
+    """
     tables = read_tables(path)
     sheet = Sheet()
     skipped = []
     for table in tables:
         if (attempts := read_attempts(table, sheet.notes)) is not None:
             sheet.attempts.extend(attempts)
-        elif (submissions := _submissions(table, path.stem, set(part_ids), sheet.notes)) is not None:
+        elif (submissions := _submissions(table, path.stem, {*part_ids, *optional}, sheet.notes)) is not None:
             sheet.submissions.extend(submissions)
         else:
             skipped.append(f"{table.name} was ignored: it has no header row with parts of this exam.")
@@ -168,10 +173,13 @@ def _row_per_answer(
         f"{table.place(number)}: {label!r} is not a part of this exam, so its rows were ignored."
         for label, number in unknown.items()
     ]
+    listed = frozenset(part for history in drafts.values() for draft in history for part in draft.answers)
     return [
-        SheetRow(draft.student, draft.paper, draft.answers, table.place(draft.row), draft.time, draft.name)
+        SheetRow(
+            d.student, d.paper, d.answers, table.place(d.row), d.time, d.name, listed.difference(d.answers)
+        )
         for history in drafts.values()
-        for draft in history
+        for d in history
     ]
 
 

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from examgen.exam.record import Record, to_json
-from examgen.exam.submissions import Seat
+from examgen.exam.submissions import Seat, has_written
 from examgen.marking.marks import Mark
 
 
@@ -28,6 +28,12 @@ def frozen(record: Record, seat: Seat) -> Script | None:
     query = "SELECT paper, handed_in, marks, penalty FROM released WHERE student = ? AND sitting = ?"
     row = record.db.execute(query, (seat.student.id, seat.sitting)).fetchone()
     return Script(row[0], row[1], [Mark(*mark) for mark in json.loads(row[2])], row[3]) if row else None
+
+
+def came_after_release(record: Record, seat: Seat) -> bool:
+    """Whether a sitting was released with nothing written, and has answers now."""
+    script = frozen(record, seat)
+    return bool(script and not any(mark.typed for mark in script.marks) and has_written(record, seat))
 
 
 def is_released(record: Record, seat: Seat | None = None) -> bool:

@@ -177,7 +177,9 @@ class Grader:
                     later = amendable and other.time < submission.time
                     superseded = answered_since(self.record, submission, other.time) if later else ()
                     merged |= {part: text for part, text in corrections.items() if part not in superseded}
-            attempts.append((merged, submission.time if submission.stamped else ""))
+            # A sheet without times, such as a correction, leaves the work as late as it was.
+            stamps = [other.time for other, _ in own if other.stamped and other.time <= submission.time]
+            attempts.append((merged, max(stamps, default="")))
         return attempts
 
     def _marks(self, issued: Sequence[Variant], answers: Mapping[str, str]) -> list[Mark]:
@@ -198,7 +200,8 @@ class Grader:
             mark.points = part.points if ruling.value == "credited" else 0
             mark.reason, mark.detail, mark.review = ruling.value, ruling.reason, False
         elif override := self.decided.get(("override", seat.student.id, seat.sitting, part.id)):
-            mark.points = min(override.value["points"], part.points)
+            points, out_of = override.value["points"], override.value["out_of"]
+            mark.points = points if out_of == part.points else round(points * part.points / (out_of or 1), 6)
             mark.verdict = "right" if mark.points == part.points else "partial" if mark.points else "wrong"
             mark.reason, mark.detail = "override", override.reason
             mark.review = override.value["typed"] != mark.typed

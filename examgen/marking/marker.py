@@ -11,6 +11,7 @@ from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marks import Mark
 from examgen.marking.soundness import Soundness, is_close, is_coarse, judge
 from examgen.marking.working import Working, comparable, near_misses
+from examgen.precision import WORKING
 
 
 def mark_problem(
@@ -66,6 +67,7 @@ class _Marker:
         if part.kind == "manual":
             return Mark(part.id, typed or "", "unreadable", reason="by-hand", review=True)
         if typed is None:
+            self.standing[part.name] = Soundness.BLANK
             return Mark(part.id, "", "unreadable", reason="missing", review=True)
         key = self.variant.keys[part.name]
         reading = read_answer(self.exam, self.problem, part, key, typed)
@@ -74,14 +76,11 @@ class _Marker:
             return Mark(part.id, typed, "blank")
         if reading.status == "unreadable":
             return Mark(part.id, typed, "unreadable", reason="doubt", detail=reading.doubt, review=True)
-        if reading.status == "unevaluated":
-            self.standing[part.name] = Soundness.SLIPPED
-            if (value := comparable(reading.value, key)) is not None:
-                self.working.write(part, value, key.value)
-            return Mark(part.id, typed, "wrong", reason="unevaluated")
         if key.kind == "number" and is_date_serial(reading.value, key.value):
             return Mark(part.id, typed, "unreadable", reason="doubt", detail="date", review=True)
         mark = self._compare(part, key, typed, comparable(reading.value, key), ancestors)
+        if reading.status == "unevaluated":  # compared all the same, as later parts build on it
+            return Mark(part.id, typed, "wrong", reason="unevaluated")
         if reading.earlier and not self._links_agree(part, key, reading, mark):
             return Mark(part.id, typed, "unreadable", reason="doubt", detail="chain", review=True)
         if key.conclusion and mark.points and self.exam.settings.conclusions_need_working:
@@ -144,6 +143,7 @@ class _Marker:
             ):
                 mark.reason, mark.review, standing = "close", True, Soundness.SLIPPED
         self.standing[part.name] = standing
+        self.working.slipped_coarsely |= standing != Soundness.RIGHT and part.precision.printed != (WORKING,)
         self.working.write(part, value, expected)
         return mark
 
@@ -163,6 +163,9 @@ class _Marker:
                 # Mostly right working suggests an honest gap rather than a guess.
                 mark.review = 2 * standings.count(Soundness.RIGHT) >= len(standings)
                 return
+        # With no working that could be read, it may be a guess.
+        if set(standings) == {Soundness.UNKNOWN} and all(above.kind != "manual" for above in ancestors):
+            mark.review = True
 
     def _links_agree(self, part: ExamPart, key: Key, reading: Reading, mark: Mark) -> bool:
         target = self.working.written[part.name] if mark.verdict == "follow-through" else key.value

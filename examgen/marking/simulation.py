@@ -21,7 +21,7 @@ def typed_value(value: Any, key: Key, rounding: Rounding = WORKING) -> str:
     """A value as a student with a calculator writes it."""
     if key.kind not in NUMERIC or key.exact:
         return show(value)
-    texts = each(lambda n: show(n) if rounding.rounded(n) == n else rounding.text(n), value)
+    texts = each(lambda n: show(n) if type(n) is int or rounding.rounded(n) == n else rounding.text(n), value)
     return str(texts).replace("'", "")
 
 

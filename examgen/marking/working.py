@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from examgen.answers.reading import MAX_MAGNITUDE
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import NUMERIC, Key, Variant
-from examgen.authoring.rounding import UNDEFINED, bands
+from examgen.authoring.rounding import UNDEFINED, bands, numbers_in
 from examgen.exam.exam import ExamPart, ExamProblem
 from solvers.graph import Solution
+from solvers.polynomial import Polynomial
 from solvers.values import entries, shape, shaped_like
 
+MOST_BITS = 4096
 NEAR_MISS = 0.05  # rounding moves a key by 1% at most, so nothing further off than this is down to rounding
 
 
@@ -35,11 +38,22 @@ def _cancellation(key_entry: Any, band: float) -> float:
     return 5 * band + min(WIDEST_BAND * abs(float(key_entry)) or 1, WIDEST_BAND_AT_ZERO)
 
 
+def _is_manageable(value: Any) -> bool:
+    """Absurd earlier answers can lead to numbers too large to compare or to print."""
+    numbers = value.terms.values() if isinstance(value, Polynomial) else numbers_in(value)
+    return all(
+        abs(n) < MAX_MAGNITUDE and (type(n) is float or n.denominator.bit_length() < MOST_BITS)
+        for n in numbers
+    )
+
+
 class Working:
     def __init__(self, problem: ExamProblem, variant: Variant) -> None:
         self.problem = problem
         self.variant = variant
         self.written: dict[str, Any] = {}
+        self.slipped_coarsely = False
+        """A wrong value was written with fewer digits than the student may have gone on with."""
         self._solution: Solution | None = None
 
     def write(self, part: ExamPart, value: Any, computed: Any) -> None:
@@ -70,7 +84,7 @@ class Working:
         key = self.variant.keys[part.name]
         try:
             target = comparable(self.solution[part.name], key)
-            if target is not None:
+            if target is not None and _is_manageable(target):
                 return target, self._matches(self.solution, part, value, target, right)
         except UNDEFINED:
             pass
@@ -121,7 +135,7 @@ class Working:
         close = within(borrowed)
         if all(close):
             return close
-        near = near_misses(key, value, target)
+        near = [self.slipped_coarsely or missed for missed in near_misses(key, value, target)]
         if all(good or not missed for good, missed in zip(close, near, strict=True)):
             return close
         roundings = {p.name: p.precision.rounding for p in self.problem.parts if p.name in self.written}

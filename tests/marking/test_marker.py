@@ -143,3 +143,15 @@ def test_zero_never_passes_for_a_small_probability():
         "partial",
         "partial",
     ]
+
+
+def test_a_conclusion_from_missing_or_unreadable_working_is_not_taken_on_trust():
+    missing, unread = (
+        marks("notes-6-svm", POINTS | {"signed_gram": typed, "alpha": typed})["support_vectors"]
+        for typed in (None, "no idea")
+    )
+    assert (missing.points, unread.verdict, unread.review) == (0, "right", True)
+
+
+def test_invented_arithmetic_is_not_followed_through_where_numbers_are_required():
+    assert not heights({"evaluated": True}, det="2 - 1", theta="[-368084, 8476]")["theta"].points
