@@ -36,11 +36,10 @@ def export_bank(
         bank.start_edition(record, system)
     groups: list[Group] = []
     for problem in exam.problems:
-        with record.transaction():
-            if system == "qti":
-                groups.append(_canvas_group(record, problem, size, asked.get(problem.number)))
-            else:
-                groups.append((list(islice(bank.supply(record, system, problem), size)), problem.parts[0]))
+        if system == "qti":
+            groups.append(_canvas_group(record, problem, size, asked.get(problem.number)))
+        else:
+            groups.append((list(islice(bank.supply(record, system, problem), size)), problem.parts[0]))
         progress("Drawing variants", problem.number, len(exam.problems))
     every = [banked for group, _ in groups for banked in group]
     written = count(1)

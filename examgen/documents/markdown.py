@@ -34,6 +34,7 @@ from examgen.text import protect
 FigureSource: TypeAlias = Callable[[str], Figure | Drawing | Image | None]
 
 MAX_LIST_DEPTH = 4
+MAX_TABLE_CELLS = 20_000
 
 _BRACES = r"\{(?:[^{}\\]|\\.){0,300}+\}"
 # "$5 and $6" is money: a formula that ends in a space cannot be followed by a digit.
@@ -134,6 +135,8 @@ def _table(text: str) -> Table:
     header, rule, *body = map(_cells, text.strip().split("\n"))
     sides: dict[tuple[bool, bool], Align] = {(True, False): "left", (False, True): "right"}
     count = max(map(len, [header, *body]))
+    if count * (len(body) + 1) > MAX_TABLE_CELLS:
+        raise ExamgenError(f"The table at {text.strip()[:40]!r} has more than {MAX_TABLE_CELLS:,} cells.")
     marks = [mark.strip() for mark in rule + [""] * count][:count]
     columns = [sides.get((mark.startswith(":"), mark.endswith(":")), "center") for mark in marks]
     return Table(

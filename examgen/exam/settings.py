@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,6 +17,10 @@ from examgen.validation import Strict, validated
 
 LARGEST_FILE = 2_000_000
 MOST_PROBLEMS = 100
+# tomllib's memory grows with the square of a dotted key's length.
+_DEEP_KEY = re.compile(
+    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.MULTILINE
+)
 
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
 Line = Annotated[str, Field(max_length=200)]
@@ -119,8 +124,11 @@ def read_case(path: Path) -> tuple[str, dict[str, Any]]:
 
 
 def read_settings(path: Path) -> Settings:
+    text = read_text(path)
+    if deep := _DEEP_KEY.search(text):
+        raise ExamgenError(f"{path}: the key {deep[0][:20]}… is nested more than 50 deep.")
     try:
-        values = tomllib.loads(read_text(path))
+        values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise ExamgenError(f"{path}: not valid TOML: {error}.") from None
     problems = values.get("problem")

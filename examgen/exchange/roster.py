@@ -23,11 +23,14 @@ _MOODLE_GRADE = re.compile(
     r"\((real|percentage|letter|feedback|实数|分数|百分比|字母|反馈)\)$|^last downloaded from|^最后.*下载"
 )
 _LONGEST_ID = 200
+MOST_ROWS = 100_000
 
 
 def read_roster(path: Path) -> list[Student]:
     """The students of every sheet that has an id column, in the file's order."""
     tables = read_tables(path)
+    if sum(len(table.rows) for table in tables) > MOST_ROWS:
+        raise ExamgenError(f"{path.name} has more than {MOST_ROWS:,} rows, the limit for a roster.")
     found = [(table, header) for table in tables if (header := _find_header(table))]
     if not found:
         raise tables[0].lacks("a column of student ids, headed 'id' or '学号'")
