@@ -103,7 +103,7 @@ def test_a_form_with_the_titles_can_be_graded(tmp_path, settings):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["moodle", "exam/record.sqlite"], "must end in .xml"),
+        (["moodle", "exam/answers.xlsx"], "must end in .xml"),
         (["moodle", "out.xml", "-n", "0"], "1 to 1,000 variants"),
         (["moodle", "out.xml", "--per-problem"], "--per-problem does not apply"),
         (["qti", "out.zip", "--ask", "9z"], "no part '9z'"),

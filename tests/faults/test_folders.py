@@ -10,6 +10,8 @@ import pytest
 
 import examgen
 from examgen.api import deciding, folder, grading, releasing
+from examgen.exam.record import Record
+from examgen.exam.submissions import amend
 from examgen.files import file_stem
 from examgen.marking.grader import Grader
 from tests.school import CHOICE, REGRESSION
@@ -106,3 +108,14 @@ def test_wrong_kinds_of_path(school):
     assert "overwritten" in school.refusal("preview exam.toml -o exam.toml")
     assert "Cannot write" in school.refusal("combine out -o exam.toml/course.csv")
     assert school.keys() == keys
+
+
+def test_erasing_forgets_the_names_of_a_students_files(school):
+    keys = school.start(ids=["erased-person", "s2"])
+    row = keys["erased-person"]
+    school.grade([row], name="erased-person.csv")
+    with Record("out") as record:
+        amend(record, {"1a": "7"}, student=None, sitting=1, paper=row["paper"], source="scan")
+        record.set_fact(f"scanned {row['paper']}", [[1, "digest", "erased-person.jpg"]])
+    school.run("erase out erased-person --yes")
+    assert b"erased-person" not in RECORD.read_bytes()
