@@ -104,7 +104,8 @@ def _take_in(record: Record, sheets: Sequence[tuple[Path, Sheet]]) -> list[str]:
 def _uncounted(record: Record, results: Sequence[Result]) -> list[str]:
     """Answers are never passed over in silence."""
     unmarked = {(r.student.id, r.sitting): r for r in results if r.status != "marked"}
-    away, late = [], []
+    away: list[str] = []
+    late: list[str] = []
     for seat in seats(record) if unmarked else ():
         if (seat.student.id, seat.sitting) in unmarked and has_written(record, seat):
             (late if came_after_release(record, seat) else away).append(seat.student.id)

@@ -42,6 +42,8 @@ def bands(
     rounded: set[str] = set()
     # Half a unit never changes a decision, so nothing is worked anew on its account.
     decisions = frozenset(name for name, key in keys.items() if key.kind in ("label", "set"))
+    # Nor does it move what the student wrote, from which they went on.
+    settled = decisions.union(written)
     for source in graph.leading_to(names):
         targets = [name for name in names if source in graph.reach(name, decisions) and name != source]
         if not targets or (source in keys and keys[source].exact):
@@ -55,7 +57,7 @@ def bands(
             rounded.add(source)
             moved = flat.copy()
             moved[index] = entry + math.copysign(written.get(source, WORKING).unit(entry) / 2, -entry)
-            nudged = solution.changed(source, shaped_like(solution[source], moved), keep=decisions)
+            nudged = solution.changed(source, shaped_like(solution[source], moved), keep=settled)
             for name in targets:
                 moves = zip(totals[name], entries(nudged[name]), centres[name], strict=True)
                 totals[name] = [total + abs(float(after) - before) for total, after, before in moves]

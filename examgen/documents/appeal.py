@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from examgen.documents.feedback import CROP_WIDTH, mark_blocks
+from examgen.answers.reading import MAX_LENGTH
+from examgen.documents.feedback import CROP_WIDTH, mark_blocks, shown
+from examgen.documents.fonts import printable
 from examgen.documents.markdown import inline
 from examgen.documents.model import Block, Document, Heading, Image, Paragraph, Table, Text
 from examgen.documents.page_text import exam_document
@@ -22,7 +24,9 @@ def appeal_document(
     words = page("appeal", language, exam.templates)
 
     def table(section: str, columns: str, rows: Iterable[Sequence[str]]) -> list[Block]:
-        cells: list[list[Text]] = [[[cell] for cell in row] for row in (words(columns).split(" | "), *rows)]
+        cells: list[list[Text]] = [
+            [[printable(cell)] for cell in row] for row in (words(columns).split(" | "), *rows)
+        ]
         return [Heading(inline(words(section))), Table(cells, ["left"] * len(cells[0]), align="left")]
 
     title = f"{exam.settings.title} · {words('heading')}"
@@ -35,11 +39,16 @@ def appeal_document(
     else:
         blocks.append(Paragraph(inline(words(f"status {result.status}"))))
     blocks += table(
-        "answers", "answer columns", ((_time(a.time), a.source, a.part, a.typed) for a in answers)
+        "answers",
+        "answer columns",
+        ((_time(a.time), a.source, a.part, shown(a.typed, MAX_LENGTH)) for a in answers),
     )
     for answer in answers:
         if answer.crop:
-            blocks += [Heading([f"{answer.part}: {answer.typed}"], 3), Image(answer.crop, CROP_WIDTH)]
+            blocks += [
+                Heading([f"{answer.part}: {printable(shown(answer.typed))}"], 3),
+                Image(answer.crop, CROP_WIDTH),
+            ]
     rows = ((_time(d.time), words.term(d.kind), d.part, d.summary, d.reason) for d in decided)
     blocks += table("history", "history columns", rows)
     return exam_document(exam, blocks, title, language, replace(paper, student=result.student))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from examgen.documents.explanation import Explained, explain
+from examgen.documents.fonts import printable
 from examgen.documents.markdown import inline
 from examgen.documents.model import (
     Block,
@@ -85,9 +86,9 @@ def _row(item: Explained) -> list[Text]:
         item.key,
         f"{number(item.mark.points)}/{number(out_of)}",
     )
-    return [[shown(cell)] for cell in cells]
+    return [[printable(shown(cell))] for cell in cells]
 
 
-def shown(typed: str) -> str:
+def shown(typed: str, longest: int = LONGEST_SHOWN) -> str:
     """A student's text, cut to a length that fits a table."""
-    return typed if len(typed) <= LONGEST_SHOWN else typed[:LONGEST_SHOWN] + "…"
+    return typed if len(typed) <= longest else typed[:longest] + "…"

@@ -87,6 +87,20 @@ def require_glyphs(text: str, named: str) -> None:
     _printable.update(new)
 
 
+def printable(text: str) -> str:
+    """For a student's text, which must never stop a run: what no font has is spelled out by its code."""
+    return text if text.isascii() else "".join(map(_printable_form, text))
+
+
+@cache
+def _printable_form(character: str) -> str:
+    # Pictographs come in colour fonts, which LaTeX cannot use.
+    pictograph = unicodedata.category(character) == "So" and unicodedata.east_asian_width(character) == "W"
+    visible = character.isspace() or (character.isprintable() and not pictograph)
+    shows = character.isascii() or (visible and covers(character, [TEXT_FONT], fallback=True))
+    return character if shows else f"[U+{ord(character):04X}]"
+
+
 def no_font(character: str) -> ExamgenError:
     name = unicodedata.name(character, "")
     chinese = unicodedata.east_asian_width(character) in "WF" and ord(character) not in range(

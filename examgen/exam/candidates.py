@@ -6,9 +6,9 @@ from examgen.authoring.drawing import stream
 from examgen.errors import ExamgenError
 from examgen.exam import papers
 from examgen.exam.record import Record
-from examgen.exam.student import Student
+from examgen.exam.student import OWN_COLUMN, Student
 
-REAL_ID, REAL_NAME = "examgen: id", "examgen: name"
+REAL_ID, REAL_NAME = f"{OWN_COLUMN}id", f"{OWN_COLUMN}name"
 NUMBER_HEADERS = {"candidate", "candidate number", "candidate no", "exam number", "考号", "准考证号"}
 
 

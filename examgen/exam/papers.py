@@ -8,7 +8,7 @@ from examgen.authoring.keys import Key, Variant
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.paper import Paper
 from examgen.exam.record import Record, to_json
-from examgen.exam.student import Student
+from examgen.exam.student import OWN_COLUMN, Student
 
 BANK = "EG-"
 """Starts the code of a question bank's variant, and of the set of them that an attempt in an LMS drew."""
@@ -116,7 +116,10 @@ def set_rendered(record: Record, code: str, digest: int | None) -> None:
 def roster_column(record: Record, name: str) -> str:
     """The roster's own spelling of a column's name."""
     columns = {
-        column.casefold(): column for student in students(record).values() for column in student.columns
+        column.casefold(): column
+        for student in students(record).values()
+        for column in student.columns
+        if not column.startswith(OWN_COLUMN)
     }
     if name.casefold() not in columns:
         hint = (

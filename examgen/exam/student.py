@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+OWN_COLUMN = "examgen: "
+"""Starts the name of a column that is not the roster's."""
+
 
 @dataclass(frozen=True)
 class Student:

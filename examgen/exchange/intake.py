@@ -28,6 +28,8 @@ class Intake:
         for student in self.students.values():
             for identity in identities(student):
                 self.known_as[loosely(identity)].add(student.id)
+        query = "SELECT DISTINCT student FROM submissions WHERE paper IS NOT NULL"
+        self.seated = {*self.latest_sitting, *(id for (id,) in record.db.execute(query))}
         self.suggestions = 0
         self.history = SheetHistory(record)
 
@@ -108,6 +110,9 @@ class Intake:
             papers.enrol(self.record, [self.students[who]])
         id = self.identify(who)
         sittings = range(1, self.latest_sitting.get(id, 1) + 1)
+        if not code and id not in self.seated:
+            raise Stray(f"it does not say which paper {id} sat.")
+        self.seated.add(id)
         if not code:
             return Placed(row, id, sittings, None)
         head = self.papers[code]

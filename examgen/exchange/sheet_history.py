@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from examgen.exam import papers
@@ -28,7 +29,7 @@ class Placed(NamedTuple):
 
     @property
     def time(self) -> str | None:
-        return self.row.time and timestamp(self.row.time)
+        return timestamp(self.row.time) if self.row.time else None
 
     @property
     def digest(self) -> int:
@@ -138,9 +139,7 @@ class SheetHistory:
     def _of_vanished_files(self) -> dict[Written, Submission]:
         query = "SELECT source, id FROM submissions WHERE digest GROUP BY source HAVING count(DISTINCT student) = 1"
         vanished = (
-            self._submission(id)
-            for source, id in self.db.execute(query)
-            if not (self.record.folder / source).exists()
+            self._submission(id) for source, id in self.db.execute(query) if not Path(source).exists()
         )
         return {written(answers_of(self.record, old)): old for old in vanished}
 

@@ -1,5 +1,6 @@
 """Marks one problem: against the key, against the student's own earlier answers, and against known mistakes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -90,6 +91,13 @@ class _Marker:
     def _compare(
         self, part: ExamPart, key: Key, typed: str, value: Any, ancestors: Sequence[ExamPart]
     ) -> Mark:
+        if (
+            value is None
+            and key.kind == "vector"
+            and re.findall(r"-?[\d.]+", typed) == list(map(show, key.value))
+        ):
+            # The right entries in a form of their own, such as 20x24 for a size.
+            return Mark(part.id, typed, "unreadable", reason="doubt", detail="rows", review=True)
         if value is None:
             self.standing[part.name] = Soundness.UNSOUND
             return Mark(part.id, typed, "wrong", reason="shape" if key.kind in NUMERIC else "")

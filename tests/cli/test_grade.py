@@ -192,6 +192,14 @@ def test_released_marks_move_only_when_asked(school):
     assert "s1: 9 → 20" in school.run("release out --exam exam.toml --regrade 'agreed by the board'").stdout
 
 
+@pytest.mark.parametrize("engine", ["typst", pytest.param("latex", marks=pytest.mark.tex)])
+def test_text_that_no_font_has_does_not_stop_the_feedback(school, engine):
+    school.table("sheet.csv", [school.start()["s1"] | {"1f": "\ud7ff✅😀√"}])
+    school.run(f"grade out sheet.csv --engine {engine}")
+    school.run(f"appeal out s1 -o appeal.pdf --engine {engine}")
+    assert all("[U+D7FF]" in text_of(path) for path in ("out/results/feedback/s1.pdf", "appeal.pdf"))
+
+
 def test_feedback_never_shows_an_old_mark(school):
     keys = school.start()
     school.table("sheet.csv", [keys["s1"] | {"1f": "=1+1 #emph[x] <b>😀"}, keys["s2"]])

@@ -152,3 +152,13 @@ def test_text_for_a_hand_marked_part_is_shown_and_its_mark_follows_the_points(sc
     school.run("override out 7 1g 1 --reason half")
     school.exam(REGRESSION + "working = 4\npoints = 20")
     assert school.scores(options="--exam exam.toml") == {"007": 18}
+
+
+def test_without_a_roster_a_row_must_name_its_paper(school):
+    school.exam()
+    school.run("generate exam.toml --count 1 -o out --no-pdf")
+    (right,) = school.keys().values()
+    for student in ("mistyped", "s1"):
+        scores = school.scores([right | {"student": student}])
+    assert scores == {"s1": 10}
+    assert "which paper" in output(school, [uncoded(right, student="mistyped")], "later.csv")

@@ -2,11 +2,14 @@
 
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from examgen.api.verifying import exam_of
+from examgen.authoring.keys import Key
 from examgen.marking.marker import mark_problem
+from examgen.precision import Precision, Rounding
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 HEIGHTS = {
@@ -110,6 +113,10 @@ def test_an_empty_cell_costs_only_itself():
     assert heights(theta="[_, 6.1376]")["theta"].points == 1.5
 
 
+def test_the_right_entries_in_another_form_go_to_review():
+    assert [heights(Xty=typed)["Xty"].review for typed in ("1588x110896", "1588x110897")] == [True, False]
+
+
 def test_a_chain_whose_links_disagree_goes_to_review():
     assert heights(det="1000 + 381 = 1382")["det"].review
     assert heights(det="1000 + 381 = 1381")["det"].verdict == "right"
@@ -155,3 +162,28 @@ def test_a_conclusion_from_missing_or_unreadable_working_is_not_taken_on_trust()
 
 def test_invented_arithmetic_is_not_followed_through_where_numbers_are_required():
     assert not heights({"evaluated": True}, det="2 - 1", theta="[-368084, 8476]")["theta"].points
+
+
+@pytest.mark.parametrize(
+    ("places", "impurity", "scores", "verdict"),
+    [
+        (1, "0.8", "[0.07, -0.1, -0.02, -0.1]", "follow-through"),  # went on from 0.77
+        (4, "0.8403", "[0.1497, -0.0728, 0.0533, -0.0534]", "wrong"),  # 2 to 3% off
+    ],
+)
+def test_after_a_slip_the_band_is_that_of_the_written_value(places, impurity, scores, verdict):
+    found = marks("mitchell-playtennis-id3", {"impurity": impurity, "scores": scores}, places=places)
+    assert found["scores"].verdict == verdict
+
+
+def test_a_count_may_be_rounded_only_as_the_paper_asks():
+    count, two_figures = Key("number", 1216, [0.0]), Precision(printed=(Rounding(None, 2),))
+    assert [count.matches(n, 1216, [0.0], two_figures) for n in (1200, 1300)] == [[True], [False]]
+    assert count.matches(1215, 1216, [0.0], Precision()) == [False]
+
+
+def test_absurd_coefficients_lead_nowhere():
+    exam = exam_of("lagrange-dual", seed="any")
+    problem = exam.problems[0]
+    answers = {"1a": "[[1e-320, 1e-320], [-1e300, 1e30]]", "1b": "lambda^2 + 3"}
+    assert not any(mark.points for mark in mark_problem(exam, problem, problem.draw(Random(0)), answers))
