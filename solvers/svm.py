@@ -18,7 +18,7 @@ from solvers.quadratic import Quadratic, affine, spread, submatrix
 from solvers.row_reduction import solutions_of
 from solvers.values import Fraction, Matrix, Number, Refusal, Vector
 
-MOST_ROUNDS = 200  # a student's Q may be no Gram matrix, and then the search can cycle
+ROUNDS_PER_POINT = 8  # a student's Q may be no Gram matrix, and then the search can cycle
 LARGEST_WRITTEN_GRAM = 4
 POSITIVE, NEGATIVE = "+1", "-1"
 
@@ -137,7 +137,7 @@ def rounds(signed_gram: Sequence[Vector], labels: list[int]) -> list[Round]:
     _, *members = min((Q[i][i] + Q[j][j] + 2 * Q[i][j], i, j) for i, j in opposite)
     alpha: Vector = [Fraction(0)] * len(labels)
     done = []
-    for _ in range(MOST_ROUNDS):
+    for _ in range(ROUNDS_PER_POINT * len(labels)):
         done.append(latest := _maximise_on(members, alpha, Q, labels))
         alpha = latest.alpha
         members = [i for i in members if alpha[i]]
@@ -146,7 +146,7 @@ def rounds(signed_gram: Sequence[Vector], labels: list[int]) -> list[Round]:
             if latest.check.entering is None:
                 return done
             members = sorted([*members, latest.check.entering])
-    raise Refusal(f"the dual is not solved in {MOST_ROUNDS} rounds")
+    raise Refusal(f"the dual is not solved in {len(done)} rounds")
 
 
 @graph.step

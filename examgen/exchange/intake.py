@@ -56,11 +56,11 @@ class Intake:
                 self.keep_stray(source, row, cause)
         places = defaultdict(list)
         for entry in placed:
-            places[entry.student or entry.paper].append(entry.row.place)
+            places[entry.student or entry.paper, entry.sittings[-1]].append(entry.row.place)
         rule = self.record.exam.settings.submission
         return [
             f"{who} has {len(own)} submissions ({'; '.join(own[:4])}). The {rule} counts."
-            for who, own in places.items()
+            for (who, _), own in places.items()
             if len(own) > 1
         ]
 

@@ -28,6 +28,10 @@ class Placed(NamedTuple):
     paper: str | None
 
     @property
+    def writer(self) -> str | None:
+        return self.student or self.paper
+
+    @property
     def time(self) -> str | None:
         return timestamp(self.row.time) if self.row.time else None
 
@@ -55,38 +59,46 @@ class SheetHistory:
 
     def store(self, source: str, rows: Sequence[Placed]) -> bool:
         """Returns whether the file continues one that was read before, under any name."""
-        file, digests = digest(source), [placed.digest for placed in rows]
-        filled = {row for row, placed in zip(digests, rows, strict=True) if any(placed.row.answers.values())}
+        file, by_digest = digest(source), {placed.digest: placed for placed in rows}
+        filled = {row for row, placed in by_digest.items() if any(placed.row.answers.values())}
         own = self._rows_of(file)
-        before = own or self._original(filled, set(digests))
+        before = own or self._original(filled, set(by_digest))
         continues = not filled.isdisjoint(before)
 
-        held = {row: before[row] for row in digests if row in before}
-        edited_here = set(own.values())
-        for row, placed in zip(digests, rows, strict=True):
-            # A fresh download does not undo what was corrected in the last one.
-            if placed.time and row not in held and (id := self._stored_as(row)) and id not in edited_here:
-                held[row] = id
+        # `held` gives each row's submission; `gone` has those of `before` that no row holds any more.
+        held = self._recognised(by_digest, before, set(own.values()))
         gone = {id: self._submission(id) for id in sorted(set(before.values()) - set(held.values()))}
-        if new := {row: placed for row, placed in zip(digests, rows, strict=True) if row not in held}:
+        if new := {row: placed for row, placed in by_digest.items() if row not in held}:
             held |= self._correct(new, gone, continues)
+        replaced = {
+            old.student or old.paper: old
+            for old in gone.values()
+            if continues and written(answers_of(self.record, old))
+        }
 
         by_writer: dict[str | None, list[Placed]] = defaultdict(list)
         for placed in rows:
-            by_writer[placed.student or placed.paper].append(placed)
-        replaced = {s.student or s.paper: s for s in gone.values() if written(answers_of(self.record, s))}
+            by_writer[placed.writer].append(placed)
         used = {part for placed in rows for part, typed in placed.row.answers.items() if typed}
-        for who, own_rows in by_writer.items():
-            earlier = replaced.get(who) if continues else None
-            self._add(source, own_rows, held, earlier, used if len(by_writer) > 1 else None)
-        for who, submission in replaced.items() if continues else ():
-            later = (placed for placed in by_writer.get(who, ()) if any(placed.row.answers.values()))
-            if not any(not (placed.time and placed.digest in before) for placed in later):
-                self._tell("Rows have left the sheet, but still count for", submission.student or who)
+        for writer, own_rows in by_writer.items():
+            self._add(source, own_rows, held, replaced.get(writer), used if len(by_writer) > 1 else None)
+        superseding = {by_digest[row].writer for row in filled if row in new or not by_digest[row].time}
+        for writer in replaced:
+            if writer not in superseding:
+                self._tell("Rows have left the sheet, but still count for", writer)
 
         self.db.execute("DELETE FROM sheet_rows WHERE file = ?", (file,))
         self.db.executemany("INSERT INTO sheet_rows VALUES (?, ?, ?)", [(file, *p) for p in held.items()])
         return continues
+
+    def _recognised(self, rows: dict[int, Placed], before: dict[int, int], own: set[int]) -> dict[int, int]:
+        """The submissions of the rows that are not new. `own` are those last read from this very file."""
+        held = {row: before[row] for row in rows if row in before}
+        for row, placed in rows.items():
+            # A fresh download does not undo what was corrected in the last one.
+            if placed.time and row not in held and (id := self._stored_as(row)) and id not in own:
+                held[row] = id
+        return held
 
     def _original(self, filled: set[int], rows: set[int]) -> dict[int, int]:
         """The rows of the last file of which this one is a changed copy."""
@@ -148,7 +160,7 @@ class SheetHistory:
         sitting = self._sitting(placed, old.sitting)
         versions = [old]
         if old.student and old.student != placed.student and any(answers.values()):
-            self._tell("Answers moved to the id that they now have", f"{old.student} → {placed.student}")
+            self._tell("Answers moved to the id that they now have", f"{old.student} → {placed.writer}")
             # So do the earlier states of a row that was typed in stages.
             for other in self._submissions_of(old.student) if self.is_personal(answers) else ():
                 earlier = written(answers_of(self.record, other))
@@ -194,7 +206,7 @@ class SheetHistory:
             }
             if any(answers.values()) and any(answered.get(p, typed) != typed for p, typed in answers.items()):
                 rule = self.record.exam.settings.submission
-                self._tell(f"Handed in again with other answers, of which the {rule} count", placed.student)
+                self._tell(f"Handed in again with other answers, of which the {rule} count", placed.writer)
             held[placed.digest] = submit(
                 self.record,
                 answers,
@@ -239,7 +251,7 @@ class SheetHistory:
         )
 
     def _tell(self, sentence: str, whom: str | None) -> None:
-        self.news[sentence][whom or "an unnamed paper"] = None
+        self.news[sentence][whom or ""] = None
 
     def _written_in(self, submissions: Iterable[Submission], sitting: int) -> list[tuple[str, str]]:
         return [p for s in submissions if s.sitting == sitting for p in written(answers_of(self.record, s))]
