@@ -1,16 +1,16 @@
 """A student's own working: the problem solved onward from the values that they wrote."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
-from examgen.answers.reading import MAX_MAGNITUDE
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import NUMERIC, Key, Variant
-from examgen.authoring.rounding import UNDEFINED, bands, numbers_in
+from examgen.authoring.rounding import UNDEFINED, bands
 from examgen.exam.exam import ExamPart, ExamProblem
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import entries, shape, shaped_like
+from solvers.values import Fraction, entries, shape, shaped_like
 
 MOST_BITS = 4096
 NEAR_MISS = 0.05  # rounding moves a key by 1% at most, so nothing further off than this is down to rounding
@@ -40,11 +40,12 @@ def _cancellation(key_entry: Any, band: float) -> float:
 
 def _is_manageable(value: Any) -> bool:
     """Absurd earlier answers can lead to numbers too large to compare or to print."""
-    numbers = value.terms.values() if isinstance(value, Polynomial) else numbers_in(value)
-    return all(
-        abs(n) < MAX_MAGNITUDE and (type(n) is float or n.denominator.bit_length() < MOST_BITS)
-        for n in numbers
-    )
+    for number in value.terms.values() if isinstance(value, Polynomial) else entries(value):
+        if type(number) is Fraction and number.denominator.bit_length() > MOST_BITS:
+            return False
+        if type(number) in (int, float, Fraction) and not math.isfinite(number):  # or it overflows
+            return False
+    return True
 
 
 class Working:
