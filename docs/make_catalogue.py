@@ -15,8 +15,9 @@ from examgen.exam.issuing import first_attempts
 DOCS = Path(__file__).parent
 INTRODUCTION = """# Catalogue
 
-Every type takes `difficulty` and the [settings of any problem](exam-file.md#a-problem). An option with no default follows from the difficulty,
-and an open `story` is chosen once per exam. `examgen list TYPE` prints the same, and `examgen preview TYPE` shows a paper.
+Every type takes `difficulty` and the [settings of any problem](exam-file.md#a-problem).
+An option with no default follows from the difficulty, and an open `story` is chosen once per exam.
+`examgen list TYPE` prints the same, and `examgen preview TYPE` shows a paper.
 The parts and pictures below are those of the default options. `docs/make_catalogue.py` writes this page.
 """
 

@@ -1,6 +1,7 @@
 """Makes marks final."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from examgen.api.revising import store_revision, try_exam_file
 from examgen.errors import ExamgenError
 from examgen.exam.decisions import Decision, decide
 from examgen.exam.integrity import require_same_keys
+from examgen.exam.online import still_sitting
 from examgen.exam.record import Record
 from examgen.exam.submissions import Seat, seats
 from examgen.marking.frozen import Script, came_after_release, freeze, is_released
@@ -29,17 +31,23 @@ def release(
     *,
     regrade_for: str = "",
     exam_file: Path | str | None = None,
+    cut_off: bool = False,
     progress: Progress = silent,
 ) -> Released:
     """Freeze the marks not yet released, and show them to their students.
 
     `regrade_for` is a reason to mark released sittings again, by today's rules or by those of `exam_file`.
+    `cut_off` ends the exam for those who still have time online.
     """
     outcome = Released()
     with Record(folder) as record, held(record.folder):
         if exam_file and not regrade_for and is_released(record):
             raise ExamgenError(
                 "Marks have been released, so new rules need a reason: give it with --regrade."
+            )
+        if not cut_off and (count := at_work(record, datetime.now(UTC))):
+            raise ExamgenError(
+                f"{count} students still have time online. Wait, or end their exam with --cut-off."
             )
         earlier = Grader(record)
         if exam_file:
@@ -81,6 +89,11 @@ def release(
                 value = {"version": version("examgen"), "settings": rules, "marks": outcome.frozen}
                 decide(record, Decision("release", value, regrade_for))
     return outcome
+
+
+def at_work(record: Record, now: datetime) -> int:
+    """How many students a release would cut off."""
+    return still_sitting(record, (seat for seat in seats(record) if not is_released(record, seat)), now)
 
 
 def refreeze(grader: Grader, seat: Seat, script: Script, before: float | None, reason: str) -> float | None:

@@ -128,12 +128,15 @@ def attendance(
     help="Mark released papers again, logging each change.",
 )
 @click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
-def release(folder: Path, regrade_for: str, exam_file: Path | None) -> None:
+@click.option("--cut-off", is_flag=True, help="Release although students still have time online.")
+def release(folder: Path, regrade_for: str, exam_file: Path | None, cut_off: bool) -> None:
     """Freeze the marks, and show them to students online."""
     from examgen.api import releasing
 
     with progress_bars() as progress:
-        outcome = releasing.release(folder, regrade_for=regrade_for, exam_file=exam_file, progress=progress)
+        outcome = releasing.release(
+            folder, regrade_for=regrade_for, exam_file=exam_file, cut_off=cut_off, progress=progress
+        )
     say(f"Released the marks of {outcome.frozen} more papers.")
     say_moves(outcome.moved)
     if outcome.awaiting_review:

@@ -1,6 +1,6 @@
 """A sitting in the browser: its clock, and the answers that it has saved."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -116,3 +116,16 @@ def save(record: Record, desk: Desk, answers: Mapping[str, str]) -> None:
             submissions.amend(
                 record, changed, student=student, sitting=desk.seat.sitting, paper=paper, source=WEB
             )
+
+
+def still_sitting(record: Record, seats: Iterable[Seat], now: datetime) -> int:
+    """How many are at work online, or hold a link and have been promised time that has not run out."""
+    settings = record.exam.settings
+    linked = {holder for (holder,) in record.db.execute("SELECT holder FROM links")}
+    latest = {seat.student.id: seat for seat in seats if seat.student.id in linked}
+    clocks = (clock(record, Desk(holder, seat)) for holder, seat in latest.items())
+    return sum(
+        (phase := own.phase(settings, now)) in ("open", "waiting")
+        or (phase == "ready" and bool(own.deadline(settings)))
+        for own in clocks
+    )

@@ -7,7 +7,7 @@ from flask import Blueprint, current_app, flash, g, redirect, request, send_file
 from flask.typing import ResponseReturnValue
 
 from examgen.api.links import LINKS, links
-from examgen.api.releasing import release
+from examgen.api.releasing import at_work, release
 from examgen.documents.report import report_document
 from examgen.errors import ExamgenError
 from examgen.exam import online, papers
@@ -78,21 +78,12 @@ def report(number: int) -> ResponseReturnValue:
     return render("teacher/report", report=html(blocks[1:]))
 
 
-def _cut_off(served: ServedExam, record: Record) -> int:
-    """How many are at work now, or have been promised time that has not run out."""
-    return sum(
-        one.standing.phase in ("open", "waiting")
-        or (one.standing.phase == "ready" and bool(one.standing.deadline))
-        for one in attendees(served, record)
-    )
-
-
 @pages.get("/<int:number>/release")
 def before_release(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     with Record(served.folder) as record:
         due = [result for seat, result in class_results(served, record) if not is_released(record, seat)]
-        cut_off = _cut_off(served, record)
+        cut_off = at_work(record, now())
     pending = sum(mark.review for result in due if result.status == "marked" for mark in result.marks)
     return render("teacher/release", due=len(due), pending=pending, cut_off=cut_off)
 
@@ -101,7 +92,7 @@ def before_release(number: int) -> ResponseReturnValue:
 def release_marks(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     with Record(served.folder) as record:
-        if "cut_off" not in request.form and (count := _cut_off(served, record)):
+        if "cut_off" not in request.form and (count := at_work(record, now())):
             raise ExamgenError(t("still sitting", count).unescape())
-    flash(t("released count", release(served.folder).frozen).unescape())
+    flash(t("released count", release(served.folder, cut_off=True).frozen).unescape())
     return redirect(url_for(".overview", number=number), 303)

@@ -253,3 +253,10 @@ def test_erasing_leaves_no_trace(school):
         ], path
     assert school.scores() == {"s2": 10}
     assert "Sample s2" in text_of("out/print.pdf")
+
+
+def test_a_release_does_not_cut_off_students_online_unasked(school):
+    school.start(top='[online]\ncloses = 2099-01-01\nurl = "https://exams.example.edu"')
+    school.run("links out")
+    assert "3 students still have time" in school.refusal("release out")
+    assert "3 more papers" in school.run("release out --cut-off").stdout

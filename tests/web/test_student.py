@@ -144,7 +144,7 @@ def test_late_students_and_resits_join_while_served_and_are_not_released(school,
     first = site.student("s1")
     first.save({"1c": "1"})
     old_code = first.code
-    school.run("release out")
+    school.run("release out --cut-off")
     school.roster(["s1", "s2", "s3", "s4"])
     school.generate()
     assert site.student("s4").save({"1c": "4"}).status_code == 200
