@@ -1,11 +1,14 @@
 """Spreads work over processes."""
 
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -16,12 +19,10 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_BY_DEFAULT = 8
-_shared: Any = None
+_kept: ContextVar[tuple[ExitStack, dict[int, Any]] | None] = ContextVar("workers", default=None)
 
 
-def _start(shared: Any, lifeline: Any) -> None:
-    global _shared
-    _shared = shared
+def _start(lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
 
     def end_with_parent() -> None:
@@ -46,8 +47,47 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _work(function: Callable[[Any, Any], Any], batch: list[Any]) -> list[Any]:
-    return [function(_shared, item) for item in batch]
+_unpickled = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _work(function: Callable[[Any, Any], Any], pickled: bytes, batch: list[Any]) -> list[Any]:
+    shared = _unpickled(pickled)
+    return [function(shared, item) for item in batch]
+
+
+@contextmanager
+def _pool(jobs: int) -> Iterator[Any]:
+    from multiprocessing import Pipe
+
+    import loky  # unlike multiprocessing, it neither forks nor runs the caller's script again
+
+    lifeline, own_end = Pipe(duplex=False)
+    with lifeline, own_end:
+        pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(lifeline,))
+        try:
+            with _deaf_to_interrupts():
+                pool.submit(int)  # starts them all
+            yield pool
+        except BaseException:
+            pool.shutdown(kill_workers=True)
+            raise
+        pool.shutdown()
+
+
+@contextmanager
+def same_workers() -> Iterator[None]:
+    """The steps of one job share their workers, which then start and load their modules only once."""
+    with ExitStack() as stack:
+        stack.callback(_kept.reset, _kept.set((stack, {})))
+        yield
+
+
+def worker_count(jobs: int | None) -> int:
+    if jobs:
+        return jobs
+    import loky
+
+    return min(int(loky.cpu_count()), MOST_BY_DEFAULT)
 
 
 def in_workers(
@@ -66,31 +106,25 @@ def in_workers(
     remaining = iter(items)
     first = list(islice(remaining, worthwhile))
     remaining = chain(first, remaining)
-    if jobs != 1 and len(first) == worthwhile:
-        # Unlike multiprocessing, loky neither forks nor runs the caller's script again.
-        import loky
-
-        jobs = jobs or min(loky.cpu_count(), MOST_BY_DEFAULT)
-    if jobs == 1 or not jobs or len(first) < worthwhile:
+    if len(first) < worthwhile or (jobs := worker_count(jobs)) == 1:
         yield from (function(shared, item) for item in remaining)
         return
-    from multiprocessing import Pipe
+    import loky
 
-    lifeline, own_end = Pipe(duplex=False)
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(shared, lifeline))
+    pickled = pickle.dumps(shared)
     pending: deque[Any] = deque()
-    try:
-        with _deaf_to_interrupts():
-            pool.submit(int)  # starts them all
-        while batch := list(islice(remaining, batch_size)):
-            pending.append(pool.submit(_work, function, batch))
-            if len(pending) > 3 * jobs:
+    with ExitStack() as own:
+        stack, pools = _kept.get() or (own, {})
+        if jobs not in pools:
+            pools[jobs] = stack.enter_context(_pool(jobs))
+        try:
+            while batch := list(islice(remaining, batch_size)):
+                pending.append(pools[jobs].submit(_work, function, pickled, batch))
+                if len(pending) > 3 * jobs:
+                    yield from pending.popleft().result()
+            while pending:
                 yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    except loky.BrokenProcessPool:
-        raise ExamgenError("A worker process was stopped. Run the command again to finish the job.") from None
-    finally:
-        pool.shutdown(kill_workers=bool(pending))
-        lifeline.close()
-        own_end.close()
+        except loky.BrokenProcessPool:
+            raise ExamgenError(
+                "A worker process was stopped. Run the command again to finish the job."
+            ) from None

@@ -19,6 +19,7 @@ from examgen.exam.record import RECORD, Record
 from examgen.exam.settings import Settings, read_settings
 from examgen.exam.student import Student
 from examgen.exchange.roster import read_roster
+from examgen.workers import same_workers
 
 MOST_PAPERS = 20_000
 UNFINISHED = "unfinished replacement"
@@ -62,7 +63,7 @@ def generate(
     # Checked before anything is written or moved.
     fresh = None if (result.folder / RECORD).exists() and not replace else new_exam(settings, exam_file)
     result.folder.mkdir(parents=True, exist_ok=True)
-    with held(result.folder):
+    with held(result.folder), same_workers():
         job = None
         if replace and fresh:
             code = [path.read_bytes() for problem in fresh.problems for path in problem.type.files]

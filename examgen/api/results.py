@@ -1,7 +1,6 @@
 """Writes results/: the gradebook, the class report and each student's feedback."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 from examgen.api.folder import RESULTS
@@ -10,7 +9,7 @@ from examgen.api.progress import Progress
 from examgen.documents.feedback import feedback_document
 from examgen.documents.html_writer import html_page
 from examgen.documents.pdf import typeset
-from examgen.documents.printing import LARGEST_BATCH
+from examgen.documents.printing import BATCH_SIZES, WORTH_WORKERS, batched
 from examgen.documents.report import report_document
 from examgen.errors import ExamgenError
 from examgen.exam import papers
@@ -61,8 +60,7 @@ def write_feedback(
     seat = {(seat.student.id, seat.sitting): seat for seat in seats(record)}
 
     def batches() -> Iterator[list[Feedback]]:
-        remaining = iter(due)
-        while batch := list(islice(remaining, LARGEST_BATCH[engine])):
+        for batch in batched(due, BATCH_SIZES[engine], jobs):
             yield [
                 (papers.paper(record, r.paper), r, crops_of(record, seat[r.student.id, r.sitting]))
                 for r in batch
@@ -70,7 +68,7 @@ def write_feedback(
 
     done = 0
     for count in in_workers(
-        _write_batch, (record.exam, record.folder, engine), batches(), jobs, worthwhile=4
+        _write_batch, (record.exam, record.folder, engine), batches(), jobs, worthwhile=WORTH_WORKERS[engine]
     ):
         done += count
         progress("Writing feedback", done, len(due))

@@ -51,7 +51,8 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
         chosen = [at for at, body in enumerate(bodies) if _needs_xetex(documents[at], body) == unicode]
         if not chosen:
             continue
-        joined = "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
+        joined = r"\CompressQuickly" + r"\SkipPageHooks" * (not documents[0].preamble)
+        joined += "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
         program = "xelatex" if unicode else "pdflatex"
         content, counts = _run(_source(documents[0], joined), images, program, documents[0].preamble_folder)
         with pikepdf.open(BytesIO(content)) as whole:

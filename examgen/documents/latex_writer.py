@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import groupby
 
 from examgen.documents import fitting, math_layout, model
 from examgen.documents.drawing import MM_PER_POINT, Circle, Drawing, Item, Label, Shape
@@ -65,18 +66,24 @@ def _path(item: Shape | Circle) -> str:
 
 def _label(label: Label) -> str:
     text = _text(inline(label.text)) if label.markdown else escape(label.text)
-    text = r"\bfseries " * label.bold + rf"\color[gray]{{{label.grey}}}" * bool(label.grey) + text
+    text = rf"\color[gray]{{{label.grey}}}" * bool(label.grey) + text
     if label.size < SMALLEST_TRUE_SIZE:
-        text = rf"\scalebox{{{label.size / 10:.3f}}}{{\fontsize{{10}}{{10}}\selectfont {text}}}"
+        text = rf"\scalebox{{{label.size / 10:.3f}}}{{{text}}}"
     command = r"\Upward" if label.upward else r"\At"
-    size = max(label.size, SMALLEST_TRUE_SIZE)
-    return f"{command}{{{label.x:.2f}}}{{{label.y:.2f}}}{_ANCHORS[label.anchor]}{{{size:.1f}}}{{{text}}}"
+    return f"{command}{{{label.x:.2f}}}{{{label.y:.2f}}}{_ANCHORS[label.anchor]}{{{text}}}"
+
+
+def _font(label: Label) -> str:
+    size = 10 if label.size < SMALLEST_TRUE_SIZE else label.size
+    return rf"\LabelSize{{{size:.1f}}}" + r"\bfseries" * label.bold
 
 
 def _drawing(drawing: Drawing) -> str:
     painted = [item for item in drawing.items if isinstance(item, Circle) or getattr(item, "outlines", None)]
     paths = "\n".join(_path(item) for item in painted if not isinstance(item, Label))
-    labels = "%\n".join(_label(item) for item in drawing.items if isinstance(item, Label) and item.text)
+    # Changing the font costs TeX more than setting a label does.
+    runs = groupby((item for item in drawing.items if isinstance(item, Label) and item.text), _font)
+    labels = "%\n".join("{" + "%\n".join([font, *map(_label, run)]) + "}" for font, run in runs)
     shapes = f"q {1 / MM_PER_POINT:.5f} 0 0 {-1 / MM_PER_POINT:.5f} 0 0 cm 1 j\n{paths} Q"
     return rf"\Drawing{{{drawing.width:.2f}mm}}{{{drawing.height:.2f}mm}}{{{shapes}}}{{{labels}}}"
 

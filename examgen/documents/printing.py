@@ -21,10 +21,12 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.files import write_whole
-from examgen.workers import in_workers
+from examgen.workers import Item, in_workers, worker_count
 
-LARGEST_BATCH = {"typst": 4, "latex": 25}
-KEYS_PER_BATCH = 25
+# The least and the most papers in a batch. TeX is slow to start.
+BATCH_SIZES = {"typst": (4, 4), "latex": (12, 50)}
+KEY_BATCH_SIZES = (25, 50)
+WORTH_WORKERS = {"typst": 4, "latex": 2}  # batches
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,8 @@ def write_papers(
     """Each paper and its solution, whole or not at all. `links` holds private addresses by paper code."""
     job = _Job(exam, folder, engine, links or {})
     done = 0
-    batches = _batches(papers, LARGEST_BATCH.get(engine, 1))
-    for count in in_workers(_write_batch, job, batches, jobs, worthwhile=2 if engine == "latex" else 4):
+    batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
+    for count in in_workers(_write_batch, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
         done += count
         if progress:
             progress("Writing papers and solutions", done, len(papers))
@@ -70,13 +72,19 @@ def write_markers_key(
     jobs: int | None = None,
     append: bool = False,
 ) -> None:
-    parts = in_workers(_key_pdf, (exam, engine), _batches(papers, KEYS_PER_BATCH), jobs, worthwhile=4)
+    batches = batched(papers, KEY_BATCH_SIZES, jobs)
+    parts = in_workers(_key_pdf, (exam, engine), batches, jobs, worthwhile=2)
     join_pdfs(map(BytesIO, parts), target, append=append)
 
 
-def _batches(papers: Sequence[Paper], largest: int) -> list[Sequence[Paper]]:
-    size = math.ceil(len(papers) / math.ceil(len(papers) / largest)) if papers else 1
-    return [papers[start : start + size] for start in range(0, len(papers), size)]
+def batched(items: Sequence[Item], sizes: tuple[int, int], jobs: int | None) -> list[Sequence[Item]]:
+    """In batches as large as they can be while every worker gets as many."""
+    size, largest = sizes
+    if len(items) > size:
+        workers = worker_count(jobs)
+        rounds = math.ceil(len(items) / (workers * largest))
+        size = max(size, math.ceil(len(items) / (workers * rounds)))
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -13,7 +14,7 @@ from examgen.documents.markdown import inline, parse
 from examgen.documents.model import Blank, Block, Heading, Paragraph, Styled, Text
 from examgen.documents.page_text import PageText, page_text
 from examgen.errors import ExamgenError
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.exam import RECENT_NARRATIONS, WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.precision import Rounding
 from examgen.text import protect
 from solvers.values import each, entries, shape
@@ -41,7 +42,9 @@ def caption(narration: Narration, text: str) -> Text:
     return inline(text) if isinstance(text, Markup) else [_label(narration, text)]
 
 
+@lru_cache(maxsize=RECENT_NARRATIONS)
 def question_blocks(narration: Narration, words: PageText, number: int, aside: str = "") -> list[Block]:
+    """The list is shared: do not change it."""
     title = words.text("heading", number, Markup(narration.title().strip()))
     return [Heading(title, 1, aside), *narrated(narration, narration.question())]
 

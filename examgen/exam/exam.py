@@ -1,9 +1,10 @@
 """An exam file resolved into numbered problems and parts, each with its points and precision."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -19,8 +20,10 @@ from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettin
 from examgen.precision import WORKING, Precision, Rounding
 from examgen.sections import BUILT_IN
 from examgen.validation import validated
+from examgen.wording import Wording
 
 DEFAULT_POINTS = 10
+RECENT_NARRATIONS = 600  # a batch's solutions ask again for those of its papers
 WORKING_PART = "working"
 """The name of the hand-marked part that `working = N` adds. It has no key and no section in the template."""
 
@@ -51,6 +54,11 @@ class ExamProblem:
 
     def draw(self, rng: Random) -> Variant:
         return self.pinned or draw(self.type, self.options, rng, self.standard)
+
+
+@lru_cache(maxsize=RECENT_NARRATIONS)
+def _narration(problem: ProblemType, wording: Wording, given: str) -> Narration:
+    return Narration(problem, wording, json.loads(given))
 
 
 class Exam:
@@ -94,7 +102,7 @@ class Exam:
 
     def narrate(self, problem: ExamProblem, variant: Variant, language: str | None = None) -> Narration:
         wording = problem.type.wording(language or self.settings.language, self.templates)
-        return Narration(problem.type, wording, variant.given)
+        return _narration(problem.type, wording, json.dumps(variant.given))
 
     def _check_languages(self) -> None:
         if self.templates and not self.templates.is_dir():
