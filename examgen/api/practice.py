@@ -31,6 +31,13 @@ def new_seed() -> str:
     return str(100_000 + secrets.randbelow(900_000))
 
 
+def check_types(types: Sequence[str]) -> None:
+    if problems.FIXED in types:
+        raise ExamgenError("A fixed question has no variants to practise. `examgen list` shows the types.")
+    for name in types:
+        problems.load(name, Path().resolve())
+
+
 @dataclass(frozen=True)
 class PracticeSet:
     types: tuple[str, ...]
@@ -118,10 +125,7 @@ def practice(
     count = max(USUAL_COUNT, len(types)) if count is None else count
     if not 0 < count <= MOST_PROBLEMS:
         raise ExamgenError(f"A practice set has 1 to {MOST_PROBLEMS} problems, not {count}.")
-    if problems.FIXED in types:
-        raise ExamgenError("A fixed question has no variants to practise. `examgen list` shows the types.")
-    for name in types:
-        problems.load(name, Path().resolve())
+    check_types(types)
     if not types:
         types = problems.built_in()
         stream(PRACTICE, seed).shuffle(types)

@@ -21,11 +21,18 @@ url_option = click.option(
     "--host", default="127.0.0.1", show_default=True, help="Where to listen; 0.0.0.0 lets other computers in."
 )
 @url_option
-def serve(folders: tuple[Path, ...], port: int, host: str, url: str | None) -> None:
+@click.option(
+    "--type",
+    "types",
+    metavar="TYPE",
+    multiple=True,
+    help="A topic of the practice site: a name, or your own .py file; may be repeated.  [default: all]",
+)
+def serve(folders: tuple[Path, ...], port: int, host: str, url: str | None, types: tuple[str, ...]) -> None:
     """Serve exams to browsers; without a folder, the practice site."""
     from examgen.web.server import Server
 
-    with Server(folders, host=host, port=port, url=url) as server:
+    with Server(folders, host=host, port=port, url=url, types=types) as server:
         say(f"Serving {', '.join(map(str, folders)) or 'practice'} at {server.address}/")
         if folders:
             say(f"  Students' links:  {server.links_file}")

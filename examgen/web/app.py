@@ -1,5 +1,6 @@
 """Puts the Flask applications together. One that serves exams has no practice pages at all."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from urllib.parse import urlsplit
 
@@ -25,10 +26,10 @@ STATIC_SECONDS = 600
 EXPLAINED_ERRORS = (400, 403, 404, 413, 429)
 
 
-def practice_app(url: str = "") -> Flask:
+def practice_app(url: str = "", types: Sequence[str] = ()) -> Flask:
     app = _app("en", url)
     app.extensions["visitors"] = guards.RateLimit(guards.PRACTICE_PER_ADDRESS)
-    app.register_blueprint(practice.pages)
+    practice.offer(app, types)
     return app
 
 

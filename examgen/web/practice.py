@@ -1,13 +1,15 @@
 """The practice site. A problem's address holds its topic, level, language and seed, so the server keeps nothing."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 
-from flask import Blueprint, abort, current_app, g, jsonify, redirect, request, url_for
+from flask import Blueprint, Flask, abort, current_app, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from examgen import problems
-from examgen.api.practice import LEVELS, PracticeSet, new_seed
+from examgen.api.practice import LEVELS, PracticeSet, check_types, new_seed
 from examgen.documents.markdown import inline
 from examgen.documents.model import Paragraph
 from examgen.documents.page_text import page_text
@@ -32,25 +34,35 @@ def _admit() -> None:
     speak(language if language in LANGUAGES else abort(404))
 
 
+def offer(app: Flask, types: Sequence[str]) -> None:
+    """These types, or else all that are installed. An address shows a file's name, never its folder."""
+    check_types(types)
+    names = types or [*problems.built_in(), *problems.installed()]
+    app.extensions["topics"] = {Path(name).name: name for name in names}
+    app.register_blueprint(pages)
+
+
 @cache
-def _topics(language: str) -> dict[str, Markup]:
-    names = [*problems.built_in(), *problems.installed()]
-    titles = {
-        name: line_html(inline(problems.load(name).wording(language)("title").strip())) for name in names
-    }
+def _title(name: str, language: str) -> Markup:
+    return line_html(inline(problems.load(name).wording(language)("title").strip()))
+
+
+def _topics() -> dict[str, Markup]:
+    titles = {topic: _title(name, g.language) for topic, name in current_app.extensions["topics"].items()}
     return dict(sorted(titles.items(), key=lambda topic: topic[1].casefold()))
 
 
 def _chosen(topic: str, level: str, seed: str) -> PracticeSet:
-    if topic not in _topics(g.language) or level not in LEVELS:
+    name = current_app.extensions["topics"].get(topic)
+    if name is None or level not in LEVELS:
         abort(404)
-    return _set_of((topic,), 1, seed, level, g.language)
+    return _set_of((name,), 1, seed, level, g.language)
 
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
     level = request.args.get("level", "standard")
-    return render("topics", topics=_topics(g.language), levels=LEVELS, level=level, languages=LANGUAGES)
+    return render("topics", topics=_topics(), levels=LEVELS, level=level, languages=LANGUAGES)
 
 
 @pages.get("/practice")
@@ -65,7 +77,7 @@ def problem(topic: str, level: str, seed: str) -> ResponseReturnValue:
     return render(
         "practice",
         problem=ask(chosen.exam, *chosen.drawn[0], points=False),
-        title=_topics(g.language)[topic],
+        title=_title(chosen.types[0], g.language),
         place={"topic": topic, "level": level, "seed": seed, "language": g.language},
         rounding=page_text(g.language).rounding(WORKING),
         levels=LEVELS,

@@ -52,7 +52,10 @@ class Server:
         host: str = "127.0.0.1",
         port: int = 8000,
         url: str | None = None,
+        types: Sequence[str] = (),
     ) -> None:
+        if folders and types:
+            raise ExamgenError("A server offers exams or practice, not both. Leave out the folder or --type.")
         paths = list({Path(folder).resolve(): Path(folder) for folder in folders}.values())
         with ExitStack() as stack:
             listener = stack.enter_context(_listen(host, port))
@@ -69,7 +72,7 @@ class Server:
                 secret = self._teacher_secret()
                 app = exam_app(stack.enter_context(Course(paths)), secret, self.url)
             else:
-                app = practice_app(self.url)
+                app = practice_app(self.url, types)
             server = create_server(
                 app,
                 sockets=[listener],
@@ -121,11 +124,11 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     url: str | None = None,
+    types: Sequence[str] = (),
 ) -> None:
-    """Serve these exams, or with none the practice site, until interrupted."""
-    with Server(
-        [folders] if isinstance(folders, Path | str) else folders, host=host, port=port, url=url
-    ) as server:
+    """Serve these exams, or with none the practice site on these types, until interrupted."""
+    folders = [folders] if isinstance(folders, Path | str) else folders
+    with Server(folders, host=host, port=port, url=url, types=types) as server:
         server.run()
 
 

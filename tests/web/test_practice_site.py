@@ -41,3 +41,18 @@ def test_the_language_changes_the_words_and_not_the_numbers(client):
 @pytest.mark.parametrize("path", ["own.py/easy/1", "fixed/easy/1", "svm/trivial/1", "svm/easy/1?language=xx"])
 def test_only_listed_topics_levels_and_languages_are_served(client, path):
     assert client.get(f"/practice/{path}").status_code == 404
+
+
+def test_the_site_offers_just_the_chosen_types_and_they_may_be_ones_own(tmp_path):
+    examgen.new_type("own", tmp_path)
+    client = practice_app(types=[str(tmp_path / "own.py"), "svm"]).test_client()
+    assert client.get("/").text.count('name="topic"') == 2
+    page = client.get("/practice?topic=own.py", follow_redirects=True)
+    assert "Compute the mean" in page.text
+    assert tmp_path.name not in page.text
+    assert (
+        client.post(f"{page.request.path}/mark", data={"1a": "0"}).json["marks"]["1a"]["verdict"] == "wrong"
+    )
+    assert client.get(PROBLEM).status_code == 404
+    with pytest.raises(examgen.ExamgenError, match="missing"):
+        practice_app(types=["absent.py"])
