@@ -9,7 +9,7 @@ from examgen.api.progress import Progress
 from examgen.documents.feedback import feedback_document
 from examgen.documents.html_writer import html_page
 from examgen.documents.pdf import typeset
-from examgen.documents.printing import BATCH_SIZES, WORTH_WORKERS, batched
+from examgen.documents.printing import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
 from examgen.documents.report import report_document
 from examgen.errors import ExamgenError
 from examgen.exam import papers
@@ -81,6 +81,7 @@ def _content(style: int, result: Result) -> int:
     )
 
 
+@collector_paused()
 def _write_batch(shared: tuple[Exam, Path, str], batch: list[Feedback]) -> int:
     exam, folder, engine = shared
     try:

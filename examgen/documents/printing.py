@@ -93,7 +93,7 @@ def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Documents are many short-lived objects. Searching them for cycles takes a fifth of the time to build them."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -104,7 +104,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@collector_paused()
 def _write_batch(job: _Job, papers: Sequence[Paper]) -> int:
     def question_paper(paper: Paper) -> Document:
         return paper_document(job.exam, paper, job.links.get(paper.code, ""))

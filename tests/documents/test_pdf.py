@@ -101,3 +101,10 @@ def test_missing_tex_says_what_to_install(monkeypatch):
     monkeypatch.setattr(latex_engine.shutil, "which", lambda program: None)
     with pytest.raises(ExamgenError, match="Install TeX Live"):
         to_pdf(Document(parse("a")), "latex")
+
+
+@pytest.mark.tex
+def test_a_preambles_watermark_is_on_every_page_once(pages_of):
+    preamble = r"\AddToHook{shipout/foreground}{\put(20,-20){DRAFT}}"
+    document = Document([*parse("a"), PageBreak(), *parse("b")], preamble=preamble)
+    assert [page.count("DRAFT") for page in pages_of(to_pdf(document, "latex"))] == [1, 1]

@@ -7,7 +7,7 @@ import pytest
 from examgen.documents.joining import can_append, join_pdfs
 from examgen.documents.model import Document, PageBreak, Paragraph
 from examgen.documents.pdf import to_pdf
-from examgen.documents.printing import write_markers_key, write_papers
+from examgen.documents.printing import batched, write_markers_key, write_papers
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 
@@ -84,3 +84,20 @@ def test_preamble_loads_its_neighbours_and_the_kept_source_compiles_alone(issue,
     pages = pages_of((tmp_path / "solutions/01.pdf").read_bytes())
     assert "Ourschool:Sampleexam" in pages[0]
     assert pages_of((tmp_path / "01.pdf").read_bytes()) == pages
+
+
+@pytest.mark.parametrize(
+    ("count", "jobs", "sizes"),
+    [
+        (0, 2, []),
+        (5, 2, [5]),
+        (30, 8, [12, 12, 6]),
+        (75, 2, [38, 37]),
+        (120, 2, [30] * 4),
+        (100, 1, [50, 50]),
+    ],
+)
+def test_batches_keep_every_worker_busy(count, jobs, sizes):
+    batches = batched(range(count), (12, 50), jobs)
+    assert [len(batch) for batch in batches] == sizes
+    assert [item for batch in batches for item in batch] == list(range(count))

@@ -1,0 +1,25 @@
+import os
+
+import pytest
+
+from examgen.workers import in_workers, same_workers
+
+
+def process_and_sum(shared, item):
+    return os.getpid(), shared + item
+
+
+def test_steps_share_workers_but_not_their_data():
+    with same_workers():
+        done = [
+            pair for shared in (0, 10, 20) for pair in in_workers(process_and_sum, shared, range(10), jobs=2)
+        ]
+    processes, sums = zip(*done, strict=True)
+    assert list(sums) == list(range(30))
+    assert os.getpid() not in processes and len(set(processes)) <= 2
+
+
+def test_a_failed_job_leaves_no_dead_workers_for_the_next():
+    with pytest.raises(TypeError), same_workers():
+        list(in_workers(process_and_sum, "text", range(10), jobs=2))
+    assert [total for _, total in in_workers(process_and_sum, 0, range(10), jobs=2)] == list(range(10))
