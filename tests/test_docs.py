@@ -39,6 +39,11 @@ def test_links_and_commands_exist(page):
         assert set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", rest)) <= {"--help", *options}, name
 
 
+def test_the_help_lists_every_command(school):
+    listed = re.findall(r"^  ([a-z]+)  ", school.run("--help").output, re.MULTILINE)
+    assert sorted(listed) == sorted(main.commands)
+
+
 def test_the_python_example_runs(school, capsys):
     exec(examples("python.md", "python")[0], {})
     assert "s01 marked 2" in capsys.readouterr().out

@@ -57,7 +57,7 @@ def appeal(folder: Path, student: str, out: Path, engine: str) -> None:
 def combine(components: tuple[str, ...], out: Path, drop_lowest: int) -> None:
     """Merge exams into a weighted course gradebook.
 
-    For example: examgen combine hw1,hw2,hw3=30 final=70 --drop-lowest 1 -o course.xlsx
+    For example: examgen combine out/hw1,out/hw2=30 out/final=70 --drop-lowest 1 -o course.xlsx
     """
     from examgen.api import combining
 
@@ -69,6 +69,13 @@ def combine(components: tuple[str, ...], out: Path, drop_lowest: int) -> None:
         parsed.append(combining.Component(folders.split(","), click.FLOAT(weight.rstrip("%"))))
     standings = combining.combine(parsed, out, drop_lowest=drop_lowest)
     say(f"Wrote {out}, with {len(standings)} students.")
+    marked = [(f, r) for one in standings for f, r in one.results.items() if r.status == "marked"]
+    for folder in (Path(name) for component in parsed for name in component.folders):
+        results = [result for source, result in marked if source == folder]
+        if not results:
+            say(f"{folder} has no answers yet, so it counts as 0 for everyone.")
+        elif any(mark.review for result in results for mark in result.marks):
+            say(f"Not final, since answers await review: see `examgen review {folder}`.")
 
 
 @main.command()

@@ -57,6 +57,7 @@ def generate(exam_file: Path, roster: Path | None, count: int | None, **options:
     say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
     for path in result.written:
         say(f"  {path!s:<40} {PURPOSES.get(path.stem.partition('-')[0], '')}".rstrip())
+    say(f"Next: `examgen serve {result.folder}` to sit it online; `examgen grade` once answers are in.")
 
 
 @main.command()

@@ -40,13 +40,16 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
     pending = reviewing.review(folder, out)
     if as_json:
         print_json([item._asdict() for item in pending])
-    elif out or not pending:
-        say(f"{len(pending)} answers await review." + (f" Wrote {out}." if out else ""))
+    elif out:
+        say(f"Awaiting review: {len(pending)}. Fill in {out}, then: examgen override {folder} --from {out}")
+    elif not pending:
+        say("Nothing awaits review.")
     else:
         print_table(
             ("Student", "Part", "Typed", "Key", "Why"),
             ((i.student, i.part, i.typed, i.key, i.why) for i in pending),
         )
+        say(f"Decide in the browser with `examgen serve {folder}`, or here with `examgen override`.")
 
 
 @main.command()
@@ -54,7 +57,7 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
 @click.argument("student", required=False)
 @click.argument("part", required=False)
 @click.argument("points", type=float, required=False)
-@click.option("--reason", default="", help="Logged, and shown in the student's feedback.")
+@click.option("--reason", default="", help="Needed with POINTS. Logged, and shown to the student.")
 @click.option("--from", "sheet", type=FILE, help="A sheet with the columns student, part, points and reason.")
 @click.option("--read-as", metavar="TEXT", help="In place of POINTS: mark this text as the student's answer.")
 @click.option("--undo", is_flag=True, help="In place of POINTS: go back to the automatic mark.")
@@ -137,7 +140,7 @@ def release(folder: Path, regrade_for: str, exam_file: Path | None, cut_off: boo
         outcome = releasing.release(
             folder, regrade_for=regrade_for, exam_file=exam_file, cut_off=cut_off, progress=progress
         )
-    say(f"Released the marks of {outcome.frozen} more papers.")
+    say(f"Papers newly released: {outcome.frozen}.")
     say_moves(outcome.moved)
     if outcome.awaiting_review:
-        say(f"{outcome.awaiting_review} answers still await review; `examgen override` can settle them.")
+        say(f"Still awaiting review: {outcome.awaiting_review}. See `examgen review {folder}`.")

@@ -45,7 +45,22 @@ jobs_option = click.option(
 _CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if code != ord("\n")}
 
 
+STAGES = {
+    "Start": "demo init list practice solve new verify",
+    "Set an exam": "preview generate keys serve links",
+    "Mark it": "scan grade review override drop correct attendance waive",
+    "Finish": "release export appeal combine archive erase",
+}
+
+
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for stage, names in STAGES.items():
+            with formatter.section(stage):
+                formatter.write_dl(
+                    [(f"{name:<10}", self.commands[name].get_short_help_str(100)) for name in names.split()]
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")

@@ -131,13 +131,14 @@ def _stored(record: Record, paper: str) -> dict[int, _Stored]:
 
 
 def _missing(record: Record) -> list[Missing]:
-    """Spares and other sittings count only once one of their sheets has been seen."""
+    """Spares, other sittings and papers answered another way count only once a sheet of theirs has been seen."""
+    answered = {seat.paper for seat in submissions.seats(record) if submissions.has_written(record, seat)}
     issued = papers.issued(record)
     seen = {code: _stored(record, code) for code in issued}
     sittings = {head.sitting for code, head in issued.items() if seen[code]}
     missing = []
     for code, head in issued.items():
-        if seen[code] or (head.owner and head.sitting in sittings):
+        if seen[code] or (head.owner and head.sitting in sittings and code not in answered):
             count = len(sheets_of(record.exam, papers.paper(record, code)))
             if absent := [number for number in range(1, count + 1) if number not in seen[code]]:
                 missing.append(Missing(code, head.owner or "", absent, count))

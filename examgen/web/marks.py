@@ -17,6 +17,7 @@ from examgen.exam.exam import ExamPart
 from examgen.exam.integrity import require_same_keys
 from examgen.exam.record import Record
 from examgen.exam.submissions import Seat, crops_of, seats
+from examgen.marking.counting import counted
 from examgen.marking.frozen import is_released
 from examgen.marking.grader import Grader, Result
 from examgen.marking.marks import Mark
@@ -63,6 +64,19 @@ def marked_script(record: Record, seat: Seat, language: str) -> MarkedScript:
         assert isinstance(heading, Heading)
         problems.append(MarkedProblem(line_html(heading.text), [next(rows) for _ in problem.parts]))
     return MarkedScript(result, variants, problems)
+
+
+def shown_sitting(record: Record, latest: Seat) -> tuple[Seat, Result | None]:
+    """The last released sitting that the student sat and, after a resit, the result that counts."""
+    if latest.sitting == 1:
+        return latest, None
+    grader = Grader(record)
+    own = [
+        seat for seat in seats(record) if seat.student.id == latest.student.id and is_released(record, seat)
+    ]
+    results = [grader.grade(seat) for seat in own]
+    sat = [seat for seat, result in zip(own, results, strict=True) if result.status == "marked"]
+    return (sat[-1], counted(record.exam, results)[0]) if sat else (latest, None)
 
 
 def class_results(served: ServedExam, record: Record) -> list[tuple[Seat, Result]]:

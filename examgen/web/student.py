@@ -19,7 +19,7 @@ from examgen.exam.online_links import STUDENT_PATH
 from examgen.exam.record import Record
 from examgen.precision import WORKING
 from examgen.web.fields import Asked, ask, posted_answers, previews
-from examgen.web.marks import marked_script
+from examgen.web.marks import marked_script, shown_sitting
 from examgen.web.served import Course, ServedExam, Standing, now
 from examgen.web.words import html, render, speak_as
 
@@ -196,7 +196,9 @@ def _result(served: ServedExam, standing: Standing) -> str:
     exam = standing.exam
     language = solution_language(exam)
     with Record(served.folder) as record:
-        script = marked_script(record, standing.desk.seat, language)
+        seat, final = shown_sitting(record, standing.desk.seat)
+        script = marked_script(record, seat, language)
+    standing = standing._replace(desk=online.Desk(standing.desk.holder, seat))
     pairs = zip(exam.problems, script.variants, strict=True) if script.result.marks else ()
     solutions = [html(solution_blocks(exam, problem, variant, language)[1:]) for problem, variant in pairs]
-    return render("result", standing=standing, exam=exam, script=script, solutions=solutions)
+    return render("result", standing=standing, exam=exam, script=script, final=final, solutions=solutions)

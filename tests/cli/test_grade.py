@@ -259,4 +259,4 @@ def test_a_release_does_not_cut_off_students_online_unasked(school):
     school.start(top='[online]\ncloses = 2099-01-01\nurl = "https://exams.example.edu"')
     school.run("links out")
     assert "3 students still have time" in school.refusal("release out")
-    assert "3 more papers" in school.run("release out --cut-off").stdout
+    assert "released: 3." in school.run("release out --cut-off").stdout

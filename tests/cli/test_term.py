@@ -91,3 +91,10 @@ def test_a_term(school):
     ] == ["B", "A"]
     history = [row["decision"] for row in rows_of("archive/history.csv")]
     assert history == ["release", "override", "correction", "regrade", "regrade", "regrade", "release"]
+
+
+def test_the_course_gradebook_says_when_it_is_not_final(school):
+    school.start()
+    assert "has no answers yet" in school.run("combine out -o course.csv").stdout
+    school.run("override out s1 1c --read-as '1 or 2'")
+    assert "Not final" in school.run("combine out -o course.csv").stdout

@@ -102,6 +102,8 @@ def test_every_page_is_accounted_for(issue, issued, handed_in, folder, digits):
     assert f"Missing: s1, paper {first.code}: sheet 2 of 2." in result.output
     assert f"Missing: s2, paper {second.code}: every sheet." in result.output
     assert {marks(folder)[part.id].reason for part in exam.problems[1].parts} == {"missing"}
+    examgen.enter_answers(folder, "s2", {"1a": "1"})
+    assert [missing.student for missing in scan(folder, [file]).missing] == ["s1"]
 
 
 def test_scanning_again_changes_nothing_and_keeps_the_review(handed_in, folder):

@@ -156,6 +156,22 @@ def test_late_students_and_resits_join_while_served_and_are_not_released(school,
     assert first.save({"1c": "2"}).status_code == 200
 
 
+def test_after_a_resit_the_page_says_which_mark_counts(school, serve):
+    school.start(top="resit_cap = 1")
+    site = serve()
+    site.student("s1").save({"1c": "123456"})
+    school.run("release out --cut-off")
+    school.roster(["s1", "s2"])
+    school.generate("--no-pdf --resit")
+    resit = next(paper for paper in school.json("keys out") if paper["student"] == "s2")
+    site.student("s2").save({part["id"]: part["key"] for part in resit["problems"][0]["parts"]})
+    school.run("release out --cut-off")
+    assert "counts is 1, from sitting 2" in site.student("s2").open()
+    stayed_away = site.student("s1").open()
+    assert "counts is 0, from sitting 1" in stayed_away
+    assert "123456" in stayed_away
+
+
 def test_a_changed_closing_time_takes_effect_while_served(school, serve, at):
     school.start(top=WINDOW)
     student = serve().student("s1")
