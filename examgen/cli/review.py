@@ -78,6 +78,9 @@ def override(
 
     if sheet and not student:
         results = deciding.override(folder, deciding.read_overrides(sheet))
+        if not results:
+            say(f"No points are filled in on {sheet}, so nothing changed.")
+            return
     elif sheet or not student or not part or (points is not None) + (read_as is not None) + undo != 1:
         raise click.UsageError("Give STUDENT PART and one of POINTS, --read-as and --undo; or --from alone.")
     elif read_as is not None:

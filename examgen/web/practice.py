@@ -37,6 +37,8 @@ def _admit() -> None:
 def offer(app: Flask, types: Sequence[str]) -> None:
     """These types, or else all that are installed. An address shows a file's name, never its folder."""
     check_types(types)
+    for name in types:
+        _title(name, "en")  # a missing template stops the command, not a student's page
     names = types or [*problems.built_in(), *problems.installed()]
     app.extensions["topics"] = {Path(name).name: name for name in names}
     app.register_blueprint(pages)

@@ -97,4 +97,6 @@ def test_the_course_gradebook_says_when_it_is_not_final(school):
     school.start()
     assert "has no answers yet" in school.run("combine out -o course.csv").stdout
     school.run("override out s1 1c --read-as '1 or 2'")
+    school.run("review out -o pending.xlsx")
+    assert "nothing changed" in school.run("override out --from pending.xlsx").stdout
     assert "Not final" in school.run("combine out -o course.csv").stdout

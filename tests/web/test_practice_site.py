@@ -54,5 +54,6 @@ def test_the_site_offers_just_the_chosen_types_and_they_may_be_ones_own(tmp_path
         client.post(f"{page.request.path}/mark", data={"1a": "0"}).json["marks"]["1a"]["verdict"] == "wrong"
     )
     assert client.get(PROBLEM).status_code == 404
-    with pytest.raises(examgen.ExamgenError, match="missing"):
-        practice_app(types=["absent.py"])
+    (tmp_path / "own.py").rename(tmp_path / "lone.py")
+    with pytest.raises(examgen.ExamgenError, match=r"lone\.md is missing"):
+        practice_app(types=[str(tmp_path / "lone.py")])
