@@ -106,7 +106,8 @@ def in_workers(
     remaining = iter(items)
     first = list(islice(remaining, worthwhile))
     remaining = chain(first, remaining)
-    if len(first) < worthwhile or (jobs := worker_count(jobs)) == 1:
+    jobs = worker_count(jobs) if len(first) == worthwhile else 1
+    if jobs == 1:
         yield from (function(shared, item) for item in remaining)
         return
     import loky

@@ -74,7 +74,8 @@ def print_papers(
     write_papers(exam, stale, folder, engine, jobs, advance, links)
     written = [folder / "papers", folder / "solutions"] if stale else []
     record.set_fact("engine", engine)
-    return len(stale), written + write_print_files(record, engine, jobs)
+    stale.clear()  # the marker's key loads them again
+    return noted, written + write_print_files(record, engine, jobs)
 
 
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> None:

@@ -23,9 +23,9 @@ from examgen.exam.paper import Paper
 from examgen.files import write_whole
 from examgen.workers import Item, in_workers, worker_count
 
-# The least and the most papers in a batch. TeX is slow to start.
+# The least and the most papers in a batch. TeX is slow to start; Typst keeps its last ten documents in memory.
 BATCH_SIZES = {"typst": (4, 4), "latex": (12, 50)}
-KEY_BATCH_SIZES = (25, 50)
+KEY_BATCH_SIZES = {"typst": (12, 12), "latex": (25, 50)}
 WORTH_WORKERS = {"typst": 4, "latex": 2}  # batches
 
 
@@ -72,8 +72,8 @@ def write_markers_key(
     jobs: int | None = None,
     append: bool = False,
 ) -> None:
-    batches = batched(papers, KEY_BATCH_SIZES, jobs)
-    parts = in_workers(_key_pdf, (exam, engine), batches, jobs, worthwhile=2)
+    batches = batched(papers, KEY_BATCH_SIZES.get(engine, (1, 1)), jobs)
+    parts = in_workers(_key_pdf, (exam, engine), batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1))
     join_pdfs(map(BytesIO, parts), target, append=append)
 
 
