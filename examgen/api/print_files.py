@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
@@ -12,12 +12,29 @@ from examgen.documents.pdf import to_pdf
 from examgen.documents.printing import write_markers_key
 from examgen.documents.solutions import solution_document
 from examgen.exam import papers
-from examgen.exam.paper import digest, stem_of
+from examgen.exam.paper import Paper, digest, stem_of
 from examgen.exam.record import Record
 from examgen.files import file_stem
 
 BUNDLES = "bundles"
 KINDS = ("print", "marking-key", "print-added")
+
+
+@dataclass(frozen=True)
+class StoredPapers(Collection[Paper]):
+    """Read one at a time, since a large class's papers would fill hundreds of megabytes."""
+
+    record: Record
+    codes: Sequence[str]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[Paper]:
+        return (papers.paper(self.record, code) for code in self.codes)
+
+    def __contains__(self, paper: object) -> bool:
+        return isinstance(paper, Paper) and paper.code in self.codes
 
 
 def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Path]:
@@ -54,9 +71,7 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
         append = intact and bool(before)
         if due := added if append else codes:
             join(due, print_file, append)
-            write_markers_key(
-                record.exam, [papers.paper(record, code) for code in due], key_file, engine, jobs, append
-            )
+            write_markers_key(record.exam, StoredPapers(record, due), key_file, engine, jobs, append)
             written.append(key_file)
             if 0 < len(added) < len(codes):
                 join(added, added_file)

@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 from examgen.api.generating import new_exam
-from examgen.api.print_files import write_print_files
+from examgen.api.print_files import StoredPapers, write_print_files
 from examgen.api.progress import Progress
 from examgen.api.verifying import exam_of
 from examgen.authoring import Given, ProblemType
@@ -53,29 +53,28 @@ def print_papers(
         for code, head in heads.items()
     }
     stale = [
-        papers.paper(record, code)
+        code
         for code, head in heads.items()
         if (head.rendered != current[code] and not only_missing)
         or not all((folder / kind / f"{stems[code]}.pdf").exists() for kind in ("papers", "solutions"))
     ]
     noted = 0
     with record.transaction():  # if this is interrupted, their files may be of either kind
-        for paper in stale:
-            papers.set_rendered(record, paper.code, None)
+        for code in stale:
+            papers.set_rendered(record, code, None)
 
     def advance(task: str, done: int, total: int) -> None:
         nonlocal noted
         with record.transaction():
-            for paper in stale[noted:done]:
-                papers.set_rendered(record, paper.code, current[paper.code])
+            for code in stale[noted:done]:
+                papers.set_rendered(record, code, current[code])
         noted = done
         progress(task, done, total)
 
-    write_papers(exam, stale, folder, engine, jobs, advance, links)
+    write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links)
     written = [folder / "papers", folder / "solutions"] if stale else []
     record.set_fact("engine", engine)
-    stale.clear()  # the marker's key loads them again
-    return noted, written + write_print_files(record, engine, jobs)
+    return len(stale), written + write_print_files(record, engine, jobs)
 
 
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> None:

@@ -2,11 +2,12 @@
 
 import gc
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 from examgen.documents.joining import join_pdfs
@@ -47,7 +48,7 @@ def solution_path(folder: Path, paper: Paper) -> Path:
 
 def write_papers(
     exam: Exam,
-    papers: Sequence[Paper],
+    papers: Collection[Paper],
     folder: Path,
     engine: str = "typst",
     jobs: int | None = None,
@@ -66,7 +67,7 @@ def write_papers(
 
 def write_markers_key(
     exam: Exam,
-    papers: Sequence[Paper],
+    papers: Collection[Paper],
     target: Path,
     engine: str = "typst",
     jobs: int | None = None,
@@ -77,14 +78,16 @@ def write_markers_key(
     join_pdfs(map(BytesIO, parts), target, append=append)
 
 
-def batched(items: Sequence[Item], sizes: tuple[int, int], jobs: int | None) -> list[Sequence[Item]]:
+def batched(items: Collection[Item], sizes: tuple[int, int], jobs: int | None) -> Iterator[list[Item]]:
     """In batches as large as they can be while every worker gets as many."""
     size, largest = sizes
     if len(items) > size:
         workers = worker_count(jobs)
         rounds = math.ceil(len(items) / (workers * largest))
         size = max(size, math.ceil(len(items) / (workers * rounds)))
-    return [items[start : start + size] for start in range(0, len(items), size)]
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
 
 
 def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:

@@ -98,6 +98,6 @@ def test_preamble_loads_its_neighbours_and_the_kept_source_compiles_alone(issue,
     ],
 )
 def test_batches_keep_every_worker_busy(count, jobs, sizes):
-    batches = batched(range(count), (12, 50), jobs)
+    batches = list(batched(range(count), (12, 50), jobs))
     assert [len(batch) for batch in batches] == sizes
     assert [item for batch in batches for item in batch] == list(range(count))
