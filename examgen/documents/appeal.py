@@ -1,6 +1,6 @@
 """All that lies behind one sitting's mark."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from examgen.answers.reading import MAX_LENGTH
@@ -41,7 +41,7 @@ def appeal_document(
     blocks += table(
         "answers",
         "answer columns",
-        ((_time(a.time), a.source, a.part, shown(a.typed, MAX_LENGTH)) for a in answers),
+        ((_time(a.time), a.source, a.part, shown(a.typed, MAX_LENGTH)) for a in _telling(answers)),
     )
     for answer in answers:
         if answer.crop:
@@ -52,6 +52,15 @@ def appeal_document(
     rows = ((_time(d.time), words.term(d.kind), d.part, d.summary, d.reason) for d in decided)
     blocks += table("history", "history columns", rows)
     return exam_document(exam, blocks, title, language, replace(paper, student=result.student))
+
+
+def _telling(answers: Sequence[RawAnswer]) -> Iterator[RawAnswer]:
+    """An empty box is worth a row only where something had been written before."""
+    written = set()
+    for answer in answers:
+        if answer.typed or answer.part in written:
+            written.add(answer.part)
+            yield answer
 
 
 def _time(stamp: str) -> str:

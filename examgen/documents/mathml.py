@@ -76,7 +76,8 @@ def _row(nodes: Nodes, font: str = "") -> str:
             written.append(f'<mo lspace="0" rspace="0">{node.text}</mo>')
         else:
             written.append(_node(node, font))
-        previous = base
+        if not isinstance(node, Gap):
+            previous = base
     return f"<mrow>{''.join(written)}</mrow>"
 
 

@@ -46,7 +46,8 @@ def _named(name: str) -> "ProblemType":
         return _declared(import_module(f"{__name__}.{name.replace('-', '_')}"), name)
     if name in installed():
         return _declared(import_module(installed()[name]), name)
-    hint = suggestion(name, [FIXED, *built_in(), *installed()]) or " `examgen list` shows the types."
+    own = [path.name for path in Path().glob("*.py")]
+    hint = suggestion(name, [FIXED, *built_in(), *installed(), *own]) or " `examgen list` shows the types."
     raise ExamgenError(f"unknown problem type {name!r}.{hint}")
 
 
