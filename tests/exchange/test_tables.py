@@ -128,7 +128,7 @@ def test_size_limits(saved, monkeypatch):
         (b"\xd0\xcf\x11\xe0broken", "a.xls", "a.xls is damaged"),
         (b"\x89PNG\0\0\x81\xff", "a.csv", "holds binary data"),
         (b'id,name\n1,"A\n2,B\n', "a.csv", "a.csv, row 2: a quotation mark"),
-        (b'[{"id": 1,\n}]', "a.json", "a.json, line 2"),
+        (b'[{"id": 1,\n?}]', "a.json", "a.json, line 2"),
         (b'{"1a": 1, "1a": 2}', "a.json", "'1a' twice"),
         (b"3", "a.json", "list of objects"),
         pytest.param(b"[" * 100_000, "a.json", "nested too deeply", id="deep"),

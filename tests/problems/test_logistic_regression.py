@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, minimize
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from examgen import problems
@@ -43,11 +42,15 @@ def test_steps_follow_the_numerical_gradient(solutions, reduction, start):
         assert solution["decision"] == str(round(probability))
 
 
-def test_a_long_run_nears_the_optimum_of_scikit_learn():
+def test_a_long_run_nears_the_optimum_that_scipy_finds():
     rows = np.array(ROWS, float)
-    model = LogisticRegression(C=1e12, tol=1e-10).fit(rows[:, :-1], rows[:, -1])
+
+    def loss(theta):
+        return log_loss(rows[:, -1], expit(theta[0] + rows[:, :-1] @ theta[1:]))
+
+    optimum = minimize(loss, np.zeros(rows.shape[1]), tol=1e-10).x
     theta = solved(steps=5000, reduction="mean", learning_rate="0.4")["theta"]
-    assert theta == pytest.approx([*model.intercept_, *model.coef_[0]], abs=1e-4)
+    assert theta == pytest.approx(optimum, abs=1e-4)
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
