@@ -35,5 +35,5 @@ def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, A
         }
         for part in problem.parts
     ]
-    solved = {"steps": plain(kind.solve(kind.given.model_validate(variant.given)).steps())} if steps else {}
+    solved = {"steps": plain(kind.solve_stored(variant.given).steps())} if steps else {}
     return {"type": kind.name, "given": variant.given, **solved, "parts": parts}

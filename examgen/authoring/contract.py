@@ -1,6 +1,6 @@
 """A problem type: a step graph, a sampler, the parts that it asks and the mistakes that it knows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -130,6 +130,10 @@ class ProblemType:
 
     def solve(self, given: Given) -> Solution:
         return Solution(self.graph, vars(given))
+
+    def solve_stored(self, given: Mapping[str, Any]) -> Solution:
+        """From givens in JSON's types, as a variant holds them."""
+        return self.solve(self.given.model_validate(given))
 
     def parts_of(self, solution: Solution) -> list[Part]:
         assert self.asks

@@ -14,7 +14,7 @@ class Narration:
     def __init__(self, problem: ProblemType, wording: Wording, given: Mapping[str, Any]) -> None:
         self.problem = problem
         self.wording = wording
-        self.solution = problem.solve(problem.given.model_validate(given))
+        self.solution = problem.solve_stored(given)
         with problem.running():
             self.parts: dict[str, Part] = {part.name: part for part in problem.parts_of(self.solution)}
 

@@ -87,7 +87,7 @@ def _solve_again(record: Record, problem: ExamProblem) -> None:
         solution = None
         for part in (part for part in problem.parts if part.kind != "manual"):
             try:
-                solution = solution or kind.solve(kind.given.model_validate(variant.given))
+                solution = solution or kind.solve_stored(variant.given)
                 same = _is_key(solution[part.name], variant.keys[part.name])
             except (*UNDEFINED, NameError, AttributeError):
                 same = False

@@ -31,7 +31,7 @@ class Simulator:
         self.keys = variant.keys
         self.rng = rng
         self.parts = [part for part in problem.parts if part.kind != "manual"]
-        self.solution = problem.type.solve(problem.type.given.model_validate(variant.given))
+        self.solution = problem.type.solve_stored(variant.given)
 
     def exact(self) -> Sheet:
         return {part.id: show(self.keys[part.name].value) for part in self.parts}

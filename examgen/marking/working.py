@@ -75,8 +75,7 @@ class Working:
     def solution(self) -> Solution:
         """Made late, since a right answer needs no solver."""
         if self._solution is None:
-            kind = self.problem.type
-            self._solution = kind.solve(kind.given.model_validate(self.variant.given))
+            self._solution = self.problem.type.solve_stored(self.variant.given)
             self._solution.update(self.written)
         return self._solution
 
