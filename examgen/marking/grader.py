@@ -68,10 +68,6 @@ class Result:
         }
 
 
-def _worth(script: Script) -> float:
-    return sum(mark.points for mark in script.marks) * (1 - script.penalty)
-
-
 class Grader:
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -122,7 +118,7 @@ class Grader:
         own = [entry for entry in filled if entry[0]] or filled
         in_order = [entry[3] for entry in sorted(own, key=lambda entry: entry[1:3])] or [attempts[-1]]
         if rule == "best":
-            return max(in_order, key=lambda attempt: _worth(self._script(attempt)))
+            return max(in_order, key=lambda attempt: self._worth(attempt, self._script(attempt)))
         return in_order[-1 if rule == "latest" else 0]
 
     def _script(self, seat: Seat, issued: Sequence[Variant] | None = None) -> Script:
@@ -131,7 +127,14 @@ class Grader:
             Script(seat.paper, time, self._marks(issued, answers), self._penalty(seat, time))
             for answers, time in self._attempts(seat)
         ]
-        return max(scripts, key=_worth)
+        return max(scripts, key=lambda script: self._worth(seat, script))
+
+    def _worth(self, seat: Seat, script: Script) -> float:
+        return sum(mark.points for mark in script.marks) * (1 - self._charged(seat, script))
+
+    def _charged(self, seat: Seat, script: Script) -> float:
+        """The late penalty, unless it has been waived."""
+        return 0 if ("waiver", seat.student.id, seat.sitting, "") in self.decided else script.penalty
 
     def decided_on(self, seat: Seat, script: Script) -> Result:
         """Takes over the script's marks."""
@@ -148,8 +151,7 @@ class Grader:
                 zip(result.marks, self.exam.parts.values(), strict=True) if self.decided else ()
             ):
                 self._apply_decisions(seat, part, mark)
-            if ("waiver", seat.student.id, seat.sitting, "") not in self.decided:
-                result.penalty = script.penalty
+            result.penalty = self._charged(seat, script)
             overridden = any(mark.reason == "override" for mark in result.marks)
             result.status = "marked" if written or overridden else "blank"
         return result

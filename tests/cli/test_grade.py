@@ -260,3 +260,11 @@ def test_a_release_does_not_cut_off_students_online_unasked(school):
     school.run("links out")
     assert "3 students still have time" in school.refusal("release out")
     assert "released: 3." in school.run("release out --cut-off").stdout
+
+
+def test_a_waiver_lets_a_late_best_submission_count(school):
+    right = school.start(top='submission = "best"\n[late]\ndue = 2030-03-01T12:00:00Z\npenalty = 0.5')["s1"]
+    on_time = right | {"1c": "5", "Timestamp": "2030-03-01T11:00:00Z"}
+    assert school.scores([on_time, right | {"Timestamp": "2030-03-01T13:00:00Z"}])["s1"] == 9
+    school.run("waive out s1 --reason ill")
+    assert school.scores()["s1"] == 10
