@@ -68,6 +68,11 @@ class Browser:
         return self.client.post(f"{self.base}/hand-in", data={"paper": self.code}, follow_redirects=True).text
 
 
+def without_chance_digits(page):
+    """A link's random token and a time's microseconds can hold a short key by accident."""
+    return re.sub(r"/s/[0-9a-f]{32}|:\d\d\.\d{6}\+00:00", "", page)
+
+
 def answers_in(row):
     return {part: typed for part, typed in row.items() if part not in ("student", "paper")}
 

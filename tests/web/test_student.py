@@ -9,7 +9,7 @@ from examgen import problems
 from examgen.answers import to_grid
 from examgen.exam.record import Record
 from tests.school import REGRESSION
-from tests.web.sites import MIXED, SVM, answers_in, scanned, typed_by
+from tests.web.sites import MIXED, SVM, answers_in, scanned, typed_by, without_chance_digits
 
 WINDOW = "[online]\nopens = 2030-03-01T09:00:00Z\ncloses = 2030-03-01T11:00:00Z\nextra_time = { s2 = 15 }\n"
 
@@ -53,7 +53,7 @@ def test_nothing_a_student_receives_depends_on_a_key(school, serve):
         return [saved, student.open(), student.client.get(f"{student.base}/hand-in").text]
 
     unanswered = serve().student("s1").open()
-    assert right["1c"] not in unanswered
+    assert right["1c"] not in without_chance_digits(unanswered)
     before = all_responses()
     with Record("out") as record:
         rows = record.db.execute(
@@ -130,7 +130,7 @@ def test_handing_in_is_final_and_marks_wait_for_release(school, serve):
     assert "handed in" in student.hand_in()
     assert student.save({"1a": "0"}).status_code == 409
     school.grade()
-    assert keys["s1"]["1c"] not in student.open()
+    assert keys["s1"]["1c"] not in without_chance_digits(student.open())
     school.run("release out")
     page = student.open()
     assert "<strong>2</strong> / 10" in page

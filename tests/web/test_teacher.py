@@ -2,7 +2,7 @@ import re
 
 import examgen
 from examgen.marking.grader import Grader
-from tests.web.sites import MIXED, answers_in, scanned, typed_by
+from tests.web.sites import MIXED, answers_in, scanned, typed_by, without_chance_digits
 
 
 def test_the_overview_shows_who_has_handed_in(school, serve):
@@ -122,4 +122,4 @@ def test_release_asks_before_it_cuts_anyone_off(school, serve):
     assert "<strong>10</strong>" in student.open()
     absentee = site.student("s2").open()
     assert "Absent" in absentee
-    assert keys["s2"]["1c"] not in absentee
+    assert keys["s2"]["1c"] not in without_chance_digits(absentee)
