@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import CORE_TYPES, EXAMGEN, Class, measure
-from examgen.api.verifying import exam_of
+from examgen.exam.exam import exam_of
 from examgen.exam.issuing import first_attempts
 
 BASELINE_STUDENTS = 20

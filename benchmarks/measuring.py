@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import psutil
 
-from examgen.api.starting import START
-from examgen.exam import papers
-from examgen.exam.record import Record
+from examgen.api.start import START
 from examgen.exam.settings import read_settings
-from examgen.exchange.table_writer import write_table
 from examgen.marking.simulation import Simulator
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.tables.writer import write_table
 
 EXAMGEN = str(Path(sys.executable).with_name("examgen"))
 CORE_TYPES = [problem.type for problem in read_settings(START / "demo.toml").problem]

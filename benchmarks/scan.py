@@ -18,10 +18,10 @@ from PIL import Image
 import examgen
 from benchmarks.scan_class import NEAR_MISSES, answers_of, cells_of, filled_pages, typed_of
 from benchmarks.scan_handwriting import SPOILERS, mnist_digits, spoil
-from examgen.exam import papers
-from examgen.exam.record import Record
 from examgen.marking.marker import mark_problem
 from examgen.marking.simulation import Simulator
+from examgen.record import papers
+from examgen.record.connection import Record
 from examgen.scan import scan
 
 TYPES = ("linear-regression", "logistic-regression", "svm", "k-means", "backprop")

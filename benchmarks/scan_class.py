@@ -7,11 +7,11 @@ import pypdfium2
 
 from benchmarks.scan_handwriting import DOTS_PER_MM, Hand
 from examgen.answers import from_grid, show
-from examgen.documents.answer_sheet import answer_sheets, sheets_of
-from examgen.documents.answer_sheet_layout import BUBBLE_RADIUS, bubble_centre
-from examgen.documents.page_text import exam_document
-from examgen.documents.pdf import to_pdf
 from examgen.marking.simulation import Simulator
+from examgen.pages.answer_sheet import answer_sheets, sheets_of
+from examgen.pages.answer_sheet_layout import BUBBLE_RADIUS, bubble_centre
+from examgen.pages.page_text import exam_document
+from examgen.typeset.pdf import to_pdf
 
 NEAR_MISSES = ("digit", "sign", "point")
 

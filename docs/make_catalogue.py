@@ -6,11 +6,11 @@ import pypdfium2
 from PIL import Image, ImageChops
 
 import examgen
-from examgen.api.verifying import exam_of
-from examgen.documents.model import Document
-from examgen.documents.pdf import to_pdf
-from examgen.documents.problem_blocks import solution_blocks
+from examgen.exam.exam import exam_of
 from examgen.exam.issuing import first_attempts
+from examgen.pages.problem_blocks import solution_blocks
+from examgen.typeset.model import Document
+from examgen.typeset.pdf import to_pdf
 
 DOCS = Path(__file__).parent
 INTRODUCTION = """# Catalogue

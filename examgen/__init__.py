@@ -8,9 +8,6 @@ from examgen.errors import ExamgenError
 if TYPE_CHECKING:
     from examgen.answers import check as check
     from examgen.api.appealing import appeal as appeal
-    from examgen.api.archiving import archive as archive
-    from examgen.api.catalogue import describe as describe
-    from examgen.api.catalogue import list_types as list_types
     from examgen.api.combining import Component as Component
     from examgen.api.combining import combine as combine
     from examgen.api.correcting import correct as correct
@@ -20,22 +17,25 @@ if TYPE_CHECKING:
     from examgen.api.deciding import rule as rule
     from examgen.api.deciding import set_attendance as set_attendance
     from examgen.api.deciding import waive_lateness as waive_lateness
-    from examgen.api.demonstrating import demo as demo
+    from examgen.api.demo import demo as demo
     from examgen.api.erasing import erase as erase
     from examgen.api.exporting import export as export
-    from examgen.api.generating import generate as generate
     from examgen.api.grading import grade as grade
-    from examgen.api.links import links as links
-    from examgen.api.listing_keys import keys as keys
-    from examgen.api.practice import practice as practice
-    from examgen.api.practice_personal import personal_practice as personal_practice
-    from examgen.api.printing import preview as preview
+    from examgen.api.grading import review as review
     from examgen.api.releasing import release as release
-    from examgen.api.reviewing import review as review
+    from examgen.api.setting import generate as generate
+    from examgen.api.setting import keys as keys
+    from examgen.api.setting import links as links
+    from examgen.api.setting import preview as preview
     from examgen.api.solving import solve as solve
-    from examgen.api.starting import init as init
-    from examgen.api.starting import new_type as new_type
-    from examgen.api.verifying import verify as verify
+    from examgen.api.solving import verify as verify
+    from examgen.api.start import describe as describe
+    from examgen.api.start import init as init
+    from examgen.api.start import list_types as list_types
+    from examgen.api.start import new_type as new_type
+    from examgen.output.archive import archive as archive
+    from examgen.practice_sets.personal import personal_practice as personal_practice
+    from examgen.practice_sets.sets import practice as practice
     from examgen.web.server import serve as serve
 
 # Imported on first use, so that `examgen --help` starts at once.
@@ -45,15 +45,15 @@ _HOMES = {
     "appeal": "api.appealing",
     "combine": "api.combining",
     "Component": "api.combining",
-    "archive": "api.archiving",
+    "archive": "output.archive",
     "erase": "api.erasing",
-    "init": "api.starting",
-    "new_type": "api.starting",
-    "list_types": "api.catalogue",
-    "describe": "api.catalogue",
-    "demo": "api.demonstrating",
-    "preview": "api.printing",
-    "review": "api.reviewing",
+    "init": "api.start",
+    "new_type": "api.start",
+    "list_types": "api.start",
+    "describe": "api.start",
+    "demo": "api.demo",
+    "preview": "api.setting",
+    "review": "api.grading",
     "release": "api.releasing",
     "override": "api.deciding",
     "Override": "api.deciding",
@@ -61,16 +61,16 @@ _HOMES = {
     "rule": "api.deciding",
     "set_attendance": "api.deciding",
     "check": "answers",
-    "links": "api.links",
-    "practice": "api.practice",
-    "personal_practice": "api.practice_personal",
+    "links": "api.setting",
+    "practice": "practice_sets.sets",
+    "personal_practice": "practice_sets.personal",
     "serve": "web.server",
     "export": "api.exporting",
-    "generate": "api.generating",
+    "generate": "api.setting",
     "grade": "api.grading",
-    "keys": "api.listing_keys",
+    "keys": "api.setting",
     "solve": "api.solving",
-    "verify": "api.verifying",
+    "verify": "api.solving",
 }
 
 __all__ = ["ExamgenError", *_HOMES]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +10,7 @@ from markupsafe import Markup
 
 from examgen.precision import WORKING, decimal_text
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, Number, entries, from_numeral, is_number
+from solvers.values import Number, entries, from_numeral, is_number
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6

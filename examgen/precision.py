@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from solvers.values import Fraction, Number
+from solvers.values import Number
 
 MOST_DECIMALS = 15  # beyond this a float holds only noise
 

@@ -1,8 +1,9 @@
 """Activation functions, exact where their value is rational."""
 
 import math
+from fractions import Fraction
 
-from solvers.values import Fraction, Number, Refusal
+from solvers.values import Number, Refusal
 
 SATURATED = 1e-6
 

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any, Literal
 
 from solvers.graph import Graph
-from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector
 
 MOST_STUMPS = 30
 FLOAT_NOISE = 1e-12

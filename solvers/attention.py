@@ -1,11 +1,12 @@
 """Scaled dot-product attention, softmax(QKᵀ/√d)V. Each row of Q, K and V belongs to one token."""
 
 import math
+from fractions import Fraction
 
 from solvers.distances import square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import product, transpose
-from solvers.values import Fraction, Matrix, Number, Refusal, Vector, entries
+from solvers.values import Matrix, Number, Refusal, Vector, entries
 
 LARGEST_SCORE = 25  # its exponential still fits a calculator's display
 

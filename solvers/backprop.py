@@ -4,12 +4,13 @@ The output layer and the last hidden layer have steps of their own; any earlier 
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 from solvers.activations import cross_entropy, relu, sigmoid, tanh
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, transpose
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 from solvers.vectors import descend, multiply, subtract
 
 graph = Graph()

@@ -1,10 +1,11 @@
 """The confusion matrix, precision, recall, F1, ROC curve and AUC of a classifier that gives scores."""
 
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from solvers.graph import Graph
-from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector, exact
+from solvers.values import Matrix, Number, Refusal, Table, Vector, exact
 
 MOST_SCORES = 25
 

@@ -1,10 +1,11 @@
 """A convolutional layer as deep learning defines it: the kernel slides without being flipped."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from solvers.activations import relu
 from solvers.graph import Graph
-from solvers.values import Fraction, Matrix, Number, Vector, each, entries
+from solvers.values import Matrix, Number, Vector, each, entries
 from solvers.vectors import multiply
 
 graph = Graph()

@@ -6,6 +6,7 @@ Lists follow the columns. Where the tree has no such node, they are empty.
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from solvers import tree_growth
@@ -13,7 +14,7 @@ from solvers.graph import Graph, Step
 from solvers.samples import attribute_values, measured
 from solvers.splits import TIE, Split, Subset, Task, entropy_of
 from solvers.tree_growth import Tree, choose, grow, top_of, waiting
-from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector
 
 PREFIXES = ("", "second_", "third_")
 _LOG_2 = math.log10(2)

@@ -1,9 +1,10 @@
 """Lengths and distances, exact wherever they are rational."""
 
 import math
+from fractions import Fraction
 
 from solvers.linear_algebra import dot
-from solvers.values import Fraction, Number, Vector
+from solvers.values import Number, Vector
 from solvers.vectors import subtract
 
 

@@ -1,8 +1,9 @@
 """Small matrices as lists of rows, exact whenever their entries are."""
 
+from fractions import Fraction
 from operator import mul
 
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 
 
 def dot(left: Vector, right: Vector) -> Number:

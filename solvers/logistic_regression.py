@@ -1,6 +1,7 @@
 """Logistic regression by batch gradient descent, with h = P(y = 1) and the intercept first."""
 
 import math
+from fractions import Fraction
 from functools import lru_cache
 from itertools import repeat
 from operator import add, mul
@@ -9,7 +10,7 @@ from typing import Any
 from solvers.activations import cross_entropy, sigmoid
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, transpose, with_intercept
-from solvers.values import Fraction, Matrix, Number, Table, Vector
+from solvers.values import Matrix, Number, Table, Vector
 from solvers.vectors import descend, subtract
 
 STEPS_BY_HAND = 2

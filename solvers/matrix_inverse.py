@@ -1,11 +1,12 @@
 """The inverse of a square matrix A: by its adjugate, by row reduction of [A | I], or by solving AX = I."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, minor, transpose
 from solvers.row_reduction import Stage, clear_column
-from solvers.values import Fraction, Matrix, Number, Refusal, Vector
+from solvers.values import Matrix, Number, Refusal, Vector
 
 ADJUGATE, ROW_REDUCTION, COEFFICIENTS = "adjugate", "row-reduction", "undetermined-coefficients"
 

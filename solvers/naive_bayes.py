@@ -4,10 +4,11 @@ Outer lists follow the classes, inner lists the attributes.
 """
 
 import math
+from fractions import Fraction
 
 from solvers.graph import Graph, Step
 from solvers.samples import attribute_values, in_order
-from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector
 
 RUNNING_PRODUCTS = 4
 

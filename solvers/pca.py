@@ -1,9 +1,11 @@
 """Principal component analysis of two features, by the characteristic equation of their covariance matrix."""
 
+from fractions import Fraction
+
 from solvers.distances import centre, square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import determinant, dot, product, transpose
-from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector
 from solvers.vectors import multiply, subtract
 
 graph = Graph()

@@ -1,12 +1,13 @@
 """The perceptron in its primal form. Parameters are (w, b), and each round corrects the first misclassified row."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, dot
-from solvers.values import Fraction, Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector
 
 MOST_UPDATES = 60
 SEARCHED_UPDATES = 1000  # well past the limit, to tell inseparable data from data that are only slow

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
-from solvers.values import Fraction, Number
+from solvers.values import Number
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Polynomials of degree one and two in matrix form."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from solvers.linear_algebra import apply, determinant
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 
 
 def _powers(size: int, *factors: int) -> tuple[int, ...]:

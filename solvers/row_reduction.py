@@ -1,8 +1,9 @@
 """Gauss-Jordan elimination in exact arithmetic, with a record of its row operations."""
 
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from solvers.values import Fraction, Matrix, Number, Refusal, Vector
+from solvers.values import Matrix, Number, Refusal, Vector
 
 
 class Operation(NamedTuple):

@@ -1,8 +1,9 @@
 """Reading a table of labelled samples: attributes, then the class."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
-from solvers.values import Fraction, Refusal, Table, exact
+from solvers.values import Refusal, Table, exact
 
 
 def in_order(values: Iterable[str], first: Iterable[str] = ()) -> list[str]:

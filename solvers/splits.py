@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from solvers.values import Fraction, Number
+from solvers.values import Number
 
 Criterion = Literal["gain", "gain-ratio", "gain-ratio-above-average", "gini", "gini-binary"]
 Counts = tuple[Number, ...]

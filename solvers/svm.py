@@ -7,6 +7,7 @@ margin, and loses a point whose α would turn negative. W rises at each round, s
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
@@ -16,7 +17,7 @@ from solvers.linear_algebra import apply, dot, transpose
 from solvers.polynomial import Polynomial
 from solvers.quadratic import Quadratic, affine, spread, submatrix
 from solvers.row_reduction import solutions_of
-from solvers.values import Fraction, Matrix, Number, Refusal, Vector
+from solvers.values import Matrix, Number, Refusal, Vector
 
 ROUNDS_PER_POINT = 8  # a student's Q may be no Gram matrix, and then the search can cycle
 LARGEST_WRITTEN_GRAM = 4

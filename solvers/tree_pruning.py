@@ -5,6 +5,7 @@ makes it a leaf (post-pruning). The first few trials are steps of their own: `tr
 """
 
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from solvers import tree_growth
 from solvers.graph import Graph, Step
 from solvers.splits import Split, Subset, Task
 from solvers.tree_growth import Tree, grow, top_of
-from solvers.values import Fraction, Number, Refusal, Vector
+from solvers.values import Number, Refusal, Vector
 
 Method = Literal["pre", "post"]
 Outcome = Literal["leaf", "split"]

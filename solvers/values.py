@@ -3,14 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeAlias
-
-if TYPE_CHECKING:
-    from fractions import Fraction as Fraction
-else:
-    from quicktions import Fraction  # the same class, compiled
+from typing import Any, TypeAlias
 
 # Steps run on exact givens, on floats and on students' answers, so their arithmetic takes any of the three.
 Number: TypeAlias = Any
@@ -38,11 +33,8 @@ def exact(text: str) -> Fraction:
 
 @lru_cache(maxsize=8192)
 def from_numeral(text: str) -> Fraction:
-    """For text known to be a numeral. Never call Fraction on text: given one digit, quicktions corrupts memory."""
-    numerator, slash, denominator = text.partition("/")
-    if slash:
-        return Fraction(int(numerator), int(denominator))
-    return Fraction(*Decimal(text).as_integer_ratio())
+    """For text that examgen wrote, which needs no bound."""
+    return Fraction(text)
 
 
 @dataclass(frozen=True)

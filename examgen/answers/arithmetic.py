@@ -3,10 +3,11 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from examgen.answers.reading import MAX_BITS, MAX_MAGNITUDE, MAX_OPERATIONS, Doubt
-from solvers.values import Fraction, Number
+from solvers.values import Number
 
 
 class Node(NamedTuple):

@@ -1,6 +1,7 @@
 """Comparing one typed answer with a key."""
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from examgen.answers.expression import Expression
@@ -8,7 +9,7 @@ from examgen.answers.reader import read
 from examgen.answers.reading import DOUBTS, Kind, Reading, unreadable
 from examgen.answers.show import show
 from examgen.errors import ExamgenError
-from solvers.values import Fraction, entries, is_number, shape
+from solvers.values import entries, is_number, shape
 
 _DATE_SERIALS = range(43831, 54789)  # the days of 2020 to 2049, as spreadsheets count them
 

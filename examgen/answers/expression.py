@@ -3,13 +3,14 @@
 import math
 import operator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
 from examgen.answers.arithmetic import Node, apply, evaluate
 from examgen.answers.reading import Doubt
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, Number
+from solvers.values import Number
 
 MAX_DEGREE = 64
 MAX_PRODUCTS = 20_000  # of one term by another, in a whole expansion

@@ -1,11 +1,12 @@
 """The value of one written number, whatever its decimal mark and thousands separator."""
 
 import re
+from fractions import Fraction
 
 from examgen.answers.arithmetic import bounded
 from examgen.answers.cleaning import MIXED
 from examgen.answers.reading import MAX_BITS, DecimalMark, Doubt, Kind
-from solvers.values import Fraction, Number, from_numeral
+from solvers.values import Number, from_numeral
 
 NUMERAL = rf"(?:(?:[0-9]+{MIXED})?[0-9]+⁄[0-9]+|(?:[0-9]+(?:\.[0-9]*)*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?: ?%)?"
 _MAX_DIGITS = MAX_BITS * 3 // 10

@@ -1,10 +1,11 @@
 """Values as plain text that reads back as the same value."""
 
+from fractions import Fraction
 from typing import Any
 
 from examgen.answers.arithmetic import Node
 from examgen.answers.expression import Expression
-from solvers.values import Fraction, is_number
+from solvers.values import is_number
 
 _BINDING = {"+": 1, "-": 1, "negative": 2, "*": 3, "/": 3, "^": 4}
 _TIGHTEST = 5

@@ -5,17 +5,17 @@ from io import BytesIO
 from pathlib import Path
 
 from examgen.api.deciding import seat_of
-from examgen.documents.appeal import appeal_document
-from examgen.documents.joining import join_pdfs
-from examgen.documents.paper import paper_document
-from examgen.documents.pdf import to_pdf
-from examgen.documents.printing import paper_path
-from examgen.exam import decisions, papers
-from examgen.exam.integrity import require_same_keys
-from examgen.exam.record import Record
-from examgen.exam.submissions import raw_answers, seats
-from examgen.marking.frozen import is_released
-from examgen.marking.grader import Grader
+from examgen.output.paper_files import paper_path
+from examgen.pages.appeal import appeal_document
+from examgen.pages.paper import paper_document
+from examgen.record import decisions, papers
+from examgen.record.connection import Record
+from examgen.record.integrity import require_same_keys
+from examgen.record.submissions import raw_answers, seats
+from examgen.results.frozen import is_released
+from examgen.results.grader import Grader
+from examgen.typeset.joining import join_pdfs
+from examgen.typeset.pdf import to_pdf
 
 
 def appeal(folder: Path | str, student: str, out: Path | str, *, engine: str = "typst") -> None:

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError
-from examgen.exam.candidates import unmasked
-from examgen.exam.online_links import is_same_person
-from examgen.exam.record import Record
 from examgen.exam.student import Student
-from examgen.exchange.table_writer import Cell, write_table
-from examgen.marking.classroom import mark_class
-from examgen.marking.counting import counted
-from examgen.marking.grader import Result
+from examgen.record.candidates import unmasked
+from examgen.record.connection import Record
+from examgen.record.links import is_same_person
+from examgen.results.classroom import mark_class
+from examgen.results.counting import counted
+from examgen.results.grader import Result
+from examgen.tables.writer import Cell, write_table
 
 
 class Component(NamedTuple):

@@ -3,17 +3,18 @@
 from pathlib import Path
 
 from examgen import problems
-from examgen.api.deciding import find_part, require_reason
-from examgen.api.folder import held
+from examgen.api.deciding import require_reason
 from examgen.api.releasing import refreeze
-from examgen.api.revising import store_revision
 from examgen.errors import ExamgenError
-from examgen.exam.decisions import Decision, decide
-from examgen.exam.record import Record
-from examgen.exam.submissions import seats
-from examgen.marking.frozen import frozen
-from examgen.marking.grader import Grader
 from examgen.marking.marker import mark_problem
+from examgen.output.folder import held
+from examgen.record.connection import Record
+from examgen.record.decisions import Decision, decide
+from examgen.record.submissions import seats
+from examgen.results.frozen import frozen
+from examgen.results.grader import Grader
+from examgen.results.revising import store_revision
+from examgen.tables.headers import find_part
 
 
 def correct(
@@ -22,7 +23,7 @@ def correct(
     """Log the right key, and mark that part again, released or not. Returns the scores that moved."""
     require_reason(reason)
     with Record(folder) as record, held(record.folder):
-        id = find_part(record, part).id
+        id = find_part(record.exam.parts, part).id
         index = next(p.number - 1 for p in record.exam.problems if id in (q.id for q in p.parts))
         entries = list(record.exam.settings.problem)
         wrong = (entries[index].model_extra or {}).get("answer")

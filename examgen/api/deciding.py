@@ -7,17 +7,16 @@ from typing import Literal, NamedTuple
 
 from examgen.api.releasing import refreeze
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam import papers, submissions
-from examgen.exam.decisions import Decision, decide
-from examgen.exam.exam import ExamPart
-from examgen.exam.integrity import require_same_keys
-from examgen.exam.record import Record
 from examgen.exam.student import Student
-from examgen.exam.submissions import Seat
-from examgen.exchange.headers import PART, STUDENT, part_id
-from examgen.exchange.intake import Intake, Stray
-from examgen.marking.frozen import is_released
-from examgen.marking.grader import Grader, Result
+from examgen.record import papers, submissions
+from examgen.record.connection import Record
+from examgen.record.decisions import Decision, decide
+from examgen.record.integrity import require_same_keys
+from examgen.record.submissions import Seat
+from examgen.results.frozen import is_released
+from examgen.results.grader import Grader, Result
+from examgen.results.intake import Intake, Stray
+from examgen.tables.headers import PART, STUDENT, find_part
 from solvers.values import Refusal, exact
 
 
@@ -46,7 +45,7 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
                 with suppress(Stray):  # a spreadsheet may have dropped its leading zeros
                     student = intake.identify(student)
                 seat = seat_of(every_seat, student, entry.sitting)
-                part = find_part(record, entry.part)
+                part = find_part(record.exam.parts, entry.part)
                 if entry.points is not None and not 0 <= entry.points <= part.points:
                     raise ExamgenError(
                         f"part {part.id} carries 0 to {part.points:g} points, not {entry.points:g}."
@@ -76,7 +75,7 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
 
 def read_overrides(path: Path) -> list[Override]:
     """A sheet with the columns student, part, points and reason. Rows without points are passed over."""
-    from examgen.exchange.tables import read_columns
+    from examgen.tables.reader import read_columns
 
     required = {"student": STUDENT, "part": PART, "points": ("points", "mark", "score", "得分", "分数")}
     optional = {"reason": ("reason", "comment", "理由", "原因", "备注"), "sitting": ("sitting",)}
@@ -108,7 +107,7 @@ def enter_answers(
         unclaimed = seat.student.id == seat.paper
         submissions.submit(
             record,
-            {find_part(record, part).id: typed for part, typed in answers.items()},
+            {find_part(record.exam.parts, part).id: typed for part, typed in answers.items()},
             student=None if unclaimed else seat.student.id,
             sitting=seat.sitting,
             paper=seat.paper if unclaimed else None,
@@ -125,7 +124,7 @@ def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] |
     """Drop a part from the exam, give everyone its points, or with None mark it as usual again."""
     require_reason(reason)
     with Record(folder) as record:
-        decide(record, Decision("ruling", ruling, reason, part=find_part(record, part).id))
+        decide(record, Decision("ruling", ruling, reason, part=find_part(record.exam.parts, part).id))
 
 
 def set_attendance(
@@ -167,14 +166,6 @@ def _seats_of(seats: list[Seat], student: str, sitting: int | None) -> list[Seat
             f"no student {student!r} has a paper{f' in sitting {sitting}' if sitting else ''}.{hint}"
         )
     return own
-
-
-def find_part(record: Record, name: str) -> ExamPart:
-    parts = record.exam.parts
-    found = part_id(name, list(parts))
-    if found is None:
-        raise ExamgenError(f"the exam has no part {name!r}.{suggestion(name, parts)}")
-    return parts[found]
 
 
 def require_reason(reason: str) -> None:

@@ -3,21 +3,21 @@
 import shutil
 from pathlib import Path
 
-from examgen.api.folder import RESULTS, held
 from examgen.api.grading import grade
-from examgen.api.print_files import BUNDLES
-from examgen.api.printing import print_papers
-from examgen.api.progress import Progress, silent
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam import papers
-from examgen.exam.candidates import unmasked
-from examgen.exam.erasure import UNFINISHED, erase_student, finish_erasure
 from examgen.exam.paper import stem_of
-from examgen.exam.record import RECORD, Record
 from examgen.exam.student import Student
-from examgen.exam.submissions import seats
-from examgen.exchange.table_writer import write_blank_sheet, write_table
-from examgen.exchange.tables import read_table
+from examgen.output.folder import RESULTS, held
+from examgen.output.print_files import BUNDLES
+from examgen.output.printing import print_papers
+from examgen.progress import Progress, silent
+from examgen.record import papers
+from examgen.record.candidates import unmasked
+from examgen.record.connection import RECORD, Record
+from examgen.record.erasure import UNFINISHED, erase_student, finish_erasure
+from examgen.record.submissions import seats
+from examgen.tables.reader import read_table
+from examgen.tables.writer import write_blank_sheet, write_table
 
 SHARED_FILES = ("print*.pdf", "marking-key*.pdf", f"{RESULTS}/*.*")
 SHEETS = ("answers*.xlsx", "links.csv", "candidates.csv")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from examgen.api.export_banks import USUAL_VARIANTS, export_bank
-from examgen.api.export_grades import export_feedback, export_grades
-from examgen.api.folder import held
-from examgen.api.progress import Progress, silent
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.record import Record
-from examgen.exchange.form_titles import write_form_titles
+from examgen.lms.banks import USUAL_VARIANTS, export_bank
+from examgen.lms.form_titles import write_form_titles
+from examgen.output.folder import held
+from examgen.output.grade_files import export_feedback, export_grades
+from examgen.progress import Progress, silent
+from examgen.record.connection import Record
 
 _FORMATS = {
     "moodle": (".xml", ("variants", "fresh")),

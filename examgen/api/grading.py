@@ -5,23 +5,28 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from examgen.api.folder import held
-from examgen.api.progress import Progress, silent
-from examgen.api.results import discard_stale_feedback, write_feedback, write_tables
-from examgen.api.revising import store_revision, try_exam_file
-from examgen.exam import papers
-from examgen.exam.integrity import require_same_keys
+from examgen.errors import ExamgenError
 from examgen.exam.paper import stem_of
-from examgen.exam.record import Record
-from examgen.exam.submissions import has_written, seats
-from examgen.exchange.intake import Intake, unsettled_strays
-from examgen.exchange.moodle_intake import MoodleIntake
-from examgen.exchange.sheets import Sheet, read_sheet
-from examgen.marking.classroom import mark_class
-from examgen.marking.counting import counted
-from examgen.marking.frozen import came_after_release, is_released
-from examgen.marking.grader import Result
+from examgen.lms.moodle_intake import MoodleIntake
+from examgen.output.folder import held
+from examgen.output.result_files import discard_stale_feedback, write_feedback, write_tables
+from examgen.pages.explanation import awaiting_review
+from examgen.progress import Progress, silent
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.record.integrity import require_same_keys
+from examgen.record.submissions import has_written, seats
+from examgen.results.classroom import mark_class
+from examgen.results.counting import counted
+from examgen.results.frozen import came_after_release, is_released
+from examgen.results.grader import Result
+from examgen.results.intake import Intake, unsettled_strays
+from examgen.results.revising import store_revision, try_exam_file
+from examgen.tables.sheets import Sheet, read_sheet
+from examgen.tables.writer import write_table
+from examgen.text import restore
 
 MOST_NAMED = 20
 
@@ -131,3 +136,37 @@ def _note_scores(record: Record, results: Sequence[Result]) -> dict[str, tuple[f
     return {
         result.student.id: (old, result.score) for result, old in pairs if old not in (None, result.score)
     }
+
+
+class Pending(NamedTuple):
+    student: str
+    sitting: int
+    part: str
+    typed: str
+    key: str
+    why: str
+    out_of: float
+
+
+def review(folder: Path | str, out: Path | str | None = None) -> list[Pending]:
+    """`out` is a sheet of the same, with empty columns for points and reason."""
+    if out and Path(out).exists():
+        raise ExamgenError(f"{out} exists, and may hold your decisions. Name another file.")
+    with Record(folder) as record:
+        pending = [
+            Pending(
+                result.student.id,
+                result.sitting,
+                item.part.id,
+                item.mark.typed,
+                item.key,
+                restore(item.why),
+                item.part.points,
+            )
+            for result, item in awaiting_review(record, mark_class(record))
+        ]
+    if out:
+        write_table(
+            Path(out), [[*Pending._fields, "points", "reason"], *([*item, None, None] for item in pending)]
+        )
+    return pending

@@ -5,17 +5,17 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from examgen.api.folder import held
-from examgen.api.progress import Progress, silent
-from examgen.api.revising import store_revision, try_exam_file
 from examgen.errors import ExamgenError
-from examgen.exam.decisions import Decision, decide
-from examgen.exam.integrity import require_same_keys
-from examgen.exam.online import still_sitting
-from examgen.exam.record import Record
-from examgen.exam.submissions import Seat, seats
-from examgen.marking.frozen import Script, came_after_release, freeze, is_released
-from examgen.marking.grader import Grader
+from examgen.output.folder import held
+from examgen.progress import Progress, silent
+from examgen.record.connection import Record
+from examgen.record.decisions import Decision, decide
+from examgen.record.integrity import require_same_keys
+from examgen.record.online import still_sitting
+from examgen.record.submissions import Seat, seats
+from examgen.results.frozen import Script, came_after_release, freeze, is_released
+from examgen.results.grader import Grader
+from examgen.results.revising import store_revision, try_exam_file
 
 
 @dataclass

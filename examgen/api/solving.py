@@ -1,5 +1,6 @@
-"""Solves a teacher's own data."""
+"""Solves a teacher's own data, and checks a problem type before it is trusted with a class."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,10 @@ from examgen.answers import show
 from examgen.authoring import Refusal
 from examgen.authoring.export import plain
 from examgen.errors import ExamgenError
+from examgen.exam.exam import exam_of
 from examgen.exam.settings import read_case
+from examgen.marking.verification import Sweep, Verification
+from examgen.progress import Progress, silent
 from examgen.validation import validated
 
 
@@ -40,7 +44,24 @@ def solve(
             f"{path}: {str(error).rstrip('.')}{'' if str(error).endswith('?') else '.'}"
         ) from error
     if out:
-        from examgen.api.printing import print_case
+        from examgen.output.printing import print_case
 
         print_case(problem, given, Path(out), language, engine)
     return Solved(plain(steps), answers)
+
+
+MOST_FAULTS = 10
+
+
+def verify(
+    type: str, seeds: int = 200, options: Mapping[str, Any] | None = None, *, progress: Progress = silent
+) -> Verification:
+    """Draw, word and mark `seeds` variants of a type, as for one class."""
+    exam = exam_of(type, options, seed="verify")
+    sweep = Sweep(exam, ("en", "zh"))
+    for seed in range(seeds):
+        sweep.add(seed)
+        progress(f"Verifying {type}", seed + 1, seeds)
+        if len(sweep.result.faults) >= MOST_FAULTS:
+            break
+    return sweep.finish()

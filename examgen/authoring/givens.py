@@ -1,5 +1,6 @@
 """The data of one variant, as the record stores it and as teachers type it."""
 
+from fractions import Fraction
 from random import Random
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ from pydantic import AfterValidator, GetPydanticSchema
 from pydantic_core import core_schema
 
 from examgen.validation import Strict
-from solvers.values import Fraction, Table, exact
+from solvers.values import Table, exact
 
 MOST_ROWS = 500
 MOST_COLUMNS = 30

@@ -84,7 +84,7 @@ def combine(components: tuple[str, ...], out: Path, drop_lowest: int) -> None:
 @jobs_option
 def archive(folder: Path, out: Path, jobs: int | None) -> None:
     """Write papers, keys, answers, marks and history as PDF and CSV, with checksums."""
-    from examgen.api import archiving
+    from examgen.output import archive as archiving
 
     with progress_bars() as progress:
         count = archiving.archive(folder, out, jobs=jobs, progress=progress)

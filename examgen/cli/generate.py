@@ -48,10 +48,10 @@ def generate(exam_file: Path, roster: Path | None, count: int | None, **options:
     """Make a paper, a key and a worked solution for every student."""
     if not roster and not count:
         raise click.UsageError("Give --roster FILE or --count N.")
-    from examgen.api import generating
+    from examgen.api import setting
 
     with progress_bars() as progress:
-        result = generating.generate(exam_file, roster, count=count or 0, progress=progress, **options)
+        result = setting.generate(exam_file, roster, count=count or 0, progress=progress, **options)
     for note in result.notes:
         say(note)
     say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
@@ -66,9 +66,9 @@ def generate(exam_file: Path, roster: Path | None, count: int | None, **options:
 @engine_option
 def preview(source: str, out: Path, engine: str) -> None:
     """Write one paper with its solution, recording nothing."""
-    from examgen.api import printing
+    from examgen.api import setting
 
-    printing.preview(source, out, engine=engine)
+    setting.preview(source, out, engine=engine)
     say(f"Wrote {out}.")
 
 
@@ -77,9 +77,9 @@ def preview(source: str, out: Path, engine: str) -> None:
 @json_option
 def keys(folder: Path, as_json: bool) -> None:
     """Show the keys of each student's latest paper."""
-    from examgen.api import listing_keys
+    from examgen.api import setting
 
-    papers = listing_keys.keys(folder, steps=as_json)
+    papers = setting.keys(folder, steps=as_json)
     if as_json:
         print_json(list(papers))
         return

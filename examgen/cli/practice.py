@@ -19,7 +19,7 @@ from examgen.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from examgen.api.practice import PracticeSet
+    from examgen.practice_sets.sets import PracticeSet
 
 
 @main.command()
@@ -71,9 +71,9 @@ def practice(
         raise click.UsageError(
             "To mark answers, repeat the command under the booklet's title, with its --seed."
         )
-    from examgen.api import practice
+    from examgen.practice_sets import sets
 
-    chosen = practice.practice(**choice)
+    chosen = sets.practice(**choice)
     if marking:
         _mark(chosen, sheet_to_grade, answers, as_json)
         return
@@ -91,7 +91,7 @@ def practice(
 
 
 def _write_personal_sets(folder: Path, out: Path | None, engine: str, as_json: bool) -> None:
-    from examgen.api.practice_personal import personal_practice
+    from examgen.practice_sets.personal import personal_practice
 
     with progress_bars() as progress:
         written = personal_practice(folder, out, engine=engine, progress=progress)
@@ -102,7 +102,7 @@ def _write_personal_sets(folder: Path, out: Path | None, engine: str, as_json: b
 
 def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_json: bool) -> None:
     from examgen.exam.student import Student
-    from examgen.marking.grader import Result
+    from examgen.results.grader import Result
     from examgen.text import restore
 
     if not all("=" in text for text in typed):

@@ -35,9 +35,9 @@ def say_moves(moved: dict[str, tuple[float | None, float | None]]) -> None:
 @click.option("-o", "--out", type=NEW_FILE, help="Write a sheet to fill in for `examgen override --from`.")
 def review(folder: Path, as_json: bool, out: Path | None) -> None:
     """List the answers on which a person should decide."""
-    from examgen.api import reviewing
+    from examgen.api import grading
 
-    pending = reviewing.review(folder, out)
+    pending = grading.review(folder, out)
     if as_json:
         print_json([item._asdict() for item in pending])
     elif out:

@@ -54,7 +54,7 @@ def serve(folders: tuple[Path, ...], port: int, host: str, url: str | None, type
 )
 def links(folders: tuple[Path, ...], url: str | None, out: Path | None, renew: tuple[str, ...]) -> None:
     """Write each student's private link to a sheet for mailing."""
-    from examgen.api import links
+    from examgen.api import setting
 
-    out = out or folders[0] / links.LINKS
-    say(f"Wrote {len(links.links(folders, out, url=url, renew=renew))} links to {out}.")
+    out = out or folders[0] / setting.LINKS
+    say(f"Wrote {len(setting.links(folders, out, url=url, renew=renew))} links to {out}.")

@@ -12,18 +12,17 @@ from examgen.cli.terminal import NEW_FOLDER, json_option, main, print_json, prin
 @click.option("-o", "--out", type=NEW_FOLDER, default="out/demo", show_default=True)
 def demo(out: Path) -> None:
     """Generate an exam, have simulated students sit it, and grade them."""
-    from examgen.api import demonstrating
+    from examgen.api.demo import HABIT_OF
+    from examgen.api.demo import demo as run_demo
 
     with progress_bars() as progress:
-        graded = demonstrating.demo(out, progress=progress)
+        graded = run_demo(out, progress=progress)
     rows = []
     for result in graded.results:
         score = "" if result.score is None else f"{result.score:.1f} / {result.out_of:g}"
         followed = sum(mark.verdict == "follow-through" for mark in result.marks)
         flags = ", ".join(f"{flag.kind} of {flag.classmate}" for flag in result.flags)
-        rows.append(
-            (result.student.id, demonstrating.HABIT_OF[result.student.id], score, followed or "", flags)
-        )
+        rows.append((result.student.id, HABIT_OF[result.student.id], score, followed or "", flags))
     print_table(("Student", "Simulated habit", "Score", "Followed through", "Flags"), rows)
     for line in summary(graded, out):
         say(line)
@@ -35,9 +34,9 @@ def demo(out: Path) -> None:
 @click.argument("folder", metavar="[DIR]", type=NEW_FOLDER, default=".")
 def init(folder: Path) -> None:
     """Write an exam file and a sample roster to edit."""
-    from examgen.api import starting
+    from examgen.api import start
 
-    exam, roster = starting.init(folder)
+    exam, roster = start.init(folder)
     say(f"Wrote {exam} and {roster}. Edit them, and then:")
     say(f"  examgen preview {exam}\n  examgen generate {exam} --roster {roster}")
 
@@ -47,12 +46,12 @@ def init(folder: Path) -> None:
 @json_option
 def list_types(type: str | None, as_json: bool) -> None:
     """List the problem types, or show one's parts and options."""
-    from examgen.api import catalogue
+    from examgen.api import start
 
     if as_json:
-        print_json(catalogue.describe(type) if type else catalogue.list_types())
+        print_json(start.describe(type) if type else start.list_types())
     elif type:
-        about = catalogue.describe(type)
+        about = start.describe(type)
         say(f"{about['type']}: {about['about']}\n")
         print_table(
             ("Part", "Kind", "Points"), ((p["name"], p["kind"], f"{p['points']:g}") for p in about["parts"])
@@ -69,7 +68,7 @@ def list_types(type: str | None, as_json: bool) -> None:
         )
         print_table(("Option", "Values", "Default", ""), options)
     else:
-        for entry in catalogue.list_types():
+        for entry in start.list_types():
             say(f"{entry['type']:<22} {entry['title']}")
 
 
@@ -82,9 +81,9 @@ def _spelled(*values: object) -> str:
 @click.option("-o", "--out", type=NEW_FOLDER, default=".", help="The folder to write to.")
 def new(name: str, out: Path) -> None:
     """Start a problem type of your own."""
-    from examgen.api import starting
+    from examgen.api import start
 
-    code, wording = starting.new_type(name, out)
+    code, wording = start.new_type(name, out)
     say(f"Wrote {code} and {wording}. Edit them, and then:")
     say(f"  examgen preview {code}\n  examgen verify {code}")
     say(f'In an exam file beside them, ask it with: type = "{code.name}"')

@@ -25,10 +25,10 @@ def _option(text: str) -> tuple[str, object]:
 )
 def verify(type: str, seeds: int, options: tuple[str, ...]) -> None:
     """Check that a type's variants are well posed, equally hard and fairly marked."""
-    from examgen.api import verifying
+    from examgen.api import solving
 
     with progress_bars() as progress:
-        result = verifying.verify(type, seeds, dict(map(_option, options)), progress=progress)
+        result = solving.verify(type, seeds, dict(map(_option, options)), progress=progress)
     say(f"{result.type}: {result.seeds} seeds, {result.distinct_answers} different sets of answers")
     say(f"  digits to write: {result.effort[0]:g} to {result.effort[2]:g}, median {result.effort[1]:g}")
     for part, share in result.balance.items():

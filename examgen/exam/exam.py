@@ -2,6 +2,7 @@
 
 import json
 import math
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -204,3 +205,14 @@ def _precision(levels: Sequence[PrecisionSettings], printed: Sequence[Rounding])
     return Precision(
         rounding, every_rounding, nearest("absolute"), nearest("relative"), bool(nearest("evaluated"))
     )
+
+
+def exam_of(type: str, options: Mapping[str, Any] | None = None, **settings: Any) -> Exam:
+    """An exam of one problem."""
+    values = {"problem": [{**(options or {}), "type": type}], **settings}
+    return Exam(validated(Settings, values, type), Path(), source="the options")
+
+
+def new_exam(settings: Settings, exam_file: Path) -> Exam:
+    seeded = settings.model_copy(update={"seed": settings.seed or secrets.token_hex(16)})
+    return Exam(seeded, exam_file.parent, source=str(exam_file))

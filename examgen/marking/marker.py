@@ -1,7 +1,7 @@
 """Marks one problem: against the key, against the student's own earlier answers, and against known mistakes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,14 +16,23 @@ from examgen.precision import WORKING
 
 
 def mark_problem(
-    exam: Exam, problem: ExamProblem, variant: Variant, answers: Mapping[str, str]
+    exam: Exam,
+    problem: ExamProblem,
+    variant: Variant,
+    answers: Mapping[str, str],
+    set_aside: Container[str] = (),
 ) -> list[Mark]:
-    """`answers` holds typed text by part id. A part that it lacks is missing, which is not blank."""
+    """`answers` holds typed text by part id. A part that it lacks is missing, which is not blank.
+
+    `set_aside` names the parts that the teacher dropped or credited. No later part needs those.
+    """
     marker = _Marker(exam, problem, variant)
     marks: dict[str, Mark] = {}
     for index, ancestors in _plan(problem.type, tuple(part.name for part in problem.parts)):
         part = problem.parts[index]
         marks[part.id] = marker.mark(part, answers.get(part.id), [problem.parts[i] for i in ancestors])
+        if part.id in set_aside:
+            marker.excuse(part)
     return [marks[part.id] for part in problem.parts]
 
 
@@ -87,6 +96,12 @@ class _Marker:
         if key.conclusion and mark.points and self.exam.settings.conclusions_need_working:
             self._require_working(mark, ancestors)
         return mark
+
+    def excuse(self, part: ExamPart) -> None:
+        if self.standing[part.name] == Soundness.BLANK:
+            self.standing[part.name] = Soundness.RIGHT
+        elif self.standing[part.name] >= Soundness.DOUBTFUL:
+            self.standing[part.name] = Soundness.SLIPPED
 
     def _compare(
         self, part: ExamPart, key: Key, typed: str, value: Any, ancestors: Sequence[ExamPart]

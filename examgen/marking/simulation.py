@@ -1,6 +1,7 @@
 """Simulated students: what each kind would type for one problem, by part id."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -12,7 +13,7 @@ from examgen.marking.soundness import EASY_VALUES
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, each, entries, shape, shaped_like
+from solvers.values import each, entries, shape, shaped_like
 
 Sheet = dict[str, str]
 

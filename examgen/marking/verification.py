@@ -6,6 +6,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from examgen.authoring.drawing import effort, stream
 from examgen.authoring.keys import NUMERIC, Variant
@@ -15,7 +16,6 @@ from examgen.exam.issuing import Taken, draw_distinct
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
 from examgen.marking.simulation import Sheet, Simulator
-from solvers.values import Fraction
 
 EFFORT_LIMIT = 0.15
 BALANCE_LIMIT = 0.1

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
@@ -10,7 +11,7 @@ from examgen.authoring.rounding import UNDEFINED, bands
 from examgen.exam.exam import ExamPart, ExamProblem
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction, entries, shape, shaped_like
+from solvers.values import entries, shape, shaped_like
 
 MOST_BITS = 4096
 NEAR_MISS = 0.05  # rounding moves a key by 1% at most, so nothing further off than this is down to rounding

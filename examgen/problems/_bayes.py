@@ -1,6 +1,7 @@
 """What the two naive Bayes types share."""
 
 import math
+from fractions import Fraction
 from random import Random
 from typing import Self
 
@@ -9,7 +10,7 @@ from pydantic import Field, model_validator
 from examgen.authoring import Exact, Given, Options, ProblemType
 from examgen.problems._samples import Query, Samples, require_among, require_filled, require_fitting_query
 from examgen.problems._stories import CLASSES, Category, StoryName
-from solvers.values import Fraction, Matrix, Vector, each
+from solvers.values import Matrix, Vector, each
 
 CLEAR_POSTERIOR = 0.56
 MOST_SMOOTHING = 100

@@ -1,6 +1,7 @@
 """Run two rounds of AdaBoost with decision stumps: errors, coefficients, new weights and the final vote."""
 
 import math
+from fractions import Fraction
 from random import Random
 from typing import Literal, NamedTuple, Self
 
@@ -11,7 +12,7 @@ from examgen.figures import Line, Plot, Points, Stroke
 from examgen.problems._shares import shares
 from examgen.problems._signs import points_by_class
 from solvers.adaboost import MOST_STUMPS, Stump, graph
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 
 MOST_SAMPLES = 20
 MOST_FEATURES = 4

@@ -1,6 +1,7 @@
 """Score queries against keys, turn the scaled scores into weights by softmax, and mix the values."""
 
 import math
+from fractions import Fraction
 from random import Random
 from typing import Self
 
@@ -11,7 +12,7 @@ from examgen.figures import Grid, subscripted
 from examgen.problems._networks import Rows
 from solvers.attention import graph
 from solvers.linear_algebra import apply, transpose
-from solvers.values import Fraction, Matrix, Number, entries
+from solvers.values import Matrix, Number, entries
 
 MOST_TOKENS = 6
 MOST_COLUMNS = 8

@@ -1,6 +1,7 @@
 """Pass one example forward through a small network, pass its error back, and update the weights."""
 
 import math
+from fractions import Fraction
 from itertools import pairwise
 from random import Random
 from typing import Literal, Self
@@ -13,7 +14,7 @@ from examgen.precision import WORKING
 from examgen.problems._networks import LOWEST_NET, Rate, Real, Rows
 from solvers.backprop import affine, graph
 from solvers.linear_algebra import apply, transpose
-from solvers.values import Fraction, Matrix, Number, Vector, entries
+from solvers.values import Matrix, Number, Vector, entries
 from solvers.vectors import multiply
 
 MOST_LAYERS = 4

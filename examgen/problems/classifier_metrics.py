@@ -1,5 +1,6 @@
 """Evaluate a scoring classifier: confusion matrix, precision, recall, F1, ROC curve and AUC."""
 
+from fractions import Fraction
 from itertools import pairwise
 from random import Random
 from typing import Literal, Self
@@ -12,7 +13,7 @@ from examgen.problems._shares import shares
 from solvers import classifier_metrics as metrics
 from solvers.classifier_metrics import Level, confusion_of, graph
 from solvers.linear_algebra import transpose
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 
 
 class MetricsOptions(Options):

@@ -1,6 +1,7 @@
 """Slide a kernel over an image and pool the result; size a larger layer and count its parameters."""
 
 from dataclasses import asdict, replace
+from fractions import Fraction
 from itertools import product
 from random import Random
 from typing import Literal, Self
@@ -11,7 +12,7 @@ from examgen.authoring import Given, Options, Part, ProblemType
 from examgen.figures import Grid, Row
 from examgen.problems._networks import Real, Rows
 from solvers.convolution import Layer, graph, output_size, pooled, positions
-from solvers.values import Fraction, Matrix, Number, Vector, entries
+from solvers.values import Matrix, Number, Vector, entries
 
 LONGEST_SIDE = 10
 LARGEST_KERNEL = 5

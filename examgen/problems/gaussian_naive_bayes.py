@@ -1,5 +1,6 @@
 """Classify a sample with discrete and continuous attributes, fitting a normal density within each class."""
 
+from fractions import Fraction
 from random import Random
 from typing import Literal, Self
 
@@ -10,7 +11,7 @@ from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, 
 from examgen.problems._samples import require_among
 from examgen.problems._stories import CLASSES, STORIES, Measurement, uneven_labels
 from solvers import gaussian_naive_bayes as solver
-from solvers.values import Fraction, Matrix, entries
+from solvers.values import Matrix, entries
 
 SIZES = {"easy": (8, 1, 1), "standard": (10, 2, 2), "hard": (13, 3, 2)}  # rows, discrete, continuous
 EXPONENTS = (0.01, 4)  # the sample is neither at a mean nor far out in a tail

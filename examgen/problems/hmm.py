@@ -1,5 +1,6 @@
 """Find the probability of a sequence under a hidden Markov model, and its most probable state path."""
 
+from fractions import Fraction
 from itertools import product
 from random import Random
 from typing import Literal, NamedTuple, Self
@@ -12,7 +13,7 @@ from examgen.precision import WORKING
 from examgen.problems._shares import shares
 from solvers.hmm import LONGEST, best, graph
 from solvers.linear_algebra import transpose
-from solvers.values import Fraction, Matrix, Vector
+from solvers.values import Matrix, Vector
 from solvers.vectors import multiply
 
 MOST_STATES = 4

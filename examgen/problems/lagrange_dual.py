@@ -1,5 +1,6 @@
 """Derive the Lagrangian dual function of a quadratic programme, maximise it, and recover the primal point."""
 
+from fractions import Fraction
 from random import Random
 from typing import Literal
 
@@ -12,7 +13,7 @@ from solvers.lagrange_dual import graph
 from solvers.polynomial import Polynomial
 from solvers.programme import Constraint
 from solvers.quadratic import constant_of
-from solvers.values import Fraction, Matrix, Number, Vector, entries
+from solvers.values import Matrix, Number, Vector, entries
 
 CURVE_POINTS = 40
 MOST_PLOTS = 3

@@ -1,6 +1,7 @@
 """Take one or two steps of gradient descent on the log loss, and predict with a trained model."""
 
 import math
+from fractions import Fraction
 from random import Random
 from typing import Literal, NamedTuple, Self
 
@@ -12,7 +13,7 @@ from examgen.problems._networks import LOWEST_NET, NumericData, Rate, Real, chec
 from solvers.activations import sigmoid
 from solvers.linear_algebra import apply, with_intercept
 from solvers.logistic_regression import STEPS_BY_HAND, graph
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 
 MOST_FEATURES = 4
 MOST_STEPS = 10**6

@@ -1,5 +1,6 @@
 """Classify a sample from a table of counts, with or without Laplace smoothing."""
 
+from fractions import Fraction
 from random import Random
 from typing import Literal, Self
 
@@ -9,7 +10,7 @@ from examgen.authoring import Part, ProblemType, Table
 from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, counted_column
 from examgen.problems._stories import CLASSES, STORIES, uneven_labels
 from solvers.naive_bayes import graph, likelihoods
-from solvers.values import Fraction, Matrix, Number
+from solvers.values import Matrix, Number
 
 SIZES = {"easy": (11, 2), "standard": (14, 3), "hard": (18, 4)}  # rows, attributes
 

@@ -1,5 +1,6 @@
 """Correct a perceptron, one misclassified row at a time, until it separates the data."""
 
+from fractions import Fraction
 from itertools import islice, product
 from random import Random
 from typing import Literal, Self
@@ -13,7 +14,7 @@ from examgen.problems._networks import NumericData, Rate, Real, check_classified
 from examgen.problems._signs import points_by_class
 from solvers.linear_algebra import dot
 from solvers.perceptron import Update, graph, signed_rows, training
-from solvers.values import Fraction, Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector
 
 MOST_FEATURES = 4
 MOST_ROWS = 12

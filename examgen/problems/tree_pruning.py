@@ -1,5 +1,6 @@
 """Pre-prune or post-prune a given decision tree with a validation set."""
 
+from fractions import Fraction
 from itertools import takewhile
 from random import Random
 from typing import Self
@@ -15,7 +16,7 @@ from solvers.graph import Solution
 from solvers.splits import Split, Task
 from solvers.tree_growth import Tree
 from solvers.tree_pruning import TRIALS, Journey, Method, Outcome, Plan, Trial
-from solvers.values import Fraction, Number, Vector
+from solvers.values import Number, Vector
 
 # Training rows, validation rows, and the depths of the subtrees under two of the root's branches.
 SIZES = {"easy": (11, 9, (1, 1)), "standard": (14, 11, (2, 1)), "hard": (17, 13, (2, 2))}

@@ -10,7 +10,7 @@ import numpy as np
 import zxingcpp
 from numpy.typing import NDArray
 
-from examgen.documents.answer_sheet_layout import CORNER_MARKS, OUTLINE_WIDTH, PAGE, QR_CODE, Area
+from examgen.pages.answer_sheet_layout import CORNER_MARKS, OUTLINE_WIDTH, PAGE, QR_CODE, Area
 from examgen.scan.pictures import Pixels
 
 Points = NDArray[np.float32]

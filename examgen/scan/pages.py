@@ -6,10 +6,10 @@ from typing import Literal
 
 import cv2
 
-from examgen.documents.answer_sheet import SheetCode, sheets_of
-from examgen.exam import papers
 from examgen.exam.exam import Exam
-from examgen.exam.record import Record
+from examgen.pages.answer_sheet import SheetCode, sheets_of
+from examgen.record import papers
+from examgen.record.connection import Record
 from examgen.scan.geometry import FoundCode, evenly_lit, find_codes, is_empty, upright_views
 from examgen.scan.panels import ReadPanel, read_sheet
 from examgen.scan.pictures import Picture, Pixels

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from examgen.documents.answer_sheet_layout import BUBBLE_RADIUS, Area, Panel, Sheet
+from examgen.pages.answer_sheet_layout import BUBBLE_RADIUS, Area, Panel, Sheet
 from examgen.scan.geometry import PIXELS_PER_MM, find_box, in_pixels, window
 from examgen.scan.handwriting import BLANK, SPECK, Reading, has_writing, read_number
 from examgen.scan.pictures import Pixels

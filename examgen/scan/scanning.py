@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from examgen.api.folder import held
-from examgen.api.progress import Progress, silent
-from examgen.documents.answer_sheet import sheets_of
 from examgen.errors import ExamgenError
-from examgen.exam import papers, submissions
-from examgen.exam.record import Record
-from examgen.marking.frozen import is_released
+from examgen.output.folder import held
+from examgen.pages.answer_sheet import sheets_of
+from examgen.progress import Progress, silent
+from examgen.record import papers, submissions
+from examgen.record.connection import Record
+from examgen.results.frozen import is_released
 from examgen.scan.pages import Page, read_picture
 from examgen.scan.pictures import count_pictures, pictures_in
 from examgen.scan.settling import Answer, settle

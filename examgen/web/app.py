@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 
-from examgen.documents.html_writer import STYLE
-from examgen.documents.page_text import number
+from examgen.pages.page_text import number
 from examgen.sections import BUILT_IN
+from examgen.typeset.html_writer import STYLE
 from examgen.web import (
     guards,
     practice,

@@ -16,9 +16,10 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 from examgen.answers import DOUBTS, from_grid, show, to_grid
 from examgen.authoring.keys import NUMERIC, Variant
 from examgen.authoring.narration import Narration
-from examgen.documents.model import Heading
-from examgen.documents.page_text import page_text
-from examgen.documents.problem_blocks import (
+from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.marking.marker import read_answer
+from examgen.pages.page_text import page_text
+from examgen.pages.problem_blocks import (
     all_evaluated,
     caption,
     naming,
@@ -27,8 +28,7 @@ from examgen.documents.problem_blocks import (
     question_blocks,
     usual_rounding,
 )
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
-from examgen.marking.marker import read_answer
+from examgen.typeset.model import Heading
 from examgen.web.words import html, line_html, t
 from solvers.values import each, from_numeral
 

@@ -7,20 +7,20 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from examgen.authoring.keys import Variant
-from examgen.documents.explanation import Explained, explain
-from examgen.documents.markdown import parse
-from examgen.documents.model import Heading, Image
-from examgen.documents.page_text import page_text
-from examgen.documents.problem_blocks import question_blocks
-from examgen.exam import papers
 from examgen.exam.exam import ExamPart
-from examgen.exam.integrity import require_same_keys
-from examgen.exam.record import Record
-from examgen.exam.submissions import Seat, crops_of, seats
-from examgen.marking.counting import counted
-from examgen.marking.frozen import is_released
-from examgen.marking.grader import Grader, Result
 from examgen.marking.marks import Mark
+from examgen.pages.explanation import Explained, explain
+from examgen.pages.page_text import page_text
+from examgen.pages.problem_blocks import question_blocks
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.record.integrity import require_same_keys
+from examgen.record.submissions import Seat, crops_of, seats
+from examgen.results.counting import counted
+from examgen.results.frozen import is_released
+from examgen.results.grader import Grader, Result
+from examgen.typeset.markdown import parse
+from examgen.typeset.model import Heading, Image
 from examgen.web.served import ServedExam
 from examgen.web.words import html, line_html
 

@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from examgen import problems
-from examgen.api.practice import LEVELS, PracticeSet, check_types, new_seed
-from examgen.documents.markdown import inline
-from examgen.documents.model import Paragraph
-from examgen.documents.page_text import page_text
-from examgen.documents.problem_blocks import key_markdown, narrated, working_blocks
+from examgen.pages.page_text import page_text
+from examgen.pages.problem_blocks import key_markdown, narrated, working_blocks
+from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, new_seed
 from examgen.precision import WORKING
+from examgen.typeset.markdown import inline
+from examgen.typeset.model import Paragraph
 from examgen.web.fields import ask, posted_answers, previews
 from examgen.web.marks import row
 from examgen.web.words import html, line_html, render, speak, t

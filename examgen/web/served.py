@@ -8,16 +8,16 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
-from examgen.exam import online, papers
 from examgen.exam.exam import Exam
-from examgen.exam.integrity import require_same_keys
-from examgen.exam.online import Clock, Desk, Phase
-from examgen.exam.online_links import is_same_person, people, tokens
-from examgen.exam.record import Record
 from examgen.exam.student import Student
-from examgen.exam.submissions import Seat, seats
-from examgen.marking.frozen import is_released
-from examgen.marking.grader import Result
+from examgen.record import online, papers
+from examgen.record.connection import Record
+from examgen.record.integrity import require_same_keys
+from examgen.record.links import is_same_person, people, tokens
+from examgen.record.online import Clock, Desk, Phase
+from examgen.record.submissions import Seat, seats
+from examgen.results.frozen import is_released
+from examgen.results.grader import Result
 
 Outcome = TypeVar("Outcome")
 

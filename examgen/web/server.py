@@ -16,11 +16,11 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from examgen.api.links import LINKS, links, public_url
+from examgen.api.setting import LINKS, links, public_url
 from examgen.errors import ExamgenError
-from examgen.exam.online_links import TOKEN_BYTES
-from examgen.exam.record import Record
 from examgen.files import write_whole
+from examgen.record.connection import Record
+from examgen.record.links import TOKEN_BYTES
 from examgen.web.app import exam_app, practice_app
 from examgen.web.guards import LARGEST_REQUEST
 from examgen.web.served import Course

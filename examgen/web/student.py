@@ -9,15 +9,15 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from examgen.authoring.keys import Variant
-from examgen.documents.markdown import parse
-from examgen.documents.page_text import page_text
-from examgen.documents.problem_blocks import solution_blocks, usual_rounding
-from examgen.documents.solutions import solution_language
-from examgen.exam import online, papers
 from examgen.exam.exam import Exam
-from examgen.exam.online_links import STUDENT_PATH
-from examgen.exam.record import Record
+from examgen.pages.page_text import page_text
+from examgen.pages.problem_blocks import solution_blocks, usual_rounding
+from examgen.pages.solutions import solution_language
 from examgen.precision import WORKING
+from examgen.record import online, papers
+from examgen.record.connection import Record
+from examgen.record.links import STUDENT_PATH
+from examgen.typeset.markdown import parse
 from examgen.web.fields import Asked, ask, posted_answers, previews
 from examgen.web.marks import marked_script, shown_sitting
 from examgen.web.served import Course, ServedExam, Standing, now

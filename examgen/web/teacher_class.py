@@ -6,14 +6,14 @@ from typing import NamedTuple
 from flask import Blueprint, current_app, flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.api.links import LINKS, links
 from examgen.api.releasing import at_work, release
-from examgen.documents.report import report_document
+from examgen.api.setting import LINKS, links
 from examgen.errors import ExamgenError
-from examgen.exam import online, papers
-from examgen.exam.record import Record
-from examgen.marking.classroom import mark_class
-from examgen.marking.frozen import is_released
+from examgen.pages.report import report_document
+from examgen.record import online, papers
+from examgen.record.connection import Record
+from examgen.results.classroom import mark_class
+from examgen.results.frozen import is_released
 from examgen.web.marks import class_results
 from examgen.web.served import ServedExam, Standing, now
 from examgen.web.teacher_access import served_exam

@@ -4,12 +4,12 @@ from flask import Blueprint, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from examgen.api.deciding import enter_answers
-from examgen.documents.explanation import explain
-from examgen.documents.problem_blocks import solution_blocks
-from examgen.exam import papers
-from examgen.exam.record import Record
-from examgen.exam.submissions import Seat, crops_of
-from examgen.marking.grader import Result
+from examgen.pages.explanation import explain
+from examgen.pages.problem_blocks import solution_blocks
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.record.submissions import Seat, crops_of
+from examgen.results.grader import Result
 from examgen.web.marks import class_results, row
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper

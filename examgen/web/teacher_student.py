@@ -6,14 +6,14 @@ from flask import Blueprint, abort, flash, g, jsonify, redirect, request, url_fo
 from flask.typing import ResponseReturnValue
 
 from examgen.api.deciding import Override, enter_answers, override, seat_of, set_attendance
-from examgen.documents.page_text import number as points_text
 from examgen.errors import ExamgenError
-from examgen.exam import online, papers
 from examgen.exam.online_settings import MOST_EXTRA_MINUTES
-from examgen.exam.record import Record
-from examgen.exam.submissions import Seat, seats
-from examgen.exchange.intake import Intake, Stray
-from examgen.marking.grader import Grader
+from examgen.pages.page_text import number as points_text
+from examgen.record import online, papers
+from examgen.record.connection import Record
+from examgen.record.submissions import Seat, seats
+from examgen.results.grader import Grader
+from examgen.results.intake import Intake, Stray
 from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_script
 from examgen.web.served import ServedExam, now

@@ -8,10 +8,10 @@ from typing import Any
 from flask import g, render_template
 from markupsafe import Markup
 
-from examgen.documents.html_writer import text_to_html, to_html
-from examgen.documents.markdown import inline
-from examgen.documents.model import Block, Text
 from examgen.exam.exam import Exam
+from examgen.typeset.html_writer import text_to_html, to_html
+from examgen.typeset.markdown import inline
+from examgen.typeset.model import Block, Text
 from examgen.wording import page
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,6 @@ from examgen.answers.plain import NUMBER, read_plain
 from examgen.answers.reader import read_text
 from examgen.answers.reading import MAX_LENGTH, Question
 from solvers.polynomial import Polynomial
-from solvers.values import Fraction
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 KINDS = ["number", "vector", "matrix", "set", "label", "expression"]

@@ -1,12 +1,12 @@
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 
 from examgen.answers import DOUBTS, check, is_date_serial, links_agree, read
 from examgen.answers.reading import MAX_BRACKETS, MAX_ENTRIES, MAX_LENGTH
 from examgen.errors import ExamgenError
-from solvers.values import Fraction
 
 DOUBTFUL = [
     ("9/14)", "number", "syntax"),

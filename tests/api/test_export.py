@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import examgen
 from examgen.cli import main
-from tests.exchange.lms_exam import REGRESSION, LmsExam
+from tests.lms.lms_exam import REGRESSION, LmsExam
 
 FIXED = '[[problem]]\ntype = "fixed"\ntext = "Two?"\nanswer = "2"\npoints = 4\n'
 

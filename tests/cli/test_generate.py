@@ -4,8 +4,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from examgen.exam import dealing
 from examgen.exam.paper import is_code
+from examgen.record import dealing
 from tests.school import REGRESSION, pages, rows_of, text_of
 
 THREE_TYPES = REGRESSION + '[[problem]]\ntype = "naive-bayes"\n[[problem]]\ntype = "svm"\n'

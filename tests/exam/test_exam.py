@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from examgen.api.verifying import exam_of
+from examgen.exam.exam import exam_of
 from examgen.exam.issuing import Taken, draw_distinct
 from examgen.exam.paper import is_code, new_code
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from examgen.exam.record import FORMAT
+from examgen.record.connection import FORMAT
 from tests.school import text_of
 
 RECORDS = Path(__file__).parents[1] / "data" / "records"

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 import examgen
-from examgen.api import deciding, folder, grading, releasing
-from examgen.exam.record import Record
-from examgen.exam.submissions import amend
+from examgen.api import deciding, grading, releasing
 from examgen.files import file_stem
-from examgen.marking.grader import Grader
+from examgen.output import folder
+from examgen.record.connection import Record
+from examgen.record.submissions import amend
+from examgen.results.grader import Grader
 from tests.school import CHOICE, REGRESSION
 
 RECORD = Path("out/record.sqlite")

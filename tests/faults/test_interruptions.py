@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from examgen.exam import dealing
-from examgen.exchange.tables import read_table
+from examgen.record import dealing
+from examgen.tables.reader import read_table
 from tests.school import CHOICE, pages
 
 GENERATE = "generate exam.toml --roster roster.csv -o out -j 1"

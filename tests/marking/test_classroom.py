@@ -1,5 +1,6 @@
 """Whole classes, on the eleven core types."""
 
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
@@ -7,14 +8,13 @@ import numpy as np
 import pytest
 
 import examgen
-from examgen.api.starting import START
-from examgen.exam import papers
-from examgen.exam.record import Record
+from examgen.api.start import START
 from examgen.exam.student import Student
-from examgen.exchange.table_writer import write_table
-from examgen.marking.item_analysis import analyse
 from examgen.marking.simulation import Simulator
-from solvers.values import Fraction
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.results.item_analysis import analyse
+from examgen.tables.writer import write_table
 
 HONEST, COPIERS = 500, 20
 

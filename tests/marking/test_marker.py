@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from examgen.api.verifying import exam_of
 from examgen.authoring.keys import Key
+from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from examgen.precision import Precision, Rounding
 

@@ -1,7 +1,7 @@
 import pytest
 
-from examgen.api.verifying import exam_of
 from examgen.authoring.drawing import stream
+from examgen.exam.exam import exam_of
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """A teacher's own data, taken as far as the worked solution."""
 
 from examgen import problems
-from examgen.documents.solutions import case_document
+from examgen.pages.solutions import case_document
 
 
 def table(*rows):

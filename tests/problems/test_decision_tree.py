@@ -7,8 +7,8 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 from sklearn.tree import DecisionTreeClassifier
 
-from examgen.api.verifying import exam_of
 from examgen.authoring.drawing import stream
+from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from examgen.precision import WORKING
 from tests.problems.own_data import table, worked

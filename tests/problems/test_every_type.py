@@ -3,7 +3,7 @@
 import pytest
 
 from examgen import problems
-from examgen.api.verifying import verify
+from examgen.api.solving import verify
 
 
 def settings():

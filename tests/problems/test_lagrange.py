@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from scipy.optimize import approx_fprime, linprog, minimize
 
 from examgen import problems
-from examgen.api.verifying import exam_of
 from examgen.authoring import Refusal
 from examgen.authoring.narration import Narration
+from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 
 KKT, DUAL = "lagrange-kkt", "lagrange-dual"

@@ -6,8 +6,8 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import OrdinalEncoder
 
-from examgen.api.verifying import exam_of
 from examgen.authoring.drawing import stream
+from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from examgen.precision import WORKING
 from tests.problems.own_data import table, worked

@@ -7,9 +7,9 @@ from scipy.optimize import linprog
 from sklearn.svm import SVC
 
 from examgen import problems
-from examgen.api.verifying import exam_of
 from examgen.authoring import Refusal
 from examgen.authoring.narration import Narration
+from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 
 SVM = problems.load("svm")

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 import examgen
-from examgen.exam import papers
-from examgen.exam.record import Record
 from examgen.exam.student import Student
+from examgen.record import papers
+from examgen.record.connection import Record
 
 EXAM = """
 seed = "scan tests"

@@ -15,11 +15,11 @@ from benchmarks.scan import compare
 from benchmarks.scan_class import answers_of, filled_pages
 from benchmarks.scan_handwriting import DOTS_PER_MM, Hand, spoil
 from examgen.cli import main
-from examgen.documents.answer_sheet import sheets_of
-from examgen.documents.answer_sheet_layout import bubble_centre
-from examgen.exam import submissions
-from examgen.exam.record import Record
-from examgen.marking.grader import Grader
+from examgen.pages.answer_sheet import sheets_of
+from examgen.pages.answer_sheet_layout import bubble_centre
+from examgen.record import submissions
+from examgen.record.connection import Record
+from examgen.results.grader import Grader
 from examgen.scan import scan
 
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import examgen
-from examgen.exam.record import Record
-from examgen.exam.submissions import amend
+from examgen.record.connection import Record
+from examgen.record.submissions import amend
 from examgen.web.app import exam_app
 from tests.school import CHOICE, REGRESSION, rows_of
 

@@ -7,7 +7,7 @@ import pytest
 import examgen
 from examgen import problems
 from examgen.answers import to_grid
-from examgen.exam.record import Record
+from examgen.record.connection import Record
 from tests.school import REGRESSION
 from tests.web.sites import MIXED, SVM, answers_in, scanned, typed_by, without_chance_digits
 

@@ -1,7 +1,7 @@
 import re
 
 import examgen
-from examgen.marking.grader import Grader
+from examgen.results.grader import Grader
 from tests.web.sites import MIXED, answers_in, scanned, typed_by, without_chance_digits
 
 

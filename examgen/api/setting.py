@@ -1,0 +1,212 @@
+"""Sets an exam: its preview, papers, keys and links."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from examgen.answers import show
+from examgen.authoring.export import plain
+from examgen.authoring.keys import Variant
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.exam import Exam, ExamProblem, exam_of, new_exam
+from examgen.exam.online_settings import base_url
+from examgen.exam.paper import digest
+from examgen.exam.settings import read_settings
+from examgen.exam.student import Student
+from examgen.output.class_sheets import write_answer_sheet, write_candidates
+from examgen.output.folder import has_exam, held, set_aside
+from examgen.progress import Progress, silent
+from examgen.record import papers
+from examgen.record.candidates import masked
+from examgen.record.connection import RECORD, Record
+from examgen.record.dealing import deal, first_sitting, resits
+from examgen.record.integrity import require_same_keys
+from examgen.record.links import STUDENT_PATH, people, share_tokens
+from examgen.results.revising import take_exam_file
+from examgen.tables.headers import EMAIL, find_columns
+from examgen.tables.roster import read_roster
+from examgen.tables.writer import write_table
+from examgen.workers import same_workers
+
+MOST_PAPERS = 20_000
+UNFINISHED = "unfinished replacement"
+
+
+@dataclass
+class Generated:
+    folder: Path
+    papers: int = 0
+    """In the record, after this run."""
+    added: int = 0
+    rendered: int = 0
+    written: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def generate(
+    exam_file: Path | str,
+    roster: Path | str | Sequence[Student] | None = None,
+    out: Path | str | None = None,
+    *,
+    count: int = 0,
+    engine: str = "typst",
+    pdf: bool = True,
+    jobs: int | None = None,
+    replace: bool = False,
+    resit: bool = False,
+    progress: Progress = silent,
+) -> Generated:
+    """Give a paper to each student who has none, and make up `count` unnamed ones. Issued papers stay as they are."""
+    exam_file = Path(exam_file)
+    settings = read_settings(exam_file)
+    students = read_roster(Path(roster)) if isinstance(roster, Path | str) else list(roster or ())
+    if not 0 < len(students) + count <= MOST_PAPERS:
+        raise ExamgenError(f"Give a roster or a count of 1 to {MOST_PAPERS:,} papers.")
+    result = Generated(Path(out) if out else Path("out") / exam_file.stem)
+    if resit and (count or replace or not (result.folder / RECORD).exists()):
+        raise ExamgenError(
+            "A resit needs the folder of the first sitting and a roster, and no count or --replace."
+        )
+    # Checked before anything is written or moved.
+    fresh = None if (result.folder / RECORD).exists() and not replace else new_exam(settings, exam_file)
+    result.folder.mkdir(parents=True, exist_ok=True)
+    with held(result.folder), same_workers():
+        job = None
+        if replace and fresh:
+            code = [path.read_bytes() for problem in fresh.problems for path in problem.type.files]
+            job = digest((settings.model_dump(mode="json"), students, count, code))
+            if has_exam(result.folder) and not _is_unfinished(result.folder, job):
+                result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
+        with _open_record(result.folder, fresh, job) as record:
+            result.notes += take_exam_file(record, exam_file, printed=True)
+            with record.transaction():
+                if settings.anonymous:
+                    students = masked(record, students)
+                wants = resits(record, students) if resit else first_sitting(record, students, count)
+                for column in filter(None, (settings.group_by, settings.order_by)):
+                    papers.roster_column(record, column)
+            for done in deal(record, wants, jobs):
+                progress("Drawing variants", done, len(wants))
+            result.added, result.papers = len(wants), len(papers.issued(record))
+            result.written += write_answer_sheet(record) + write_candidates(record)
+            if pdf:
+                from examgen.output.printing import print_papers
+
+                result.rendered, files = print_papers(record, engine, jobs, progress)
+                result.written += files
+            record.set_fact(UNFINISHED, None)
+    return result
+
+
+def _is_unfinished(folder: Path, job: int) -> bool:
+    """The same `replace`, given again after an interruption, goes on where it stopped."""
+    try:
+        with Record(folder) as record:
+            return bool(record.fact(UNFINISHED) == job)
+    except ExamgenError:
+        return False
+
+
+def _open_record(folder: Path, fresh: Exam | None, job: int | None) -> Record:
+    if not fresh or (folder / RECORD).exists():
+        return Record(folder)
+    if has_exam(folder):
+        raise ExamgenError(
+            f"{folder} holds an exam's files but not its {RECORD}, so new papers might differ from those. "
+            "Put the record back, or use another folder or --replace."
+        )
+    return Record.create(folder, fresh, {UNFINISHED: job})
+
+
+def keys(folder: Path | str, *, steps: bool = True) -> Iterator[dict[str, Any]]:
+    """Each student's latest paper, then the spares under their codes, in JSON's types."""
+    with Record(folder) as record:
+        require_same_keys(record)
+        latest = {head.owner or head.code: head.code for head in papers.issued(record).values()}
+        for student, code in latest.items():
+            pairs = zip(record.exam.problems, papers.variants(record, code), strict=True)
+            yield {"student": student, "paper": code, "problems": [_problem(*pair, steps) for pair in pairs]}
+
+
+def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, Any]:
+    kind = problem.type
+    parts = [
+        {
+            "id": part.id,
+            "name": part.name,
+            "kind": part.kind,
+            "points": part.points,
+            "key": None if part.kind == "manual" else show(variant.keys[part.name].value),
+        }
+        for part in problem.parts
+    ]
+    solved = {"steps": plain(kind.solve_stored(variant.given).steps())} if steps else {}
+    return {"type": kind.name, "given": variant.given, **solved, "parts": parts}
+
+
+LINKS = "links.csv"
+
+
+def links(
+    folders: Path | str | Sequence[Path | str],
+    out: Path | str | None = None,
+    *,
+    url: str | None = None,
+    renew: Collection[str] = (),
+) -> dict[str, str]:
+    """One link for each student of these exams, by id. Those in `renew` get a new one, and lose the old.
+
+    `out` is a .csv or .xlsx file to write. `url` takes the place of the one in the exam files.
+    """
+    with ExitStack() as stack:
+        folders = [folders] if isinstance(folders, Path | str) else folders
+        records = [stack.enter_context(Record(folder)) for folder in folders]
+        base = public_url(records, url)
+        if not base:
+            raise ExamgenError(
+                "Give the address under which students reach the server: --url, or `url` under [online]."
+            )
+        for record in records:
+            _require_known_students(record)
+        found = [
+            (bearer.student, f"{base}{STUDENT_PATH}{bearer.token}") for bearer in share_tokens(records, renew)
+        ]
+    if out:
+        rows = [["id", "name", "email", "link"]]
+        for student, link in found:
+            cells = list(student.columns.values())
+            email = next((cells[column] for column in find_columns(list(student.columns), EMAIL)), "")
+            rows.append([student.id, student.name, email, link])
+        write_table(Path(out), rows)
+        Path(out).chmod(0o600)
+    return {student.id: link for student, link in found}
+
+
+def public_url(records: Sequence[Record], url: str | None) -> str | None:
+    """The address given, or else the first that an exam file names."""
+    try:
+        return base_url(url) if url else next(filter(None, (r.settings.online.url for r in records)), None)
+    except ValueError as error:
+        raise ExamgenError(f"The address {url!r} {error}.") from None
+
+
+def _require_known_students(record: Record) -> None:
+    """A mistyped id would quietly cost a student their extra time."""
+    known = [*(person.id for person in people(record).values()), *papers.issued(record)]
+    for id in record.settings.online.extra_time.keys() - known:
+        raise ExamgenError(
+            f"{record.folder}: extra_time names {id!r}, who is not on the roster.{suggestion(id, known)} "
+            "Correct the exam file and run `examgen generate` again."
+        )
+
+
+def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> None:
+    """One paper and its solution, from an exam file or from a type's name or file. No student gets its numbers."""
+    from examgen.output.printing import print_preview
+
+    path = Path(source)
+    is_exam = path.suffix == ".toml"
+    exam = new_exam(read_settings(path), path) if is_exam else exam_of(str(source), title=path.stem)
+    print_preview(exam, Path(out), engine)

@@ -1,0 +1,76 @@
+"""The problem types that there are, and the files that a teacher starts from."""
+
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+from examgen import problems
+from examgen.errors import ExamgenError
+from examgen.files import write_whole
+from examgen.sections import BUILT_IN, read_sections
+
+START = BUILT_IN / "start"
+
+
+def init(folder: Path | str = ".") -> list[Path]:
+    """exam.toml, with a secret seed, and a sample roster.csv."""
+    exam = (START / "exam.toml").read_bytes().replace(b"SEED", secrets.token_hex(24).encode())
+    return _write_new(
+        {Path(folder, "exam.toml"): exam, Path(folder, "roster.csv"): (START / "roster.csv").read_bytes()}
+    )
+
+
+def new_type(name: str, folder: Path | str = ".") -> list[Path]:
+    """A working problem type to edit: NAME.py and NAME.md."""
+    name = name.removesuffix(".py")
+    if not re.fullmatch(r"\w[\w-]{0,60}", name):
+        raise ExamgenError(f"{name!r} cannot name a type: use letters, digits, - and _.")
+    code, wording = ((START / file).read_bytes() for file in ("type.py.txt", "type.md"))
+    return _write_new({Path(folder, f"{name}.py"): code, Path(folder, f"{name}.md"): wording})
+
+
+def _write_new(files: dict[Path, bytes]) -> list[Path]:
+    for path in files:
+        if path.exists():
+            raise ExamgenError(f"{path} exists, so nothing was written. Move it, or name another folder.")
+    for path, content in files.items():
+        write_whole(path, content)
+    return list(files)
+
+
+def list_types() -> list[dict[str, str]]:
+    """Each type's name and title. It loads no built-in type, so it is quick."""
+    found = []
+    for name in problems.built_in():
+        sections = dict(read_sections(BUILT_IN / "problems" / name / "en.md"))
+        found.append({"type": name, "title": sections["title"].strip()})
+    return found + [
+        {"type": name, "title": f"from {module}"} for name, module in problems.installed().items()
+    ]
+
+
+def describe(type: str) -> dict[str, Any]:
+    """A type's summary, options and known mistakes, and its parts under the default options."""
+    import inspect
+
+    from examgen.exam.exam import exam_of
+
+    problem = exam_of(type).problems[0]
+    kind = problem.type
+    options = [
+        {
+            "name": name,
+            "values": kind.options.choices(name),
+            "default": field.default,
+            "about": field.description or "",
+        }
+        for name, field in kind.options.model_fields.items()
+    ]
+    return {
+        "type": kind.name,
+        "about": inspect.getdoc(inspect.getmodule(kind.sample)) or "",
+        "options": options,
+        "parts": [{"name": part.name, "kind": part.kind, "points": part.points} for part in problem.parts],
+        "mistakes": list(kind.mistakes),
+    }

@@ -1,0 +1,169 @@
+"""A Canvas quiz as a QTI 1.2 package, with a question group for each problem."""
+
+import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.paper import digest
+from examgen.files import whole_file
+from examgen.lms.bank_question import BankQuestion, lms_text
+from examgen.lms.canvas_items import Asked, asked_entry, item_blocks, scaling
+from examgen.lms.html import LmsHtml, xml_text
+from examgen.pages.problem_blocks import naming
+from examgen.record.bank import Banked
+
+LONGEST_QUESTION = (
+    16_000  # Canvas drops the text of one that exceeds 16,384 characters once its links are set
+)
+_FIGURES = "figures"
+_RESPONSE = "response1"
+_TYPES = {"label": "multiple_choice_question", "set": "multiple_answers_question", "manual": "essay_question"}
+
+Group = tuple[Sequence[Banked], ExamPart]
+"""A problem's variants, and the part that is asked."""
+
+
+def write_canvas_bank(path: Path, exam: Exam, groups: Sequence[Group], advance: Callable[[], None]) -> None:
+    """`advance` is called after each item."""
+    # Canvas replaces a quiz that was imported under the same identifier.
+    name = f"examgen{digest([([banked.code for banked in group], part.id) for group, part in groups]):x}"
+    title = xml_text(exam.settings.title)
+    html = LmsHtml(f"%24IMS-CC-FILEBASE%24/{_FIGURES}")
+    quiz = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+    root = _nest(SubElement(quiz, "assessment", ident=name, title=title), "section", ident="root_section")
+    for group, part in groups:
+        problem, asked = group[0].problem, scaling(group, part)
+        with naming(problem):
+            heading = BankQuestion(exam, group[0]).heading
+            section = _nest(root, "section", ident=f"{name}_{problem.number}", title=heading)
+            selection = _nest(section, "selection_ordering/selection")
+            _nest(selection, "selection_number", "1")
+            _nest(selection, "selection_extension/points_per_item", f"{problem.points:g}")
+            for banked in group:
+                section.append(_item(BankQuestion(exam, banked), banked, asked, html, name))
+                advance()
+    figures = {f"{_FIGURES}/{file}": content for file, content in html.files.items()}
+    documents = {
+        "imsmanifest.xml": _manifest(name, list(figures)),
+        f"{name}/{name}.xml": quiz,
+        f"{name}/assessment_meta.xml": _settings(name, title, exam),
+    }
+    files = {file: tostring(element, "utf-8", xml_declaration=True) for file, element in documents.items()}
+    with whole_file(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file, content in (files | figures).items():
+            archive.writestr(file, content)
+
+
+def _nest(parent: Element, tags: str, text: str | None = None, **attributes: str) -> Element:
+    """Add a chain of elements such as "a/b/c". The text and the attributes go to the last."""
+    for tag in tags.split("/"):
+        parent = SubElement(parent, tag)
+    parent.text, parent.attrib = text, attributes
+    return parent
+
+
+def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, quiz: str) -> Element:
+    part = asked.part
+    item = Element("item", ident=f"{quiz}_{question.code.replace('-', '')}", title=question.name)
+    metadata = _nest(item, "itemmetadata/qtimetadata")
+    kind = _TYPES.get(part.kind, "numerical_question")
+    for label, entry in ("question_type", kind), ("points_possible", f"{question.problem.points:g}"):
+        field = _nest(metadata, "qtimetadatafield")
+        _nest(field, "fieldlabel", label)
+        _nest(field, "fieldentry", entry)
+    text = html.blocks(item_blocks(question, banked, asked))
+    if len(text) > LONGEST_QUESTION:
+        raise ExamgenError(
+            f"its text takes {len(text):,} characters of HTML, and Canvas takes {LONGEST_QUESTION:,}."
+        )
+    presentation = _nest(item, "presentation")
+    _nest(presentation, "material/mattext", text, texttype="text/html")
+
+    processing = _nest(item, "resprocessing")
+    _nest(processing, "outcomes/decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    always = SubElement(processing, "respcondition", {"continue": "Yes"})
+    _nest(always, "conditionvar/other")
+    _nest(always, "displayfeedback", feedbacktype="Response", linkrefid="general_fb")
+    right = SubElement(processing, "respcondition", {"continue": "No"})
+    condition = _nest(right, "conditionvar")
+    if part.kind in ("label", "set"):
+        _ask_choices(presentation, condition, question, part)
+    else:
+        _ask_typing(presentation, condition, banked, asked)
+    if part.kind != "manual":
+        _nest(right, "setvar", "100", action="Set", varname="SCORE")
+    solution = html.blocks(question.solution(question.parts[: question.parts.index(part) + 1]))
+    feedback = _nest(item, "itemfeedback", ident="general_fb")
+    _nest(feedback, "flow_mat/material/mattext", solution, texttype="text/html")
+    return item
+
+
+def _ask_typing(presentation: Element, condition: Element, banked: Banked, asked: Asked) -> None:
+    response = _nest(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
+    entry = asked_entry(banked, asked.part)
+    box = _nest(response, "render_fib", fibtype="Decimal" if entry else "String")
+    _nest(box, "response_label", ident="answer1")
+    if entry is None:
+        _nest(condition, "other")
+        return
+    value, tolerance = entry[1]
+    for tag, bound in ("vargte", value - tolerance), ("varlte", value + tolerance):
+        _nest(condition, tag, f"{bound * 10**asked.power:.8f}", respident=_RESPONSE)
+
+
+def _ask_choices(presentation: Element, condition: Element, question: BankQuestion, part: ExamPart) -> None:
+    key, choices = question.key(part), question.choices(part)
+    several = part.kind == "set"
+    right = (set(map(str, key.value)) or {""}) if several else {key.value}
+    if several:
+        choices[""] = lms_text(question.exam, "empty set")
+        condition = _nest(condition, "and")
+    response = _nest(
+        presentation, "response_lid", ident=_RESPONSE, rcardinality="Multiple" if several else "Single"
+    )
+    listed = _nest(response, "render_choice")
+    for number, (choice, text) in enumerate(choices.items(), 1):
+        label = _nest(listed, "response_label", ident=str(number))
+        _nest(label, "material/mattext", xml_text(text), texttype="text/plain")
+        if choice in right or several:
+            _nest(
+                condition, "varequal" if choice in right else "not/varequal", str(number), respident=_RESPONSE
+            )
+
+
+def _settings(name: str, title: str, exam: Exam) -> Element:
+    """Results stay hidden: the worked solution would reach classmates who drew the same variant."""
+    quiz = Element("quiz", identifier=name, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
+    values = {
+        "title": title,
+        "quiz_type": "assignment",
+        "points_possible": f"{exam.points:g}",
+        "allowed_attempts": "1",
+        "hide_results": "always",
+        "available": "false",
+    }
+    for tag, value in values.items():
+        _nest(quiz, tag, value)
+    return quiz
+
+
+def _manifest(name: str, figures: Sequence[str]) -> Element:
+    namespace = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+    manifest = Element("manifest", identifier=f"{name}_manifest", xmlns=namespace)
+    metadata = _nest(manifest, "metadata")
+    _nest(metadata, "schema", "IMS Content")
+    _nest(metadata, "schemaversion", "1.1.3")
+    _nest(manifest, "organizations")
+    resources = _nest(manifest, "resources")
+    quiz = _nest(resources, "resource", identifier=name, type="imsqti_xmlv1p2")
+    _nest(quiz, "file", href=f"{name}/{name}.xml")
+    _nest(quiz, "dependency", identifierref=f"{name}_meta")
+    settings_type = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
+    others = [(f"{name}_meta", settings_type, f"{name}/assessment_meta.xml")]
+    others += [(f"figure{Path(file).stem}", "webcontent", file) for file in figures]
+    for identifier, kind, file in others:
+        _nest(_nest(resources, "resource", identifier=identifier, type=kind, href=file), "file", href=file)
+    return manifest

@@ -1,0 +1,203 @@
+"""A question bank in Moodle XML: a category for each problem, and a cloze question for each variant."""
+
+import math
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from examgen.authoring.rounding import UNDEFINED
+from examgen.exam.exam import Exam, ExamPart
+from examgen.files import whole_file
+from examgen.lms.bank_question import BankQuestion, lms_text
+from examgen.lms.gaps import Target, gap_count, numbers_of, targets
+from examgen.lms.html import LmsHtml, Raw, xml_text
+from examgen.marking.soundness import EASY_VALUES
+from examgen.pages.problem_blocks import caption, naming
+from examgen.precision import WORKING, Rounding, decimal_text
+from examgen.record.bank import Banked
+from examgen.typeset.markdown import inline
+from examgen.typeset.model import Block, Paragraph, Table, Text
+from solvers.values import Number, shape
+
+LARGEST_TOTAL_WEIGHT = 50_000  # Moodle stores a question's total in five digits
+GAPS_ACROSS = 4
+NARROWEST_GAP = 10
+_FILES = "@@PLUGINFILE@@"
+
+
+def write_moodle_bank(path: Path, exam: Exam, bank: Sequence[Banked], advance: Callable[[], None]) -> None:
+    """`bank` is in order of problem. `advance` is called after each question."""
+    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
+        problem = None
+        for banked in bank:
+            with naming(banked.problem):
+                question = BankQuestion(exam, banked)
+                elements = [_category(question, bank[0].code)] * (banked.problem is not problem) + [
+                    _question(question)
+                ]
+            problem = banked.problem
+            file.writelines(tostring(element, "unicode") + "\n" for element in elements)
+            advance()
+        file.write("</quiz>\n")
+
+
+def _category(question: BankQuestion, first_code: str) -> Element:
+    """The code keeps Moodle from pouring two banks with one title into the same categories."""
+    names = [f"{xml_text(question.exam.settings.title)} [{first_code}]", question.heading[:200]]
+    path = "/".join(name.strip(" /").replace("/", "//") for name in names)
+    element = Element("question", type="category")
+    SubElement(SubElement(element, "category"), "text").text = f"$course$/top/{path}"
+    return element
+
+
+def _question(question: BankQuestion) -> Element:
+    gapped = [part for part in question.parts if part.kind != "manual"]
+    element = Element("question", type="cloze" if gapped else "essay")
+    SubElement(SubElement(element, "name"), "text").text = question.name
+    blocks = question.opening()
+    if gapped:
+        blocks += _Cloze(question, gapped).blocks()
+    else:
+        blocks += [block for part in question.parts for block in question.prompt(part)]
+        SubElement(element, "defaultgrade").text = f"{question.problem.points:g}"
+        SubElement(element, "responseformat").text = "plain"
+    _add_html(element, "questiontext", blocks)
+    _add_html(element, "generalfeedback", question.solution(gapped or question.parts))
+    SubElement(element, "idnumber").text = question.code
+    return element
+
+
+def _add_html(question: Element, tag: str, blocks: Sequence[Block]) -> None:
+    html, field = LmsHtml(_FILES), SubElement(question, tag, format="html")
+    SubElement(field, "text").text = html.blocks(blocks)
+    for name, content in html.files.items():
+        SubElement(field, "file", name=name, path="/", encoding="base64").text = b64encode(content).decode()
+
+
+def whole_weights(shares: Sequence[Fraction], counts: Sequence[int]) -> list[int]:
+    """Whole numbers in proportion to the shares, each of which is used `count` times."""
+    scale = Fraction(math.lcm(*(share.denominator for share in shares)))
+    total = sum(share * count for share, count in zip(shares, counts, strict=True))
+    if total * scale > LARGEST_TOTAL_WEIGHT:
+        scale = Fraction(LARGEST_TOTAL_WEIGHT) / total
+    return [max(round(share * scale), bool(share)) for share in shares]
+
+
+class _Cloze:
+    def __init__(self, question: BankQuestion, parts: list[ExamPart]) -> None:
+        self.question = question
+        self.parts = parts
+        self.html = LmsHtml(_FILES)
+        counts = [gap_count(question.key(part)) for part in parts]
+        shares = [
+            Fraction(round(part.points * 10**6), 10**6 * count)
+            for part, count in zip(parts, counts, strict=True)
+        ]
+        self.weights = dict(zip(parts, whole_weights(shares, counts), strict=True))
+        self.numerals = {part: self._numerals(part) for part in parts}
+        # A box is as wide as its longest answer, right or wrong. This one keeps the widths from being a hint.
+        lengths = (
+            len(n.partition(":")[0]) for gaps in self.numerals.values() for gap in gaps for n, _ in gap
+        )
+        self.filler = "9" * max([NARROWEST_GAP, *lengths])
+
+    def blocks(self) -> list[Block]:
+        question = self.question
+        blocks = question.rules("moodle") if any(self.numerals.values()) else []
+        for part in self.parts:
+            blocks += [*question.prompt(part, points=True), *self._boxes(part)]
+        return blocks
+
+    def _boxes(self, part: ExamPart) -> list[Block]:
+        question = self.question
+        if part.kind == "label":
+            return [Paragraph([self._choice_gap(part)])]
+        if part.kind == "set":
+            return [Paragraph(question.words.text("tick all")), Paragraph([self._choice_gap(part)])]
+        gaps: list[Text] = [[self._number_gap(part, numerals)] for numerals in self.numerals[part]]
+        asked = question.narration.parts[part.name]
+        columns = [caption(question.narration, text) for text in asked.columns]
+        if part.kind == "matrix":
+            across = part.shape[1]
+            rows = [gaps[start : start + across] for start in range(0, len(gaps), across)]
+            if asked.rows:
+                names = (caption(question.narration, text) for text in asked.rows)
+                rows = [[name, *row] for name, row in zip(names, rows, strict=True)]
+                columns = columns and [[], *columns]
+            return [Table([columns] * bool(columns) + rows, rules="none")]
+        opening = question.says("coefficients") if part.kind == "expression" else []
+        columns = question.term_captions(part) if opening else columns
+        starts = range(0, len(gaps), GAPS_ACROSS)
+        rows = [cells[start : start + GAPS_ACROSS] for start in starts for cells in (columns, gaps) if cells]
+        return [*opening, Table(rows, rules="none")]
+
+    def _choice_gap(self, part: ExamPart) -> Raw:
+        key, choices = self.question.key(part), self.question.choices(part)
+        if part.kind == "label":
+            kind, wrong, right = "MULTICHOICE", "%0%", {key.value}
+        else:
+            # One wrong tick cancels all the right ones, so ticking everything earns nothing.
+            kind, wrong, right = "MULTIRESPONSE_H", "%-100%", set(map(str, key.value)) or {""}
+            choices[""] = xml_text(lms_text(self.question.exam, "empty set"))
+        options = (
+            ("=" if choice in right else wrong) + _within_gap(self.html.text([text]))
+            for choice, text in choices.items()
+        )
+        return Raw(f"{{{self.weights[part]}:{kind}:{'~'.join(options)}}}")
+
+    def _number_gap(self, part: ExamPart, numerals: list[tuple[str, str]]) -> Raw:
+        (right, _), *mistaken = numerals
+        options = [f"={right}", *(f"%0%{numeral}#{feedback}" for numeral, feedback in mistaken)]
+        return Raw(f"{{{self.weights[part]}:NUMERICAL:{'~'.join(options)}~%0%{self.filler}}}")
+
+    def _numerals(self, part: ExamPart) -> list[list[tuple[str, str]]]:
+        """For each gap, the key and then the known wrong answers with their feedback."""
+        right = targets(part, self.question.key(part))
+        gaps = [[(_numeral(target), "")] for target in right]
+        for numbers, feedback in self._mistakes(part) if right else ():
+            for gap, target, number in zip(gaps, right, numbers, strict=True):
+                # A guess of 0 or 1 is no sign of this mistake.
+                if abs(number - target.value) > target.tolerance and number not in EASY_VALUES:
+                    tolerance = max(target.tolerance, 2 * WORKING.unit(number))
+                    gap.append((_numeral(Target(number, tolerance)), feedback))
+        return gaps
+
+    def _mistakes(self, part: ExamPart) -> Iterator[tuple[list[Number], str]]:
+        """Those that first show in this part, with the numbers that they give."""
+        kind, narration, key = self.question.problem.type, self.question.narration, self.question.key(part)
+        within_reach = kind.graph.reach(part.name, frozenset(p.name for p in self.parts if p is not part))
+        for name, (replaces, step) in kind.mistakes.items():
+            try:
+                wrong = narration.solution.call(step) if replaces in within_reach else None
+                value = None if wrong is None else narration.solution.changed(replaces, wrong)[part.name]
+                if value is None or shape(value) != shape(key.value):
+                    continue
+                numbers = numbers_of(key, value)
+                if not all(map(math.isfinite, numbers)):
+                    continue
+            except UNDEFINED:
+                continue
+            yield numbers, _within_gap(self.html.text(inline(narration.feedback(name))))
+
+
+def _numeral(target: Target) -> str:
+    """`value:tolerance`, with so many digits that writing the two down moves neither end noticeably."""
+    decimals = (
+        max(Rounding(None, 3).decimals(target.tolerance), 0)
+        if target.tolerance
+        else WORKING.decimals(target.value)
+    )
+    decimals = min(decimals, Rounding(0, 14).decimals(target.value))
+    value = decimal_text(target.value, decimals)
+    value = value.rstrip("0").rstrip(".") if "." in value else value
+    return f"{value}:{target.tolerance * 1.01:.3g}"
+
+
+def _within_gap(html: str) -> str:
+    """Moodle decodes entities once, then unescapes `}` and `#`. It has no escape for `~` or a last backslash."""
+    html = html.replace("~", "&#126;")
+    html = html[:-1] + "&#92;" if html.endswith("\\") else html
+    return html.replace("&", "&amp;").replace("#", "\\#").replace("}", "\\}")

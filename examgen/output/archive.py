@@ -1,0 +1,124 @@
+"""Writes an exam to a ZIP that can be read without examgen."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from examgen.answers import show
+from examgen.exam.paper import stem_of
+from examgen.files import whole_file
+from examgen.output.folder import held
+from examgen.output.gradebook import mark_rows
+from examgen.output.printing import print_papers
+from examgen.progress import Progress, silent
+from examgen.record import decisions, papers
+from examgen.record.connection import Record
+from examgen.record.submissions import raw_answers, seats
+from examgen.results.classroom import mark_class
+from examgen.results.counting import counted
+from examgen.sections import BUILT_IN
+from examgen.tables.writer import Cell, write_table
+from examgen.typeset.model import Image
+
+Row = Sequence[Cell]
+
+
+def archive(
+    folder: Path | str, out: Path | str, *, jobs: int | None = None, progress: Progress = silent
+) -> int:
+    """Returns how many files it holds."""
+    sums = []
+    with Record(folder) as record, held(record.folder):
+        print_papers(record, record.fact("engine", "typst"), jobs, progress, only_missing=True)
+        with whole_file(Path(out)) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+            for name, content in _files(record, jobs):
+                zipped.writestr(name, content)
+                sums.append(f"{hashlib.sha256(content).hexdigest()}  {name}\n")
+            zipped.writestr("SHA256SUMS", "".join(sums))
+    return len(sums) + 1
+
+
+def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
+    exam, heads, roster = record.exam, papers.issued(record), papers.students(record).values()
+    yield "README.txt", (BUILT_IN / "start" / "archive.txt").read_bytes()
+    yield (
+        "exam.json",
+        json.dumps(exam.settings.model_dump(mode="json"), ensure_ascii=False, indent=1).encode(),
+    )
+    for code, head in heads.items():
+        for kind in ("papers", "solutions"):
+            name = f"{kind}/{stem_of(head.owner or code, head.sitting)}.pdf"
+            yield name, (record.folder / name).read_bytes()
+    answers: list[Row] = [("student", "sitting", "time", "source", "part", "typed", "crop")]
+    for seat in seats(record):
+        for *answer, crop in raw_answers(record, seat):
+            name = f"crops/{len(answers)}.{Image(crop, 0).format}" if isinstance(crop, bytes) else ""
+            if isinstance(crop, bytes):
+                yield name, crop
+            answers.append((seat.student.id, seat.sitting, *map(str, answer), name))
+    for source, student, typed in record.db.execute(
+        "SELECT source, student, answers FROM strays WHERE NOT settled"
+    ):
+        answers += [
+            (student, None, None, f"{Path(source).name} (unmatched)", *pair)
+            for pair in json.loads(typed).items()
+        ]
+    sittings = mark_class(record, jobs)
+    columns = list(dict.fromkeys(column for student in roster for column in student.columns))
+    tables: dict[str, Sequence[Row]] = {
+        "students": [
+            ("id", "name", *columns),
+            *((s.id, s.name, *map(s.columns.get, columns)) for s in roster),
+        ],
+        "papers": [
+            ("paper", "printed_for", "sitting", "version"),
+            *((h.code, h.owner, h.sitting, h.version) for h in heads.values()),
+        ],
+        "keys": [
+            ("paper", "part", "name", "points", "key"),
+            *_keys(record, {*heads, *(r.paper for r in sittings)}),
+        ],
+        "answers": answers,
+        "marks": [
+            ("student", "sitting", "part", "typed", "verdict", "points", "reason", "detail"),
+            *(
+                (r.student.id, r.sitting, m.part, m.typed, m.verdict, m.points, m.reason, m.detail)
+                for r in sittings
+                for m in r.marks
+            ),
+        ],
+        "gradebook": mark_rows(exam, counted(exam, sittings)),
+        "sittings": mark_rows(exam, sittings),
+        "history": [
+            ("time", "decision", "student", "sitting", "part", "value", "reason", "in_full"),
+            *(
+                (
+                    d.time,
+                    d.kind,
+                    d.student,
+                    d.sitting or None,
+                    d.part,
+                    d.summary,
+                    d.reason,
+                    json.dumps(d.value, ensure_ascii=False),
+                )
+                for d in decisions.history(record)
+            ),
+        ],
+    }
+    with TemporaryDirectory() as scratch:
+        for name, rows in tables.items():
+            path = Path(scratch, f"{name}.csv")
+            write_table(path, rows)
+            yield path.name, path.read_bytes()
+
+
+def _keys(record: Record, codes: set[str]) -> Iterator[Row]:
+    for code in sorted(codes):
+        for problem, variant in zip(record.exam.problems, papers.variants(record, code), strict=True):
+            for part in problem.parts:
+                key = None if part.kind == "manual" else show(variant.keys[part.name].value)
+                yield code, part.id, part.name, part.points, key

@@ -1,0 +1,120 @@
+"""Exports the marks that count, and the feedback on them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from examgen.errors import ExamgenError
+from examgen.exam.exam import ExamProblem
+from examgen.exam.student import Student
+from examgen.lms.grades import (
+    EXCUSED,
+    Score,
+    write_canvas_grades,
+    write_moodle_feedback_zip,
+    write_moodle_grades,
+)
+from examgen.output.result_files import feedback_path, write_feedback
+from examgen.progress import Progress
+from examgen.record import papers
+from examgen.record.candidates import unmasked
+from examgen.record.connection import Record
+from examgen.results.classroom import mark_class
+from examgen.results.counting import counted
+from examgen.results.grader import Result
+from examgen.results.intake import unsettled_strays
+from examgen.tables.roster import read_roster, with_columns_from
+
+Row = tuple[Student, Result]
+"""A student as the LMS knows them, and the result that counts."""
+
+
+def export_grades(
+    record: Record,
+    to: str,
+    out: Path,
+    per_problem: bool,
+    roster: Path | None,
+    jobs: int | None,
+    progress: Progress,
+) -> list[str]:
+    """Returns notes for the teacher."""
+    exam = record.exam
+    rows, notes = _rows(record, mark_class(record, jobs, partial(progress, "Marking")), roster)
+    marked = next(result for _, result in rows if result.status == "marked")
+    dropped = {mark.part for mark in marked.marks if mark.reason == "dropped"}
+    groups = [[problem] for problem in exam.problems] if per_problem else [exam.problems]
+    columns = [
+        (
+            exam.settings.title + f" Q{group[0].number}" * per_problem,
+            sum(part.points for problem in group for part in problem.parts if part.id not in dropped),
+        )
+        for group in groups
+    ]
+    write = write_canvas_grades if to == "canvas-grades" else write_moodle_grades
+    write(out, columns, [(student, [_score(result, group) for group in groups]) for student, result in rows])
+    excused = "marked EX" if to == "canvas-grades" else "left empty"
+    return [f"Grades of {len(rows)} students.", *_without_marks(rows, "left empty", excused), *notes]
+
+
+def export_feedback(
+    record: Record, out: Path, roster: Path | None, engine: str, jobs: int | None, progress: Progress
+) -> list[str]:
+    """Feedback that is missing or shows an old mark is written first. Returns notes for the teacher."""
+    sittings = mark_class(record, jobs, partial(progress, "Marking"))
+    rows, notes = _rows(record, sittings, roster)
+    write_feedback(record, sittings, engine, jobs, progress)
+    files = [(student, feedback_path(record.folder, r)) for student, r in rows if r.status == "marked"]
+    write_moodle_feedback_zip(out, files)
+    return [f"Feedback for {len(files)} students.", *_without_marks(rows, "left out", "left out"), *notes]
+
+
+def _rows(record: Record, sittings: Sequence[Result], roster: Path | None) -> tuple[list[Row], list[str]]:
+    enrolled = papers.students(record)
+    results = counted(record.exam, sittings)
+    named = {unmasked(result.student).id: result for result in results if result.student.id in enrolled}
+    students = [unmasked(result.student) for result in named.values()]
+    if roster:
+        students = with_columns_from(students, read_roster(roster))
+        if not students:
+            raise ExamgenError(f"{roster.name} has none of this exam's students, by id, login or email.")
+    rows = [(student, named[student.id]) for student in students]
+    marked = [(student, result) for student, result in rows if result.status == "marked"]
+    if not marked:
+        raise ExamgenError(
+            f"No student has a mark yet. Take their answers in: examgen grade {record.folder} FILE"
+        )
+    unclaimed = [result.paper for result in results if result.student.id not in enrolled]
+    pending = [result.student.id for _, result in marked if any(mark.review for mark in result.marks)]
+    notes = [
+        *_naming(
+            f"Left out, since {roster and roster.name} lacks them",
+            sorted(named.keys() - {s.id for s in students}),
+        ),
+        *_naming("Left out, since no student is named for the paper", unclaimed),
+        *_naming(f"Not final, since answers await review (`examgen review {record.folder}`)", pending),
+        *(f"Not marked: {message}" for message in unsettled_strays(record)),
+    ]
+    return rows, notes
+
+
+def _score(result: Result, problems: Sequence[ExamProblem]) -> Score:
+    """A late penalty or a resit's cap is shared out, so that the problems add up to the score."""
+    if result.status != "marked":
+        return EXCUSED if result.status == "excused" else None
+    parts = {part.id for problem in problems for part in problem.parts}
+    earned = sum(mark.points for mark in result.marks if mark.part in parts)
+    return earned and earned * (result.score or 0) / sum(mark.points for mark in result.marks)
+
+
+def _without_marks(rows: Sequence[Row], absent: str, excused: str) -> Iterator[str]:
+    for status, text in (
+        ("absent", f"Absent, {absent}"),
+        ("blank", f"Blank rows, {absent} (for a 0, mark them present with `examgen attendance`)"),
+        ("excused", f"Excused, {excused}"),
+    ):
+        yield from _naming(text, [student.id for student, result in rows if result.status == status])
+
+
+def _naming(text: str, names: Sequence[str]) -> list[str]:
+    return [f"{text}: {', '.join(names)}."] if names else []

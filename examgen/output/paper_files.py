@@ -1,0 +1,157 @@
+"""Writes a class's papers and solutions, and the files that are printed from them."""
+
+import gc
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+
+from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam
+from examgen.exam.paper import Paper
+from examgen.files import write_whole
+from examgen.pages.markers_key import key_document
+from examgen.pages.page_text import exam_document
+from examgen.pages.paper import asking_blocks, paper_document
+from examgen.pages.problem_blocks import naming, solution_blocks
+from examgen.pages.solutions import solution_document, solution_language
+from examgen.typeset.joining import join_pdfs
+from examgen.typeset.model import Document, Paragraph
+from examgen.typeset.pdf import Typeset, typeset
+from examgen.workers import Item, in_workers, worker_count
+
+# The least and the most papers in a batch. TeX is slow to start; Typst keeps its last ten documents in memory.
+BATCH_SIZES = {"typst": (4, 4), "latex": (12, 50)}
+KEY_BATCH_SIZES = {"typst": (12, 12), "latex": (25, 50)}
+WORTH_WORKERS = {"typst": 4, "latex": 2}  # batches
+
+
+@dataclass(frozen=True)
+class _Job:
+    exam: Exam
+    folder: Path
+    engine: str
+    links: Mapping[str, str]
+
+
+def paper_path(folder: Path, paper: Paper) -> Path:
+    return folder / "papers" / f"{paper.stem}.pdf"
+
+
+def solution_path(folder: Path, paper: Paper) -> Path:
+    return folder / "solutions" / f"{paper.stem}.pdf"
+
+
+def write_papers(
+    exam: Exam,
+    papers: Collection[Paper],
+    folder: Path,
+    engine: str = "typst",
+    jobs: int | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+    links: Mapping[str, str] | None = None,
+) -> None:
+    """Each paper and its solution, whole or not at all. `links` holds private addresses by paper code."""
+    job = _Job(exam, folder, engine, links or {})
+    done = 0
+    batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
+    for count in in_workers(_write_batch, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
+        done += count
+        if progress:
+            progress("Writing papers and solutions", done, len(papers))
+
+
+def write_markers_key(
+    exam: Exam,
+    papers: Collection[Paper],
+    target: Path,
+    engine: str = "typst",
+    jobs: int | None = None,
+    append: bool = False,
+) -> None:
+    batches = batched(papers, KEY_BATCH_SIZES.get(engine, (1, 1)), jobs)
+    parts = in_workers(_key_pdf, (exam, engine), batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1))
+    join_pdfs(map(BytesIO, parts), target, append=append)
+
+
+def batched(items: Collection[Item], sizes: tuple[int, int], jobs: int | None) -> Iterator[list[Item]]:
+    """In batches as large as they can be while every worker gets as many."""
+    size, largest = sizes
+    if len(items) > size:
+        workers = worker_count(jobs)
+        rounds = math.ceil(len(items) / (workers * largest))
+        size = max(size, math.ceil(len(items) / (workers * rounds)))
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:
+    exam, engine = shared
+    return typeset([key_document(exam, papers)], engine)[0].pdf
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Documents are many short-lived objects. Searching them for cycles takes a fifth of the time to build them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
+def _write_batch(job: _Job, papers: Sequence[Paper]) -> int:
+    def question_paper(paper: Paper) -> Document:
+        return paper_document(job.exam, paper, job.links.get(paper.code, ""))
+
+    # Never in one TeX run, whose documents share their fonts and other resources.
+    for path_of, document_of in (
+        (paper_path, question_paper),
+        (solution_path, partial(solution_document, job.exam)),
+    ):
+        for paper, result in zip(papers, _typeset_each(job, papers, document_of), strict=True):
+            path = path_of(job.folder, paper)
+            if result.tex:
+                write_whole(path.with_suffix(".tex"), result.tex.encode())
+            write_whole(path, result.pdf)
+    return len(papers)
+
+
+def _typeset_each(
+    job: _Job, papers: Sequence[Paper], document_of: Callable[[Paper], Document]
+) -> list[Typeset]:
+    try:
+        return typeset([document_of(paper) for paper in papers], job.engine)
+    except ExamgenError as error:
+        if len(papers) > 1:
+            half = len(papers) // 2
+            return _typeset_each(job, papers[:half], document_of) + _typeset_each(
+                job, papers[half:], document_of
+            )
+        (paper,) = papers
+        whose = f" for {paper.student.id} {paper.student.name}".rstrip() if paper.student else ""
+        cause = _failing_problem(job, paper) or error
+        raise ExamgenError(f"Cannot write paper {paper.code}{whose}: {cause}") from error
+
+
+def _failing_problem(job: _Job, paper: Paper) -> ExamgenError | None:
+    """An engine's error does not say where it arose, so the problems are tried one by one."""
+    exam = job.exam
+    try:
+        typeset([exam_document(exam, [Paragraph(["."])], "", exam.settings.language)], job.engine)
+        for problem, variant in zip(exam.problems, paper.variants, strict=True):
+            blocks = asking_blocks(exam, problem, variant)
+            blocks += solution_blocks(exam, problem, variant, solution_language(exam))
+            with naming(problem):
+                typeset([exam_document(exam, blocks, "", exam.settings.language)], job.engine)
+    except ExamgenError as error:
+        return error
+    return None

@@ -1,0 +1,84 @@
+"""Keeps an exam's PDFs in step with its record, and writes single ones."""
+
+from io import BytesIO
+from pathlib import Path
+
+from examgen.authoring import Given, ProblemType
+from examgen.exam.exam import Exam
+from examgen.exam.issuing import first_attempts
+from examgen.exam.paper import Paper, digest, stem_of
+from examgen.files import write_whole
+from examgen.output.paper_files import write_papers
+from examgen.output.print_files import StoredPapers, write_print_files
+from examgen.pages.paper import paper_document
+from examgen.pages.solutions import case_document, solution_document
+from examgen.progress import Progress
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.record.links import paper_links
+from examgen.typeset.joining import join_pdfs
+from examgen.typeset.pdf import to_pdf
+
+PREVIEW_CODE = "DRAFT"
+NEVER_PRINTED = {"online", "group_by", "order_by", "resit", "resit_cap", "submission"}
+
+
+def looks(exam: Exam, engine: str) -> int:
+    """A digest of all that shapes an exam's PDFs, apart from each paper's own content."""
+    own = sorted(exam.templates.rglob("*.md")) if exam.templates else []
+    own += [
+        path
+        for p in exam.problems
+        if not p.type.is_built_in
+        for path in p.type.wording(exam.settings.language).files
+    ]
+    own += [exam.folder / exam.settings.preamble] if exam.settings.preamble else []
+    settings = exam.settings.model_dump(mode="json", exclude_defaults=True, exclude=NEVER_PRINTED)
+    return digest((settings, engine, [path.read_bytes() for path in own if path.is_file()]))
+
+
+def print_papers(
+    record: Record, engine: str, jobs: int | None, progress: Progress, *, only_missing: bool = False
+) -> tuple[int, list[Path]]:
+    """Write the PDFs that are missing or out of date. Returns how many papers that took, and what was written."""
+    exam, folder = record.exam, record.folder
+    heads, roster, style = papers.issued(record), papers.students(record), looks(exam, engine)
+    stems = {code: stem_of(head.owner or code, head.sitting) for code, head in heads.items()}
+    links = paper_links(record)
+    current = {
+        code: digest((style, head.owner and roster[head.owner].name, links.get(code)))
+        for code, head in heads.items()
+    }
+    stale = [
+        code
+        for code, head in heads.items()
+        if (head.rendered != current[code] and not only_missing)
+        or not all((folder / kind / f"{stems[code]}.pdf").exists() for kind in ("papers", "solutions"))
+    ]
+    noted = 0
+    with record.transaction():  # if this is interrupted, their files may be of either kind
+        for code in stale:
+            papers.set_rendered(record, code, None)
+
+    def advance(task: str, done: int, total: int) -> None:
+        nonlocal noted
+        with record.transaction():
+            for code in stale[noted:done]:
+                papers.set_rendered(record, code, current[code])
+        noted = done
+        progress(task, done, total)
+
+    write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links)
+    written = [folder / "papers", folder / "solutions"] if stale else []
+    record.set_fact("engine", engine)
+    return len(stale), written + write_print_files(record, engine, jobs)
+
+
+def print_case(problem: ProblemType, given: Given, out: Path, language: str, engine: str) -> None:
+    write_whole(out, to_pdf(case_document(problem, given.model_dump(mode="json"), language), engine))
+
+
+def print_preview(exam: Exam, out: Path, engine: str) -> None:
+    paper = Paper(PREVIEW_CODE, 1, None, first_attempts(exam, ("preview",)))
+    documents = paper_document(exam, paper), solution_document(exam, paper)
+    join_pdfs((BytesIO(to_pdf(document, engine)) for document in documents), out)

@@ -1,0 +1,131 @@
+"""The front of a paper: title and instructions, and for an exam office the cover and the sealed name strip."""
+
+from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam
+from examgen.exam.paper import Paper
+from examgen.pages.page_text import PageText, identity, number
+from examgen.pages.problem_blocks import all_evaluated, usual_rounding
+from examgen.precision import WORKING
+from examgen.typeset import model
+from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, qr_code, size_to_fit, text_width
+from examgen.typeset.markdown import parse
+from examgen.typeset.model import (
+    Blank,
+    Block,
+    Heading,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Space,
+    Styled,
+    Table,
+    Text,
+)
+
+MOST_SCORES_ACROSS = 12
+QR_SIZE = 24.0
+
+
+def is_sealed(exam: Exam) -> bool:
+    """Whether names stand only in a strip that is bound shut for marking."""
+    return exam.settings.cover and exam.settings.language.startswith("zh")
+
+
+def front_blocks(exam: Exam, paper: Paper, words: PageText, link: str) -> list[Block]:
+    settings = exam.settings
+    extent = words.plain("extent", len(exam.problems), number(exam.points))
+    duration = words.plain("minutes", settings.duration) if settings.duration else ""
+    facts = {"course": settings.course, "date": str(settings.date), "duration": duration, "total": extent}
+    facts = {name: value for name, value in facts.items() if value}
+    title = Heading([settings.title], 0)
+    ending = [*instruction_blocks(exam, words), *(_link_blocks(link, words) if link else [])]
+    if not settings.cover:
+        return [title, Paragraph([" · ".join(facts.values())], "center"), *ending]
+
+    details = [(words.plain(name), value) for name, value in facts.items()]
+    details += [] if is_sealed(exam) else identity(exam, paper, words)
+    rows: list[list[Text]] = [
+        [[Blank(0, 7, "none"), Styled("bold", [label])], [value or Blank(60, 0, "line")]]
+        for label, value in details
+    ]
+    about = Table(rows, ["right", "left"], "none")
+    return [
+        Space(18),
+        title,
+        Space(3),
+        about,
+        Space(3),
+        *_score_grid(exam, words),
+        Space(3),
+        *ending,
+        PageBreak(),
+    ]
+
+
+def instruction_blocks(exam: Exam, words: PageText) -> list[Block]:
+    settings = exam.settings
+    try:
+        own = parse(settings.instructions)
+    except ExamgenError as error:
+        raise ExamgenError(f"{exam.source}, instructions: {error}") from error
+    rules = words.markdown(
+        "instructions",
+        settings.answer_sheets,
+        words.rounding(WORKING),
+        words.rounding(usual_rounding(exam)),
+        all_evaluated(exam),
+        settings.follow_through,
+        settings.conclusions_need_working,
+    )
+    return own + parse(rules)
+
+
+def _link_blocks(link: str, words: PageText) -> list[Block]:
+    code = Drawing(QR_SIZE + 6, QR_SIZE + 4, [qr_code(3, 2, QR_SIZE, link)])
+    return [Picture(code), Paragraph(words.text("link"), "center", small=True)]
+
+
+def _score_grid(exam: Exam, words: PageText) -> list[Block]:
+    scores = [(str(problem.number), problem.points) for problem in exam.problems]
+    scores.append((words.plain("total"), exam.points))
+    across = -(-len(scores) // -(-len(scores) // MOST_SCORES_ACROSS))
+    room = Blank(min(14, 120 / across - 4), 7, "none")
+    grids: list[Block] = []
+    for start in range(0, len(scores), across):
+        rows = [[words.text(name)] for name in ("problem", "available", "score", "marker")]
+        for name, points in scores[start : start + across]:
+            cells: Text = [name, number(points), room, room]
+            for row, cell in zip(rows, cells, strict=True):
+                row.append([cell])
+        grids.append(Table(rows, rules="grid"))
+    return grids
+
+
+def seal(exam: Exam, paper: Paper, words: PageText) -> tuple[list[Item], list[Item]]:
+    """The strip of an odd page and of an even one, which is its back."""
+    width, height = model.PAPER_SIZES[exam.settings.paper]
+    fields = identity(exam, paper, words)
+    share = (height - 70) / len(fields)
+    warning = words.plain("seal")
+    gap = text_width(warning) / 2 + 3
+
+    def strip(fold: float, writing: float) -> list[Item]:
+        dashes = Pen(0.25, dash=(1.5, 1))
+        items: list[Item] = [
+            line((fold, 10), (fold, height / 2 - gap), dashes),
+            line((fold, height / 2 + gap), (fold, height - 10), dashes),
+            Label(fold + 1.1, height / 2, warning, anchor="middle", upward=True),
+        ]
+        for at, (label, value) in enumerate(fields):
+            start = height - 40 - at * share
+            blank = start - text_width(label, 10.5) - 3
+            size = size_to_fit(value, 66, 10.5)
+            items += [
+                Label(writing, start, label, 10.5, upward=True),
+                line((writing + 1.2, blank), (writing + 1.2, blank - 70)),
+                Label(writing, blank - 35, value, size, "middle", upward=True),
+            ]
+        return items
+
+    fold = model.BINDING_MARGIN - 7
+    return strip(fold, 16), strip(width - fold, width - 14)

@@ -1,0 +1,88 @@
+"""A mark in words, for feedback, the review list and the web."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from examgen.answers import DOUBTS, show
+from examgen.authoring.keys import Variant
+from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.marking.marker import read_answer
+from examgen.marking.marks import Mark
+from examgen.marking.simulation import typed_value
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.results.grader import Result
+from examgen.text import protect
+from examgen.wording import page
+
+
+class Explained(NamedTuple):
+    part: ExamPart
+    mark: Mark
+    reading: str
+    """How the typed text was read, as plain text."""
+    key: str
+    """Plain text: as the paper asks for it, then exactly if that differs."""
+    why: str
+    """Markdown."""
+
+
+def explain(
+    exam: Exam,
+    variants: Sequence[Variant],
+    marks: Sequence[Mark],
+    language: str | None = None,
+    only: Callable[[Mark], bool] = lambda mark: True,
+) -> Iterator[Explained]:
+    """For a whole paper's marks."""
+    remaining = iter(marks)
+    for problem, variant in zip(exam.problems, variants, strict=True):
+        for part, mark in zip(problem.parts, remaining, strict=False):
+            if only(mark):
+                yield explain_mark(exam, problem, part, variant, mark, language or exam.settings.language)
+
+
+def explain_mark(
+    exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, mark: Mark, language: str
+) -> Explained:
+    words = page("feedback", language, exam.templates).fill(
+        {"detail": mark.detail, "value": _short(mark.expected)}
+    )
+    if mark.reason == "mistake" and mark.detail in problem.type.mistakes:
+        sentences = [exam.narrate(problem, variant, language).feedback(mark.detail)]
+    elif mark.reason == "doubt":
+        sentences = [protect(DOUBTS[mark.detail].get(language, DOUBTS[mark.detail]["en"]))]
+    else:
+        sentences = [
+            words(f"verdict {mark.verdict}" if mark.reason in ("", "mistake") else f"reason {mark.reason}")
+        ]
+    if mark.expected and mark.verdict in ("wrong", "partial") and not mark.reason:
+        sentences.append(words("expected"))
+    if mark.review and mark.reason not in ("by-hand", "doubt"):
+        sentences.append(words("review"))
+    why = ("" if language == "zh" else " ").join(sentences)
+    if part.kind == "manual":
+        return Explained(part, mark, "", "", why)
+    key = variant.keys[part.name]
+    term = problem.type.wording(exam.settings.language, exam.templates).term
+    value = read_answer(exam, problem, part, key, mark.typed).value
+    asked, exactly = typed_value(key.value, key, part.precision.rounding), show(key.value)
+    both = asked if asked == exactly or "/" not in exactly or len(exactly) > 60 else f"{exactly} ≈ {asked}"
+    return Explained(part, mark, "" if value is None else term(_short(show(value))), term(both), why)
+
+
+def awaiting_review(
+    record: Record, results: Sequence[Result], language: str | None = None
+) -> Iterator[tuple[Result, Explained]]:
+    """Every part on which a person should decide. An untouched row may be an absentee's, so it is left out."""
+    for result in results:
+        if result.status == "marked" and any(mark.review for mark in result.marks):
+            variants = papers.variants(record, result.paper)
+            for explained in explain(record.exam, variants, result.marks, language, lambda mark: mark.review):
+                yield result, explained
+
+
+def _short(text: str) -> str:
+    """Long decimals cut to what a reader can use."""
+    return re.sub(r"\d*\.\d{9,}(e-?\d+)?", lambda match: f"{float(match[0]):.6g}", text)

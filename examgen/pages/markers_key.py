@@ -1,0 +1,83 @@
+"""The marker's key: each paper's answers on one page."""
+
+import textwrap
+from collections.abc import Sequence
+
+from examgen.answers import show
+from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.paper import Paper
+from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, number, page_text
+from examgen.precision import Rounding
+from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, moved, size_to_fit
+from examgen.typeset.model import Block, Document, Heading, PageBreak, Picture
+from solvers.values import Number, each, entries
+
+LONGEST_EXACT_KEY = 24
+COLUMN, GUTTER, INDENT, LINE = 82.0, 6.0, 9.0, 4.8
+LINE_CHARACTERS = 44
+LINES_PER_COLUMN = 46
+
+
+def key_document(exam: Exam, papers: Sequence[Paper]) -> Document:
+    language = exam.settings.language
+    words = page_text(language, exam.templates)
+    blocks: list[Block] = []
+    for paper in papers:
+        owner = identity_line(exam, paper, words) if paper.student else words.text("spare")
+        heading = Heading(
+            [*words.text("paper", paper.code, paper.version), GAP, *owner], 2, f"#{paper.number}"
+        )
+        problems = [_problem(exam, *pair, words) for pair in zip(exam.problems, paper.variants, strict=True)]
+        blocks += [PageBreak(), heading, Picture(_in_columns(problems), "left")]
+    document = exam_document(exam, blocks[1:], words.plain("key", exam.settings.title), language)
+    document.footer = document.footer and (document.footer[0], words.text("key legend"))
+    return document
+
+
+def _in_columns(problems: list[Drawing]) -> Drawing:
+    """Two columns, or more for a long exam. The writer scales the whole to its page."""
+    total = sum(problem.height for problem in problems)
+    count = max(2, round((2 * total / (LINES_PER_COLUMN * LINE)) ** 0.5))
+    items: list[Item] = []
+    heights = [0.0] * count
+    for problem in problems:
+        column = min(count - 1, int(count * (sum(heights) + problem.height / 2 - 0.01) / total))
+        items += moved(problem.items, column * (COLUMN + GUTTER), heights[column])
+        heights[column] += problem.height
+    return Drawing(count * (COLUMN + GUTTER) - GUTTER, max(heights), items)
+
+
+def _problem(exam: Exam, problem: ExamProblem, variant: Variant, words: PageText) -> Drawing:
+    wording = problem.type.wording(words.language, exam.templates)
+    items: list[Item] = [line((0, 1), (COLUMN, 1), Pen(0.15))]
+    y = 1 + LINE
+    for part in problem.parts:
+        items += [Label(0, y, part.id, bold=True), Label(COLUMN, y, number(part.points), 8, "end", grey=0.35)]
+        key = variant.keys.get(part.name)
+        if not key or key.kind == "manual":
+            text = words.plain("by hand")
+        elif key.kind in NUMERIC:
+            text = _numeric_key(key, part.precision.rounding)
+        else:
+            text = wording.term(key.value) if key.kind == "label" else show(key.value)
+        for piece in textwrap.wrap(text, LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False):
+            piece = piece if key and key.kind == "label" else piece.replace("-", "−")
+            items.append(Label(INDENT, y, piece, size_to_fit(piece, COLUMN - INDENT - 5)))
+            y += LINE
+    return Drawing(COLUMN, y - LINE + 1.5, items)
+
+
+def _numeric_key(key: Key, rounding: Rounding) -> str:
+    """In decimals as asked, after the fractions if those are short or were asked for."""
+
+    def decimal(entry: Number) -> str:
+        text = rounding.text(entry)
+        return text.rstrip("0").rstrip(".") if "." in text and rounding.rounded(entry) == entry else text
+
+    decimals = str(each(decimal, key.value)).replace("'", "")
+    numbers = entries(key.value)
+    if float in map(type, numbers) or all(rounding.rounded(entry) == entry for entry in numbers):
+        return decimals
+    exact = show(key.value)
+    return exact if key.exact else f"{exact} ≈ {decimals}" if len(exact) <= LONGEST_EXACT_KEY else decimals

@@ -1,0 +1,138 @@
+"""A problem's question, prompts, keys and working as blocks, for any document or web page."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from examgen import notation
+from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.narration import Narration
+from examgen.errors import ExamgenError
+from examgen.exam.exam import RECENT_NARRATIONS, WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.pages.page_text import PageText, page_text
+from examgen.precision import Rounding
+from examgen.text import protect
+from examgen.typeset.markdown import inline, parse
+from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
+from solvers.values import each, entries, shape
+
+
+@contextmanager
+def naming(problem: ExamProblem) -> Iterator[None]:
+    try:
+        yield
+    except ExamgenError as error:
+        raise ExamgenError(f"problem {problem.number} ({problem.type.name}): {error}") from error
+
+
+def narrated(narration: Narration, markdown: str) -> list[Block]:
+    """Any of a narration's text, with its figures drawn."""
+    return parse(markdown, narration.figure, narration.wording.term)
+
+
+def _label(narration: Narration, text: str) -> str:
+    return "−" + text[1:] if text[:1] == "-" and text[1:].isdigit() else narration.wording.term(text)
+
+
+def caption(narration: Narration, text: str) -> Text:
+    """A row's or column's caption, or a choice."""
+    return inline(text) if isinstance(text, Markup) else [_label(narration, text)]
+
+
+@lru_cache(maxsize=RECENT_NARRATIONS)
+def question_blocks(narration: Narration, words: PageText, number: int, aside: str = "") -> list[Block]:
+    """The list is shared: do not change it."""
+    title = words.text("heading", number, Markup(narration.title().strip()))
+    return [Heading(title, 1, aside), *narrated(narration, narration.question())]
+
+
+def usual_rounding(exam: Exam) -> Rounding:
+    """What the instructions ask for. A part that differs says so itself."""
+    roundings = [part.precision.rounding for part in exam.parts.values()]
+    return max(dict.fromkeys(roundings), key=roundings.count)
+
+
+def all_evaluated(exam: Exam) -> bool:
+    return all(part.precision.evaluated for part in exam.parts.values())
+
+
+def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | None, evaluated: bool) -> str:
+    """What a part asks beyond the instructions, which state `usual` and whether all is to be `evaluated`."""
+    if key.kind not in NUMERIC or all(type(entry) is int for entry in entries(key.value)):
+        return ""
+    notes = [words.plain("evaluated")] * (part.precision.evaluated and not evaluated)
+    if key.exact:
+        notes.append(words.plain("exactly"))
+    elif part.precision.rounding != usual:
+        notes.append(words.plain("round to", words.rounding(part.precision.rounding)))
+    return " ".join(notes)
+
+
+def prompt_blocks(
+    narration: Narration, part: ExamPart, words: PageText, note: str = "", points: bool = True
+) -> list[Block]:
+    """The prompt after its letter, then the note, and the points at the right."""
+    prompt = words.markdown("working") if part.name == WORKING_PART else narration.prompt(part.name)
+    blocks = narrated(narration, prompt)
+    letter = part.id.lstrip("0123456789")
+    if letter:
+        opening: Text = [Styled("bold", [f"({letter})"]), Blank(2, 0, "none")]
+        first = blocks.pop(0) if blocks and isinstance(blocks[0], Paragraph) else None
+        blocks.insert(0, Paragraph(opening + (first.text if isinstance(first, Paragraph) else [])))
+    aside = f"[{words.points(part.points)}]" if letter and points else ""
+    if note or aside:
+        last = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
+        text = last.text if isinstance(last, Paragraph) else []
+        joint = " " * (bool(text) and not words.language.startswith("zh"))
+        blocks.append(Paragraph([*text, joint + note] if note else text, aside=aside))
+    return blocks
+
+
+def key_markdown(narration: Narration, key: Key, words: PageText) -> Markup:
+    """A key on one line: exactly, and as a decimal too where that differs."""
+    if key.kind == "manual":
+        return words.markdown("by hand")
+    if key.kind == "label":
+        return Markup(protect(_label(narration, key.value)))
+    value = key.value[0] if shape(key.value) == (1,) else key.value
+    write = notation.point if len(shape(value)) == 1 else notation.tex
+    exact = write(value)
+    if key.kind not in NUMERIC or key.exact or "frac" not in exact:
+        return Markup(f"${exact}$")
+    rounded = write(each(notation.dec, value))
+    return Markup(rf"${exact} \approx {rounded}$")
+
+
+def working_blocks(
+    narration: Narration, parts: Sequence[ExamPart], variant: Variant, words: PageText, points: bool = True
+) -> list[Block]:
+    """Every step up to the last part that is asked, since later working rests on the unasked ones too."""
+    asked = {part.name: part for part in parts}
+    names = list(narration.parts)
+    last = max((at for at, name in enumerate(names) if name in asked), default=-1)
+    blocks: list[Block] = []
+    for name in names[: last + 1]:
+        working = narrated(narration, narration.working(name))
+        if name not in asked:
+            blocks += [Heading(words.text("step"), 3), *working]
+            continue
+        prompt = prompt_blocks(narration, asked[name], words, points=points)
+        if variant.keys[name].kind != "manual":
+            working.append(
+                Paragraph(words.text("answer", key_markdown(narration, variant.keys[name], words)))
+            )
+        blocks += [replace(block, shaded=True) if isinstance(block, Paragraph) else block for block in prompt]
+        blocks += working
+    return blocks
+
+
+def solution_blocks(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> list[Block]:
+    """The question again, then its worked solution."""
+    words = page_text(language, exam.templates)
+    with naming(problem):
+        narration = exam.narrate(problem, variant, language)
+        question = question_blocks(narration, words, problem.number, words.points(problem.points))
+        return question + working_blocks(narration, problem.parts, variant, words)

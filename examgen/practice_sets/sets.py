@@ -1,0 +1,135 @@
+"""Practice sets that need no exam file. The types, the count, the level and the seed say all that is in one."""
+
+import secrets
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+from examgen import problems
+from examgen.authoring.contract import Difficulty
+from examgen.authoring.drawing import stream
+from examgen.authoring.keys import Variant
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.issuing import Taken, draw_distinct
+from examgen.exam.settings import MOST_PROBLEMS, Settings
+from examgen.marking.marker import mark_problem
+from examgen.marking.marks import Mark
+from examgen.pages.explanation import Explained, explain
+from examgen.validation import validated
+
+LEVELS: tuple[Difficulty, ...] = get_args(Difficulty)
+USUAL_COUNT = 6
+PRACTICE = "practice"
+"""The first word of every practice stream. No paper's starts with it, whatever the seed."""
+
+
+def new_seed() -> str:
+    return str(100_000 + secrets.randbelow(900_000))
+
+
+def check_types(types: Sequence[str]) -> None:
+    if problems.FIXED in types:
+        raise ExamgenError("A fixed question has no variants to practise. `examgen list` shows the types.")
+    for name in types:
+        problems.load(name, Path().resolve())
+
+
+@dataclass(frozen=True)
+class PracticeSet:
+    types: tuple[str, ...]
+    count: int
+    seed: str
+    difficulty: str | None = None
+    """None runs from easy to hard."""
+    language: str = "en"
+
+    @property
+    def command(self) -> str:
+        """The command that makes this set again."""
+        words = ["examgen", "practice", *self.types, "-n", str(self.count), "--seed", self.seed]
+        words += ["--difficulty", self.difficulty] if self.difficulty else []
+        return shlex.join(words + ["--language", self.language] * (self.language != "en"))
+
+    @cached_property
+    def exam(self) -> Exam:
+        entries = [
+            {
+                "type": self.types[index % len(self.types)],
+                "difficulty": self.difficulty or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * self.count)],
+            }
+            for index in range(self.count)
+        ]
+        values: dict[str, Any] = {"problem": entries, "seed": self.seed, "language": self.language}
+        values["conclusions_need_working"] = False
+        return Exam(validated(Settings, values, PRACTICE), source=PRACTICE)
+
+    @cached_property
+    def drawn(self) -> list[tuple[ExamProblem, Variant]]:
+        taken = Taken()
+        return [(p, draw_distinct(self.exam, p, (PRACTICE,), taken)) for p in self.exam.problems]
+
+    def mark(self, answers: Mapping[str, str]) -> list[Mark]:
+        """`answers` holds typed text by part id, such as `2b`. A part that it lacks is blank."""
+        from examgen.tables.headers import part_id
+
+        typed = dict.fromkeys(self.exam.parts, "")
+        for name, text in answers.items():
+            if (id := part_id(name, typed)) is None:
+                raise ExamgenError(f"This practice set has no part {name!r}.{suggestion(name, typed)}")
+            typed[id] = text
+        return [mark for pair in self.drawn for mark in mark_problem(self.exam, *pair, typed)]
+
+    def explain(self, marks: Sequence[Mark]) -> list[Explained]:
+        return list(explain(self.exam, [variant for _, variant in self.drawn], marks))
+
+    def read_answers(self, path: Path | str) -> list[tuple[str, dict[str, str]]]:
+        """Whose they are and what they typed, from any sheet that `examgen grade` reads."""
+        from examgen.tables.sheets import read_sheet
+
+        return [
+            (row.student, row.answers) for row in read_sheet(Path(path), list(self.exam.parts)).submissions
+        ]
+
+    def write_blank_sheet(self, path: Path | str) -> None:
+        from examgen.tables.writer import write_blank_sheet
+
+        if Path(path).suffix.lower() != ".xlsx" or Path(path).exists():
+            raise ExamgenError(f"{path}: name a new .xlsx file, so that no typed answers are overwritten.")
+        write_blank_sheet(Path(path), [["part", "answer"], *([id, ""] for id in self.exam.parts)])
+
+    def write(self, path: Path | str, engine: str = "typst") -> None:
+        """The booklet: problems, short answers, worked solutions."""
+        from examgen.practice_sets.booklet import write_booklet
+        from examgen.typeset.model import Styled
+
+        write_booklet(self.exam, self.drawn, [Styled("code", [self.command])], Path(path), engine)
+
+
+def practice(
+    types: str | Sequence[str] = (),
+    count: int | None = None,
+    out: Path | str | None = None,
+    *,
+    seed: str | int | None = None,
+    difficulty: str | None = None,
+    language: str = "en",
+    engine: str = "typst",
+) -> PracticeSet:
+    """`count` problems that take the types in turn; without types, a mix of all. `out` is a PDF for the booklet."""
+    types = [types] if isinstance(types, str) else types
+    seed = new_seed() if seed in (None, "") else str(seed)
+    count = max(USUAL_COUNT, len(types)) if count is None else count
+    if not 0 < count <= MOST_PROBLEMS:
+        raise ExamgenError(f"A practice set has 1 to {MOST_PROBLEMS} problems, not {count}.")
+    check_types(types)
+    if not types:
+        types = problems.built_in()
+        stream(PRACTICE, seed).shuffle(types)
+    chosen = PracticeSet(tuple(types[:count]), count, seed, difficulty, language)
+    if out:
+        chosen.write(out, engine)
+    return chosen

@@ -1,0 +1,108 @@
+"""Guards what has been issued against a changed exam file and against changed code."""
+
+import hashlib
+import math
+from pathlib import Path
+from typing import Any
+
+import solvers
+from examgen import problems
+from examgen.authoring.keys import NUMERIC, Key
+from examgen.authoring.rounding import UNDEFINED
+from examgen.errors import ExamgenError
+from examgen.exam.exam import ExamProblem
+from examgen.exam.settings import Settings
+from examgen.record.connection import Record
+from examgen.record.papers import restored
+from solvers.values import entries, shape
+
+
+def questions(settings: Settings) -> dict[str, Any]:
+    """All in an exam file that decides what students are asked."""
+    found: dict[str, Any] = {
+        "the seed": settings.seed,
+        "the language": settings.language,
+        "`versions`": settings.versions,
+        "`anonymous`": settings.anonymous,
+        "the number of problems": len(settings.problem),
+    }
+    for number, entry in enumerate(settings.problem, 1):
+        options = {"difficulty": "standard", **(entry.model_extra or {})}
+        if entry.type == problems.FIXED:
+            options.pop("solution", None)
+            found[f"the answer of problem {number}"] = str(options.pop("answer", "")).upper()
+        found[f"the type of problem {number}"] = entry.type
+        found[f"the options of problem {number}"] = sorted(options.items())
+        found[f"the data of problem {number}"] = entry.given
+        found[f"the parts of problem {number}"] = sorted(entry.parts or ()), bool(entry.working)
+    return found
+
+
+def require_same_questions(record: Record, settings: Settings, source: str) -> None:
+    issued = questions(record.settings)
+    for subject, value in questions(settings).items():
+        if value != issued.get(subject) and subject.startswith("the answer") and issued.get(subject):
+            raise ExamgenError(
+                f"{source} gives {subject} as {value!r}, and the record as {issued[subject]!r}. "
+                "If the record is wrong, repair it with `examgen correct`; if the file is, edit it."
+            )
+        if value != issued.get(subject):
+            raise ExamgenError(
+                f"{source} changes {subject}, but {record.folder} holds papers that were issued before. "
+                "Use `examgen preview` while drafting, another folder, or `generate --replace`, "
+                "which keeps the old record beside the new."
+            )
+
+
+def require_same_keys(record: Record) -> list[str]:
+    """Follow-through reruns today's solvers, so they must give the issued keys. Returns notes for the teacher.
+
+    Solving every variant again is costly, so it is done only when the code differs from that last checked.
+    """
+    library = _fingerprint(
+        *Path(solvers.__file__).parent.glob("*.py"), *Path(problems.__file__).parent.glob("*.py")
+    )
+    today = [[library, _fingerprint(*problem.type.files)] for problem in record.exam.problems]
+    checked = record.fact("checked code")
+    notes = []
+    for problem, now, before in zip(record.exam.problems, today, checked or today, strict=True):
+        if now != before:
+            _solve_again(record, problem)
+            if now[1] != before[1] and not problem.type.is_built_in:
+                notes.append(f"{problem.type.source} has changed, but still gives the issued keys.")
+    if today != checked:
+        record.set_fact("checked code", today)
+    return notes
+
+
+def _fingerprint(*files: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()[:16]
+
+
+def _solve_again(record: Record, problem: ExamProblem) -> None:
+    kind = problem.type
+    rows = record.db.execute("SELECT paper, given, keys FROM variants WHERE problem = ?", (problem.number,))
+    for code, *texts in rows:
+        variant = restored(*texts)
+        solution = None
+        for part in (part for part in problem.parts if part.kind != "manual"):
+            try:
+                solution = solution or kind.solve_stored(variant.given)
+                same = _is_key(solution[part.name], variant.keys[part.name])
+            except (*UNDEFINED, NameError, AttributeError):
+                same = False
+            if not same:
+                culprit = f"the type {kind.name} in this examgen" if kind.is_built_in else kind.source
+                raise ExamgenError(
+                    f"{culprit} has changed: it no longer gives the key of part {part.id} on paper {code}. "
+                    "Nothing was marked. Restore the version that issued the papers."
+                )
+
+
+def _is_key(value: Any, key: Key) -> bool:
+    if key.kind not in NUMERIC:
+        return bool(value == key.value)
+    pairs = zip(entries(value), entries(key.value), strict=True)
+    return shape(value) == shape(key.value) and all(
+        math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-15) for a, b in pairs
+    )

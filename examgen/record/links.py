@@ -1,0 +1,103 @@
+"""The record's private links. Exams that are served together share them, so that a student needs only one."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.student import Student
+from examgen.record import papers
+from examgen.record.candidates import unmasked
+from examgen.record.connection import Record, timestamp
+
+STUDENT_PATH = "/s/"
+TOKEN_BYTES = 16
+
+
+@dataclass
+class Bearer:
+    """Someone who gets a link: a student under their real id, or a spare paper under its code."""
+
+    student: Student
+    places: list[tuple[Record, str]] = field(default_factory=list)
+    """Each record, with what it calls them: in an anonymous exam, a candidate number."""
+    token: str = ""
+
+
+def people(record: Record) -> dict[str, Student]:
+    """Who the record's students really are."""
+    return {id: unmasked(student) for id, student in papers.students(record).items()}
+
+
+def is_same_person(one: Student, other: Student) -> bool:
+    """Two classes may each have an `s1`, so an id alone does not settle it."""
+    names = {"".join(sorted(student.name.casefold().replace(",", " ").split())) for student in (one, other)}
+    return one.id == other.id and len(names - {""}) <= 1
+
+
+def tokens(record: Record) -> dict[str, str | None]:
+    """Each token's holder, or None if it has been withdrawn."""
+    rows = record.db.execute("SELECT token, holder, withdrawn FROM links")
+    return {token: None if withdrawn else holder for token, holder, withdrawn in rows}
+
+
+def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list[Bearer]:
+    """Everyone with their oldest valid token, made where there is none. Each record learns all its students'."""
+    bearers = _bearers(records)
+    ids = {bearer.student.id for bearer in bearers}
+    for id in set(renew) - ids:
+        raise ExamgenError(f"There is no student {id!r}.{suggestion(id, ids)}")
+    stored = defaultdict(list)
+    for record in records:
+        for token, holder, time, withdrawn in record.db.execute("SELECT * FROM links"):
+            stored[record, holder].append((time, token, withdrawn))
+    rows: dict[Record, list[tuple[str, str, str, bool]]] = defaultdict(list)
+    for bearer in bearers:
+        known = sorted(link for place in bearer.places for link in stored[place])
+        times = {token: time for time, token, _ in known}
+        void = {token for _, token, withdrawn in known if withdrawn or bearer.student.id in renew}
+        bearer.token = next((token for token in times if token not in void), secrets.token_hex(TOKEN_BYTES))
+        times.setdefault(bearer.token, timestamp())
+        for record, holder in bearer.places:
+            rows[record] += [(token, holder, time, token in void) for token, time in times.items()]
+    for record in records:
+        with record.transaction():
+            record.db.executemany(
+                "INSERT INTO links VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (token) DO UPDATE SET withdrawn = 1 WHERE excluded.withdrawn",
+                rows[record],
+            )
+    return bearers
+
+
+def paper_links(record: Record) -> dict[str, str]:
+    """By paper code, the addresses to print as QR codes; none unless the exam asks for them."""
+    online = record.settings.online
+    if not online.qr:
+        return {}
+    by_holder = {bearer.places[0][1]: bearer.token for bearer in share_tokens([record])}
+    return {
+        code: f"{online.url}{STUDENT_PATH}{by_holder[head.owner or code]}"
+        for code, head in papers.issued(record).items()
+    }
+
+
+def _bearers(records: Sequence[Record]) -> list[Bearer]:
+    students: dict[str, Bearer] = {}
+    spares = []
+    for record in records:
+        for holder, person in people(record).items():
+            bearer = students.setdefault(person.id, Bearer(person))
+            known = bearer.student
+            if not is_same_person(known, person):
+                raise ExamgenError(
+                    f"The id {person.id!r} is {known.name} in {bearer.places[-1][0].folder} "
+                    f"but {person.name} in {record.folder}. "
+                    "Serve different classes separately, or run `examgen generate` with one roster for both."
+                )
+            bearer.student = Student(person.id, known.name or person.name, person.columns | known.columns)
+            bearer.places.append((record, holder))
+        heads = papers.issued(record).values()
+        spares += [Bearer(Student(head.code), [(record, head.code)]) for head in heads if head.owner is None]
+    return [*students.values(), *spares]

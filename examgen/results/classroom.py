@@ -1,0 +1,75 @@
+"""Marks a whole class, and sets its papers against each other."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.record.integrity import require_same_keys
+from examgen.record.submissions import Seat, seats
+from examgen.results.copying import KeyIndex, Suspect, key_fingerprints, suspects
+from examgen.results.frozen import is_released
+from examgen.results.grader import Flag, Grader, Result
+from examgen.workers import in_workers
+
+SEATS_PER_BATCH = 250
+BATCHES_WORTH_WORKERS = 4
+
+
+def mark_class(
+    record: Record, jobs: int | None = None, progress: Callable[[int, int], None] = lambda done, total: None
+) -> list[Result]:
+    """One result per student and sitting, in the roster's order. It reads only what has been committed."""
+    every_seat = seats(record)
+    if not all(is_released(record, seat) for seat in every_seat):
+        require_same_keys(record)
+    batches = [
+        every_seat[start : start + SEATS_PER_BATCH] for start in range(0, len(every_seat), SEATS_PER_BATCH)
+    ]
+    index = KeyIndex()
+    results: list[Result] = []
+    wrong_answers = []
+    for batch in in_workers(
+        _mark_batch, record.folder.resolve(), batches, jobs, worthwhile=BATCHES_WORTH_WORKERS
+    ):
+        for result, fingerprints, wrong in batch:
+            results.append(result)
+            index.add(result.paper, fingerprints)
+            wrong_answers.append(wrong)
+        progress(len(results), len(every_seat))
+    sitters = defaultdict(list)
+    for result in results:
+        sitters[result.paper].append(result)
+    # Answers that fit a paper which no one is known to have sat point to a swap that was not noted.
+    for code in papers.issued(record).keys() - sitters.keys():
+        index.add(code, key_fingerprints(record.exam, papers.variants(record, code)))
+    for result, wrong in zip(results, wrong_answers, strict=True):
+        for code, parts in index.sources(result.paper, wrong).items():
+            result.flags += [Flag("copy", other.student.id, parts) for other in sitters[code]] or [
+                Flag("other-paper", code, parts)
+            ]
+        if not papers.is_from_bank(result.paper) and result.status == "marked":
+            others = (
+                other for other in sitters[result.paper] if other is not result and other.status == "marked"
+            )
+            result.flags += [Flag("same-paper", other.student.id) for other in others][:1]
+    return results
+
+
+def _mark_batch(folder: Path, batch: Sequence[Seat]) -> list[tuple[Result, list[int], list[Suspect]]]:
+    marked = []
+    with Record(folder) as record:
+        grader = Grader(record)
+        for seat in batch:
+            variants = papers.variants(record, seat.paper)
+            result = grader.grade(seat, variants)
+            if result.paper != seat.paper:
+                variants = papers.variants(record, result.paper)
+            own_keys = key_fingerprints(grader.exam, variants)
+            # A near miss of one's own key says nothing about a classmate who has the same variant.
+            wrong = [
+                s for s in suspects(grader.exam, variants, result.marks) if s.fingerprint not in own_keys
+            ]
+            marked.append((result, own_keys, wrong))
+    return marked

@@ -1,0 +1,142 @@
+"""The one table reader: CSV, TSV, XLSX, XLS, ODS or JSON in, numbered rows of text out."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from examgen.decoding import decode
+from examgen.errors import ExamgenError
+from examgen.tables.delimited import delimited_rows
+from examgen.tables.headers import find_columns
+from examgen.tables.json_rows import json_rows
+from examgen.tables.limits import MAX_FILE_BYTES, check_extent
+from examgen.tables.workbooks import SIGNATURES, workbook_sheets
+
+HEADER_SEARCH_ROWS = 30
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def first(self, columns: Iterable[int]) -> str:
+        """The first of these cells that is filled."""
+        for column in columns:
+            if cell := self.cells[column]:
+                return cell
+        return ""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The file's name, and the sheet's if there are several."""
+    rows: list[Row]
+    """Without the empty rows."""
+
+    def place(self, number: int) -> str:
+        return f"{self.name}, row {number}"
+
+    def find_header(self, is_header: Callable[[list[str]], object]) -> Row | None:
+        return next((row for row in self.rows[:HEADER_SEARCH_ROWS] if is_header(row.cells)), None)
+
+    def below(self, header: Row) -> Iterator[Row]:
+        """The rows under a header, each as wide as it, without repeats of the header."""
+        width = len(header.cells)
+        for row in self.rows:
+            number, cells = row
+            if number <= header.number or cells == header.cells:
+                continue
+            if len(cells) > width and (any(cells[width:]) or any(map(_is_cut_short, cells))):
+                raise ExamgenError(
+                    f"{self.place(number)} has {len(cells)} cells, but the header has {width}. "
+                    'Put quotation marks around a value that contains the separator, as in "[1, 2]".'
+                )
+            yield row if len(cells) == width else Row(number, (cells + [""] * width)[:width])
+
+    def lacks(self, what: str) -> ExamgenError:
+        widest = max(self.rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(map(bool, row.cells)))
+        found = ", ".join(repr(cell[:30]) for cell in widest.cells[:8] if cell)
+        return ExamgenError(f"{self.name} has no header row with {what}. Found: {found}.")
+
+
+def read_tables(path: Path) -> list[Table]:
+    """A table for each visible sheet that holds anything. The content tells the format, not the suffix."""
+    content = _content(path)
+    if content.startswith(SIGNATURES):
+        sheets = [sheet for sheet in workbook_sheets(content, path.name) if any(map(any, sheet[1]))]
+        tables = [
+            _table(f"{path.name}, sheet {title!r}" if len(sheets) > 1 else path.name, enumerate(rows, 1))
+            for title, rows in sheets
+        ]
+    else:
+        text = decode(content, path.name)
+        is_json = path.suffix.lower() == ".json" or text[:200].lstrip().startswith(("{", "[{", "[\n", "[\r"))
+        tables = [_table(path.name, (json_rows if is_json else delimited_rows)(text, path.name))]
+    if not any(table.rows for table in tables):
+        raise ExamgenError(f"{path.name} is empty.")
+    return tables
+
+
+def read_table(path: Path) -> Table:
+    """The file's first table."""
+    return read_tables(path)[0]
+
+
+def read_columns(
+    path: Path, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
+) -> list[tuple[int, dict[str, str]]]:
+    """Each row's number and its cells by key. A column is headed by its key or one of the key's synonyms.
+
+    An optional column that the file lacks reads as empty.
+    """
+    names = {key: (key, *synonyms) for key, synonyms in {**required, **(optional or {})}.items()}
+    tables = read_tables(path)
+    found = [
+        (table, header)
+        for table in tables
+        if (header := table.find_header(lambda row: all(find_columns(row, names[key]) for key in required)))
+    ]
+    if not found:
+        raise tables[0].lacks(f"the columns {', '.join(required)}")
+    if len(found) > 1:
+        raise ExamgenError(f"{path.name} has these columns on {len(found)} sheets. Keep one sheet.")
+    table, header = found[0]
+    columns = {key: best_column(table, header, synonyms) for key, synonyms in names.items()}
+    return [
+        (row.number, {key: row.first(column) for key, column in columns.items()})
+        for row in table.below(header)
+    ]
+
+
+def best_column(table: Table, header: Row, synonyms: Iterable[str]) -> list[int]:
+    """The column under the likeliest synonym, as a list of one or none."""
+    columns = find_columns(header.cells, synonyms)
+    if columns and len(find_columns(header.cells, [title := header.cells[columns[0]]])) > 1:
+        raise ExamgenError(f"{table.place(header.number)}: two columns are headed {title!r}. Keep one.")
+    return columns[:1]
+
+
+def _is_cut_short(cell: str) -> bool:
+    return sum(map(cell.count, "([{")) > sum(map(cell.count, ")]}"))
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ExamgenError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise ExamgenError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _table(name: str, numbered: Iterable[tuple[int, list[str]]]) -> Table:
+    rows = []
+    width = 0
+    for number, cells in numbered:
+        width = max(width, len(cells))
+        check_extent(name, number, width)
+        if any(cells):
+            rows.append(Row(number, cells))
+    return Table(name, rows)

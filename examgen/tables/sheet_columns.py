@@ -1,0 +1,115 @@
+"""Which columns of an answer sheet say who answered, and which hold the answers."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from examgen.errors import ExamgenError
+from examgen.tables import headers
+from examgen.tables.headers import find_columns, fold, named_part
+from examgen.tables.reader import Row, Table, best_column
+from examgen.tables.roster import full_name
+
+_MARKS = "score|points|feedback|commentaires|得分|分数|点数|反馈"
+_MARKING = re.compile(rf"^({_MARKS}) ?- |\[({_MARKS})\]$")
+# Forms repeat a title in its score and feedback columns, beside a word in the owner's language.
+_REPEATED_TITLE = (re.compile(r"[^\[\]]{1,25}? - (.+)"), re.compile(r"(.+) \[[^\[\]\d]{1,25}\]"))
+_ASKS_STUDENT = re.compile(r"\bstudent[ '’s_-]*(id|number|no)\b|\bmatric|\byour id\b|\[id\]|学号|學號|考号")
+_ASKS_PAPER = re.compile(r"\bpaper[ '’s_-]*code\b|\[paper\]|试卷(编号|代码|号)")
+_ASKS_NAME = re.compile(r"\byour (full )?name\b|姓名")
+_FORM_COLUMNS = ("start time", "completion time", "heure de début", "开始时间", "提交答卷时间")
+_RESEMBLES_PART = re.compile(r"(q|question |problem )?\d+ ?[(.]?[a-z]\b|q\d|第\d+题|.*\[q\d")
+
+
+@dataclass(frozen=True)
+class Identity:
+    """For each field, the columns to try in turn."""
+
+    student: list[int]
+    paper: list[int]
+    time: list[int]
+    name: list[int]
+    first_name: list[int]
+    last_name: list[int]
+
+    def student_of(self, row: Row) -> str:
+        for column in self.student:
+            if row.cells[column] not in ("", "anonymous"):
+                return row.cells[column]
+        return ""
+
+    def name_of(self, row: Row) -> str:
+        return row.first(self.name) or full_name(row.first(self.first_name), row.first(self.last_name))
+
+
+def without_marking(titles: Sequence[str]) -> list[str]:
+    """The titles, with a form's score and feedback columns made untitled."""
+    folded = [fold(title) for title in titles]
+    present = set(folded)
+
+    def is_marking(title: str) -> bool:
+        repeats = (match[1] for pattern in _REPEATED_TITLE if (match := pattern.fullmatch(title)))
+        return bool(_MARKING.search(title)) or any(repeat in present for repeat in repeats)
+
+    return ["" if is_marking(plain) else title for title, plain in zip(titles, folded, strict=True)]
+
+
+def student_columns(titles: Sequence[str]) -> list[int]:
+    """The id that was asked for, then logins and emails. A form's own counter is never an id."""
+    # Microsoft Forms starts with ID, two times and Email in any language, and numbers a clashing title.
+    starts_like_form = find_columns(titles[:4], ["id", *headers.EMAIL]) == [0, 3]
+    is_form = find_columns(titles, _FORM_COLUMNS) or (
+        starts_like_form and any("[q" in fold(t) for t in titles)
+    )
+    own = ("id2",) if is_form else ("id", "user id")
+    asked = (
+        find_columns(titles, (*headers.STUDENT_NUMBER, "student", "学生"))
+        or _asking(titles, _ASKS_STUDENT)
+        or find_columns(titles, own)
+    )
+    return asked[:1] + find_columns(titles, (*headers.LOGIN, *headers.EMAIL, "email2"))
+
+
+def paper_columns(titles: Sequence[str]) -> list[int]:
+    return (find_columns(titles, headers.PAPER) or _asking(titles, _ASKS_PAPER))[:1]
+
+
+def identity_columns(table: Table, header: Row) -> Identity:
+    titles = without_marking(header.cells)
+    student = student_columns(titles)
+    if student:
+        student[:1] = best_column(table, header, [titles[student[0]]])
+    return Identity(
+        student,
+        paper_columns(titles),
+        find_columns(titles, headers.TIME)[:1],
+        find_columns(titles, (*headers.NAME, "name2")) + _asking(titles, _ASKS_NAME),
+        find_columns(titles, headers.FIRST_NAME),
+        find_columns(titles, headers.LAST_NAME),
+    )
+
+
+def part_columns(table: Table, header: Row, part_ids: Container[str], notes: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for column, title in enumerate(without_marking(header.cells)):
+        part = named_part(title)
+        if part is None or part not in part_ids:
+            if part or _RESEMBLES_PART.match(fold(title)):
+                notes.append(
+                    f"{table.name}: the column {title!r} was ignored: it names no part of this exam."
+                )
+        elif columns.setdefault(part, column) != column:
+            earlier = columns[part]
+            raise ExamgenError(
+                f"{table.place(header.number)}: columns {earlier + 1} ({header.cells[earlier]!r}) "
+                f"and {column + 1} ({title!r}) are both part {part}. Keep one of them."
+            )
+    return columns
+
+
+def _asking(titles: Sequence[str], question: re.Pattern[str]) -> list[int]:
+    return [
+        column
+        for column, title in enumerate(titles)
+        if question.search(fold(title)) and not named_part(title)
+    ]

@@ -1,0 +1,164 @@
+"""Decides, for both PDF engines alike, how blocks are kept within the page.
+
+Sizes are estimated, since measuring is slow. A writer measures and scales only what may be too large.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from examgen.text import restore
+from examgen.typeset.figures.drawing import MM_PER_POINT, ems
+from examgen.typeset.math import layout
+from examgen.typeset.model import (
+    FONT_SIZE,
+    Blank,
+    Block,
+    Formula,
+    Heading,
+    LineBreak,
+    Listing,
+    Math,
+    Paragraph,
+    Picture,
+    Space,
+    Styled,
+    Table,
+    Text,
+    Together,
+)
+
+EM = FONT_SIZE * MM_PER_POINT
+LINE = 1.3 * EM
+CELL_PADDING = 1.9
+LIST_INDENT = 7.0
+ESTIMATE_ERROR = 1.1
+HEADING_ROOM = 22.0
+"""What the tallest table or figure leaves of its page."""
+_NARROWEST_PROSE = 32.0
+_LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{24}(?=[^\s\u2e80-\uffff]{6})")
+BREAK_POINT = "\u200b"
+
+
+def printable(text: str) -> str:
+    """Restored, and with places to break a word that might be longer than its line."""
+    text = restore(text)
+    return _LONG_WORD.sub(r"\g<0>" + BREAK_POINT, text) if len(text) >= 30 else text
+
+
+def text_size(text: Text) -> tuple[float, float]:
+    """If it were set on one line."""
+    width, height = 0.0, LINE
+    for piece in text:
+        if isinstance(piece, str):
+            width += ems(piece) * EM
+        elif isinstance(piece, Math):
+            across, lines = layout.size(piece.source, False)
+            width, height = width + across * EM, max(height, lines * LINE)
+        elif isinstance(piece, Styled):
+            across, down = text_size(piece.text)
+            width, height = width + 1.15 * across, max(height, down)
+        elif isinstance(piece, Blank):
+            width, height = width + piece.width, max(height, piece.height)
+    return width, height
+
+
+@dataclass(slots=True)
+class TablePlan:
+    widths: list[float | None]
+    """Given for the columns whose text wraps."""
+    parts: list[Sequence[Sequence[Text]]]
+    """The rows, cut into as few tables as can each stand on a page."""
+    height: float
+    may_overflow: bool
+
+
+def _line_sizes(text: Text) -> list[tuple[float, float]]:
+    if len(text) < 3:
+        return [text_size(text)]
+    runs = groupby(text, lambda piece: isinstance(piece, LineBreak))
+    return [text_size(list(line)) for is_break, line in runs if not is_break] or [(0, LINE)]
+
+
+def plan_table(table: Table, width: float, height: float) -> TablePlan:
+    sizes = [[_line_sizes(cell) for cell in row] for row in table.rows]
+    columns = list(zip(*sizes, strict=True))
+    natural = [max(max(cell)[0] for cell in column) for column in columns]
+    room = width / ESTIMATE_ERROR - 2 * CELL_PADDING * len(natural)
+    widths = [
+        across * ESTIMATE_ERROR if any(len(cell) > 1 for cell in column) else None
+        for across, column in zip(natural, columns, strict=True)
+    ]
+    if sum(natural) > room:
+        prose = [at for at, across in enumerate(natural) if across > _NARROWEST_PROSE and _wraps(table, at)]
+        wanted = sum(natural[at] for at in prose)
+        left = width - 2 * CELL_PADDING * len(natural) - ESTIMATE_ERROR * (sum(natural) - wanted)
+        for at in prose:
+            widths[at] = max(_NARROWEST_PROSE, left * natural[at] / wanted - 0.1)
+
+    def cell_height(lines: list[tuple[float, float]], limit: float | None) -> float:
+        return sum(down * (math.ceil(across / limit) if limit else 1) for across, down in lines)
+
+    heights = [1.6 + max(map(cell_height, row, widths)) for row in sizes]
+    parts = [[table.rows[0]]]
+    used = heights[0]
+    for row, down in zip(table.rows[1:], heights[1:], strict=True):
+        if used + down > height - HEADING_ROOM and len(parts[-1]) > 1:
+            parts.append([table.rows[0]])
+            used = heights[0]
+        parts[-1].append(row)
+        used += down
+    needed = sum(limit or across * ESTIMATE_ERROR for limit, across in zip(widths, natural, strict=True))
+    too_wide = needed + 2 * CELL_PADDING * len(natural) > width
+    return TablePlan(
+        widths, list(parts), sum(heights), too_wide or sum(heights) * 1.15 > height - HEADING_ROOM
+    )
+
+
+def _wraps(table: Table, column: int) -> bool:
+    """Whether the column's widest cell is mostly words."""
+    widest = max((row[column] for row in table.rows), key=text_size)
+    return (
+        2 * text_size([piece for piece in widest if isinstance(piece, str | Styled)])[0]
+        > text_size(widest)[0]
+    )
+
+
+def outgrows_a_line(formula: Math) -> bool:
+    """Then it is set like a display formula, since neither engine breaks a line inside a matrix or fraction."""
+    return layout.size(formula.source, False)[0] > layout.LINE_EMS
+
+
+def formula_may_overflow(formula: Formula, width: float, height: float) -> bool:
+    across, lines = layout.size(formula.source, True)
+    return across * EM * ESTIMATE_ERROR > width or lines * LINE * 1.3 > height
+
+
+def fits_a_page(together: Together, width: float, height: float) -> bool:
+    return _height(together.blocks, width, height) < 0.8 * height
+
+
+def _height(blocks: Sequence[Block], width: float, height: float) -> float:
+    total = 0.0
+    for block in blocks:
+        total += 3
+        match block:
+            case Paragraph(text) | Heading(text):
+                total += sum(down + LINE * (across // width) for across, down in _line_sizes(text))
+            case Formula(source):
+                total += LINE * layout.size(source, True)[1]
+            case Table():
+                total += plan_table(block, width, height).height
+            case Listing(items):
+                total += sum(_height(item, width - LIST_INDENT, height) for item in items)
+            case Together():
+                total += _height(block.blocks, width, height)
+            case Picture(drawing):
+                total += drawing.height * min(1, width / drawing.width)
+            case Space():
+                total += block.height
+            case _:
+                total += height / 5
+    return total

@@ -1,0 +1,187 @@
+"""Estimates how large a formula is, and breaks one that is wider than the line."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import zip_longest
+
+from examgen.errors import ExamgenError
+from examgen.typeset.figures.drawing import ems
+from examgen.typeset.math.parser import (
+    ANY_DIGIT,
+    FRACTIONS,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+    parse_math,
+)
+
+LINE_EMS = 42
+_ROLE_EMS = {"binary": 1.22, "relation": 1.34, "open": 0.42, "close": 0.42, "comma": 0.45, "large": 1.6}
+_ANY_DIGITS = str.maketrans("0123456789", ANY_DIGIT * 10)
+_NOT_DIGITS = re.compile("[^0-9]+")
+
+
+def width(nodes: Nodes) -> float:
+    """In ems."""
+    return sum(map(_width, nodes))
+
+
+def _width(node: Node) -> float:
+    match node:
+        case Atom(text, role):
+            if role in _ROLE_EMS:
+                return _ROLE_EMS[role] - 0.5 * (text == "⋅") + 0.8 * (text in "⟶⟵⟷⟹⟸⟺")
+            return ems(text.replace(ANY_DIGIT, "0")) + 0.06 * (role == "letter")
+        case Words(text) | Function(text):
+            return ems(text.replace(ANY_DIGIT, "0")) + 0.2
+        case Gap():
+            return node.ems
+        case Scripts(base, scripts):
+            return _width(base) + 0.7 * max(map(width, scripts.values()), default=0)
+        case Fenced(_, body, _):
+            return width(body) + 1.3
+        case Call(command, arguments):
+            extra = {"sqrt": 1, "xrightarrow": 1.4, "boxed": 0.7}.get(command, 0.24 * (command in FRACTIONS))
+            return max(map(width, arguments)) + extra
+        case Array(kind, rows):
+            columns = [max(map(width, column)) for column in zip_longest(*rows, fillvalue=list[Node]())]
+            gaps = 2 * ((len(columns) - 1) // 2) if kind == "aligned" else len(columns) - 1
+            return sum(columns) + gaps + (kind == "cases")
+
+
+def height(nodes: Nodes) -> float:
+    """In lines of text."""
+    tallest = 1.0
+    for node in nodes:
+        if isinstance(node, Array):
+            tallest = max(tallest, 1.15 * sum(max(map(height, row)) for row in node.rows))
+        elif isinstance(node, Call):
+            heights = map(height, node.arguments)
+            tallest = max(tallest, sum(heights) if node.command in FRACTIONS else max(heights))
+        elif isinstance(node, Fenced | Scripts):
+            tallest = max(tallest, height(node.body if isinstance(node, Fenced) else [node.base]))
+    return tallest
+
+
+def broken(nodes: Nodes) -> Nodes:
+    """The formula as aligned lines, if it needs more than one."""
+    if width(nodes) <= LINE_EMS:
+        return nodes
+    match nodes:
+        case [Array("aligned" | "gathered", given), *ending] if max(map(len, given)) <= 2:
+            rows = [[*row, []][:2] if len(row) > 1 else _sides(row[0]) for row in given]
+            rows[-1][1] = rows[-1][1] + ending
+        case _:
+            statements = _packed(_cut(nodes, lambda node: isinstance(node, Gap) and node.ems >= 1), LINE_EMS)
+            statements = [line[1:] if isinstance(line[0], Gap) else line for line in statements]
+            if all(width(statement) <= LINE_EMS for statement in statements):
+                return [Array("gathered", [[statement] for statement in statements])]
+            rows = [_sides(statement) for statement in statements]
+    if max(width(left) for left, _ in rows) > LINE_EMS / 2.5:
+        rows = [[[], left + right if left else [Gap(1), *right]] for left, right in rows]
+    room = LINE_EMS - max(width(left) for left, _ in rows)
+    lines = [
+        [[] if index else left, line]
+        for left, right in rows
+        for index, line in enumerate(_lines(right, room))
+    ]
+    return [Array("aligned", lines)]
+
+
+def _is(node: Node, *roles: str) -> bool:
+    if isinstance(node, Call):
+        return node.command == "xrightarrow" and "relation" in roles
+    return isinstance(node, Atom) and node.role in roles
+
+
+def _sides(nodes: Nodes) -> list[Nodes]:
+    left, *rest = _cut(nodes, lambda node: _is(node, "relation"))
+    return [left, nodes[len(left) :]] if rest else [[], nodes]
+
+
+def _lines(nodes: Nodes, room: float) -> list[Nodes]:
+    """Breaks before relations, then between terms, then wherever an operator allows."""
+    lines = []
+    for line in _packed(_cut(nodes, lambda node: _is(node, "relation")), room):
+        pieces = []
+        for term in _cut(line, lambda node: isinstance(node, Atom) and node.text in "+−"):
+            too_wide = width(term) > room - 2
+            pieces += _cut(term, lambda node: _is(node, "binary", "comma"), 99) if too_wide else [term]
+        first, *rest = [line] if width(line) <= room else _packed(pieces, room - 2)
+        lines += [first, *([Gap(2), Call("", [[]]), *more] for more in rest)]
+    return lines
+
+
+def _cut(nodes: Nodes, at: Callable[[Node], bool], deepest: int = 0) -> list[Nodes]:
+    """Cuts after a comma and before anything else, but not inside brackets or at a number's sign."""
+    pieces: list[Nodes] = [[]]
+    depth = 0
+    for node in nodes:
+        cut = depth <= deepest and at(node)
+        is_sign = not pieces[-1] or _is(pieces[-1][-1], "relation", "binary", "open", "comma")
+        if cut and pieces[-1] and not _is(node, "comma") and not (is_sign and _is(node, "binary")):
+            pieces.append([])
+        pieces[-1].append(node)
+        if cut and _is(node, "comma"):
+            pieces.append([])
+        base = node.base if isinstance(node, Scripts) else node
+        depth = max(0, depth + _is(base, "open") - _is(base, "close"))
+    return pieces
+
+
+def _packed(pieces: list[Nodes], room: float) -> list[Nodes]:
+    lines: list[Nodes] = []
+    used = 0.0
+    for piece in pieces:
+        needed = width(piece)
+        if not lines or (piece and used + needed > room):
+            lines.append([])
+            used = 0
+        lines[-1] += piece
+        used += needed
+    return lines
+
+
+@lru_cache(maxsize=256)
+def _tree(source: str, display: bool) -> Nodes:
+    return broken(parse_math(source)) if display else parse_math(source)
+
+
+@lru_cache(maxsize=20_000)
+def _shape(pattern: str, display: bool) -> tuple[float, float]:
+    nodes = _tree(pattern, display)
+    return width(nodes), height(nodes)
+
+
+@lru_cache(maxsize=10_000)
+def _template(pattern: str, display: bool, write: Callable[[Nodes], str]) -> str:
+    return write(_tree(pattern, display)).replace("%", "%%").replace(ANY_DIGIT, "%s")
+
+
+@lru_cache(maxsize=4096)
+def size(source: str, display: bool) -> tuple[float, float]:
+    """Width in ems and height in lines."""
+    try:
+        return _shape(source.translate(_ANY_DIGITS), display)
+    except ExamgenError:
+        return _shape(source, display)  # fails again, quoting the real digits
+
+
+@lru_cache(maxsize=4096)
+def converted(source: str, display: bool, write: Callable[[Nodes], str]) -> str:
+    """The formula as `write` prints it, which must keep its digits in order.
+
+    A class's formulas differ mostly in their digits, so the work is done once and the digits are filled in.
+    """
+    try:
+        return _template(source.translate(_ANY_DIGITS), display, write) % tuple(_NOT_DIGITS.sub("", source))
+    except (ExamgenError, TypeError):  # an error must quote the real digits, and \\[2pt] prints none
+        return write(_tree(source, display))

@@ -1,0 +1,170 @@
+"""Prints a formula as MathML Core, the part of MathML that every browser draws."""
+
+import unicodedata
+from html import escape
+
+from examgen.typeset.math.layout import broken
+from examgen.typeset.math.parser import (
+    FONTS,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+    parse_math,
+)
+
+_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "¯", "tilde": "˜", "widetilde": "˜", "vec": "→", "dot": "˙"}
+_ACCENTS |= {"ddot": "¨"}
+_CALLS = {
+    "": "{0}",
+    "frac": "<mfrac>{0}{1}</mfrac>",
+    "dfrac": '<mfrac displaystyle="true">{0}{1}</mfrac>',
+    "tfrac": '<mfrac displaystyle="false">{0}{1}</mfrac>',
+    "binom": '<mrow><mo>(</mo><mfrac linethickness="0">{0}{1}</mfrac><mo>)</mo></mrow>',
+    "sqrt": "<msqrt>{0}</msqrt>",
+    "overset": "<mover>{1}{0}</mover>",
+    "underset": "<munder>{1}{0}</munder>",
+    "overbrace": "<mover>{0}<mo>⏞</mo></mover>",
+    "underbrace": "<munder>{0}<mo>⏟</mo></munder>",
+    "overline": '<mrow class="overline">{0}</mrow>',
+    "underline": '<mrow class="underline">{0}</mrow>',
+    "boxed": '<mrow class="boxed">{0}</mrow>',
+    "phantom": "<mphantom>{0}</mphantom>",
+    "displaystyle": '<mrow displaystyle="true">{0}</mrow>',
+    "textstyle": '<mrow displaystyle="false">{0}</mrow>',
+    "xrightarrow": "<mover><mo>⟶</mo>{0}</mover>",
+} | {
+    name: f'<mover accent="true">{{0}}<mo stretchy="false">{mark}</mo></mover>'
+    for name, mark in _ACCENTS.items()
+}
+_WITH_OPTION = {"sqrt": "<mroot>{1}{0}</mroot>", "xrightarrow": "<munderover><mo>⟶</mo>{0}{1}</munderover>"}
+# MathML Core has no font variants: Unicode's mathematical alphabets take their place.
+_ALPHABETS = {
+    "boldsymbol": ["MATHEMATICAL BOLD ITALIC", "MATHEMATICAL BOLD"],
+    "mathbf": ["MATHEMATICAL BOLD"],
+    "mathsf": ["MATHEMATICAL SANS-SERIF"],
+    "mathtt": ["MATHEMATICAL MONOSPACE"],
+    "mathbb": ["MATHEMATICAL DOUBLE-STRUCK", "DOUBLE-STRUCK"],
+    "mathcal": ["MATHEMATICAL SCRIPT", "SCRIPT"],
+}
+_THIN_SPACE = '<mspace width="0.17em"></mspace>'
+
+
+def mathml(source: str, display: bool = False) -> str:
+    nodes = parse_math(source)
+    return f'<math display="block">{_row(broken(nodes))}</math>' if display else f"<math>{_row(nodes)}</math>"
+
+
+def _row(nodes: Nodes, font: str = "") -> str:
+    written = []
+    previous: Node | None = None
+    for node in nodes:
+        base = node.base if isinstance(node, Scripts) else node
+        role = base.role if isinstance(base, Atom) else ""
+        after = previous.role if isinstance(previous, Atom) else "" if previous else "open"
+        if (isinstance(previous, Function) and role in ("", "letter", "number", "plain")) or (
+            isinstance(base, Function) and after in ("", "letter", "number", "close")
+        ):
+            written.append(_THIN_SPACE)
+        if isinstance(node, Atom) and role == "binary" and after in ("open", "relation", "binary", "comma"):
+            written.append(f'<mo lspace="0" rspace="0">{node.text}</mo>')
+        else:
+            written.append(_node(node, font))
+        if not isinstance(node, Gap):
+            previous = base
+    return f"<mrow>{''.join(written)}</mrow>"
+
+
+def _in_alphabet(character: str, font: str) -> str:
+    name = unicodedata.name(character).removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
+    for alphabet in _ALPHABETS.get(font, []):
+        try:
+            return unicodedata.lookup(f"{alphabet} {name}")
+        except KeyError:
+            continue
+    return character
+
+
+def _atom(atom: Atom, font: str) -> str:
+    text = escape("".join(_in_alphabet(character, font) for character in atom.text) if font else atom.text)
+    if atom.role == "number":
+        return f"<mn>{text}</mn>"
+    if atom.size:
+        size = f"{0.6 + 0.6 * atom.size:.1f}em"
+        return f'<mo minsize="{size}" maxsize="{size}" lspace="0" rspace="0">{text}</mo>'
+    if atom.role in ("letter", "plain"):
+        upright = atom.role == "plain" or font == "mathrm"
+        return f'<mi mathvariant="normal">{text}</mi>' if upright else f"<mi>{text}</mi>"
+    if atom.role in ("open", "close"):
+        return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
+    return f'<mo form="infix" stretchy="false">{text}</mo>' if atom.role == "relation" else f"<mo>{text}</mo>"
+
+
+def _node(node: Node, font: str) -> str:
+    match node:
+        case Atom():
+            return _atom(node, font)
+        case Words(text, command):
+            return f'<mtext class="{command}">{escape(text).replace(" ", "&#160;")}</mtext>'
+        case Function(name, limits):
+            if limits:
+                return f'<mo movablelimits="true" lspace="0" rspace="0">{escape(name)}</mo>'
+            return f'<mi mathvariant="normal">{escape(name)}</mi>'
+        case Gap(ems):
+            return f'<mspace width="{max(ems, 0)}em"></mspace>'
+        case Call(command, arguments):
+            if command in FONTS:
+                return _row(arguments[0], command)
+            pattern = _WITH_OPTION.get(command) if len(arguments) == 2 else None
+            return (pattern or _CALLS[command]).format(*(_row(argument, font) for argument in arguments))
+        case Scripts():
+            return _scripts(node, font)
+        case Fenced(left, body, right):
+            marks = [mark and f'<mo lspace="0" rspace="0">{mark}</mo>' for mark in (left, right)]
+            return f"<mrow>{_row(body, font).join(marks)}</mrow>"
+        case Array():
+            return _array(node, font)
+
+
+def _scripts(node: Scripts, font: str) -> str:
+    match node.base:
+        case Atom("∑" | "∏" | "⋃" | "⋂") | Function(_, True) | Call("underbrace" | "overbrace"):
+            stacked = True
+        case _:
+            stacked = node.limits
+    marks = [mark for mark in "_^" if mark in node.scripts]
+    names = {"_": "under", "^": "over"} if stacked else {"_": "sub", "^": "sup"}
+    tag = "m" + ("".join(names[mark] for mark in marks) or "row")
+    return f"<{tag}>{_node(node.base, font)}{''.join(_row(node.scripts[m], font) for m in marks)}</{tag}>"
+
+
+def _array(array: Array, font: str) -> str:
+    """Browsers ignore MathML's own alignment and rules, so cells carry classes for the style sheet."""
+    count = max(map(len, array.rows))
+    columns = array.columns or {"aligned": "rl", "cases": "l"}.get(array.kind, "c") * count
+    classes = [
+        f"{mark} bar" if columns[:at].endswith("|") else mark
+        for at, mark in enumerate(columns)
+        if mark != "|"
+    ]
+    rows = ""
+    for index, row in enumerate(array.rows):
+        # As in LaTeX, an empty group lets the right-hand side begin with a spaced operator.
+        cells = [
+            [Call("", [[]]), *cell] if array.kind == "aligned" and column % 2 else cell
+            for column, cell in enumerate(row)
+        ]
+        rule = " rule" * (index in array.rules)
+        written = (
+            f'<mtd class="{classes[at]}{rule}">{_row(cell, font)}</mtd>' for at, cell in enumerate(cells)
+        )
+        rows += f"<mtr>{''.join(written)}</mtr>"
+    display = ' displaystyle="true"' * (array.kind in ("aligned", "gathered"))
+    table = f'<mtable class="{array.kind}"{display}>{rows}</mtable>'
+    return f"<mrow><mo>{{</mo>{table}</mrow>" if array.kind == "cases" else table

@@ -1,0 +1,183 @@
+"""The one document model. Layouts build it; the Typst, LaTeX and HTML writers print it.
+
+A `str` is always plain text, protected or not: writers restore it and escape it. Lengths are millimetres.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from examgen.typeset.figures.drawing import Drawing, Item
+
+Align: TypeAlias = Literal["left", "center", "right"]
+
+PAPER_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+SIDE_MARGIN = 20.0
+TOP_MARGIN = 24.0
+BOTTOM_MARGIN = 22.0
+BINDING_MARGIN = 32.0
+FONT_SIZE = 10.5
+SMALL_FONT_SIZE = 9.0
+
+
+@dataclass(slots=True)
+class Math:
+    """LaTeX math within a line."""
+
+    source: str
+
+
+@dataclass(slots=True)
+class Styled:
+    style: Literal["bold", "italic", "code"]
+    text: "Text"
+
+
+@dataclass(slots=True)
+class Blank:
+    """Room to write in, within a line: an answer box, a tick-box, a line to sign on, or bare space."""
+
+    width: float
+    height: float = 0
+    outline: Literal["box", "line", "none"] = "box"
+
+
+@dataclass(slots=True)
+class LineBreak:
+    pass
+
+
+@dataclass(slots=True)
+class PageNumber:
+    """For headers and footers: this page's number, or the number of pages."""
+
+    total: bool = False
+
+
+Inline: TypeAlias = str | Math | Styled | Blank | LineBreak | PageNumber
+Text: TypeAlias = list[Inline]
+
+
+@dataclass(slots=True)
+class Paragraph:
+    text: Text
+    align: Align = "left"
+    small: bool = False
+    aside: str = ""
+    """At the right end of the last line."""
+    shaded: bool = False
+    """On a grey band, and kept with what follows."""
+
+
+@dataclass(slots=True)
+class Heading:
+    """Level 0 is the centred title, 1 a problem, 2 and 3 lie within it. Never last on its page."""
+
+    text: Text
+    level: int = 1
+    aside: str = ""
+    """At the right end of the line, such as the points."""
+
+
+@dataclass(slots=True)
+class Formula:
+    """LaTeX math on lines of its own. If too wide it is broken, and failing that scaled down."""
+
+    source: str
+
+
+@dataclass(slots=True)
+class Table:
+    """Kept on one page and within the line. One that is longer than a page repeats its first row."""
+
+    rows: Sequence[Sequence[Text]]
+    columns: Sequence[Align] = ()
+    """Centred unless given."""
+    rules: Literal["header", "grid", "none"] = "header"
+    align: Align = "center"
+
+
+@dataclass(slots=True)
+class Listing:
+    items: Sequence[Sequence["Block"]]
+    start: int | None = None
+    """The first item's number. Without it, the items get bullets."""
+
+
+@dataclass(slots=True)
+class Picture:
+    drawing: Drawing
+    align: Align = "center"
+
+
+@dataclass(slots=True)
+class Image:
+    """A PNG or JPEG file's bytes."""
+
+    content: bytes
+    width: float
+
+    @property
+    def format(self) -> str:
+        return "png" if self.content.startswith(b"\x89PNG") else "jpeg"
+
+
+@dataclass(slots=True)
+class Space:
+    """Room to work in."""
+
+    height: float
+
+
+@dataclass(slots=True)
+class Together:
+    """Blocks that share a page, if one page can hold them."""
+
+    blocks: Sequence["Block"]
+
+
+@dataclass(slots=True)
+class PageBreak:
+    """Only among a document's own blocks. It makes no empty page, unless to reach a new leaf."""
+
+    leaf: bool = False
+    """Go on to an odd page, so that what follows can be taken off when printed on both sides."""
+
+
+@dataclass(slots=True)
+class Sheet:
+    """A whole page of items placed from the paper's corner, with no margin, header or footer."""
+
+    items: Sequence[Item]
+
+
+Block: TypeAlias = (
+    Paragraph | Heading | Formula | Table | Listing | Picture | Image | Space | Together | PageBreak | Sheet
+)
+
+
+@dataclass(slots=True)
+class Document:
+    blocks: Sequence[Block]
+    title: str = ""
+    """For the file's properties only."""
+    language: str = "en"
+    paper_size: str = "a4"
+    header: tuple[Text, Text] | None = None
+    """Left and right, on every page."""
+    footer: tuple[Text, Text] | None = None
+    binding: tuple[Sequence[Item], Sequence[Item]] | None = None
+    """Widens the inner margin, and prints these on odd and on even pages, placed as on a `Sheet`."""
+    font: str = ""
+    """A font family for Chinese and whatever else the standard font lacks."""
+    preamble: str = ""
+    """The teacher's own LaTeX preamble."""
+    preamble_folder: Path | None = None
+    """Where the packages and pictures that it loads may lie."""
+
+    @property
+    def text_area(self) -> tuple[float, float]:
+        width, height = PAPER_SIZES[self.paper_size]
+        inner = BINDING_MARGIN if self.binding else SIDE_MARGIN
+        return width - inner - SIDE_MARGIN, height - TOP_MARGIN - BOTTOM_MARGIN

@@ -1,0 +1,43 @@
+"""Turns documents into PDFs, with either engine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import typst
+
+from examgen.errors import ExamgenError, suggestion
+from examgen.typeset import fonts
+from examgen.typeset.model import Document
+from examgen.typeset.typst_writer import TypstWriter
+
+ENGINES = ("typst", "latex")
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    tex: str = ""
+    """The source, if the engine was LaTeX."""
+
+
+def to_pdf(document: Document, engine: str = "typst") -> bytes:
+    return typeset([document], engine)[0].pdf
+
+
+def typeset(documents: Sequence[Document], engine: str = "typst") -> list[Typeset]:
+    """Several documents of one kind and one exam, which LaTeX sets much faster together."""
+    if engine not in ENGINES:
+        raise ExamgenError(f"There is no PDF engine called {engine!r}.{suggestion(engine, ENGINES)}")
+    if engine == "latex":
+        from examgen.typeset import latex_engine
+
+        return [Typeset(*result) for result in latex_engine.typeset(documents)]
+    return [Typeset(_typst_pdf(document)) for document in documents]
+
+
+def _typst_pdf(document: Document) -> bytes:
+    files = TypstWriter(document).files()
+    try:
+        pdf = fonts.compile_typst(files)
+    except typst.TypstError as error:
+        raise ExamgenError(f"Typst failed: {error.message}") from error
+    return pdf

@@ -1,0 +1,194 @@
+"""Prints a document as Typst source."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.resources import files
+
+from examgen.typeset import fitting, fonts, model
+from examgen.typeset.figures import svg
+from examgen.typeset.figures.drawing import Drawing, Item, Label
+from examgen.typeset.markdown import inline
+from examgen.typeset.math import layout
+from examgen.typeset.math.typst import string, typst_math
+from examgen.typeset.model import Block, Document, Text
+
+LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_bytes()
+_SIDES = {"start": 0, "middle": 1, "end": 2}
+_STYLES = {"bold": "strong", "italic": "emph"}
+_OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+
+
+@lru_cache(maxsize=8192)
+def _string(text: str) -> str:
+    return string(_CONTROL.sub(" ", fitting.printable(text)))
+
+
+def _text(text: Text) -> str:
+    """An expression. Text is only ever written inside string literals, where nothing is markup."""
+    if len(text) == 1 and isinstance(text[0], str):
+        return _string(text[0])
+    return "[" + "".join(map(_inline, text)) + "]"
+
+
+def _inline(piece: model.Inline) -> str:
+    match piece:
+        case str():
+            return "#" + _string(piece)
+        case model.Math(source) if fitting.outgrows_a_line(piece):
+            return f"#box(fit(140mm,200mm,$ {layout.converted(source, True, typst_math)} $))"
+        case model.Math(source):
+            written = layout.converted(source, False, typst_math)
+            lines = layout.size(source, False)[1]
+            # Typst would shrink a matrix, and let anything tall touch the next line.
+            return (
+                f"#tall($display({written})$)"
+                if lines > 2
+                else f"#tall(${written}$)"
+                if lines > 1
+                else f"${written}$"
+            )
+        case model.Styled("code", text):
+            return f'#text(font:"DejaVu Sans Mono",size:0.85em,{_text(text)})'
+        case model.Styled(style, text):
+            return f"#{_STYLES[style]}({_text(text)})"
+        case model.Blank(width, height, outline):
+            return f"#blank({width:.2f}mm,{height:.2f}mm,{_OUTLINES[outline]})"
+        case model.LineBreak():
+            return "#linebreak()"
+        case model.PageNumber(total):
+            return "#(context counter(page).final().first())" if total else "#(context here().page())"
+
+
+def _label(label: Label) -> str:
+    body = _text(inline(label.text)) if label.markdown else _string(label.text)
+    options = ',weight:"bold"' * label.bold + f",fill:luma({label.grey:.0%})" * bool(label.grey)
+    text = f"text({label.size:.2f}pt{options},{body})"
+    if label.upward:
+        turned = f"rotate(-90deg,origin:top+left,block(width:0pt,at(0mm,0mm,{_SIDES[label.anchor]},{text})))"
+        return f"place(top+left,dx:{label.x:.2f}mm,dy:{label.y:.2f}mm,{turned})"
+    return f"at({label.x:.2f}mm,{label.y:.2f}mm,{_SIDES[label.anchor]},{text})"
+
+
+def _drawing(drawing: Drawing) -> str:
+    labels = ",".join(_label(item) for item in drawing.items if isinstance(item, Label) and item.text)
+    shapes = svg.svg(drawing, svg.shapes(drawing))
+    return f'picture({drawing.width:.2f}mm,{drawing.height:.2f}mm,"{shapes}",{labels})'
+
+
+class TypstWriter:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.width, self.height = document.text_area
+
+    def files(self) -> dict[str, bytes]:
+        """Typst reuses earlier work only on content from the same place in the same file. Evaluating each block
+        from a string puts it in one place, so what a class's documents have in common is set once."""
+        setup = f'#import "library.typ":*\n#let setup(body)=[{self._setup()}#body]'
+        parts = [f"#part({string(self._block(block, self.width))})" for block in self.document.blocks]
+        main = "\n\n".join(['#import "setup.typ":*\n#show:setup', *parts])
+        sources = {"main.typ": main, "setup.typ": setup}
+        sources |= {name: "#" + code for name, code in self._margins().items()}
+        fonts.require_glyphs("".join(sources.values()), self.document.font)
+        return {name: source.encode() for name, source in sources.items()} | {"library.typ": LIBRARY}
+
+    def _margins(self) -> dict[str, str]:
+        """Read from files, because a student's name among the page's settings would make every block differ."""
+        document = self.document
+        running = {"header": document.header, "footer": document.footer}
+        margins = {
+            name: f"running({_text(sides[0])},{_text(sides[1])})" for name, sides in running.items() if sides
+        }
+        if document.binding:
+            odd, even = map(self._whole_page, document.binding)
+            margins["background"] = f"(context if calc.odd(here().page()){{{odd}}}else{{{even}}})"
+        return margins
+
+    def _setup(self) -> str:
+        document = self.document
+        extra = "".join(string(family) + "," for family in fonts.extra_families(document.font))
+        chinese = document.language.startswith("zh")
+        latin = f'(name:"{fonts.TEXT_FONT}",covers:"latin-in-cjk")' if chinese else f'"{fonts.TEXT_FONT}"'
+        symbols = f'"{fonts.MATH_FONT}",'
+        families = f"{latin},{extra + symbols if chinese else symbols + extra}"
+        inner = model.BINDING_MARGIN if document.binding else model.SIDE_MARGIN
+        sides = f"inside:{inner}mm,outside:{model.SIDE_MARGIN}mm" if document.binding else f"x:{inner}mm"
+        page = "width:{}mm,height:{}mm".format(*model.PAPER_SIZES[document.paper_size])
+        page += f",margin:({sides},top:{model.TOP_MARGIN}mm,bottom:{model.BOTTOM_MARGIN}mm)"
+        page += "".join(f',{name}:context part(read("{name}"))' for name in self._margins())
+        return f"""
+#set document(title:{_string(document.title)},date:none)
+#set page({page})
+#set text({model.FONT_SIZE}pt,font:({families}),lang:"{"zh" if chinese else "en"}")
+#set par(leading:{0.8 if chinese else 0.62}em,spacing:1em,linebreaks:"simple")
+#set list(indent:2mm,body-indent:3mm)
+#set enum(body-indent:2.5mm)
+#set math.mat(column-gap:0.9em,row-gap:0.3em)
+#set math.cases(gap:0.4em)
+#show math.equation:set text(font:("{fonts.MATH_FONT}",{extra}),weight:400)
+"""
+
+    def _whole_page(self, items: Sequence[Item]) -> str:
+        return _drawing(Drawing(*model.PAPER_SIZES[self.document.paper_size], items))
+
+    def _blocks(self, blocks: Sequence[Block], width: float) -> str:
+        return "\n\n".join([self._block(block, width) for block in blocks])
+
+    def _block(self, block: Block, width: float) -> str:
+        match block:
+            case model.Paragraph(text, align, small, aside, shaded):
+                written = "".join(map(_inline, text)) + (aside and f"#aside({_string(aside)})")
+                written = f"#text({model.SMALL_FONT_SIZE}pt)[{written}]" if small else written
+                written = f"#shaded[{written}]" if shaded else written
+                return written if align == "left" else f"#align({align})[{written}]"
+            case model.Formula(source):
+                written = f"$ {layout.converted(source, True, typst_math)} $"
+                if fitting.formula_may_overflow(block, width, self.height):
+                    return f"#align(center,block(fit({width:.1f}mm,{self.height:.1f}mm,{written})))"
+                return written
+            case model.Heading(text, level, aside):
+                return f"#title({level},{_text(text)},{_string(aside)})"
+            case model.Table():
+                return self._table(block, width)
+            case model.Listing(items, start):
+                bodies = ",".join(f"[{self._blocks(item, width - fitting.LIST_INDENT)}]" for item in items)
+                return f"#list(spacing:0.8em,{bodies})" if start is None else f"#enum(start:{start},{bodies})"
+            case model.Picture(drawing, align):
+                return (
+                    f"#align({align},{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))})"
+                )
+            case model.Image(content):
+                numbers = ",".join(map(str, content))  # files given to the compiler can only be text
+                image = f"image(bytes(({numbers},)),width:{min(block.width, width):.1f}mm)"
+                return f"#block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{image}))"
+            case model.Space(height):
+                return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
+            case model.Together(blocks):
+                written = self._blocks(blocks, width)
+                if not fitting.fits_a_page(block, width, self.height):
+                    return written
+                above = ",above:1.9em" if blocks and isinstance(blocks[0], model.Heading) else ""
+                return f"#block(breakable:false,width:100%{above})[{written}]"
+            case model.PageBreak(leaf):
+                return '#pagebreak(weak:true,to:"odd")' if leaf else "#pagebreak(weak:true)"
+            case model.Sheet(items):
+                return f"#page(margin:0mm,header:none,footer:none,background:none,{self._whole_page(items)})"
+
+    def _table(self, table: model.Table, width: float) -> str:
+        plan = fitting.plan_table(table, width, self.height)
+        columns = "".join(
+            f"{limit + 2 * fitting.CELL_PADDING:.1f}mm," if limit else "auto," for limit in plan.widths
+        )
+        aligns = "".join(f"{align}+horizon," for align in table.columns or ["center"])
+        written = []
+        for rows in plan.parts:
+            cells = ",".join([_text(cell) for row in rows for cell in row])
+            part = f'rows("{table.rules}",({columns}),({aligns}),{len(rows)},{cells})'
+            part = (
+                f"block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{part}))"
+                if plan.may_overflow
+                else part
+            )
+            written.append(f"#align({table.align},{part})")
+        return "\n\n".join(written)

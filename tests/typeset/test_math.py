@@ -1,0 +1,94 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from examgen.errors import ExamgenError
+from examgen.typeset.math import layout, parser
+from examgen.typeset.math.latex import latex_math
+from examgen.typeset.math.mathml import mathml
+from examgen.typeset.math.parser import parse_math
+from examgen.typeset.math.symbols import FUNCTIONS, GAPS, SYMBOLS
+from examgen.typeset.math.typst import typst_math
+from examgen.typeset.model import Document, Formula, Math, Paragraph
+from examgen.typeset.pdf import to_pdf
+
+CONSTRUCTS = [
+    *(f"a {command} b" for command in [*SYMBOLS, *FUNCTIONS, *GAPS]),
+    *(f"\\{name}{{X}}_1" for name in [*parser.FONTS, *parser.ACCENTS, "boxed", "phantom", "sqrt"]),
+    *(f"\\{name}{{a, b}}{{}}" for name in [*parser.FRACTIONS, "overset", "underset"]),
+    r"\sum\limits_{i}^n \operatorname*{arg\,max}_y x'' {}^2 \not\in \Bigl| \left. a \right\} \overbrace{a}^b",
+    r"\xrightarrow[a]{b} \sum_{\substack{i \\ j}} {\displaystyle x} 1{,}000 \text{if $x$ \& y} \textbf{b} a \bmod b",
+    r"\left\{ \begin{aligned} a &= 1 & b &= 2 \\ [c] &= 3 \end{aligned} \right.",
+    r"\begin{array}{|l|r|} \hline a & b \\ \hline c \\ \hline \end{array} \begin{gathered} a \\ b \end{gathered}",
+    r"a &= b \\ &= c",
+    r"α ≤ x² × 5% # @ ` " + '"',
+    r"\quad x_\text{a}. \, y \! (z) \; \mathrm{d}x \left( \right) \frac{\,}{.} \quad (a) \top^2",
+    "{}",
+]
+
+
+def test_every_construct_prints(engine, pages_of):
+    blocks = [Paragraph([Math(source)]) for source in CONSTRUCTS] + [Formula(source) for source in CONSTRUCTS]
+    assert pages_of(to_pdf(Document([*blocks, Paragraph(["the end"])]), engine))[-1].endswith("theend")
+
+
+def test_every_construct_is_well_formed_mathml():
+    for source in CONSTRUCTS:
+        root = ElementTree.fromstring(mathml(source, display=True))
+        pairs = [
+            element for element in root.iter() if element.tag in ("mfrac", "msub", "msup", "mover", "munder")
+        ]
+        assert all(len(element) == 2 for element in pairs), source
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (r"\input{notes}", r"\\input is not a math command"),
+        (r"\text{\write18{x}}", r"\\write cannot be used in text"),
+        (r"\begin{document}", "no environment document"),
+        (r"\begin{array}{@{\x}}a\end{array}", "only be l, c, r"),
+        (r"12 \alpah", r"12 \\alpah.*Did you mean.*alpha"),
+        (r"\frac{1}{2", "} is missing"),
+        (r"\left( x", r"\\right is missing"),
+        (r"x^1^2", "two \\^"),
+        (r"x}", "nothing opens"),
+        (r"x_", "lacks its argument"),
+        (r"\begin{bmatrix} 1 \end{pmatrix}", r"\\end\{bmatrix\} is missing"),
+        ("{" * 5000, "nested"),
+    ],
+)
+def test_unreadable_formula_is_quoted_with_its_cause(source, cause):
+    with pytest.raises(ExamgenError, match=cause):
+        to_pdf(Document([Formula(source)]))
+
+
+def test_typst_code_in_a_formula_is_only_printed(pages_of):
+    (page,) = pages_of(to_pdf(Document([Formula(r'#(6*7) \text{"#(6*8)"} // x /* 9')])))
+    assert "42" not in page and "48" not in page and '"#(6*8)"' in page and page.endswith("9")
+
+
+@pytest.mark.parametrize("write", [typst_math, latex_math])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"x^{N}_{N} + \frac N{N.N} \sqrt[N]{N} \text{N\%}",
+        r"a &= N \\[Npt] &= \big(N\big)",
+        r"N \tag{N} \frac NN",
+    ],
+)
+def test_cached_formulas_get_their_own_digits_in_place(write, pattern):
+    for digits in ("123456789", "987654321", "505050505"):
+        source = pattern
+        for digit in digits:
+            source = source.replace("N", digit, 1)
+        assert layout.converted(source, True, write) == write(parse_math(source))
+
+
+@pytest.mark.parametrize("joint", [" + ", " = ", r" \times ", r", \quad ", ", "])
+def test_long_formula_is_broken_and_loses_nothing(joint):
+    source = "S = " + joint.join(str(1000 + number) for number in range(40))
+    lines = layout.broken(parse_math(source))
+    assert layout.width(lines) <= layout.LINE_EMS
+    assert re.findall(r"\d+", latex_math(lines)) == re.findall(r"\d+", source)
