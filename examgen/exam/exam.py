@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -48,6 +49,7 @@ class ExamProblem:
     parts: tuple[ExamPart, ...]
     pinned: Variant | None
     """What everyone gets, if the teacher gave the data."""
+    outcomes: tuple[str, ...] = ()
 
     @property
     def points(self) -> float:
@@ -55,6 +57,19 @@ class ExamProblem:
 
     def draw(self, rng: Random) -> Variant:
         return self.pinned or draw(self.type, self.options, rng, self.standard)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A run of problems under one heading. Those before the first heading have the number 0 and no title."""
+
+    number: int
+    title: str
+    problems: tuple[ExamProblem, ...]
+
+    @property
+    def points(self) -> float:
+        return round(sum(problem.points for problem in self.problems), 6)
 
 
 @lru_cache(maxsize=RECENT_NARRATIONS)
@@ -96,6 +111,16 @@ class Exam:
     @cached_property
     def parts(self) -> dict[str, ExamPart]:
         return {part.id: part for problem in self.problems for part in problem.parts}
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Every problem is in exactly one. An exam without headings is one untitled section."""
+        titles = [entry.section.strip() for entry in self.settings.problem]
+        starts = [at for at, title in enumerate(titles) if title or at == 0]
+        return [
+            Section(number, titles[start], tuple(self.problems[start:end]))
+            for number, (start, end) in enumerate(pairwise([*starts, len(titles)]), 1 if titles[0] else 0)
+        ]
 
     @property
     def points(self) -> float:
@@ -140,7 +165,9 @@ class Exam:
             levels = (entry.part.get(slot.name, PartSettings()), entry, self.settings)
             precision = _precision(levels, self.printed.get(part_id, ()))
             parts.append(ExamPart(part_id, slot.name, slot.kind, slot.shape, points, precision))
-        return ExamProblem(number, kind, options, standard, tuple(parts), pinned)
+        tags = [entry.outcome] if isinstance(entry.outcome, str) else entry.outcome
+        outcomes = tuple(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
+        return ExamProblem(number, kind, options, standard, tuple(parts), pinned, outcomes)
 
 
 def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]:

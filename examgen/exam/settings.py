@@ -17,6 +17,7 @@ from examgen.validation import Strict, validated
 
 LARGEST_FILE = 2_000_000
 MOST_PROBLEMS = 100
+MOST_ROOM = 100
 # tomllib's memory grows with the square of a dotted key's length.
 _DEEP_KEY = re.compile(
     r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.MULTILINE
@@ -38,6 +39,8 @@ class PrecisionSettings(Strict):
 
 class PartSettings(PrecisionSettings):
     points: float | None = Field(None, ge=0, le=1000)
+    room: float | None = Field(None, ge=0, le=MOST_ROOM)
+    """Centimetres to work in."""
 
 
 class ProblemSettings(PrecisionSettings):
@@ -53,6 +56,14 @@ class ProblemSettings(PrecisionSettings):
     """How many of the points are for the working, marked by hand."""
     given: dict[str, Any] | str | None = None
     """The teacher's own data, the same for everyone. A path is replaced by that case file's givens."""
+    section: Line = ""
+    """The heading of a section that starts with this problem."""
+    outcome: Line | list[Line] = ""
+    """The learning outcome, or outcomes, that it tests."""
+    minutes: float | None = Field(None, gt=0, le=1000)
+    """The teacher's own estimate of its time."""
+    room: float | None = Field(None, ge=0, le=MOST_ROOM)
+    """Centimetres to work in, shared among its parts."""
 
 
 class LateSettings(Strict):
@@ -71,6 +82,10 @@ class Settings(PrecisionSettings):
     instructions: str = Field("", max_length=5000)
     """Markdown."""
     paper: Literal["a4", "letter"] = "a4"
+    layout: Literal["standard", "compact"] = "standard"
+    """A compact paper leaves no room to work."""
+    large_print: list[Line] = []
+    """The ids of the students whose papers are enlarged."""
     font: Line | None = None
     preamble: str | None = None
     """A file of LaTeX for the LaTeX engine. Paths are relative to the exam file."""
