@@ -1,8 +1,9 @@
 from itertools import combinations
 
-from examgen.documents import answer_sheet_layout as layout
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from examgen.pages import answer_sheet_layout as layout
 
 sizes = st.integers(1, 14)
 requests = st.one_of(
