@@ -34,8 +34,9 @@ def _inline(piece: model.Inline) -> str:
             return rf"\({layout.converted(source, False, latex_math)}\)"
         case model.Styled(style, text):
             return f"\\{_STYLES[style]}{{{_text(text)}}}"
-        case model.Blank(width, height, outline):
-            return rf"\Blank{outline.title()}{{{width:.2f}mm}}{{{height:.2f}mm}}"
+        case model.Blank(width, height, outline, name):
+            blank = rf"\Blank{outline.title()}{{{width:.2f}mm}}{{{height:.2f}mm}}"
+            return rf"\Linked{{{model.PLACE_LINK}{name}}}{{{blank}}}" if name else blank
         case model.LineBreak():
             return r"\leavevmode\newline{}"
         case model.PageNumber(total):

@@ -19,6 +19,7 @@ BOTTOM_MARGIN = 22.0
 BINDING_MARGIN = 32.0
 FONT_SIZE = 10.5
 SMALL_FONT_SIZE = 9.0
+PLACE_LINK = "examgen:"  # Either engine tells where a named blank lies by a link to this and its name.
 
 
 @dataclass(slots=True)
@@ -41,6 +42,8 @@ class Blank:
     width: float
     height: float = 0
     outline: Literal["box", "line", "none"] = "box"
+    name: str = ""
+    """Letters, digits and slashes. A PDF says where a named blank lies: see `typeset.stamping`."""
 
 
 @dataclass(slots=True)

@@ -53,8 +53,9 @@ def _inline(piece: model.Inline) -> str:
             return f'#text(font:"DejaVu Sans Mono",size:0.85em,{_text(text)})'
         case model.Styled(style, text):
             return f"#{_STYLES[style]}({_text(text)})"
-        case model.Blank(width, height, outline):
-            return f"#blank({width:.2f}mm,{height:.2f}mm,{_OUTLINES[outline]})"
+        case model.Blank(width, height, outline, name):
+            blank = f"blank({width:.2f}mm,{height:.2f}mm,{_OUTLINES[outline]})"
+            return f'#link("{model.PLACE_LINK}{name}",{blank})' if name else f"#{blank}"
         case model.LineBreak():
             return "#linebreak()"
         case model.PageNumber(total):
