@@ -1,11 +1,12 @@
 """The exam file's [online] table."""
 
+from datetime import tzinfo
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
-from examgen.exam.times import Deadline, Opening
+from examgen.exam.times import Deadline, Opening, in_zone
 from examgen.validation import Strict
 
 MOST_EXTRA_MINUTES = 100_000
@@ -35,8 +36,12 @@ class OnlineSettings(Strict):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.opens and self.closes and self.closes <= self.opens:
-            raise ValueError("`closes` must come after `opens`")
         if self.qr and not self.url:
             raise ValueError("`qr` needs `url`, the address under which students reach the server")
         return self
+
+    def zoned(self, zone: tzinfo | None) -> Self:
+        opens, closes = (moment and in_zone(moment, zone) for moment in (self.opens, self.closes))
+        if opens and closes and closes <= opens:
+            raise ValueError("`closes` must come after `opens`")
+        return self.model_copy(update={"opens": opens, "closes": closes})

@@ -2,26 +2,23 @@
 
 import datetime
 import json
-import re
-import tomllib
+import math
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import OnlineSettings
-from examgen.exam.times import Deadline
+from examgen.exam.times import Deadline, ZoneName, computer_zone, in_zone
+from examgen.exam.toml_files import parse_toml
 from examgen.validation import Strict, validated
 
 LARGEST_FILE = 2_000_000
 MOST_PROBLEMS = 100
 MOST_ROOM = 100
-# tomllib's memory grows with the square of a dotted key's length.
-_DEEP_KEY = re.compile(
-    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.MULTILINE
-)
 
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
 Line = Annotated[str, Field(max_length=200)]
@@ -71,6 +68,9 @@ class LateSettings(Strict):
     penalty: float = Field(gt=0, le=1)
     """The share of the score that is lost for each day begun after `due`."""
 
+    def zoned(self, zone: datetime.tzinfo | None) -> Self:
+        return self.model_copy(update={"due": in_zone(self.due, zone)})
+
 
 class Settings(PrecisionSettings):
     title: Line = "Exam"
@@ -99,6 +99,8 @@ class Settings(PrecisionSettings):
     """Minutes."""
     anonymous: bool = False
     """Papers and marking go by candidate number."""
+    time_zone: ZoneName = ""
+    """Of the times in this file and in answer sheets. Records of format 1 have none."""
     online: OnlineSettings = OnlineSettings()
 
     versions: int | None = Field(None, ge=1, le=26)
@@ -116,6 +118,33 @@ class Settings(PrecisionSettings):
     conclusions_need_working: bool = True
     decimal_mark: Literal[".", ","] | None = None
     submission: Literal["latest", "first", "best"] = "latest"
+
+    @field_validator("online", "late")
+    @classmethod
+    def _fix_times(cls, table: OnlineSettings | LateSettings | None, info: ValidationInfo) -> object:
+        name = info.data.get("time_zone")
+        return table and table.zoned(ZoneInfo(name) if name else None)
+
+    @property
+    def zone(self) -> datetime.tzinfo | None:
+        """The exam's time zone; without one, the offset of its own times. None stands for this computer's."""
+        if self.time_zone:
+            return ZoneInfo(self.time_zone)
+        return next((moment.tzinfo for moment in self.times), None)
+
+    @property
+    def times(self) -> list[datetime.datetime]:
+        """When the exam is due, closes and opens, as far as these are set."""
+        return list(
+            filter(None, [self.late.due if self.late else None, self.online.closes, self.online.opens])
+        )
+
+    def days_late(self, handed_in: datetime.datetime) -> int:
+        """Count the days begun after `late.due`, by the exam's clocks: a day may have 23 or 25 hours."""
+        if not self.late or handed_in <= self.late.due:
+            return 0
+        due, came = (time.astimezone(self.zone).replace(tzinfo=None) for time in (self.late.due, handed_in))
+        return max(1, math.ceil((came - due) / datetime.timedelta(days=1)))
 
 
 def read_text(path: Path) -> str:
@@ -138,14 +167,10 @@ def read_case(path: Path) -> tuple[str, dict[str, Any]]:
     return case["type"], case["given"]
 
 
-def read_settings(path: Path) -> Settings:
-    text = read_text(path)
-    if deep := _DEEP_KEY.search(text):
-        raise ExamgenError(f"{path}: the key {deep[0][:20]}… is nested more than 50 deep.")
-    try:
-        values = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ExamgenError(f"{path}: not valid TOML: {error}.") from None
+def read_settings(path: Path, time_zone: str = "") -> Settings:
+    """Read an exam file. If it names no time zone, `time_zone` is the exam's, or else this computer's."""
+    values = parse_toml(read_text(path), str(path))
+    values["time_zone"] = values.get("time_zone") or time_zone or computer_zone()
     problems = values.get("problem")
     for problem in problems if isinstance(problems, list) else ():
         if isinstance(problem, dict) and isinstance(problem.get("given"), str):

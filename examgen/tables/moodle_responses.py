@@ -29,6 +29,8 @@ class MoodleAttempt:
     """Each variant's code (without `EG-`) and the response to it."""
     name: str = ""
     finished: bool = True
+    written_time: str = ""
+    """The time of finishing as the report has it, which no time zone changes."""
 
     @property
     def email(self) -> str:
@@ -90,7 +92,9 @@ def _attempts(table: Table, titles: list[str], rows: list[Row], questions: list[
             name = full_name(row.first(first), row.first(last))
             finished = row.first(completed) != "-"
             attempts.append(
-                MoodleAttempt(list(names), table.place(row.number), time, answered, name, finished)
+                MoodleAttempt(
+                    list(names), table.place(row.number), time, answered, name, finished, row.first(completed)
+                )
             )
     return attempts
 
