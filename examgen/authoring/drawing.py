@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from examgen.authoring.contract import Options, ProblemType
 from examgen.authoring.givens import Given
-from examgen.authoring.keys import NUMERIC, Key, Kind, Variant
+from examgen.authoring.keys import Key, Variant
 from examgen.authoring.rounding import UNDEFINED, bands, numbers_in, worked_with_rounding
 from examgen.errors import ExamgenError, suggestion
 from examgen.precision import Precision
@@ -34,7 +34,8 @@ class Slot(NamedTuple):
     """A part, as it is on every student's paper."""
 
     name: str
-    kind: Kind
+    kind: str
+    """Its kind's name."""
     shape: tuple[int, ...]
     weight: float
 
@@ -61,7 +62,7 @@ def stream(*names: object) -> Random:
 
 def effort(solution: Solution, keys: dict[str, Key]) -> int:
     """The digits that a student writes: those of every number in the steps that lead to the parts."""
-    steps = solution.graph.leading_to([name for name, key in keys.items() if key.kind != "manual"])
+    steps = solution.graph.leading_to([name for name, key in keys.items() if not key.kind.by_hand])
     values = (solution[name] for name in steps)
     numbers = (n for v in values for n in (v.terms.values() if hasattr(v, "terms") else numbers_in(v)))
     return sum(map(_digits, numbers))
@@ -86,11 +87,9 @@ def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate
             raise ExamgenError(f"{problem.source}: the part {part.name!r} is not a step.{hint}")
     keys = {part.name: Key.of(part, None if part.by_hand else solution[part.name]) for part in parts}
     for name, key in keys.items():
-        if key.kind == "label" and key.value not in key.choices:
-            raise ExamgenError(
-                f"{problem.source}: the part {name!r} needs `choices` that hold {key.value!r}."
-            )
-    slots = tuple(Slot(p.name, keys[p.name].kind, shape(keys[p.name].value), p.weight) for p in parts)
+        if lacking := key.kind.fault(key):
+            raise ExamgenError(f"{problem.source}: the part {name!r} needs {lacking}.")
+    slots = tuple(Slot(p.name, keys[p.name].kind.name, shape(keys[p.name].value), p.weight) for p in parts)
     size = str([_size(value) for value in vars(given).values()])
     return Candidate(given, solution, keys, Standard(slots, size, effort(solution, keys)))
 
@@ -170,14 +169,14 @@ def gives_key(solution: Solution, name: str, key: Key) -> bool:
 
 def _require_stable(solution: Solution, keys: dict[str, Key]) -> None:
     for name, key in keys.items():
-        for entry, band in zip(entries(key.value), key.band, strict=True) if key.kind in NUMERIC else ():
+        for entry, band in zip(entries(key.value), key.band, strict=True) if key.kind.numeric else ():
             if not math.isfinite(entry) or 0 < abs(entry) < SMALLEST_KEY:
                 raise Refusal(f"{name} is of a size that can be written down")
             if band > (WIDEST_BAND * abs(entry) or WIDEST_BAND_AT_ZERO):
                 raise Refusal(f"rounding moves {name} by under 1%")
     rounded = worked_with_rounding(solution, keys)
     for name, key in keys.items():
-        if key.kind != "manual" and not gives_key(rounded, name, key):
+        if not key.kind.by_hand and not gives_key(rounded, name, key):
             raise Refusal(f"rounded working still gives {name}")
 
 

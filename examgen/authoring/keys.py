@@ -1,31 +1,15 @@
 """A variant as it is issued: its givens, and a key for each part."""
 
-import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from examgen.authoring.contract import Part
+from examgen.authoring.kinds import BY_HAND, KINDS, Kind, kind_of
 from examgen.precision import Precision
-from solvers.polynomial import Polynomial
-from solvers.values import each, entries, from_numeral, is_number, shape
+from solvers.values import entries
 
-Kind = Literal["number", "vector", "matrix", "set", "label", "expression", "manual"]
-NUMERIC: tuple[Kind, ...] = ("number", "vector", "matrix")
+NUMERIC = tuple(kind for kind in KINDS.values() if kind.numeric)
 FLOAT_NOISE = 1e-14
-
-
-def kind_of(value: Any) -> Kind:
-    if isinstance(value, str):
-        return "label"
-    if isinstance(value, frozenset):
-        return "set"
-    if isinstance(value, Polynomial):
-        return "expression"
-    if len(shape(value)) < len(NUMERIC) and all(map(is_number, entries(value))):
-        return NUMERIC[len(shape(value))]
-    raise TypeError(
-        f"a part must be a number, a vector or matrix (lists), a str, a frozenset or a Polynomial, not {value!r}"
-    )
 
 
 @dataclass(slots=True)
@@ -40,8 +24,8 @@ class Key:
 
     @classmethod
     def of(cls, part: Part, value: Any) -> "Key":
-        kind = "manual" if part.by_hand else kind_of(value)
-        conclusion = part.conclusion or kind in ("label", "set")
+        kind = BY_HAND if part.by_hand else kind_of(value)
+        conclusion = part.conclusion or kind.picked
         return cls(kind, value, [0.0] * len(entries(value)), part.exact, conclusion, tuple(part.choices))
 
     def tolerance(self, entry: Any, precision: Precision) -> float:
@@ -57,38 +41,27 @@ class Key:
 
     def matches(self, value: Any, target: Any, band: list[float], precision: Precision) -> list[bool]:
         """Entry by entry, whether a value of the right shape is close enough to a target."""
-        if value == target:
-            return [True] * len(band)
-        if self.kind not in NUMERIC:
-            return [False]
-        found = []
-        for entry, wanted, slack in zip(entries(value), entries(target), band, strict=True):
-            gap = math.inf if entry is None else abs(float(entry - wanted))
-            found.append(gap <= slack or gap <= self.tolerance(wanted, precision) * (1 + 1e-9) + slack)
-        return found
+        return self.kind.matches(self, value, target, band, precision)
+
+    @property
+    def text(self) -> str:
+        """The key exactly, as text that earns full marks when typed. Nothing, if it is marked by hand."""
+        return self.kind.typed(self, self.value)
 
     def to_json(self) -> list[Any]:
-        value = self.value
-        if self.kind in NUMERIC:
-            value = each(lambda entry: entry if type(entry) in (int, float) else str(entry), value)
-        elif self.kind == "set":
-            value = sorted(value)
-        elif self.kind == "expression":
-            value = [value.variables, [[powers, str(factor)] for powers, factor in value.terms.items()]]
-        return [self.kind, value, self.band, self.exact, self.conclusion, self.choices]
+        return [
+            self.kind.name,
+            self.kind.store(self.value),
+            self.band,
+            self.exact,
+            self.conclusion,
+            self.choices,
+        ]
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> "Key":
-        kind, value, band, exact, conclusion, choices = stored
-        if kind in NUMERIC:
-            value = each(lambda entry: from_numeral(entry) if type(entry) is str else entry, value)
-        elif kind == "set":
-            value = frozenset(value)
-        elif kind == "expression":
-            value = Polynomial(
-                tuple(value[0]), {tuple(powers): from_numeral(factor) for powers, factor in value[1]}
-            )
-        return cls(kind, value, band, exact, conclusion, tuple(choices))
+        name, value, band, exact, conclusion, choices = stored
+        return cls(KINDS[name], KINDS[name].load(value), band, exact, conclusion, tuple(choices))
 
 
 @dataclass(slots=True)

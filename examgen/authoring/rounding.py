@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from examgen.authoring.keys import NUMERIC, Key
+from examgen.authoring.keys import Key
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
 from solvers.values import each, entries, is_number, shaped_like
@@ -36,12 +36,12 @@ def bands(
     `written` are steps whose values a student wrote down, perhaps more coarsely than they went on with them.
     """
     graph, written = solution.graph, written or {}
-    names = [name for name in names if keys[name].kind in NUMERIC]
+    names = [name for name in names if keys[name].kind.numeric]
     centres = {name: [float(entry) for entry in entries(solution[name])] for name in names}
     totals = {name: [0.0] * len(centres[name]) for name in names}
     rounded: set[str] = set()
     # Half a unit never changes a decision, so nothing is worked anew on its account.
-    decisions = frozenset(name for name, key in keys.items() if key.kind in ("label", "set"))
+    decisions = frozenset(name for name, key in keys.items() if key.kind.picked)
     # Nor does it move what the student wrote, from which they went on.
     settled = decisions.union(written)
     for source in graph.leading_to(names):
@@ -68,7 +68,7 @@ def worked_with_rounding(
     solution: Solution, keys: Mapping[str, Key], rounds: Callable[[str], bool] = lambda _: True
 ) -> Solution:
     """The solution of a student who rounds each step for which `rounds` holds, and goes on from there."""
-    for name in solution.graph.leading_to([name for name, key in keys.items() if key.kind != "manual"]):
+    for name in solution.graph.leading_to([name for name, key in keys.items() if not key.kind.by_hand]):
         value = solution[name]
         if (
             not (name in keys and keys[name].exact)

@@ -15,7 +15,8 @@ from typing import Any
 from examgen import problems
 from examgen.authoring import Options, ProblemType, Refusal
 from examgen.authoring.drawing import Slot, Standard, draw, examine, issue, standard_of
-from examgen.authoring.keys import Kind, Variant
+from examgen.authoring.keys import Variant
+from examgen.authoring.kinds import BY_HAND, KINDS, Kind
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings
@@ -164,7 +165,7 @@ class Exam:
             part_id = f"{number}{letter if len(slots) > 1 or entry.type != problems.FIXED else ''}"
             levels = (entry.part.get(slot.name, PartSettings()), entry, self.settings)
             precision = _precision(levels, self.printed.get(part_id, ()))
-            parts.append(ExamPart(part_id, slot.name, slot.kind, slot.shape, points, precision))
+            parts.append(ExamPart(part_id, slot.name, KINDS[slot.kind], slot.shape, points, precision))
         tags = [entry.outcome] if isinstance(entry.outcome, str) else entry.outcome
         outcomes = tuple(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
         return ExamProblem(number, kind, options, standard, tuple(parts), pinned, outcomes)
@@ -179,7 +180,7 @@ def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]
             )
     slots = [slot for slot in offered if entry.parts is None or slot.name in entry.parts]
     if entry.working:
-        slots.append(Slot(WORKING_PART, "manual", (), 0))
+        slots.append(Slot(WORKING_PART, BY_HAND.name, (), 0))
     if not 0 < len(slots) <= len(ascii_lowercase):
         raise ExamgenError(f"a problem has 1 to {len(ascii_lowercase)} parts, not {len(slots)}.")
     return slots

@@ -18,7 +18,7 @@ Recipient = tuple[str | int, ...]
 
 def digests(problem: ExamProblem, variant: Variant) -> tuple[int, int]:
     """Of its data and of its answers."""
-    answers = [variant.keys[part.name].to_json()[1] for part in problem.parts if part.kind != "manual"]
+    answers = [variant.keys[part.name].to_json()[1] for part in problem.parts if not part.kind.by_hand]
     return digest((problem.type.name, variant.given)), digest((problem.number, answers))
 
 

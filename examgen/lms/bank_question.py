@@ -6,7 +6,7 @@ from examgen import notation
 from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
-from examgen.lms.gaps import monomials
+from examgen.lms.gaps import is_constant
 from examgen.lms.html import xml_text
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (
@@ -22,7 +22,6 @@ from examgen.record.bank import Banked
 from examgen.typeset.markdown import parse
 from examgen.typeset.model import Block, Heading, Math, Paragraph, Text
 from examgen.wording import page
-from solvers.polynomial import Polynomial
 
 
 def lms_text(exam: Exam, section: str, *arguments: object) -> Markup:
@@ -88,10 +87,8 @@ class BankQuestion:
         """What each of an expression's coefficients multiplies."""
         key = self.key(part)
         return [
-            [Math(notation.tex(Polynomial(key.value.variables, {powers: 1})))]
-            if any(powers)
-            else [xml_text(lms_text(self.exam, "constant"))]
-            for powers in monomials(key)
+            [xml_text(lms_text(self.exam, "constant"))] if is_constant(term) else [Math(notation.tex(term))]
+            for term in key.kind.terms(key)
         ]
 
     def solution(self, parts: list[ExamPart]) -> list[Block]:

@@ -86,8 +86,8 @@ def _canvas_group(record: Record, problem: ExamProblem, size: int, part: ExamPar
 def _moodle_notes(problems: Sequence[ExamProblem]) -> Iterator[str]:
     marks, left_out = [], []
     for problem in problems:
-        gapped = any(part.kind != "manual" for part in problem.parts)
-        by_hand = [part for part in problem.parts if gapped and part.kind == "manual"]
+        gapped = any(not part.kind.by_hand for part in problem.parts)
+        by_hand = [part for part in problem.parts if gapped and part.kind.by_hand]
         marks.append(number(problem.points - sum(part.points for part in by_hand)))
         left_out += [part.id for part in by_hand]
     yield f"Add one random question from each category, with the maximum marks {', '.join(marks)}."

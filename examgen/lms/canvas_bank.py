@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from examgen.authoring.kinds import Boxes
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, ExamPart
 from examgen.exam.paper import digest
@@ -20,7 +21,11 @@ LONGEST_QUESTION = (
 )
 _FIGURES = "figures"
 _RESPONSE = "response1"
-_TYPES = {"label": "multiple_choice_question", "set": "multiple_answers_question", "manual": "essay_question"}
+_TYPES = {
+    Boxes.TICK_ONE: "multiple_choice_question",
+    Boxes.TICK_ALL: "multiple_answers_question",
+    Boxes.SPACE: "essay_question",
+}
 
 Group = tuple[Sequence[Banked], ExamPart]
 """A problem's variants, and the part that is asked."""
@@ -69,7 +74,7 @@ def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, q
     part = asked.part
     item = Element("item", ident=f"{quiz}_{question.code.replace('-', '')}", title=question.name)
     metadata = _nest(item, "itemmetadata/qtimetadata")
-    kind = _TYPES.get(part.kind, "numerical_question")
+    kind = _TYPES.get(part.kind.boxes, "numerical_question")
     for label, entry in ("question_type", kind), ("points_possible", f"{question.problem.points:g}"):
         field = _nest(metadata, "qtimetadatafield")
         _nest(field, "fieldlabel", label)
@@ -89,11 +94,11 @@ def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, q
     _nest(always, "displayfeedback", feedbacktype="Response", linkrefid="general_fb")
     right = SubElement(processing, "respcondition", {"continue": "No"})
     condition = _nest(right, "conditionvar")
-    if part.kind in ("label", "set"):
+    if part.kind.picked:
         _ask_choices(presentation, condition, question, part)
     else:
         _ask_typing(presentation, condition, banked, asked)
-    if part.kind != "manual":
+    if not part.kind.by_hand:
         _nest(right, "setvar", "100", action="Set", varname="SCORE")
     solution = html.blocks(question.solution(question.parts[: question.parts.index(part) + 1]))
     feedback = _nest(item, "itemfeedback", ident="general_fb")
@@ -116,7 +121,7 @@ def _ask_typing(presentation: Element, condition: Element, banked: Banked, asked
 
 def _ask_choices(presentation: Element, condition: Element, question: BankQuestion, part: ExamPart) -> None:
     key, choices = question.key(part), question.choices(part)
-    several = part.kind == "set"
+    several = part.kind.boxes is Boxes.TICK_ALL
     right = (set(map(str, key.value)) or {""}) if several else {key.value}
     if several:
         choices[""] = lms_text(question.exam, "empty set")

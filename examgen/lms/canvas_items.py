@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import WORKING_PART, ExamPart, ExamProblem
 from examgen.lms.bank_question import BankQuestion
 from examgen.lms.gaps import Target, targets
@@ -27,7 +28,7 @@ def usual_part(problem: ExamProblem, sample: Banked) -> ExamPart:
     def merit(part: ExamPart) -> tuple[bool, bool, float]:
         above = problem.type.graph.ancestors.get(part.name, frozenset())
         work = sum(other.points for other in problem.parts if other is part or other.name in above)
-        return part.kind != "manual", not sample.variant.keys[part.name].conclusion, work
+        return not part.kind.by_hand, not sample.variant.keys[part.name].conclusion, work
 
     return max((part for part in reversed(problem.parts) if part.name != WORKING_PART), key=merit)
 
@@ -78,16 +79,16 @@ def _request(question: BankQuestion, part: ExamPart, letter: str, index: int) ->
     """Which number to enter: by its captions if it has any, and by its position."""
     narration, shown = question.narration, question.narration.parts[part.name]
     names: list[Text] = []
-    if part.kind == "expression":
-        blocks, names = question.says("enter coefficient", letter), [question.term_captions(part)[index]]
-    elif part.kind == "matrix":
+    if terms := question.term_captions(part):
+        blocks, names = question.says("enter coefficient", letter), [terms[index]]
+    elif part.kind.boxes is Boxes.GRID:
         row, column = divmod(index, part.shape[1])
         blocks = question.says("enter cell", letter, row + 1, column + 1)
         names = [
             caption(narration, text)
             for text in (*shown.rows[row : row + 1], *shown.columns[column : column + 1])
         ]
-    elif part.kind == "vector" and part.shape[0] > 1:
+    elif part.kind.boxes is Boxes.ROW and part.shape[0] > 1:
         blocks = question.says("enter entry", letter, index + 1)
         names = [caption(narration, text) for text in shown.columns[index : index + 1]]
     else:

@@ -14,7 +14,7 @@ def write_form_titles(path: Path, exam: Exam) -> None:
         f"[Paper] {lms_text(exam, 'form paper')}",
     ]
     for problem in exam.problems:
-        for part in (part for part in problem.parts if part.kind != "manual"):
+        for part in (part for part in problem.parts if not part.kind.by_hand):
             name = lms_text(exam, "form part", problem.number, part.id.lstrip("0123456789"))
             titles.append(f"[Q{part.id}] {name} {lms_text(exam, f'form {part.kind}', *part.shape)}")
     with whole_file(path) as scratch:

@@ -2,17 +2,15 @@
 
 import re
 from fractions import Fraction
-from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from examgen.answers import from_grid
-from examgen.authoring.keys import NUMERIC, Key
+from examgen.authoring.keys import Key
+from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import ExamPart
 from examgen.precision import WORKING
 from solvers.polynomial import Polynomial
-from solvers.values import Number, entries, from_numeral
+from solvers.values import Number, from_numeral
 
-LOWEST_DEGREE_ASKED = 2
 LARGEST_RECOGNISED_DENOMINATOR = 60  # with more, most four-place decimals would be near some fraction
 _DECIMAL = re.compile(r"-?\d{1,15}\.\d{4,15}")
 
@@ -24,24 +22,10 @@ class Target(NamedTuple):
     tolerance: float
 
 
-def monomials(key: Key) -> list[tuple[int, ...]]:
-    """All up to the key's degree, so that the gaps do not show which terms it has."""
-    degree = max([LOWEST_DEGREE_ASKED, *map(sum, key.value.terms)])
-    every = product(range(degree + 1), repeat=len(key.value.variables))
-    return sorted((powers for powers in every if sum(powers) <= degree), key=lambda p: (sum(p), p))[::-1]
-
-
-def numbers_of(key: Key, value: Any) -> list[Number]:
-    """What goes in a part's gaps, row by row, if `value` is the answer. Nothing for choices."""
-    if key.kind == "expression":
-        return [value.coefficient(*powers) for powers in monomials(key)]
-    return entries(value) if key.kind in NUMERIC else []
-
-
 def targets(part: ExamPart, key: Key) -> list[Target]:
     """The marker's tolerance plus the rounding band, but never so wide that 0 passes for another number."""
-    numbers = numbers_of(key, key.value)
-    if key.kind == "expression":
+    numbers = key.kind.gap_numbers(key, key.value)
+    if not key.kind.numeric:
         widths = [0 if WORKING.rounded(number) == number else WORKING.unit(number) for number in numbers]
     else:
         widths = [key.tolerance(n, part.precision) + band for n, band in zip(numbers, key.band, strict=False)]
@@ -51,29 +35,31 @@ def targets(part: ExamPart, key: Key) -> list[Target]:
     ]
 
 
+def is_constant(term: Polynomial) -> bool:
+    return not any(map(any, term.terms))
+
+
 def gap_count(key: Key) -> int:
-    return len(numbers_of(key, key.value)) or 1
+    return len(key.kind.gap_numbers(key, key.value)) or 1
 
 
 def answer_from(part: ExamPart, key: Key, cells: list[str], none: str) -> str:
     """The text to mark, given what stood in a part's gaps. `none` is the choice that means the empty set."""
     if not any(cells):
         return ""
-    if key.kind == "expression":
+    if key.kind.terms(key):
         return _expression(part, key, cells)
-    if key.kind == "set":
-        return "{}" if cells == [none] else f"{{{cells[0].replace(';', ',')}}}"
-    if key.kind in ("vector", "matrix"):
-        across = part.shape[-1]
-        return from_grid([cells[start : start + across] for start in range(0, len(cells), across)], key.kind)
-    return cells[0]
+    if key.kind.boxes is Boxes.TICK_ALL:
+        ticked = [] if cells == [none] else [text.strip() for text in cells[0].split(";")]
+        return key.kind.from_boxes(ticked, part.shape)
+    return key.kind.from_boxes(cells, part.shape)
 
 
 def _expression(part: ExamPart, key: Key, cells: list[str]) -> str:
     terms = []
-    for powers, cell, target in zip(monomials(key), cells, targets(part, key), strict=True):
+    for term, cell, target in zip(key.kind.terms(key), cells, targets(part, key), strict=True):
         if cell not in ("", "0"):
-            monomial = f"*{Polynomial(key.value.variables, {powers: 1})}" * any(powers)
+            monomial = "" if is_constant(term) else f"*{term}"
             terms.append(f"({_unrounded(cell.replace('−', '-'), target)}){monomial}")
     return " + ".join(terms) or "0"
 

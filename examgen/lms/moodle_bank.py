@@ -7,11 +7,12 @@ from fractions import Fraction
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.rounding import UNDEFINED
 from examgen.exam.exam import Exam, ExamPart
 from examgen.files import whole_file
 from examgen.lms.bank_question import BankQuestion, lms_text
-from examgen.lms.gaps import Target, gap_count, numbers_of, targets
+from examgen.lms.gaps import Target, gap_count, targets
 from examgen.lms.html import LmsHtml, Raw, xml_text
 from examgen.marking.soundness import EASY_VALUES
 from examgen.pages.problem_blocks import caption, naming
@@ -54,7 +55,7 @@ def _category(question: BankQuestion, first_code: str) -> Element:
 
 
 def _question(question: BankQuestion) -> Element:
-    gapped = [part for part in question.parts if part.kind != "manual"]
+    gapped = [part for part in question.parts if not part.kind.by_hand]
     element = Element("question", type="cloze" if gapped else "essay")
     SubElement(SubElement(element, "name"), "text").text = question.name
     blocks = question.opening()
@@ -113,14 +114,14 @@ class _Cloze:
 
     def _boxes(self, part: ExamPart) -> list[Block]:
         question = self.question
-        if part.kind == "label":
+        if part.kind.boxes is Boxes.TICK_ONE:
             return [Paragraph([self._choice_gap(part)])]
-        if part.kind == "set":
+        if part.kind.boxes is Boxes.TICK_ALL:
             return [Paragraph(question.words.text("tick all")), Paragraph([self._choice_gap(part)])]
         gaps: list[Text] = [[self._number_gap(part, numerals)] for numerals in self.numerals[part]]
         asked = question.narration.parts[part.name]
         columns = [caption(question.narration, text) for text in asked.columns]
-        if part.kind == "matrix":
+        if part.kind.boxes is Boxes.GRID:
             across = part.shape[1]
             rows = [gaps[start : start + across] for start in range(0, len(gaps), across)]
             if asked.rows:
@@ -128,15 +129,15 @@ class _Cloze:
                 rows = [[name, *row] for name, row in zip(names, rows, strict=True)]
                 columns = columns and [[], *columns]
             return [Table([columns] * bool(columns) + rows, rules="none")]
-        opening = question.says("coefficients") if part.kind == "expression" else []
-        columns = question.term_captions(part) if opening else columns
+        terms = question.term_captions(part)
+        opening, columns = (question.says("coefficients"), terms) if terms else ([], columns)
         starts = range(0, len(gaps), GAPS_ACROSS)
         rows = [cells[start : start + GAPS_ACROSS] for start in starts for cells in (columns, gaps) if cells]
         return [*opening, Table(rows, rules="none")]
 
     def _choice_gap(self, part: ExamPart) -> Raw:
         key, choices = self.question.key(part), self.question.choices(part)
-        if part.kind == "label":
+        if part.kind.boxes is Boxes.TICK_ONE:
             kind, wrong, right = "MULTICHOICE", "%0%", {key.value}
         else:
             # One wrong tick cancels all the right ones, so ticking everything earns nothing.
@@ -175,7 +176,7 @@ class _Cloze:
                 value = None if wrong is None else narration.solution.changed(replaces, wrong)[part.name]
                 if value is None or shape(value) != shape(key.value):
                     continue
-                numbers = numbers_of(key, value)
+                numbers = key.kind.gap_numbers(key, value)
                 if not all(map(math.isfinite, numbers)):
                     continue
             except UNDEFINED:

@@ -1,17 +1,17 @@
 """Marks one problem: against the key, against the student's own earlier answers, and against known mistakes."""
 
-import re
 from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from examgen.answers import Reading, is_date_serial, links_agree, read, show
+from examgen.answers import Reading, links_agree
 from examgen.authoring import ProblemType
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Key, Variant
+from examgen.authoring.kinds import Conventions
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marks import Mark
 from examgen.marking.soundness import Soundness, is_close, is_coarse, judge
-from examgen.marking.working import Working, comparable, near_misses
+from examgen.marking.working import Working, near_misses
 from examgen.precision import WORKING
 
 
@@ -38,19 +38,8 @@ def mark_problem(
 
 def read_answer(exam: Exam, problem: ExamProblem, part: ExamPart, key: Key, typed: str) -> Reading:
     """How the marker reads a text. It uses the key's kind, choices and variables, never its value."""
-    assert key.kind != "manual"
-    choices = None
-    if key.kind == "label":
-        term = problem.type.wording(exam.settings.language, exam.templates).term
-        choices = {choice: [term(choice)] for choice in key.choices}
-    return read(
-        typed,
-        key.kind,
-        variables=key.value.variables if key.kind == "expression" else (),
-        choices=choices,
-        decimal_mark=exam.settings.decimal_mark,
-        evaluated=part.precision.evaluated,
-    )
+    term = problem.type.wording(exam.settings.language, exam.templates).term if key.kind.picked else str
+    return key.kind.read(typed, key, Conventions(term, exam.settings.decimal_mark, part.precision.evaluated))
 
 
 @cache
@@ -74,7 +63,7 @@ class _Marker:
 
     def mark(self, part: ExamPart, typed: str | None, ancestors: Sequence[ExamPart]) -> Mark:
         self.standing[part.name] = Soundness.UNKNOWN
-        if part.kind == "manual":
+        if part.kind.by_hand:
             return Mark(part.id, typed or "", "unreadable", reason="by-hand", review=True)
         if typed is None:
             self.standing[part.name] = Soundness.BLANK
@@ -86,9 +75,9 @@ class _Marker:
             return Mark(part.id, typed, "blank")
         if reading.status == "unreadable":
             return Mark(part.id, typed, "unreadable", reason="doubt", detail=reading.doubt, review=True)
-        if key.kind == "number" and is_date_serial(reading.value, key.value):
-            return Mark(part.id, typed, "unreadable", reason="doubt", detail="date", review=True)
-        mark = self._compare(part, key, typed, comparable(reading.value, key), ancestors)
+        if doubt := key.kind.doubt(key, reading.value, typed):
+            return Mark(part.id, typed, "unreadable", reason="doubt", detail=doubt, review=True)
+        mark = self._compare(part, key, typed, key.kind.comparable(reading.value, key), ancestors)
         if reading.status == "unevaluated":  # compared all the same, as later parts build on it
             return Mark(part.id, typed, "wrong", reason="unevaluated")
         if reading.earlier and not self._links_agree(part, key, reading, mark):
@@ -106,16 +95,9 @@ class _Marker:
     def _compare(
         self, part: ExamPart, key: Key, typed: str, value: Any, ancestors: Sequence[ExamPart]
     ) -> Mark:
-        if (
-            value is None
-            and key.kind == "vector"
-            and re.findall(r"-?[\d.]+", typed) == list(map(show, key.value))
-        ):
-            # The right entries in a form of their own, such as 20x24 for a size.
-            return Mark(part.id, typed, "unreadable", reason="doubt", detail="rows", review=True)
         if value is None:
             self.standing[part.name] = Soundness.UNSOUND
-            return Mark(part.id, typed, "wrong", reason="shape" if key.kind in NUMERIC else "")
+            return Mark(part.id, typed, "wrong", reason="shape" if key.kind.numeric else "")
         right = key.matches(value, key.value, key.band, part.precision)
         if all(right):
             self.standing[part.name] = Soundness.RIGHT
@@ -143,11 +125,13 @@ class _Marker:
         else:
             earned = accepted
             if slipped and expected is not key.value:
-                mark.expected = show(expected)
+                mark.expected = key.kind.typed(key, expected)
         share = self.exam.settings.follow_through if slipped else 1
         mark.points = round(part.points * (sum(right) + share * (sum(earned) - sum(right))) / len(right), 4)
         if any(earned):
             mark.verdict = "partial" if not all(earned) else "follow-through" if slipped else "right"
+        elif credit := key.kind.partial_credit(key, value):
+            mark.verdict, mark.points = "partial", round(part.points * credit, 4)
 
         standing = Soundness.SLIPPED
         if all(accepted):
@@ -172,7 +156,7 @@ class _Marker:
 
     def _may_be_rounding(self, key: Key, value: Any, right: list[bool], answered: Sequence[ExamPart]) -> bool:
         """Whether earlier answers, right as they are, could lead somewhere else than the key."""
-        if key.kind not in NUMERIC or not all(above.precision.is_usual for above in answered):
+        if not key.kind.numeric or not all(above.precision.is_usual for above in answered):
             return True
         return any(
             near and not good for near, good in zip(near_misses(key, value, key.value), right, strict=True)
@@ -187,14 +171,14 @@ class _Marker:
                 mark.review = 2 * standings.count(Soundness.RIGHT) >= len(standings)
                 return
         # With no working that could be read, it may be a guess.
-        if set(standings) == {Soundness.UNKNOWN} and all(above.kind != "manual" for above in ancestors):
+        if set(standings) == {Soundness.UNKNOWN} and all(not above.kind.by_hand for above in ancestors):
             mark.review = True
 
     def _links_agree(self, part: ExamPart, key: Key, reading: Reading, mark: Mark) -> bool:
         target = self.working.written[part.name] if mark.verdict == "follow-through" else key.value
 
         def accepts(link: Any) -> bool:
-            value = comparable(link, key)
+            value = key.kind.comparable(link, key)
             return value is not None and all(key.matches(value, target, key.band, part.precision))
 
         return links_agree(reading, accepts)

@@ -5,25 +5,16 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from examgen.answers import show
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Key, Variant
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.rounding import UNDEFINED, worked_with_rounding
 from examgen.exam.exam import ExamPart, ExamProblem
 from examgen.marking.soundness import EASY_VALUES
-from examgen.precision import WORKING, Rounding
+from examgen.precision import Rounding
 from solvers.graph import Solution
-from solvers.polynomial import Polynomial
-from solvers.values import each, entries, shape, shaped_like
+from solvers.values import shape
 
 Sheet = dict[str, str]
-
-
-def typed_value(value: Any, key: Key, rounding: Rounding = WORKING) -> str:
-    """A value as a student with a calculator writes it."""
-    if key.kind not in NUMERIC or key.exact:
-        return show(value)
-    texts = each(lambda n: show(n) if type(n) is int or rounding.rounded(n) == n else rounding.text(n), value)
-    return str(texts).replace("'", "")
 
 
 class Simulator:
@@ -31,11 +22,11 @@ class Simulator:
         self.problem = problem
         self.keys = variant.keys
         self.rng = rng
-        self.parts = [part for part in problem.parts if part.kind != "manual"]
+        self.parts = [part for part in problem.parts if not part.kind.by_hand]
         self.solution = problem.type.solve_stored(variant.given)
 
     def exact(self) -> Sheet:
-        return {part.id: show(self.keys[part.name].value) for part in self.parts}
+        return {part.id: self.keys[part.name].text for part in self.parts}
 
     def rounding(self, share: float = 1) -> Sheet:
         """Rounds this share of the steps and goes on from the rounded values."""
@@ -59,7 +50,8 @@ class Simulator:
 
     def slipped_text(self, part: ExamPart) -> str:
         """A wrong answer to one part, from which nothing follows."""
-        return typed_value(self._slip(self.keys[part.name]), self.keys[part.name], part.precision.rounding)
+        key = self.keys[part.name]
+        return key.kind.written(key, self._slip(key), part.precision.rounding)
 
     def mistaken(self, name: str) -> Sheet | None:
         """Makes a known mistake; None if it cannot be made here."""
@@ -68,7 +60,7 @@ class Simulator:
         return None if wrong is None else self._write_on(self.solution.changed(replaces, wrong), lambda _: "")
 
     def guessing(self, number: Callable[[], Any]) -> Sheet:
-        return {part.id: show(self._guess(self.keys[part.name], number)) for part in self.parts}
+        return {part.id: self._guess(self.keys[part.name], number) for part in self.parts}
 
     def inventing(self, number: int | None) -> Sheet:
         """Fills the first parts with one easy number, or the identity for None, and works on from them."""
@@ -76,17 +68,19 @@ class Simulator:
         asked = {part.name for part in self.parts}
         for part in self.parts:
             if asked.isdisjoint(solution.graph.ancestors[part.name]):
-                value = self._guess(self.keys[part.name], lambda: Fraction(1 if number is None else number))
-                if number is None and part.kind == "matrix":
+                key = self.keys[part.name]
+                value = key.kind.guess(key, self.rng, lambda: Fraction(1 if number is None else number))
+                if number is None and part.kind.boxes is Boxes.GRID:
                     value = [[Fraction(i == j) for j in range(part.shape[1])] for i in range(part.shape[0])]
                 solution = solution.changed(part.name, value)
-        return self._write_on(solution, lambda key: show(self._guess(key, lambda: Fraction(1))))
+        return self._write_on(solution, lambda key: self._guess(key, lambda: Fraction(1)))
 
     def _write(self, solution: Solution) -> Sheet:
         return {part.id: self._text(solution, part) for part in self.parts}
 
     def _text(self, solution: Solution, part: ExamPart) -> str:
-        return typed_value(solution[part.name], self.keys[part.name], part.precision.rounding)
+        key = self.keys[part.name]
+        return key.kind.written(key, solution[part.name], part.precision.rounding)
 
     def _write_on(self, solution: Solution, when_stuck: Callable[[Key], str]) -> Sheet:
         sheet = {}
@@ -97,32 +91,11 @@ class Simulator:
                 sheet[part.id] = when_stuck(self.keys[part.name])
         return sheet
 
-    def _guess(self, key: Key, number: Callable[[], Any]) -> Any:
-        if key.kind == "label":
-            return self.rng.choice(key.choices)
-        if key.kind == "set":
-            members = [int(member) for member in key.choices] or [1, 2, 3]
-            return frozenset(self.rng.sample(members, self.rng.randint(1, len(members))))
-        if key.kind == "expression":
-            return Polynomial(key.value.variables, {powers: number() for powers in key.value.terms})
-        return each(lambda entry: int(number()) if type(entry) is int else number(), key.value)
+    def _guess(self, key: Key, number: Callable[[], Any]) -> str:
+        return key.kind.typed(key, key.kind.guess(key, self.rng, number))
 
     def _slip(self, key: Key) -> Any:
-        if key.kind == "label":
-            return self.rng.choice([choice for choice in key.choices if choice != key.value])
-        if key.kind == "set":
-            return key.value ^ {int(self.rng.choice(key.choices or ["1"]))}
-        if key.kind == "expression":
-            powers = self.rng.choice(list(key.value.terms))
-            terms = {**key.value.terms, powers: self._slipped_number(key.value.terms[powers])}
-            return Polynomial(key.value.variables, terms)
-        flat = list(entries(key.value))
-        index = self.rng.randrange(len(flat))
-        others = [entry for entry in flat if entry != flat[index]]
-        flat[index] = (
-            self.rng.choice(others) if key.conclusion and others else self._slipped_number(flat[index])
-        )
-        return shaped_like(key.value, flat)
+        return key.kind.slip(key, self.rng, self._slipped_number)
 
     def _slipped_number(self, number: Any) -> Any:
         while True:

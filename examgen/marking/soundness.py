@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 from typing import Any
 
-from examgen.authoring.keys import NUMERIC, Key
+from examgen.authoring.keys import Key
 from examgen.precision import WORKING, Precision, Rounding, round_half_up
 from solvers.values import entries
 
@@ -28,14 +28,13 @@ class Soundness(IntEnum):
 
 def judge(key: Key, value: Any, expected: Any, accepted: list[bool]) -> Soundness:
     """Sound with at most one slip, or one per two entries, if they are not to easy values."""
-    if key.kind == "expression":
-        pairs = _coefficients(value, expected)
+    if pairs := key.kind.coefficients(value, expected):
         accepted = [written == wanted for written, wanted in pairs]
     else:
         pairs = list(zip(entries(value), entries(expected), strict=True))
     wrong = [pair for pair, good in zip(pairs, accepted, strict=True) if not good and pair[0] is not None]
     slips = len(wrong)
-    if key.kind in NUMERIC and not key.conclusion:
+    if key.kind.numeric and not key.conclusion:
         slips -= sum(any(_one_cause(pair, other) for other in wrong[:at]) for at, pair in enumerate(wrong))
     if slips > max(1, len(pairs) // 2):
         return Soundness.UNSOUND
@@ -45,12 +44,6 @@ def judge(key: Key, value: Any, expected: Any, accepted: list[bool]) -> Soundnes
         return Soundness.UNSOUND
     # Beside right entries an easy value is a slip like any other; alone, it may be invented.
     return Soundness.SLIPPED if sum(accepted) >= 2 else Soundness.DOUBTFUL
-
-
-def _coefficients(value: Any, expected: Any) -> list[tuple[Any, Any]]:
-    return [
-        (value.coefficient(*p), expected.coefficient(*p)) for p in value.terms.keys() | expected.terms.keys()
-    ]
 
 
 def _one_cause(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:
@@ -66,22 +59,19 @@ def _one_cause(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:
 
 def is_coarse(key: Key, value: Any, expected: Any, accepted: list[bool]) -> bool:
     """Whether every wrong entry is the expected one, rounded further than the paper allows."""
-    if key.kind == "expression":
-        pairs = _coefficients(value, expected)
-    elif key.kind in NUMERIC:
+    pairs = key.kind.coefficients(value, expected)
+    if key.kind.numeric:
         pairs = [
             (v, e) for v, e, good in zip(entries(value), entries(expected), accepted, strict=True) if not good
         ]
-    else:
-        return False
-    return all(
+    return bool(pairs) and all(
         entry is not None and (entry == wanted or _is_rounding(entry, wanted)) for entry, wanted in pairs
     )
 
 
 def is_close(key: Key, value: Any, expected: Any, accepted: list[bool], precision: Precision) -> bool:
     """Whether every wrong entry misses by so little that a route which the band does not foresee could explain it."""
-    if key.kind not in NUMERIC or not any(key.band):
+    if not key.kind.numeric or not any(key.band):
         return False
     return all(
         good

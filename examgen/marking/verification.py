@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from examgen.authoring.drawing import effort, stream
-from examgen.authoring.keys import NUMERIC, Variant
+from examgen.authoring.keys import Variant
+from examgen.authoring.kinds import Boxes
 from examgen.errors import ExamgenError, blame
 from examgen.exam.exam import Exam
 from examgen.exam.issuing import Taken, draw_distinct
@@ -63,7 +64,7 @@ class Sweep:
             simulator = Simulator(self.problem, variant, stream("simulate", seed))
             self.efforts[seed] = effort(simulator.solution, variant.keys)
             for name, key in variant.keys.items():
-                if key.kind == "label" and len(key.choices) == 2:
+                if key.kind.boxes is Boxes.TICK_ONE and len(key.choices) == 2:
                     self.first_choices[name] += key.value == key.choices[0]
             self._check_wording(variant)
             self._check_honest(simulator, lambda sheet: mark_problem(self.exam, self.problem, variant, sheet))
@@ -97,11 +98,9 @@ class Sweep:
                 result.faults.append(
                     f"a student with {student} scores {mean:.0%}, over {MOST_FOR[student]:.0%}"
                 )
-        numeric = {part.name for part in self.problem.parts if part.kind in (*NUMERIC, "expression")}
+        numeric = {part.name for part in self.problem.parts if not (part.kind.picked or part.kind.by_hand)}
         for part in self.problem.parts:
-            if part.kind in ("label", "set") and numeric.isdisjoint(
-                self.problem.type.graph.ancestors[part.name]
-            ):
+            if part.kind.picked and numeric.isdisjoint(self.problem.type.graph.ancestors[part.name]):
                 result.faults.append(f"{part.name} rests on no numeric part, so it can be guessed")
         return result
 
@@ -120,7 +119,7 @@ class Sweep:
     def _check_honest(self, simulator: Simulator, mark: Callable[[Sheet], list[Mark]]) -> None:
         def losses(sheet: Sheet) -> list[Mark]:
             marks = zip(mark(sheet), self.problem.parts, strict=True)
-            return [m for m, part in marks if part.kind != "manual" and m.points < part.points]
+            return [m for m, part in marks if not part.kind.by_hand and m.points < part.points]
 
         careful = {
             "types the key": simulator.exact(),

@@ -6,22 +6,15 @@ from fractions import Fraction
 from typing import Any
 
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Key, Variant
 from examgen.authoring.rounding import UNDEFINED, bands
 from examgen.exam.exam import ExamPart, ExamProblem
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import entries, shape, shaped_like
+from solvers.values import entries, shaped_like
 
 MOST_BITS = 4096
 NEAR_MISS = 0.05  # rounding moves a key by 1% at most, so nothing further off than this is down to rounding
-
-
-def comparable(value: Any, key: Key) -> Any:
-    """The value in the key's form, or None if it has another shape or is no polynomial."""
-    if key.kind == "expression" and hasattr(value, "polynomial"):
-        return value.polynomial()
-    return value if shape(value) == shape(key.value) else None
 
 
 def near_misses(key: Key, value: Any, target: Any) -> list[bool]:
@@ -60,7 +53,7 @@ class Working:
 
     def write(self, part: ExamPart, value: Any, computed: Any) -> None:
         """Empty cells take the computed value, and counts stay whole numbers."""
-        if part.kind in NUMERIC:
+        if part.kind.numeric:
             flat, model = entries(value), entries(computed)
             if any(entry is None for entry in flat) or int in map(type, model):
                 pairs = zip(flat, model, strict=True)
@@ -84,7 +77,7 @@ class Working:
         """What the written values lead to (the key, if nothing), and which entries are right or match that."""
         key = self.variant.keys[part.name]
         try:
-            target = comparable(self.solution[part.name], key)
+            target = key.kind.comparable(self.solution[part.name], key)
             if target is not None and _is_manageable(target):
                 return target, self._matches(self.solution, part, value, target, right)
         except UNDEFINED:
@@ -102,11 +95,9 @@ class Working:
                 if wrong is None:
                     continue
                 mistaken = self.solution.changed(replaces, wrong, keep=self.written)
-                target = comparable(mistaken[part.name], key)
+                target = key.kind.comparable(mistaken[part.name], key)
                 if target is None or (
-                    key.kind in NUMERIC
-                    and part.precision.is_usual
-                    and not all(near_misses(key, value, target))
+                    key.kind.numeric and part.precision.is_usual and not all(near_misses(key, value, target))
                 ):
                     continue
                 harmless = all(key.matches(target, expected, key.band, part.precision))
@@ -129,7 +120,7 @@ class Working:
                 a or b for a, b in zip(settled, key.matches(value, target, band, part.precision), strict=True)
             ]
 
-        if key.kind not in NUMERIC or key.exact:
+        if not key.kind.numeric or key.exact:
             return within(key.band)
         sizes = [abs(float(entry)) for entry in entries(target)]
         borrowed = [min(band, WIDEST_BAND * size) for band, size in zip(key.band, sizes, strict=True)]

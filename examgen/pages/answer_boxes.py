@@ -1,5 +1,6 @@
 """The boxes that a part's answer is written in. They depend on the part's shape, never on its value."""
 
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import ExamPart
 from examgen.pages.page_text import GAP, PageText
@@ -8,27 +9,30 @@ from examgen.typeset.fitting import text_size
 from examgen.typeset.model import Align, Blank, Block, Paragraph, Styled, Table, Text
 
 HEIGHT = 9.0
-WIDTHS = {"number": 42.0, "label": 55.0, "set": 55.0, "expression": 110.0}
+WIDTHS = {Boxes.NUMBER: 42.0, Boxes.TICK_ALL: 55.0, Boxes.LINE: 110.0}
 MOST_ACROSS = 6
 TICK_BOX = Blank(3.6, 3.6)
 
 
 def answer_boxes(narration: Narration, part: ExamPart, words: PageText) -> list[Block]:
-    if part.kind == "manual":
+    if part.kind.by_hand:
         return []
     label = Styled("bold", [part.id])
     asked = narration.parts[part.name]
-    if asked.choices and part.kind in ("label", "set"):
+    if asked.choices and part.kind.picked:
         choices = [[TICK_BOX, "\u00a0", *caption(narration, choice)] for choice in asked.choices]
         return [
-            _ticks([label, GAP, words.plain("tick one" if part.kind == "label" else "tick all")], choices)
+            _ticks(
+                [label, GAP, words.plain("tick one" if part.kind.boxes is Boxes.TICK_ONE else "tick all")],
+                choices,
+            )
         ]
     if not part.shape:
-        return [Paragraph([label, GAP, Blank(WIDTHS[part.kind], HEIGHT)], "right")]
+        return [Paragraph([label, GAP, Blank(WIDTHS[part.kind.boxes], HEIGHT)], "right")]
 
     across = part.shape[-1]
     columns = [caption(narration, text) for text in asked.columns]
-    if part.kind == "vector":
+    if part.kind.boxes is Boxes.ROW:
         lines = -(-across // MOST_ACROSS)
         each_line = -(-across // lines)
         box: Text = [Blank(_box_width(each_line), HEIGHT)]
@@ -48,7 +52,7 @@ def answer_boxes(narration: Narration, part: ExamPart, words: PageText) -> list[
 def entries_asked(narration: Narration, part: ExamPart, words: PageText) -> list[Block]:
     """What the boxes' captions would say, for a paper whose boxes are on an answer sheet."""
     asked = narration.parts[part.name]
-    lists = {"rows": asked.rows, "columns" if part.kind == "matrix" else "entries": asked.columns}
+    lists = {"rows": asked.rows, "columns" if part.kind.boxes is Boxes.GRID else "entries": asked.columns}
     return [
         Paragraph(
             [

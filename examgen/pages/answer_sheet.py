@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 
 from markupsafe import Markup
 
-from examgen.authoring.keys import NUMERIC, Key
+from examgen.authoring.keys import Key
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper, digest
@@ -60,17 +61,17 @@ def sheets_of(exam: Exam, paper: Paper) -> list[layout.Sheet]:
 
 
 def _request(part: ExamPart, key: Key) -> Request:
-    if part.kind in NUMERIC:
+    if part.kind.numeric:
         return layout.number_boxes(
-            part.id, prod(part.shape), part.shape[1] if part.kind == "matrix" else None
+            part.id, prod(part.shape), part.shape[1] if part.kind.boxes is Boxes.GRID else None
         )
-    if part.kind == "set" and key.choices:
+    if part.kind.boxes is Boxes.TICK_ALL and key.choices:
         return layout.bubble_boxes(part.id, "several choices", len(key.choices) + 1, per_line=8)
-    if part.kind == "label" and key.choices:
+    if part.kind.boxes is Boxes.TICK_ONE and key.choices:
         longest = max(map(len, key.choices))
         per_line = 4 if longest <= 22 else 2 if longest <= 55 else 1
         return layout.bubble_boxes(part.id, "one choice", len(key.choices), per_line)
-    return layout.free_space(part.id, 3 if part.kind == "manual" else 1)
+    return layout.free_space(part.id, 3 if part.kind.by_hand else 1)
 
 
 def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
@@ -101,7 +102,7 @@ def _captions(exam: Exam, narration: Narration, part: ExamPart) -> list[str]:
         return [text if isinstance(text, Markup) else protect(narration.wording.term(text)) for text in texts]
 
     asked = narration.parts[part.name]
-    if part.kind in ("label", "set"):
+    if part.kind.picked:
         return [*markdown(asked.choices), _text(exam, "no members")]
     rows, columns = (1, 1, *part.shape)[-2:]
     if not (asked.rows or asked.columns) and rows * columns > 1:

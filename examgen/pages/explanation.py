@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from examgen.answers import DOUBTS, show
+from examgen.answers import DOUBTS
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
-from examgen.marking.simulation import typed_value
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.grader import Result
@@ -62,14 +61,13 @@ def explain_mark(
     if mark.review and mark.reason not in ("by-hand", "doubt"):
         sentences.append(words("review"))
     why = ("" if language == "zh" else " ").join(sentences)
-    if part.kind == "manual":
+    if part.kind.by_hand:
         return Explained(part, mark, "", "", why)
     key = variant.keys[part.name]
     term = problem.type.wording(exam.settings.language, exam.templates).term
     value = read_answer(exam, problem, part, key, mark.typed).value
-    asked, exactly = typed_value(key.value, key, part.precision.rounding), show(key.value)
-    both = asked if asked == exactly or "/" not in exactly or len(exactly) > 60 else f"{exactly} ≈ {asked}"
-    return Explained(part, mark, "" if value is None else term(_short(show(value))), term(both), why)
+    reading = "" if value is None else term(_short(key.kind.typed(key, value)))
+    return Explained(part, mark, reading, key.kind.stated(key, part.precision.rounding, term), why)
 
 
 def awaiting_review(

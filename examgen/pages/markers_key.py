@@ -3,17 +3,13 @@
 import textwrap
 from collections.abc import Sequence
 
-from examgen.answers import show
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.paper import Paper
 from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, number, page_text
-from examgen.precision import Rounding
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, moved, size_to_fit
 from examgen.typeset.model import Block, Document, Heading, PageBreak, Picture
-from solvers.values import Number, each, entries
 
-LONGEST_EXACT_KEY = 24
 COLUMN, GUTTER, INDENT, LINE = 82.0, 6.0, 9.0, 4.8
 LINE_CHARACTERS = 44
 LINES_PER_COLUMN = 46
@@ -55,29 +51,12 @@ def _problem(exam: Exam, problem: ExamProblem, variant: Variant, words: PageText
     for part in problem.parts:
         items += [Label(0, y, part.id, bold=True), Label(COLUMN, y, number(part.points), 8, "end", grey=0.35)]
         key = variant.keys.get(part.name)
-        if not key or key.kind == "manual":
+        if not key or key.kind.by_hand:
             text = words.plain("by hand")
-        elif key.kind in NUMERIC:
-            text = _numeric_key(key, part.precision.rounding)
         else:
-            text = wording.term(key.value) if key.kind == "label" else show(key.value)
+            text = key.kind.stated(key, part.precision.rounding, wording.term)
         for piece in textwrap.wrap(text, LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False):
-            piece = piece if key and key.kind == "label" else piece.replace("-", "−")
+            piece = piece.replace("-", "−") if part.kind.numeric else piece
             items.append(Label(INDENT, y, piece, size_to_fit(piece, COLUMN - INDENT - 5)))
             y += LINE
     return Drawing(COLUMN, y - LINE + 1.5, items)
-
-
-def _numeric_key(key: Key, rounding: Rounding) -> str:
-    """In decimals as asked, after the fractions if those are short or were asked for."""
-
-    def decimal(entry: Number) -> str:
-        text = rounding.text(entry)
-        return text.rstrip("0").rstrip(".") if "." in text and rounding.rounded(entry) == entry else text
-
-    decimals = str(each(decimal, key.value)).replace("'", "")
-    numbers = entries(key.value)
-    if float in map(type, numbers) or all(rounding.rounded(entry) == entry for entry in numbers):
-        return decimals
-    exact = show(key.value)
-    return exact if key.exact else f"{exact} ≈ {decimals}" if len(exact) <= LONGEST_EXACT_KEY else decimals

@@ -1,6 +1,7 @@
 """The paper that a student is handed."""
 
 from examgen.authoring.keys import Variant
+from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.paper import Paper
 from examgen.pages.answer_boxes import answer_boxes, entries_asked
@@ -62,8 +63,8 @@ def asking_blocks(exam: Exam, problem: ExamProblem, variant: Variant) -> list[Bl
 
 def _room(part: ExamPart, weight: float) -> float:
     """Millimetres to work in. The room beside the boxes counts."""
-    if part.kind == "manual":
+    if part.kind.by_hand:
         return min(150, 25 + 8 * part.points)
-    wanted = min(70, 11 * weight + (0 if part.kind in ("label", "set") else 2))
-    beside = 8 * (part.shape[0] - 1) if part.kind == "matrix" and part.shape[1] <= 3 else 0
+    wanted = min(70, 11 * weight + (0 if part.kind.picked else 2))
+    beside = 8 * (part.shape[0] - 1) if part.kind.boxes is Boxes.GRID and part.shape[1] <= 3 else 0
     return max(6, wanted - beside)

@@ -7,17 +7,16 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from examgen import notation
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Key, Variant
+from examgen.authoring.kinds.labels import label_text
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError
 from examgen.exam.exam import RECENT_NARRATIONS, WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.pages.page_text import PageText, page_text
-from examgen.precision import Rounding
-from examgen.text import protect
+from examgen.precision import WORKING, Rounding
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
-from solvers.values import each, entries, shape
+from solvers.values import entries
 
 
 @contextmanager
@@ -33,13 +32,9 @@ def narrated(narration: Narration, markdown: str) -> list[Block]:
     return parse(markdown, narration.figure, narration.wording.term)
 
 
-def _label(narration: Narration, text: str) -> str:
-    return "−" + text[1:] if text[:1] == "-" and text[1:].isdigit() else narration.wording.term(text)
-
-
 def caption(narration: Narration, text: str) -> Text:
     """A row's or column's caption, or a choice."""
-    return inline(text) if isinstance(text, Markup) else [_label(narration, text)]
+    return inline(text) if isinstance(text, Markup) else [label_text(text, narration.wording.term)]
 
 
 @lru_cache(maxsize=RECENT_NARRATIONS)
@@ -61,7 +56,7 @@ def all_evaluated(exam: Exam) -> bool:
 
 def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | None, evaluated: bool) -> str:
     """What a part asks beyond the instructions, which state `usual` and whether all is to be `evaluated`."""
-    if key.kind not in NUMERIC or all(type(entry) is int for entry in entries(key.value)):
+    if not key.kind.numeric or all(type(entry) is int for entry in entries(key.value)):
         return ""
     notes = [words.plain("evaluated")] * (part.precision.evaluated and not evaluated)
     if key.exact:
@@ -91,19 +86,11 @@ def prompt_blocks(
     return blocks
 
 
-def key_markdown(narration: Narration, key: Key, words: PageText) -> Markup:
-    """A key on one line: exactly, and as a decimal too where that differs."""
-    if key.kind == "manual":
+def key_markdown(narration: Narration, key: Key, words: PageText, rounding: Rounding = WORKING) -> Markup:
+    """State a key on one line."""
+    if key.kind.by_hand:
         return words.markdown("by hand")
-    if key.kind == "label":
-        return Markup(protect(_label(narration, key.value)))
-    value = key.value[0] if shape(key.value) == (1,) else key.value
-    write = notation.point if len(shape(value)) == 1 else notation.tex
-    exact = write(value)
-    if key.kind not in NUMERIC or key.exact or "frac" not in exact:
-        return Markup(f"${exact}$")
-    rounded = write(each(notation.dec, value))
-    return Markup(rf"${exact} \approx {rounded}$")
+    return key.kind.stated_markdown(key, rounding, narration.wording.term)
 
 
 def working_blocks(
@@ -120,10 +107,9 @@ def working_blocks(
             blocks += [Heading(words.text("step"), 3), *working]
             continue
         prompt = prompt_blocks(narration, asked[name], words, points=points)
-        if variant.keys[name].kind != "manual":
-            working.append(
-                Paragraph(words.text("answer", key_markdown(narration, variant.keys[name], words)))
-            )
+        if not variant.keys[name].kind.by_hand:
+            key = key_markdown(narration, variant.keys[name], words, asked[name].precision.rounding)
+            working.append(Paragraph(words.text("answer", key)))
         blocks += [replace(block, shaded=True) if isinstance(block, Paragraph) else block for block in prompt]
         blocks += working
     return blocks

@@ -106,7 +106,7 @@ def _missed(problem: ExamProblem, result: Result) -> list[str]:
         part.name
         for part in problem.parts
         if problem.type.name != problems.FIXED
-        and part.kind != "manual"
+        and not part.kind.by_hand
         and part.id in marks
         and marks[part.id].points < part.points
     ]

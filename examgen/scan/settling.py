@@ -7,8 +7,9 @@ must look: they must if another plausible reading would change any mark of the p
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from examgen.answers import from_grid, read
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.answers import read
+from examgen.authoring.keys import Key, Variant
+from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import mark_problem
 from examgen.scan.handwriting import Reading
@@ -53,7 +54,7 @@ def settle(
                     unlike_key.append((part, index, reading.odds[reading.text]))
 
     # The trials changed one box at a time, and may have lacked a sheet. Follow-through may rest on more than that.
-    unseen = {part.name for part in problem.parts if part.id not in boxes and part.kind != "manual"}
+    unseen = {part.name for part in problem.parts if part.id not in boxes and not part.kind.by_hand}
     unsettled = {part.name for part in parts if answers[part.id].doubtful}
     graph = problem.type.graph
     for part, index, chance in unlike_key:
@@ -67,31 +68,22 @@ def settle(
 
 
 def _is_boxed(key: Key, readings: Sequence[Reading]) -> bool:
-    return key.kind in NUMERIC and len(readings) == len(key.band)
+    return key.kind.numeric and len(readings) == len(key.band)
 
 
 def _likeliest(part: ExamPart, key: Key, readings: Sequence[Reading]) -> Answer:
     flawed = {index for index, reading in enumerate(readings) if reading.flaw}
     if _is_boxed(key, readings):
-        return Answer(_grid_text(part, [reading.text for reading in readings]), flawed)
-    if key.kind not in ("label", "set") or len(readings) < len(key.choices) or not key.choices:
+        return Answer(key.kind.from_boxes([reading.text for reading in readings], part.shape), flawed)
+    if not key.kind.picked or len(readings) < len(key.choices) or not key.choices:
         return Answer("", flawed)
     filled = [index for index, reading in enumerate(readings) if reading.text]
     if not filled:  # The student may have ringed or underlined the printed text instead.
         return Answer("", flawed or set(range(len(readings))))
     chosen = [key.choices[index] for index in filled if index < len(key.choices)]
-    if len(filled) > 1 and (key.kind == "label" or len(chosen) < len(filled)):
+    if len(filled) > 1 and (key.kind.boxes is Boxes.TICK_ONE or len(chosen) < len(filled)):
         return Answer("", flawed | set(filled))
-    return Answer(chosen[0] if key.kind == "label" else f"{{{', '.join(chosen)}}}", flawed)
-
-
-def _grid_text(part: ExamPart, cells: list[str]) -> str:
-    if not any(cells):
-        return ""
-    if part.kind == "matrix":
-        across = part.shape[1]
-        return from_grid([cells[start : start + across] for start in range(0, len(cells), across)], "matrix")
-    return from_grid([cells], "vector" if part.kind == "vector" else "number")
+    return Answer(key.kind.from_boxes(chosen, part.shape), flawed)
 
 
 def _matches_key(part: ExamPart, key: Key, readings: Sequence[Reading]) -> list[bool]:
@@ -116,7 +108,7 @@ class _Trial:
             if chance < (0.01 if is_key else CHANCE_OF_GAIN):
                 break
             cells[index] = text
-            points = self._points({**self.texts, part.id: _grid_text(part, cells)})
+            points = self._points({**self.texts, part.id: part.kind.from_boxes(cells, part.shape)})
             losing += chance * (points != self.points)
             if losing > CHANCE_OF_LOSS or any(
                 new > old for new, old in zip(points, self.points, strict=True)

@@ -6,15 +6,16 @@ Of a key, only what the printed paper shows is used here: its kind, shape, choic
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import g
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
-from examgen.answers import DOUBTS, from_grid, show, to_grid
-from examgen.authoring.keys import NUMERIC, Variant
+from examgen.answers import DOUBTS
+from examgen.authoring.keys import Variant
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
@@ -30,11 +31,9 @@ from examgen.pages.problem_blocks import (
 )
 from examgen.typeset.model import Heading
 from examgen.web.words import html, line_html, t
-from solvers.values import each, from_numeral
 
 LONGEST_ANSWER = 20_000
 EMPTY_SET = "{}"
-SHOWN_FIGURES = 7
 
 
 @dataclass(frozen=True)
@@ -47,15 +46,18 @@ class Field:
 
     def cells(self, typed: str) -> list[list[str]] | None:
         """None unless the part has a grid, and the text fits it."""
-        if self.part.kind not in ("vector", "matrix"):
+        part = self.part
+        texts = part.kind.to_boxes(typed, part.shape) if part.shape else None
+        if texts is None:
             return None
-        return to_grid(typed, self.part.kind, *(1, *self.part.shape)[-2:])
+        return [texts[start : start + part.shape[-1]] for start in range(0, len(texts), part.shape[-1])]
 
     def ticked(self, typed: str) -> list[str] | None:
         """None unless the part has choices, and the text picks from them."""
-        members = typed.removeprefix("{").removesuffix("}").split(", ")
-        picked = members if self.part.kind == "set" and typed != EMPTY_SET else [typed]
-        return picked if self.choices and set(picked) <= {*self.choices, "", EMPTY_SET} else None
+        picked = self.part.kind.to_boxes(typed, self.part.shape) if typed else [""]
+        if not self.choices or picked is None or not set(picked) <= {*self.choices, ""}:
+            return None
+        return picked or [EMPTY_SET]
 
 
 class Asked(NamedTuple):
@@ -93,14 +95,14 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True)
 
 
 def _field(narration: Narration, part: ExamPart, prompt: Markup) -> Field:
-    if part.kind == "manual":
+    if part.kind.by_hand:
         return Field(part, prompt)
 
     def captions(texts: Iterable[str]) -> list[Markup]:
         return [line_html(caption(narration, text)) for text in texts]
 
     asked = narration.parts[part.name]
-    choices = asked.choices if part.kind in ("label", "set") else ()
+    choices = asked.choices if part.kind.picked else ()
     labelled = dict(zip(map(str, choices), captions(choices), strict=True))
     return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled)
 
@@ -117,19 +119,13 @@ def _typed(part: ExamPart, values: list[str]) -> str:
     filled = [text for value in values if (text := value.replace("\r\n", "\n").strip())]
     if not filled:
         return ""
-    if (
-        part.kind in ("vector", "matrix")
-        and len(values) == math.prod(part.shape)
-        and not (len(values) == 1 and filled[0].startswith("["))
-    ):
-        across = part.shape[-1]
-        return from_grid(
-            [values[start : start + across] for start in range(0, len(values), across)], part.kind
-        )
+    is_whole_text = len(values) == 1 and filled[0].startswith("[")
+    if part.shape and len(values) == math.prod(part.shape) and not is_whole_text:
+        return part.kind.from_boxes(values, part.shape)
     if len(values) == 1:
         return filled[0]
-    if part.kind == "set":  # tick-boxes, after an empty field
-        return f"{{{', '.join(member for member in filled if member != EMPTY_SET)}}}"
+    if part.kind.boxes is Boxes.TICK_ALL:  # tick-boxes, after an empty field
+        return part.kind.from_boxes([member for member in filled if member != EMPTY_SET], part.shape)
     raise BadRequest
 
 
@@ -143,29 +139,18 @@ def previews(exam: Exam, variants: Sequence[Variant], answers: Mapping[str, str]
 
 
 def _preview(exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, typed: str) -> Preview:
-    if part.kind == "manual":
+    if part.kind.by_hand:
         return Preview("read" if typed else "blank")
-    reading = read_answer(exam, problem, part, variant.keys[part.name], typed)
+    key = variant.keys[part.name]
+    reading = read_answer(exam, problem, part, key, typed)
     if reading.status == "blank":
         return Preview("blank")
     if reading.status == "unreadable":
         return Preview("unreadable", DOUBTS[reading.doubt].get(g.language, DOUBTS[reading.doubt]["en"]))
     if reading.status == "unevaluated":
         return Preview("unreadable", t("unevaluated").unescape())
-    if part.kind == "label":
-        shown = problem.type.wording(exam.settings.language, exam.templates).term(reading.value)
-    elif part.kind in NUMERIC:
-        shown = str(each(_entry, reading.value)).replace("'", "").replace("-", "−")
-    else:
-        shown = show(reading.value)
-    return Preview("read", f"{t('read as').unescape()} {shown}")
-
-
-def _entry(value: Any) -> str:
-    """A decimal stays one. A fraction comes with its value, which shows a misplaced bracket."""
-    if value is None:
-        return "□"
-    exactly, decimal = show(value), f"{float(value):.{SHOWN_FIGURES}g}"
-    if isinstance(value, float) or "/" not in exactly:
-        return decimal if isinstance(value, float) else exactly
-    return decimal if value == from_numeral(decimal) else f"{exactly} ≈ {decimal}"
+    term = problem.type.wording(exam.settings.language, exam.templates).term
+    shown = key.kind.echo(key, reading.value, term)
+    return Preview(
+        "read", f"{t('read as').unescape()} {shown.replace('-', '−') if key.kind.numeric else shown}"
+    )

@@ -1,0 +1,35 @@
+"""The kinds of answer. A new one is a subclass of `Kind` in a module here, listed in `KINDS`."""
+
+from typing import Any
+
+from examgen.authoring.kinds.by_hand import BY_HAND
+from examgen.authoring.kinds.kind import Boxes, Conventions, Kind
+from examgen.authoring.kinds.labels import LABEL, SET
+from examgen.authoring.kinds.numbers import MATRIX, NUMBER, VECTOR
+from examgen.authoring.kinds.polynomials import EXPRESSION
+
+__all__ = ["BY_HAND", "KINDS", "Boxes", "Conventions", "Kind", "kind_of"]
+
+KINDS: dict[str, Kind] = {
+    kind.name: kind
+    for kind in (
+        NUMBER,
+        VECTOR,
+        MATRIX,
+        LABEL,
+        SET,
+        EXPRESSION,
+        BY_HAND,
+    )
+}
+"""By the name that the record stores."""
+
+
+def kind_of(value: Any) -> Kind:
+    """Find the kind of a step's value."""
+    for kind in KINDS.values():
+        if kind.holds(value):
+            return kind
+    raise TypeError(
+        f"a part must be a number, a vector or matrix (lists), a str, a frozenset or a Polynomial, not {value!r}"
+    )
