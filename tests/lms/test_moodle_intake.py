@@ -6,6 +6,7 @@ import pytest
 import examgen
 from examgen import ExamgenError
 from examgen.authoring.keys import Key
+from examgen.authoring.kinds import KINDS
 from examgen.exam.exam import ExamPart
 from examgen.exam.student import Student
 from examgen.lms.gaps import answer_from
@@ -175,5 +176,5 @@ def test_lateness_goes_by_moodles_time(tmp_path):
     ],
 )
 def test_rounded_coefficients_stand_for_fractions(cells, text):
-    key = Key("expression", Polynomial(("x",), {(2,): Fraction(-1, 101), (1,): Fraction(2)}), [0.0])
+    key = Key(KINDS["expression"], Polynomial(("x",), {(2,): Fraction(-1, 101), (1,): Fraction(2)}), [0.0])
     assert answer_from(ExamPart("1a", "g", "expression", (), 1, Precision()), key, cells, "") == text

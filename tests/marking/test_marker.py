@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from examgen.authoring.keys import Key
+from examgen.authoring.kinds import KINDS
 from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from examgen.precision import Precision, Rounding
@@ -177,7 +178,7 @@ def test_after_a_slip_the_band_is_that_of_the_written_value(places, impurity, sc
 
 
 def test_a_count_may_be_rounded_only_as_the_paper_asks():
-    count, two_figures = Key("number", 1216, [0.0]), Precision(printed=(Rounding(None, 2),))
+    count, two_figures = Key(KINDS["number"], 1216, [0.0]), Precision(printed=(Rounding(None, 2),))
     assert [count.matches(n, 1216, [0.0], two_figures) for n in (1200, 1300)] == [[True], [False]]
     assert count.matches(1215, 1216, [0.0], Precision()) == [False]
 
