@@ -65,10 +65,11 @@ def effort(solution: Solution, keys: dict[str, Key]) -> int:
     steps = solution.graph.leading_to([name for name, key in keys.items() if not key.kind.by_hand])
     values = (solution[name] for name in steps)
     numbers = (n for v in values for n in (v.terms.values() if hasattr(v, "terms") else numbers_in(v)))
-    return sum(map(_digits, numbers))
+    return sum(map(digits, numbers))
 
 
-def _digits(number: Any) -> int:
+def digits(number: Any) -> int:
+    """Count the digits that a student writes for a number."""
     if type(number) is not float and number.denominator == 1:
         return len(str(abs(number.numerator)))
     return len(f"{abs(float(number)):.4f}".rstrip("0")) - 1 if abs(number) > 0.1 else 5

@@ -1,0 +1,33 @@
+"""The estimated minutes of an exam's problems and parts."""
+
+from examgen.authoring.keys import Variant
+from examgen.authoring.workload import part_minutes
+from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
+from examgen.problems import FIXED
+from solvers.graph import Solution
+
+# Where no graph shows the work, its points are the only measure of it.
+MINUTES_PER_WRITTEN_POINT = 1.5
+MINUTES_PER_SHORT_POINT = 0.7
+MINUTES_TO_CHOOSE = 1.0
+
+
+def minutes_by_part(exam: Exam, problem: ExamProblem, solution: Solution) -> dict[str, float]:
+    """Estimate each part by its name. A teacher's own `minutes` are shared in the same proportions."""
+    entry = exam.settings.problem[problem.number - 1]
+    parts = [part for part in problem.parts if part.name != WORKING_PART]
+    with problem.type.running():
+        minutes = part_minutes(solution, [part.name for part in parts])
+    for part in parts:
+        if part.kind.by_hand:
+            minutes[part.name] += MINUTES_PER_WRITTEN_POINT * part.points
+        elif problem.type.name == FIXED:
+            minutes[part.name] += (
+                MINUTES_TO_CHOOSE if part.kind.picked else MINUTES_PER_SHORT_POINT * part.points
+            )
+    scale = entry.minutes / sum(minutes.values()) if entry.minutes else 1
+    return {name: share * scale for name, share in minutes.items()}
+
+
+def problem_minutes(exam: Exam, problem: ExamProblem, variant: Variant) -> float:
+    return sum(minutes_by_part(exam, problem, problem.type.solve_stored(variant.given)).values())
