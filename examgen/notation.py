@@ -10,11 +10,12 @@ from markupsafe import Markup
 
 from examgen.precision import WORKING, decimal_text
 from solvers.polynomial import Polynomial
-from solvers.values import Number, entries, from_numeral, is_number
+from solvers.values import Number, entries, from_numeral, is_number, shape
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
 _GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu", "sigma"}
+_END_OF_RESULT = re.compile(r"\s*(?:\$|\\\\|,\s*\\q?quad|\\end\{aligned)")
 
 Style = Callable[[Any], str]
 
@@ -186,6 +187,24 @@ def symbol(name: str) -> Markup:
 def symbols(name: str, count: int, start: int = 1) -> list[Markup]:
     """`x_1`, `x_2`, …"""
     return [symbol(f"{name}{index}") for index in range(start, start + count)]
+
+
+def shows_result(working: str, value: Any) -> bool:
+    """Whether the working already gives this value as a result: whole, row by row, or entry by entry."""
+    if isinstance(value, str):
+        return f"**{value}**" in working
+    results = [piece.lstrip() for piece in working.replace(r"\approx", "=").split("=")[1:]]
+
+    def is_shown(item: Any) -> bool:
+        forms = [tex(item), dec(item)]
+        if len(shape(item)) == 1:
+            forms += [point(item), point(map(dec, item))]
+        if any(r.startswith(form) and _END_OF_RESULT.match(r, len(form)) for form in forms for r in results):
+            return True
+        return isinstance(item, list) and all(map(is_shown, item))
+
+    writable = isinstance(value, frozenset | Polynomial) or all(map(is_number, entries(value)))
+    return writable and is_shown(value)
 
 
 FILTERS = {f.__name__: f for f in (tex, frac, dec, par, squared, signed, point, equals, plus, times, symbol)}

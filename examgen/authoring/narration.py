@@ -1,28 +1,50 @@
-"""One variant in words: its question, prompts, worked solution and feedback, as Markdown."""
+"""One variant in words: its question, prompts, hints, worked solution, rubric and feedback, as Markdown."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from string import digits
+from typing import Any, NamedTuple
 
 from examgen.authoring.contract import Part, ProblemType
 from examgen.errors import ExamgenError, suggestion
 from examgen.figures import Figure
 from examgen.wording import Filled, Wording
 
+_RUBRIC_ITEM = re.compile(r"- *(\d+) *% *[:：] *(\S.*)")
+
+
+class RubricItem(NamedTuple):
+    text: str
+    """Markdown."""
+    share: float
+    """Of the points for the working. A rubric's shares add up to 1."""
+
 
 class Narration:
-    def __init__(self, problem: ProblemType, wording: Wording, given: Mapping[str, Any]) -> None:
+    """Without `formulas`, the question and the prompts are worded for a closed-book exam."""
+
+    def __init__(
+        self, problem: ProblemType, wording: Wording, given: Mapping[str, Any], formulas: bool = True
+    ) -> None:
         self.problem = problem
         self.wording = wording
+        self.given = given
+        self.formulas = formulas
         self.solution = problem.solve_stored(given)
         with problem.running():
             self.parts: dict[str, Part] = {part.name: part for part in problem.parts_of(self.solution)}
 
     @cached_property
+    def with_formulas(self) -> "Narration":
+        """The same variant as a solution words it, even where its paper is closed-book."""
+        return self if self.formulas else Narration(self.problem, self.wording, self.given)
+
+    @cached_property
     def _solved(self) -> Filled:
         with self.problem.running():
             self.solution.steps()
-        return self.wording.fill(self.solution)
+        return self.wording.fill({"formulas": True, **self.solution})
 
     @cached_property
     def _unsolved(self) -> Filled:
@@ -31,7 +53,8 @@ class Narration:
         hidden = set(self.parts).union(*(graph.descendants.get(name, ()) for name in self.parts))
         names = {*self.problem.given.model_fields, *graph.steps} - hidden
         with self.problem.running():
-            return self.wording.fill({name: self.solution[name] for name in names})
+            values = {name: self.solution[name] for name in names}
+        return self.wording.fill({"formulas": self.formulas, **values})
 
     def title(self) -> str:
         return self._unsolved("title")
@@ -42,9 +65,27 @@ class Narration:
     def prompt(self, part: str) -> str:
         return self._unsolved(f"ask {part}")
 
+    def hint(self, part: str) -> str:
+        """A nudge towards one part, or "" if the type has none. Like a prompt, it cannot see any answer."""
+        sections = (f"hint {name}" for name in (part, part.rstrip(digits).rstrip("_")))
+        return next((self._unsolved(section) for section in sections if self.wording.has(section)), "")
+
     def working(self, part: str) -> str:
-        """How one part is worked. In the order of `parts`, these are the whole solution, and its hints."""
+        """How one part is worked. In the order of `parts`, these are the whole solution."""
         return self._solved(f"solve {part}")
+
+    def rubric(self) -> list[RubricItem]:
+        """The type's starting rubric for marking the working by hand. It is empty if the type offers none."""
+        if not self.wording.has("rubric"):
+            return []
+        lines = [line.strip() for line in self._unsolved("rubric").splitlines() if line.strip()]
+        found = [match for line in lines if (match := _RUBRIC_ITEM.fullmatch(line))]
+        if len(found) < len(lines) or sum(int(match[1]) for match in found) != 100:
+            raise ExamgenError(
+                f"{self.wording.files[0]}: each line under '# rubric' must read like '- 40%: Shows the sums', "
+                "and the shares must add up to 100%."
+            )
+        return [RubricItem(match[2], int(match[1]) / 100) for match in found]
 
     def feedback(self, mistake: str) -> str:
         return self._solved(f"mistake {mistake}")
