@@ -74,8 +74,8 @@ class Section:
 
 
 @lru_cache(maxsize=RECENT_NARRATIONS)
-def _narration(problem: ProblemType, wording: Wording, given: str) -> Narration:
-    return Narration(problem, wording, json.loads(given))
+def _narration(problem: ProblemType, wording: Wording, given: str, formulas: bool) -> Narration:
+    return Narration(problem, wording, json.loads(given), formulas)
 
 
 class Exam:
@@ -129,7 +129,7 @@ class Exam:
 
     def narrate(self, problem: ExamProblem, variant: Variant, language: str | None = None) -> Narration:
         wording = problem.type.wording(language or self.settings.language, self.templates)
-        return _narration(problem.type, wording, json.dumps(variant.given))
+        return _narration(problem.type, wording, json.dumps(variant.given), self.settings.formulas)
 
     def _check_languages(self) -> None:
         if self.templates and not self.templates.is_dir():
@@ -157,7 +157,10 @@ class Exam:
             data = validated(kind.given, given, kind.name, ProblemSettings.model_fields)
             with kind.running():
                 candidate = examine(kind, data, kind.solve(data))
-                standard, pinned = candidate.standard, issue(candidate)
+                pinned = issue(candidate)
+            # An issued exam keeps its weights, whatever the type's are today.
+            if not standard or [s[:3] for s in standard.slots] != [s[:3] for s in candidate.standard.slots]:
+                standard = candidate.standard
         standard = standard or standard_of(kind, options)
         slots = _chosen_slots(standard.slots, entry)
         parts = []

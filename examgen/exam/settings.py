@@ -90,6 +90,8 @@ class Settings(PrecisionSettings):
     preamble: str | None = None
     """A file of LaTeX for the LaTeX engine. Paths are relative to the exam file."""
     templates: str | None = None
+    formulas: bool = True
+    """False for a closed-book exam: questions state their conventions, but not the formulas under test."""
     answer_sheets: bool = False
 
     cover: bool = False

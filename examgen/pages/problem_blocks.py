@@ -12,8 +12,10 @@ from examgen.authoring.kinds.labels import label_text
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError
 from examgen.exam.exam import RECENT_NARRATIONS, WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.notation import shows_result
 from examgen.pages.page_text import PageText, page_text
 from examgen.precision import WORKING, Rounding
+from examgen.text import protect
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
 from solvers.values import entries
@@ -93,21 +95,31 @@ def key_markdown(narration: Narration, key: Key, words: PageText, rounding: Roun
     return key.kind.stated_markdown(key, rounding, narration.wording.term)
 
 
+def _needs_answer_line(narration: Narration, part: ExamPart, key: Key, working: str) -> bool:
+    """Whether the working leaves the key unstated, or states it to other digits than the part asks for."""
+    if key.kind.by_hand:
+        return False
+    value = protect(narration.wording.term(key.value)) if isinstance(key.value, str) else key.value
+    return part.precision.rounding != WORKING or not shows_result(working, value)
+
+
 def working_blocks(
     narration: Narration, parts: Sequence[ExamPart], variant: Variant, words: PageText, points: bool = True
 ) -> list[Block]:
     """Every step up to the last part that is asked, since later working rests on the unasked ones too."""
+    narration = narration.with_formulas
     asked = {part.name: part for part in parts}
     names = list(narration.parts)
     last = max((at for at, name in enumerate(names) if name in asked), default=-1)
     blocks: list[Block] = []
     for name in names[: last + 1]:
-        working = narrated(narration, narration.working(name))
+        worked = narration.working(name)
+        working = narrated(narration, worked)
         if name not in asked:
             blocks += [Heading(words.text("step"), 3), *working]
             continue
         prompt = prompt_blocks(narration, asked[name], words, points=points)
-        if not variant.keys[name].kind.by_hand:
+        if _needs_answer_line(narration, asked[name], variant.keys[name], worked):
             key = key_markdown(narration, variant.keys[name], words, asked[name].precision.rounding)
             working.append(Paragraph(words.text("answer", key)))
         blocks += [replace(block, shaded=True) if isinstance(block, Paragraph) else block for block in prompt]
@@ -119,6 +131,6 @@ def solution_blocks(exam: Exam, problem: ExamProblem, variant: Variant, language
     """The question again, then its worked solution."""
     words = page_text(language, exam.templates)
     with naming(problem):
-        narration = exam.narrate(problem, variant, language)
+        narration = exam.narrate(problem, variant, language).with_formulas
         question = question_blocks(narration, words, problem.number, words.points(problem.points))
         return question + working_blocks(narration, problem.parts, variant, words)
