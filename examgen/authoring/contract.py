@@ -40,6 +40,13 @@ class Options(Strict):
             return self
         return self.model_copy(update={"story": Random(seed).choice(self.choices("story"))})
 
+    def as_issued(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
+        """The options that draw more variants of an issued problem, given the shape of each of its parts.
+
+        Override this when a default changes, so that a late student gets the problem that the others had.
+        """
+        return self
+
 
 @dataclass(frozen=True)
 class Part:
@@ -58,6 +65,8 @@ class Part:
     """Easy to guess, so it scores only with sound working. Labels and sets always are."""
     by_hand: bool = False
     """Marked by a person; it needs no step."""
+    optional: bool = False
+    """Asked only where the exam file names it, in `parts` or `part.NAME`."""
 
 
 def labels(pattern: str, count: int, start: int = 1) -> list[str]:

@@ -37,7 +37,8 @@ class Slot(NamedTuple):
     kind: str
     """Its kind's name."""
     shape: tuple[int, ...]
-    weight: float
+    weight: float | None
+    """None if the part is asked only where the exam file names it."""
 
 
 class Standard(NamedTuple):
@@ -90,7 +91,10 @@ def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate
     for name, key in keys.items():
         if lacking := key.kind.fault(key):
             raise ExamgenError(f"{problem.source}: the part {name!r} needs {lacking}.")
-    slots = tuple(Slot(p.name, keys[p.name].kind.name, shape(keys[p.name].value), p.weight) for p in parts)
+    slots = tuple(
+        Slot(p.name, keys[p.name].kind.name, shape(keys[p.name].value), None if p.optional else p.weight)
+        for p in parts
+    )
     size = str([_size(value) for value in vars(given).values()])
     return Candidate(given, solution, keys, Standard(slots, size, effort(solution, keys)))
 

@@ -152,6 +152,8 @@ class Exam:
             values, given = {}, values
         options = validated(kind.options, values, kind.name, ProblemSettings.model_fields)
         options = options.with_story(f"{self.settings.seed}/{number}")
+        if standard:
+            options = options.as_issued({slot.name: slot.shape for slot in standard.slots})
         pinned = None
         if given is not None:
             data = validated(kind.given, given, kind.name, ProblemSettings.model_fields)
@@ -181,7 +183,8 @@ def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]
             raise ExamgenError(
                 f"it has no part {name!r}.{suggestion(name, names)} Its parts: {', '.join(names)}."
             )
-    slots = [slot for slot in offered if entry.parts is None or slot.name in entry.parts]
+    usual = [slot.name for slot in offered if slot.weight is not None or slot.name in entry.part]
+    slots = [slot for slot in offered if slot.name in (entry.parts or usual)]
     if entry.working:
         slots.append(Slot(WORKING_PART, BY_HAND.name, (), 0))
     if not 0 < len(slots) <= len(ascii_lowercase):
@@ -200,7 +203,7 @@ def _points(slots: Sequence[Slot], entry: ProblemSettings) -> list[float]:
         raise ExamgenError(
             f"the points set for its parts add up to {taken:g}, which does not fit its {taken + left:g}."
         )
-    shares = iter(_share(left, [slot.weight for slot in others]))
+    shares = iter(_share(left, [1 if slot.weight is None else slot.weight for slot in others]))
     return [settled[slot.name] if slot.name in settled else next(shares) for slot in slots]
 
 
