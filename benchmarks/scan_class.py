@@ -4,14 +4,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pypdfium2
+import zxingcpp
 
 from benchmarks.scan_handwriting import DOTS_PER_MM, Hand
 from examgen.answers import from_grid, show
 from examgen.marking.simulation import Simulator
-from examgen.pages.answer_sheet import answer_sheets, sheets_of
+from examgen.output.paper_files import paper_path
 from examgen.pages.answer_sheet_layout import BUBBLE_RADIUS, bubble_centre
-from examgen.pages.page_text import exam_document
-from examgen.typeset.pdf import to_pdf
+from examgen.pages.page_layout import Layout, PageCode
+from examgen.record.connection import Record
+from examgen.record.layouts import layouts
 
 NEAR_MISSES = ("digit", "sign", "point")
 
@@ -82,27 +84,41 @@ def answers_of(exam, paper, rng):
     return written
 
 
-def blank_pages(exam, paper, engine="typst"):
-    document = exam_document(exam, answer_sheets(exam, paper), "", exam.settings.language)
-    with pypdfium2.PdfDocument(to_pdf(document, engine)) as pdf:
+def printed_sides(folder, paper):
+    """Each side of the paper's PDF as a picture, with the layouts of the pages on it, from the left."""
+    with Record(folder) as record:
+        name, stored = layouts(record, paper.code).popitem()
+    pages = Layout.load(name, stored).pages
+    with pypdfium2.PdfDocument(paper_path(folder, paper)) as pdf:
         scale = DOTS_PER_MM * 25.4 / 72
-        return [np.array(page.render(scale=scale, grayscale=True).to_pil().convert("L")) for page in pdf]
+        sides = [np.array(side.render(scale=scale, grayscale=True).to_pil().convert("L")) for side in pdf]
+    for side in sides:
+        shown = []
+        for half in np.array_split(side, 2 if side.shape[1] > side.shape[0] else 1, axis=1):
+            for found in zxingcpp.read_barcodes(np.ascontiguousarray(half[-25 * DOTS_PER_MM :])):
+                shown.append((half, pages[PageCode.parse(found.text).number - 1]))
+        yield side, shown
 
 
-def filled_pages(exam, paper, written, digits, rng, engine="typst"):
-    pages = blank_pages(exam, paper, engine)
-    for page, sheet in zip(pages, sheets_of(exam, paper), strict=True):
-        hand = Hand(page, digits, rng)
-        for panel in sheet:
-            if answer := written.get(panel.part):
-                for index, (box, cell) in enumerate(zip(panel.boxes, answer.cells, strict=True)):
-                    if cell:
-                        _fill(hand, box, cell, answer.slips.get(index))
-    return pages
+def filled_pages(folder, paper, written, digits, rng):
+    """The sides of an issued paper, with `written` in the boxes of its pages or of its answer sheets."""
+    sides = []
+    for side, shown in printed_sides(folder, paper):
+        sides.append(side)
+        for picture, page in shown:
+            hand = Hand(picture, digits, rng)
+            for panel in page.panels:
+                if answer := written.get(panel.part):
+                    for index, (box, cell) in enumerate(zip(panel.boxes, answer.cells, strict=False)):
+                        if cell:
+                            _fill(hand, box, cell, answer.slips.get(index), panel.style)
+    return sides
 
 
-def _fill(hand, box, cell, slip):
-    if cell == "x":
+def _fill(hand, box, cell, slip, style):
+    if style == "ticks":
+        hand.tick(box)
+    elif style == "bubbles":
         hand.fill_bubble(bubble_centre(box), BUBBLE_RADIUS)
     elif slip == "crossed out":
         hand.cross_out(*hand.write(cell, box))

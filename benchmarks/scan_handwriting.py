@@ -65,6 +65,13 @@ class Hand:
         grain = cv2.resize(self.rng.uniform(0.7, 1, (20, 8)), (80, 80))
         self._press(ink * grain, *(round(at * DOTS_PER_MM) - 40 for at in centre))
 
+    def tick(self, box):
+        ink = np.zeros((120, 120), np.uint8)
+        stroke = np.array([(-16, -2), (-4, 13), (26, -27)]) * self.rng.uniform(0.85, 1.2) + 60
+        stroke += self.rng.uniform(-3, 3, 2)
+        cv2.polylines(ink, [np.int32(stroke)], False, 255, self.pen, cv2.LINE_AA)
+        self._press(ink, *(round(at * DOTS_PER_MM) - 60 for at in box.centre))
+
     def _press(self, ink, left, top):
         patch = self.page[top : top + ink.shape[0], left : left + ink.shape[1]]
         patch[:] = patch * (1 - self.darkness * ink / 255)

@@ -15,9 +15,11 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.files import write_whole
 from examgen.pages.markers_key import key_document
+from examgen.pages.page_layout import Layout
 from examgen.pages.page_text import exam_document
 from examgen.pages.paper import asking_blocks, paper_document
 from examgen.pages.problem_blocks import naming, solution_blocks
+from examgen.pages.script import stamp
 from examgen.pages.solutions import solution_document, solution_language
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Document, Paragraph
@@ -54,13 +56,16 @@ def write_papers(
     jobs: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
     links: Mapping[str, str] | None = None,
+    keep_layouts: Callable[[dict[str, Layout]], None] | None = None,
 ) -> None:
-    """Each paper and its solution, whole or not at all. `links` holds private addresses by paper code."""
+    """Each paper and its solution, whole or not at all. `links` and the layouts go by paper code."""
     job = _Job(exam, folder, engine, links or {})
     done = 0
     batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
-    for count in in_workers(_write_batch, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
-        done += count
+    for layouts in in_workers(_write_batch, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
+        done += len(layouts)
+        if keep_layouts:
+            keep_layouts(layouts)
         if progress:
             progress("Writing papers and solutions", done, len(papers))
 
@@ -108,10 +113,11 @@ def collector_paused() -> Iterator[None]:
 
 
 @collector_paused()
-def _write_batch(job: _Job, papers: Sequence[Paper]) -> int:
+def _write_batch(job: _Job, papers: Sequence[Paper]) -> dict[str, Layout]:
     def question_paper(paper: Paper) -> Document:
         return paper_document(job.exam, paper, job.links.get(paper.code, ""))
 
+    layouts = {}
     # Never in one TeX run, whose documents share their fonts and other resources.
     for path_of, document_of in (
         (paper_path, question_paper),
@@ -121,8 +127,11 @@ def _write_batch(job: _Job, papers: Sequence[Paper]) -> int:
             path = path_of(job.folder, paper)
             if result.tex:
                 write_whole(path.with_suffix(".tex"), result.tex.encode())
-            write_whole(path, result.pdf)
-    return len(papers)
+            pdf = result.pdf
+            if path_of is paper_path:
+                pdf, layouts[paper.code] = stamp(job.exam, paper, pdf)
+            write_whole(path, pdf)
+    return layouts
 
 
 def _typeset_each(

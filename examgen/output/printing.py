@@ -10,11 +10,14 @@ from examgen.exam.paper import Paper, digest, stem_of
 from examgen.files import write_whole
 from examgen.output.paper_files import write_papers
 from examgen.output.print_files import StoredPapers, write_print_files
+from examgen.pages.page_layout import Layout
 from examgen.pages.paper import paper_document
+from examgen.pages.script import stamp
 from examgen.pages.solutions import case_document, solution_document
 from examgen.progress import Progress
 from examgen.record import papers
 from examgen.record.connection import Record
+from examgen.record.layouts import add_layout
 from examgen.record.links import paper_links
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.pdf import to_pdf
@@ -68,7 +71,12 @@ def print_papers(
         noted = done
         progress(task, done, total)
 
-    write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links)
+    def keep_layouts(layouts: dict[str, Layout]) -> None:
+        with record.transaction():
+            for code, layout in layouts.items():
+                add_layout(record, code, layout.name, layout.stored())
+
+    write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links, keep_layouts)
     written = [folder / "papers", folder / "solutions"] if stale else []
     record.set_fact("engine", engine)
     return len(stale), written + write_print_files(record, engine, jobs)
@@ -80,5 +88,5 @@ def print_case(problem: ProblemType, given: Given, out: Path, language: str, eng
 
 def print_preview(exam: Exam, out: Path, engine: str) -> None:
     paper = Paper(PREVIEW_CODE, 1, None, first_attempts(exam, ("preview",)))
-    documents = paper_document(exam, paper), solution_document(exam, paper)
-    join_pdfs((BytesIO(to_pdf(document, engine)) for document in documents), out)
+    asked, _ = stamp(exam, paper, to_pdf(paper_document(exam, paper), engine))
+    join_pdfs(map(BytesIO, (asked, to_pdf(solution_document(exam, paper), engine))), out)

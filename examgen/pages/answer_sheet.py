@@ -1,10 +1,9 @@
-"""The answer sheets of one paper: what they ask for, the code that names them, and their printed form."""
+"""The answer sheets of one paper: what they ask for, and their printed form."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
-from typing import NamedTuple, Self
 
 from markupsafe import Markup
 
@@ -12,86 +11,65 @@ from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
-from examgen.exam.paper import Paper, digest
+from examgen.exam.paper import Paper
 from examgen.pages import answer_sheet_layout as layout
-from examgen.pages.answer_sheet_layout import Area, Panel, Request
-from examgen.record.connection import to_json
+from examgen.pages.answer_sheet_layout import Grid, Request
+from examgen.pages.cover import is_sealed, seal
+from examgen.pages.page_layout import Area, Panel
+from examgen.pages.page_text import page_text
 from examgen.text import protect, restore
 from examgen.typeset import model
-from examgen.typeset.figures.drawing import Anchor, Circle, Item, Label, Pen, qr_code, rectangle, size_to_fit
+from examgen.typeset.figures.drawing import Anchor, Circle, Item, Label, Pen, rectangle, size_to_fit
 from examgen.wording import page
 
 _OUTLINE = Pen(layout.OUTLINE_WIDTH)
-_HEADER = Area(24, 11, 130, 25)
-
-
-class SheetCode(NamedTuple):
-    """What the QR code says. `exam` and `boxes` are digests, so neither gives anything away."""
-
-    exam: str
-    paper: str
-    number: int
-    boxes: str
-
-    def __str__(self) -> str:
-        return f"EG:{self.exam}:{self.paper}:{self.number}:{self.boxes}"
-
-    @classmethod
-    def of(cls, exam: Exam, paper: Paper, number: int, sheet: layout.Sheet) -> Self:
-        # The teacher's own questions stay out: their givens hold their answers, which may be corrected later.
-        drawn = [
-            v.given for problem, v in zip(exam.problems, paper.variants, strict=True) if not problem.pinned
-        ]
-        issue = to_json([paper.student and paper.student.id, drawn])
-        places = [(panel.part, [f"{x:.1f}" for box in panel.boxes for x in box.centre]) for panel in sheet]
-        return cls(f"{digest(issue) % 16**8:08X}", paper.code, number, f"{digest(places) % 16**6:06X}")
-
-    @classmethod
-    def parse(cls, text: str) -> Self | None:
-        match = re.fullmatch(r"EG:([0-9A-F]{8}):([0-9A-Z]{5}):([1-9][0-9]{0,2}):([0-9A-F]{6})", text)
-        return cls(match[1], match[2], int(match[3]), match[4]) if match else None
+_BUBBLES_PER_LINE = ((2, 8), (6, 6), (22, 4), (55, 2))  # By the most characters in a choice.
 
 
 def sheets_of(exam: Exam, paper: Paper) -> list[layout.Sheet]:
     """The working has no panel: it stays on the paper itself."""
-    return layout.lay_out(
+    requests = (
         [_request(part, variant.keys[part.name]) for part in problem.parts if part.name != WORKING_PART]
         for problem, variant in zip(exam.problems, paper.variants, strict=True)
     )
+    return layout.lay_out(requests, _grids(exam))
+
+
+def _grids(exam: Exam) -> tuple[Grid, Grid]:
+    return layout.grids(*model.PAPER_SIZES[exam.settings.paper], is_sealed(exam))
 
 
 def _request(part: ExamPart, key: Key) -> Request:
     if part.kind.numeric:
-        return layout.number_boxes(
-            part.id, prod(part.shape), part.shape[1] if part.kind.boxes is Boxes.GRID else None
-        )
-    if part.kind.boxes is Boxes.TICK_ALL and key.choices:
-        return layout.bubble_boxes(part.id, "several choices", len(key.choices) + 1, per_line=8)
-    if part.kind.boxes is Boxes.TICK_ONE and key.choices:
+        columns = part.shape[1] if part.kind.boxes is Boxes.GRID else None
+        return layout.number_boxes(part.id, prod(part.shape), columns)
+    if part.kind.picked and key.choices:
         longest = max(map(len, key.choices))
-        per_line = 4 if longest <= 22 else 2 if longest <= 55 else 1
-        return layout.bubble_boxes(part.id, "one choice", len(key.choices), per_line)
-    return layout.free_space(part.id, 3 if part.kind.by_hand else 1)
+        per_line = next((count for most, count in _BUBBLES_PER_LINE if longest <= most), 1)
+        return layout.bubble_boxes(part.id, len(key.choices) + (part.kind.boxes is Boxes.TICK_ALL), per_line)
+    return layout.free_space(part.id, 50) if part.kind.by_hand else layout.free_space(part.id, 15, per_line=2)
 
 
 def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
-    """The pages to append to the paper."""
-    sheets = sheets_of(exam, paper)
+    """The pages to append to the paper, from an odd page on."""
+    sheets, grids = sheets_of(exam, paper), _grids(exam)
     captions: dict[str, list[str]] = {}
     for problem, variant in zip(exam.problems, paper.variants, strict=True):
         narration = exam.narrate(problem, variant)
         for part in problem.parts:
             if part.name != WORKING_PART:
                 captions[part.id] = _captions(exam, narration, part)
+    words = page_text(exam.settings.language, exam.templates)
+    strips = seal(exam, paper, words) if is_sealed(exam) else ([], [])
     return [
         model.Sheet(
             [
-                *_frame(SheetCode.of(exam, paper, number, sheet)),
-                *_header(exam, paper, number, len(sheets)),
+                *strips[index % 2],
+                *_header(exam, paper, index + 1, len(sheets), grids[index % 2].body),
                 *(item for panel in sheet for item in _panel(panel, captions[panel.part])),
             ]
         )
-        for number, sheet in enumerate(sheets, 1)
+        for index, sheet in enumerate(sheets)
     ]
 
 
@@ -123,25 +101,21 @@ def _fitted(x: float, y: float, text: str, size: float, width: float, bold: bool
     return Label(x, y, text, size_to_fit(text, width * (0.9 if bold else 1), size), bold=bold)
 
 
-def _frame(code: SheetCode) -> Iterator[Item]:
-    for mark in layout.CORNER_MARKS:
-        yield rectangle(mark.left, mark.top, mark.width, mark.height, None, fill=0)
-    yield qr_code(layout.QR_CODE.left, layout.QR_CODE.top, layout.QR_CODE.width, str(code))
-
-
-def _header(exam: Exam, paper: Paper, number: int, count: int) -> Iterator[Item]:
-    heading = _text(exam, "heading", number=number, count=count)
-    student = (
-        f"{paper.student.name}   {paper.student.id}".strip() if paper.student else _text(exam, "name line")
+def _header(exam: Exam, paper: Paper, number: int, count: int, body: Area) -> Iterator[Item]:
+    heading = (
+        f"{_text(exam, 'heading', number=number, count=count)}  ·  {_text(exam, 'paper', code=paper.code)}"
     )
-    left, top, width = _HEADER.left, _HEADER.top, _HEADER.width
-    yield _fitted(left, top + 5, exam.settings.title, 13, width, bold=True)
-    yield _fitted(left, top + 12, f"{heading}  ·  {_text(exam, 'paper', code=paper.code)}", 10.5, width)
-    yield _fitted(left, top + 21, student, 11, width)
+    left, half = body.left + Grid.clearance, body.width / 2 - 4
+    yield _fitted(left, 18.5, exam.settings.title, 13, 2 * half, bold=True)
+    yield _fitted(left, 25, heading, 10.5, half)
+    if not is_sealed(exam):
+        student = paper.student
+        owner = f"{student.name}   {student.id}".strip() if student else _text(exam, "name line")
+        yield _fitted(left + half + 3, 25, owner, 11, half)
     lines = _text(exam, "instructions").splitlines()
-    step = min(4.2, 12.6 / max(len(lines), 1))
+    step = min(3.8, 11.4 / max(len(lines), 1))
     for index, line in enumerate(lines):
-        yield _fitted(layout.BODY.left + 2, 42.5 + index * step, line, 2.1 * step, layout.BODY.width - 10)
+        yield _fitted(left, 30.4 + index * step, line, 2.2 * step, 2 * half)
 
 
 def _caption(x: float, y: float, markdown: str, size: float, width: float, anchor: Anchor) -> Label:
@@ -151,14 +125,15 @@ def _caption(x: float, y: float, markdown: str, size: float, width: float, ancho
 
 def _panel(panel: Panel, captions: Sequence[str]) -> Iterator[Item]:
     for index, box in enumerate(panel.boxes):
-        yield Label(
-            box.left, layout.caption_baseline(box) + 0.8, panel.part, 8 if index else 10, bold=not index
-        )
+        if not index:
+            yield Label(box.left, box.top - 1.6, panel.part, 10, bold=True)
+        elif panel.style == "numbers":
+            yield Label(box.left, box.top - 1.6, panel.part, 8)
         yield rectangle(box.left, box.top, box.width, box.height, _OUTLINE)
     for box, caption in zip(panel.boxes, captions, strict=False):
-        if panel.style in ("one choice", "several choices"):
+        if panel.style == "bubbles":
             x, y = layout.bubble_centre(box)
             yield Circle(x, y, layout.BUBBLE_RADIUS, _OUTLINE)
             yield _caption(box.left + box.height, y + 1.1, caption, 10, box.width - box.height - 1.5, "start")
         elif caption and panel.style == "numbers":
-            yield _caption(box.right, layout.caption_baseline(box), caption, 8.5, box.width - 8, "end")
+            yield _caption(box.right, box.top - 2.4, caption, 8.5, box.width - 8, "end")

@@ -1,69 +1,23 @@
-"""Where everything is on an answer sheet. The printer and the reader both take their positions from here.
-
-Lengths are millimetres from the top left corner of the page. All of it fits on both A4 and US Letter.
-"""
+"""Places each part's boxes on answer sheets. Lengths are millimetres from the top left corner of the page."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import ceil
-from typing import Literal
 
+from examgen.pages.page_layout import Area, Panel, Style
 
-@dataclass(frozen=True)
-class Area:
-    left: float
-    top: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.left + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.top + self.height
-
-    @property
-    def centre(self) -> tuple[float, float]:
-        return self.left + self.width / 2, self.top + self.height / 2
-
-    @property
-    def corners(self) -> list[tuple[float, float]]:
-        """Clockwise from the top left."""
-        return [
-            (self.left, self.top),
-            (self.right, self.top),
-            (self.right, self.bottom),
-            (self.left, self.bottom),
-        ]
-
-    def overlaps(self, other: "Area") -> bool:
-        across = self.left < other.right and other.left < self.right
-        return across and self.top < other.bottom and other.top < self.bottom
-
-    def grown(self, by: float) -> "Area":
-        return Area(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
-
-
-PAGE = Area(0, 0, 210, 279)
-CORNER_MARKS = tuple(Area(x - 3, y - 3, 6, 6) for x, y in Area(15, 14, 180, 252).corners)
-QR_CODE = Area(161, 11, 25, 25)
-BODY = Area(11, 56, 192, 204)
 OUTLINE_WIDTH = 0.3
 BUBBLE_RADIUS = 2.2
 
-_CAPTION_HEIGHT = 4.0
-_BOX_HEIGHT = 10.0
-_CLEARANCE = 2.0  # White around each box, where writing that overflows is noticed.
-_GUTTER = 4.0  # Sets a part's boxes apart from the next part's.
-_ROW_HEIGHT = _CAPTION_HEIGHT + _BOX_HEIGHT + 2 * _CLEARANCE
-_MOST_ROWS = int(BODY.height // _ROW_HEIGHT)
+_NUMBER_HEIGHT = 19.0  # Nine in ten stacked fractions are under 17 mm.
+_LOWEST_NUMBER_HEIGHT = 12.0
+_BUBBLE_HEIGHT = 8.0
 _USUAL_COLUMNS = 4
 _MOST_COLUMNS = 6
+_SHORTEST_BODY = 218.0  # On US Letter.
 
-Style = Literal["numbers", "one choice", "several choices", "free"]
+Sheet = tuple[Panel, ...]
 
 
 @dataclass(frozen=True)
@@ -75,94 +29,98 @@ class Request:
     count: int
     across: int
     per_line: int
-    lines_high: int = 1
+    box_height: float
 
     @property
     def rows(self) -> int:
         return ceil(self.count / self.across)
 
 
-def free_space(part: str, lines_high: int) -> Request:
-    return Request(part, "free", 1, 1, 1, lines_high)
+@dataclass(frozen=True)
+class Grid:
+    """The part of a page that boxes may take, and the white between them."""
+
+    body: Area
+    caption: float = 3.5
+    clearance: float = 1.5
+    gutter: float = 2.0
+    """Sets a part's boxes apart from the next part's."""
+
+    def panel(self, request: Request, left: float, top: float) -> Panel:
+        height = self.caption + request.box_height + 2 * self.clearance
+        area = Area(left, top, request.across * self.body.width / request.per_line, request.rows * height)
+        width = (area.width - self.gutter) / request.across
+        places = (divmod(index, request.across) for index in range(request.count))
+        cells = (
+            Area(left + column * width, top + row * height + self.caption, width, height - self.caption)
+            for row, column in places
+        )
+        return Panel(request.part, request.style, area, tuple(cell.grown(-self.clearance) for cell in cells))
+
+    def placed(self, requests: Sequence[Request], top: float, earlier: Sheet = ()) -> Sheet:
+        """Add as many as fit below `top`, each as high and then as far left as it can be after the last."""
+        body, panels = self.body, list(earlier)
+        for request in requests:
+            last = panels[-1].area if panels else Area(body.left, top, 0, 0)
+            tops = {last.top, *(panel.area.bottom for panel in panels)}
+            lefts = {body.left, *(panel.area.right for panel in panels)}
+            for y, x in sorted(at for at in product(tops, lefts) if at >= (last.top, last.left)):
+                panel = self.panel(request, x, y)
+                inner = panel.area.grown(-0.01)
+                fits = inner.right < body.right and inner.bottom < body.bottom
+                if fits and not any(inner.overlaps(other.area) for other in reversed(panels)):
+                    panels.append(panel)
+                    break
+            else:
+                break
+        return tuple(panels)
+
+
+_BETWEEN_ROWS = Grid.caption + 2 * Grid.clearance
+
+
+def free_space(part: str, height: float, per_line: int = 1) -> Request:
+    return Request(part, "free", 1, 1, per_line, height)
 
 
 def number_boxes(part: str, count: int, columns: int | None = None) -> Request:
     """A matrix keeps its `columns`; a vector runs on over as many rows as it needs."""
     across = columns or min(count, _USUAL_COLUMNS)
-    return _or_free_space(Request(part, "numbers", count, across, max(across, _USUAL_COLUMNS)))
+    height = min(_NUMBER_HEIGHT, _SHORTEST_BODY // ceil(count / across) - _BETWEEN_ROWS)
+    if across > _MOST_COLUMNS or height < _LOWEST_NUMBER_HEIGHT:
+        return free_space(part, 100)
+    return Request(part, "numbers", count, across, max(across, _USUAL_COLUMNS), height)
 
 
-def bubble_boxes(part: str, style: Style, count: int, per_line: int) -> Request:
-    return _or_free_space(Request(part, style, count, min(count, per_line), per_line))
-
-
-def _or_free_space(request: Request) -> Request:
-    too_narrow = request.style == "numbers" and request.across > _MOST_COLUMNS
-    return free_space(request.part, _MOST_ROWS // 2) if too_narrow or request.rows > _MOST_ROWS else request
-
-
-@dataclass(frozen=True)
-class Panel:
-    """One part's place: its boxes in reading order, each with room for a caption above it."""
-
-    part: str
-    style: Style
-    area: Area
-    boxes: tuple[Area, ...]
-
-
-Sheet = tuple[Panel, ...]
-
-
-def caption_baseline(box: Area) -> float:
-    return box.top - _CLEARANCE - 1.5
+def bubble_boxes(part: str, count: int, per_line: int) -> Request:
+    request = Request(part, "bubbles", count, min(count, per_line), per_line, _BUBBLE_HEIGHT)
+    fits = request.rows * (_BUBBLE_HEIGHT + _BETWEEN_ROWS) <= _SHORTEST_BODY
+    return request if fits else free_space(part, _NUMBER_HEIGHT)
 
 
 def bubble_centre(box: Area) -> tuple[float, float]:
     return box.left + box.height / 2, box.top + box.height / 2
 
 
-def lay_out(problems: Iterable[Sequence[Request]]) -> list[Sheet]:
+def grids(width: float, height: float, sealed: bool) -> tuple[Grid, Grid]:
+    """For a sheet's front and its back. A sealed strip lies on the left of one and the right of the other."""
+    inner, outer = 29 if sealed else 11, 11
+    front, back = (Area(left, 40, width - inner - outer, height - 61) for left in (inner - 1, outer))
+    return Grid(front), Grid(back)
+
+
+def lay_out(problems: Iterable[Sequence[Request]], sides: tuple[Grid, Grid]) -> list[Sheet]:
     """Place each problem's panels in order. Only a problem that is too long for any sheet is split."""
     sheets: list[Sheet] = []
     for requests in problems:
         if sheets:
-            panels = _placed(requests, max(panel.area.bottom for panel in sheets[-1]))
-            if len(panels) == len(requests):
-                sheets[-1] += panels
+            grid = sides[(len(sheets) - 1) % 2]
+            panels = grid.placed(requests, grid.body.top, sheets[-1])
+            if len(panels) == len(sheets[-1]) + len(requests):
+                sheets[-1] = panels
                 continue
         while requests:
-            sheets.append(_placed(requests, BODY.top))
+            grid = sides[len(sheets) % 2]
+            sheets.append(grid.placed(requests, grid.body.top))
             requests = requests[len(sheets[-1]) :]
     return sheets
-
-
-def _placed(requests: Sequence[Request], top: float) -> Sheet:
-    """As many as fit below `top`, each as high and then as far left as it can be without preceding the last."""
-    panels: list[Panel] = []
-    for request in requests:
-        last = panels[-1].area if panels else Area(BODY.left, top, 0, 0)
-        tops = {last.top, *(panel.area.bottom for panel in panels)}
-        lefts = {BODY.left, *(panel.area.right for panel in panels)}
-        for y, x in sorted(product(tops, lefts)):
-            panel = _panel(request, x, y)
-            inner = panel.area.grown(-0.01)
-            fits = inner.right < BODY.right and inner.bottom < BODY.bottom and (y, x) >= (last.top, last.left)
-            if fits and not any(inner.overlaps(other.area) for other in panels):
-                panels.append(panel)
-                break
-        else:
-            break
-    return tuple(panels)
-
-
-def _panel(request: Request, left: float, top: float) -> Panel:
-    height = _ROW_HEIGHT * request.lines_high
-    area = Area(left, top, request.across * BODY.width / request.per_line, request.rows * height)
-    width = (area.width - _GUTTER) / request.across
-    places = (divmod(index, request.across) for index in range(request.count))
-    cells = (
-        Area(left + column * width, top + row * height + _CAPTION_HEIGHT, width, height - _CAPTION_HEIGHT)
-        for row, column in places
-    )
-    return Panel(request.part, request.style, area, tuple(cell.grown(-_CLEARANCE) for cell in cells))

@@ -1,30 +1,25 @@
-"""From a skewed, shadowed picture to an upright, evenly lit sheet on which the layout's positions hold."""
+"""From a skewed, shadowed picture to an upright, evenly lit page on which the layout's positions hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import product
 
 import cv2
 import numpy as np
-import zxingcpp
 from numpy.typing import NDArray
 
-from examgen.pages.answer_sheet_layout import CORNER_MARKS, OUTLINE_WIDTH, PAGE, QR_CODE, Area
+from examgen.pages.answer_sheet_layout import OUTLINE_WIDTH
+from examgen.pages.page_layout import Area, Frame
 from examgen.scan.pictures import Pixels
 
 Points = NDArray[np.float32]
 
 PIXELS_PER_MM = 8
+OUTLINE_REACH = 0.6  # How far a blurred outline spreads to either side, in millimetres.
 _DRIFT_MM = 2.0  # How far curled paper may move a box from where the corner marks put it.
-_OUTLINE_MATCH = 0.3
-_QR_ONLY = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
-
-
-@dataclass(frozen=True)
-class FoundCode:
-    text: str
-    corners: Points
+_CODE_MISS_MM = 2.5  # How far the right marks may put the QR code from where it is.
+_FOURTH_MARK_MM = 0.7  # Three marks cannot undo perspective, so they must fit this much better than four.
+_MOST_VIEWS = 6
 
 
 def in_pixels(millimetres: float) -> int:
@@ -32,9 +27,13 @@ def in_pixels(millimetres: float) -> int:
 
 
 def window(area: Area) -> tuple[slice, slice]:
-    """The index of an area in an upright sheet."""
-    top, left = in_pixels(area.top), in_pixels(area.left)
+    """The index of an area in an upright page."""
+    top, left = max(in_pixels(area.top), 0), max(in_pixels(area.left), 0)
     return slice(top, top + in_pixels(area.height)), slice(left, left + in_pixels(area.width))
+
+
+def darkness(view: Pixels, area: Area) -> NDArray[np.float32]:
+    return (1 - view[window(area)] / 255).astype(np.float32)
 
 
 def evenly_lit(pixels: Pixels) -> Pixels:
@@ -49,50 +48,39 @@ def is_empty(lit: Pixels) -> bool:
     return bool(np.count_nonzero(lit < 190) < lit.size / 5000)
 
 
-def find_codes(lit: Pixels) -> list[FoundCode]:
-    for scale, attempt in _code_attempts(lit):
-        if found := zxingcpp.read_barcodes(attempt, formats=_QR_ONLY):
-            return [FoundCode(code.text, _corners(code.position) / scale) for code in found]
-    return []
+def upright_views(lit: Pixels, code: Points, frame: Frame) -> Iterator[Pixels]:
+    """The page as four corner marks place it, or three: a staple may have taken one. The likeliest first.
 
-
-def _code_attempts(lit: Pixels) -> Iterator[tuple[float, Pixels]]:
-    yield 1, lit
-    yield 1, np.asarray(cv2.GaussianBlur(lit, (0, 0), 1.2))
-    sharpened = cv2.addWeighted(lit, 2.5, cv2.GaussianBlur(lit, (0, 0), 2.5), -1.5, 0)
-    yield 1.5, np.asarray(cv2.resize(sharpened, None, fx=1.5, fy=1.5, interpolation=cv2.INTER_CUBIC))
-
-
-def _corners(position: zxingcpp.Position) -> Points:
-    corners = position.top_left, position.top_right, position.bottom_right, position.bottom_left
-    return np.array([(corner.x, corner.y) for corner in corners], np.float32)
-
-
-def upright_views(lit: Pixels, code: FoundCode) -> Iterator[Pixels]:
-    """The sheet as its four corner marks place it, then as any three do: a staple may have taken one."""
-    marks = _corner_marks(lit, code)
-    size = in_pixels(PAGE.width), in_pixels(PAGE.height)
-    for chosen in (*combinations(marks, 4), *combinations(marks, 3)):
-        seen = np.array([marks[mark] for mark in chosen], np.float32)
-        printed = np.array([mark.centre for mark in chosen], np.float32) * PIXELS_PER_MM - 0.5
-        if len(chosen) == 4:
+    A filled tick box or the facing page's mark may pass for a mark. The right ones put the QR code in its place.
+    """
+    fits = []
+    for chosen in product(*([*squares, None] for squares in _possible_marks(lit, code, frame))):
+        pairs = [(at, mark.centre) for at, mark in zip(chosen, frame.marks, strict=True) if at is not None]
+        if len(pairs) < 3:
+            continue
+        seen, printed = np.array(pairs, np.float32).swapaxes(0, 1).copy()
+        if len(pairs) == 4:
             transform = cv2.getPerspectiveTransform(seen, printed)
         else:
             transform = np.vstack([cv2.getAffineTransform(seen, printed), (0, 0, 1)])
-        yield np.asarray(cv2.warpPerspective(lit, transform, size, borderValue=(255,)), np.uint8)
+        miss = np.linalg.norm(cv2.perspectiveTransform(code[None], transform)[0] - frame.code.corners, axis=1)
+        if miss.mean() < _CODE_MISS_MM:
+            fits.append((miss.mean() + _FOURTH_MARK_MM * (4 - len(pairs)), transform))
+    to_pixels = np.array([[PIXELS_PER_MM, 0, -0.5], [0, PIXELS_PER_MM, -0.5], [0, 0, 1]])
+    size = in_pixels(frame.page.width), in_pixels(frame.page.height)
+    for _, transform in sorted(fits, key=lambda fit: fit[0])[:_MOST_VIEWS]:
+        yield np.asarray(cv2.warpPerspective(lit, to_pixels @ transform, size, borderValue=(255,)), np.uint8)
 
 
-def _corner_marks(lit: Pixels, code: FoundCode) -> dict[Area, Points]:
-    """The QR code gives the scale and the direction; each mark is the square nearest to where that points."""
-    rough = np.linalg.lstsq(np.c_[QR_CODE.corners, np.ones(4)], code.corners, rcond=None)[0]
+def _possible_marks(lit: Pixels, code: Points, frame: Frame) -> Iterator[list[Points]]:
+    """The QR code gives the scale and the direction; each mark is among the squares nearest to where that points."""
+    rough = np.linalg.lstsq(np.c_[frame.code.corners, np.ones(4)], code, rcond=None)[0]
     scale = float(np.sqrt(abs(np.linalg.det(rough[:2]))))
-    squares = _solid_squares(lit, CORNER_MARKS[0].width * scale)
-    marks = {}
-    for mark in CORNER_MARKS if len(squares) else ():
+    squares = _solid_squares(lit, frame.marks[0].width * scale).reshape(-1, 2)
+    for mark in frame.marks:
         misses = np.linalg.norm(squares - np.array([*mark.centre, 1]) @ rough, axis=1) / scale
-        if misses.min() < 3 + 0.3 * np.hypot(*np.subtract(mark.centre, QR_CODE.centre)):
-            marks[mark] = squares[misses.argmin()]
-    return marks
+        reach = 3 + 0.35 * np.hypot(*np.subtract(mark.centre, frame.code.centre))
+        yield [squares[index] for index in misses.argsort()[:4] if misses[index] < reach]
 
 
 def _solid_squares(lit: Pixels, side: float) -> Points:
@@ -107,15 +95,13 @@ def _solid_squares(lit: Pixels, side: float) -> Points:
     return np.array(centres, np.float32)
 
 
-def find_box(sheet: Pixels, box: Area) -> Area | None:
-    """Where the box's printed outline really is, or None if it is not to be seen."""
-    outline = _outline(round(box.width, 3), round(box.height, 3))
-    match = cv2.matchTemplate(sheet[window(box.grown(1 + _DRIFT_MM))], outline, cv2.TM_CCOEFF_NORMED)
+def find_box(view: Pixels, box: Area) -> tuple[Area, float]:
+    """Where the box's printed outline really is, and how well it is seen there, up to 1."""
+    outline = _outline(round(box.width, 1), round(box.height, 1))
+    match = cv2.matchTemplate(view[window(box.grown(1 + _DRIFT_MM))], outline, cv2.TM_CCOEFF_NORMED)
     _, best, _, (x, y) = cv2.minMaxLoc(match)
-    if best < _OUTLINE_MATCH:
-        return None
     left, top = box.left + x / PIXELS_PER_MM - _DRIFT_MM, box.top + y / PIXELS_PER_MM - _DRIFT_MM
-    return Area(left, top, box.width, box.height)
+    return Area(left, top, box.width, box.height), best
 
 
 @cache

@@ -1,4 +1,4 @@
-"""One picture, read: whose sheet it shows and what is written there. Worker processes run this."""
+"""One picture, read: whose pages it shows and what is written there. Worker processes run this."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,16 +7,20 @@ from typing import Literal
 import cv2
 
 from examgen.exam.exam import Exam
-from examgen.pages.answer_sheet import SheetCode, sheets_of
+from examgen.pages.page_layout import Layout, PageCode, PageLayout
+from examgen.pages.script import questions_digest
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.scan.geometry import FoundCode, evenly_lit, find_codes, is_empty, upright_views
-from examgen.scan.panels import ReadPanel, read_sheet
-from examgen.scan.pictures import Picture, Pixels
+from examgen.record.layouts import layouts
+from examgen.scan.codes import FoundCode, find_codes
+from examgen.scan.first_sheets import sheets_named_by
+from examgen.scan.geometry import evenly_lit, is_empty, upright_views
+from examgen.scan.panels import ReadPanel, find_boxes, read_panel
+from examgen.scan.pictures import Picture, Pixels, kept_image
 from examgen.scan.settling import Answer
 
 Status = Literal["read", "known", "empty", "repeated", "unreadable", "foreign"]
-"""A "known" page was stored by an earlier scan; a "repeated" one is another picture of a stored sheet."""
+"""A "known" page was stored by an earlier scan; a "repeated" one is another picture of a stored page."""
 
 
 @dataclass
@@ -26,43 +30,58 @@ class Page:
     status: Status
     cause: str = ""
     paper: str = ""
+    layout: str = ""
     number: int = 0
     out_of: int = 0
+    problems: tuple[int, ...] = ()
+    image: bytes = b""
     panels: list[ReadPanel] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
 
 
 def read_picture(exam_in_folder: tuple[Exam, Path], picture: Picture) -> list[Page]:
-    """A page for each sheet in the picture, or one that says why there is none."""
+    """A page for each one in the picture, or one that says why there is none."""
     cv2.setNumThreads(1)  # Its own threads gain little, and compete with the other workers.
     lit = evenly_lit(picture.pixels)
     if is_empty(lit):
         return [Page(picture.place, picture.digest, "empty")]
-    found = [(code, spot) for spot in find_codes(lit) if (code := SheetCode.parse(spot.text))]
+    found = find_codes(lit)
     if not found:
-        return [Page(picture.place, picture.digest, "unreadable", "no answer sheet's QR code can be read")]
-    return [_read(*exam_in_folder, picture, lit, code, spot) for code, spot in found]
+        return [Page(picture.place, picture.digest, "unreadable", "no page's QR code can be read")]
+    return [_read(*exam_in_folder, picture, lit, code) for code in found]
 
 
-def _read(exam: Exam, folder: Path, picture: Picture, lit: Pixels, code: SheetCode, spot: FoundCode) -> Page:
+def _read(exam: Exam, folder: Path, picture: Picture, lit: Pixels, found: FoundCode) -> Page:
+    code = found.says
     page = Page(picture.place, picture.digest, "foreign", paper=code.paper, number=code.number)
-    page.cause = f"its paper, {code.paper}, is of another exam or has been replaced"
+    printed = _printed_pages(exam, folder, found)
+    if not printed or code.number > len(printed):
+        page.cause = f"its paper, {code.paper}, is of another exam or has been replaced"
+        return page
+    layout = printed[code.number - 1]
+    if not layout.panels:
+        page.status, page.cause = "unreadable", "it is not an answer sheet"
+        return page
+    page.out_of = sum(bool(other.panels) for other in printed)
+    page.number -= len(printed) - page.out_of
+    for view in upright_views(lit, found.corners, layout.frame):
+        if (boxes := find_boxes(view, layout.panels)) is not None:
+            page.status, page.layout = "read", code.layout if isinstance(code, PageCode) else ""
+            page.problems, page.image = layout.problems, kept_image(view)
+            page.panels = [read_panel(view, panel, boxes) for panel in layout.panels]
+            return page
+    page.status = "unreadable"
+    page.cause = f"page {code.number} of paper {code.paper} is cut off, creased or blurred"
+    return page
+
+
+def _printed_pages(exam: Exam, folder: Path, found: FoundCode) -> tuple[PageLayout, ...] | None:
+    code = found.says
     with Record(folder) as record:
         if code.paper not in papers.issued(record):
-            return page
-        paper = papers.paper(record, code.paper)
-    sheets = sheets_of(exam, paper)
-    sheet = sheets[code.number - 1] if code.number <= len(sheets) else ()
-    expected = SheetCode.of(exam, paper, code.number, sheet)
-    if expected.exam != code.exam:
-        return page
-    page.status = "unreadable"
-    if expected.boxes != code.boxes:
-        page.cause = f"paper {code.paper} was printed with other boxes than the exam now has"
-        return page
-    panels = read_sheet(upright_views(lit, spot), sheet)
-    if panels is None:
-        page.cause = f"sheet {code.number} of paper {code.paper} is cut off, creased or blurred"
-        return page
-    page.status, page.cause, page.panels, page.out_of = "read", "", panels, len(sheets)
-    return page
+            return None
+        paper, printings = papers.paper(record, code.paper), layouts(record, code.paper)
+    if not isinstance(code, PageCode):
+        return sheets_named_by(code, exam, paper)
+    layout = Layout.load(code.layout, printings[code.layout]) if code.layout in printings else None
+    return layout.pages if layout and layout.questions == questions_digest(exam, paper) else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pypdfium2
 from numpy.typing import NDArray
@@ -17,7 +18,9 @@ from examgen.errors import ExamgenError
 Pixels = NDArray[np.uint8]
 
 _PDF_SIDE = 2400  # About 200 dpi on A4; more reads no better.
-_PHOTO_SIDE = 3000  # A sheet fills only part of a photo.
+_PHOTO_SIDE = 3400  # About 200 dpi on A3. A page fills only part of a photo.
+_LONGER_THAN_A4 = 1000  # In points.
+_KEPT_SIDE = 1782  # About 150 dpi.
 _SHORTEST_SIDE = 16
 _PICTURE_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 
@@ -30,6 +33,18 @@ class Picture:
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.pixels.tobytes()).hexdigest()[:16]
+
+
+def jpeg(picture: cv2.typing.MatLike) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_OPTIMIZE, 1])[
+        1
+    ].tobytes()
+
+
+def kept_image(page: Pixels) -> bytes:
+    """A JPEG for people to read."""
+    scale = min(1, _KEPT_SIDE / max(page.shape))
+    return jpeg(cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 
 def count_pictures(path: Path) -> int:
@@ -70,9 +85,9 @@ def _count(file: pypdfium2.PdfDocument | Image.Image) -> int:
 
 def _pdf_page(document: pypdfium2.PdfDocument, index: int) -> Image.Image:
     page = document[index]
-    grey: Image.Image = (
-        page.render(scale=_PDF_SIDE / max(page.get_size()), grayscale=True).to_pil().convert("L")
-    )
+    length = max(page.get_size())
+    side = _PHOTO_SIDE if length > _LONGER_THAN_A4 else _PDF_SIDE
+    grey: Image.Image = page.render(scale=side / length, grayscale=True).to_pil().convert("L")
     page.close()
     return grey
 

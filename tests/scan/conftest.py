@@ -32,7 +32,7 @@ def issue(tmp_path_factory):
         folder = tmp_path_factory.mktemp("issued")
         (folder / "exam.toml").write_text(text, encoding="utf-8")
         roster = [Student(f"s{number}", f"Sample Student 0{number}") for number in (1, 2)]
-        examgen.generate(folder / "exam.toml", roster, folder, **{"pdf": False, "jobs": 1, **options})
+        examgen.generate(folder / "exam.toml", roster, folder, **{"jobs": 1, **options})
         with Record(folder) as record:
             return folder, record.exam, [papers.paper(record, code) for code in papers.issued(record)]
 

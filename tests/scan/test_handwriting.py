@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from benchmarks.scan_handwriting import Hand
-from examgen.pages.answer_sheet_layout import Area
+from examgen.pages.page_layout import Area
 from examgen.scan.handwriting import BLANK, read_number
 from examgen.scan.recogniser import numbers_in
 

@@ -28,7 +28,7 @@ def handed_in(issued, digits):
     """What the first student wrote, and their two sheets."""
     _, exam, (paper, _) = issued
     written = answers_of(exam, paper, Random(1))
-    return written, filled_pages(exam, paper, written, digits, np.random.default_rng(1))
+    return written, filled_pages(issued[0], paper, written, digits, np.random.default_rng(1))[-2:]
 
 
 def save(path, *pages):
@@ -84,11 +84,11 @@ def test_settled_boxes_get_the_marks_of_what_was_written(issued, handed_in, fold
 def test_every_page_is_accounted_for(issue, issued, handed_in, folder, digits):
     _, exam, (first, second) = issued
     sheet, other_sheet = handed_in[1]
-    _, other_exam, (other_paper, _) = issue('answer_sheets = true\nseed = "x"\n[[problem]]\ntype = "svm"')
-    (foreign,) = filled_pages(other_exam, other_paper, {}, digits, np.random.default_rng(0))
+    other_folder, _, (other_paper, _) = issue('answer_sheets = true\nseed = "x"\n[[problem]]\ntype = "svm"')
+    *_, foreign = filled_pages(other_folder, other_paper, {}, digits, np.random.default_rng(0))
     torn, no_code = other_sheet.copy(), other_sheet.copy()
-    torn[len(torn) // 3 :] = 255
-    no_code[: 40 * DOTS_PER_MM] = 255
+    torn[: len(torn) // 3] = 255
+    no_code[-20 * DOTS_PER_MM :] = 255
     stack = [sheet, np.full_like(sheet, 255), sheet, foreign, torn, no_code]
     file = save(folder / "stack.pdf", *(scanned(page, seed) for seed, page in enumerate(stack)))
     result = CliRunner().invoke(main, ["scan", str(folder), str(file)])
@@ -120,9 +120,9 @@ def test_scanning_again_changes_nothing_and_keeps_the_review(handed_in, folder):
 
 
 def test_another_picture_counts_only_with_replace(issued, handed_in, folder, digits):
-    _, exam, (paper, _) = issued
+    _, _, (paper, _) = issued
     blank = save(
-        folder / "blank.png", scanned(filled_pages(exam, paper, {}, digits, np.random.default_rng(0))[0])
+        folder / "blank.png", scanned(filled_pages(folder, paper, {}, digits, np.random.default_rng(0))[-2])
     )
     better = save(folder / "better.png", scanned(handed_in[1][0]))
     scan(folder, [blank])
@@ -134,14 +134,14 @@ def test_another_picture_counts_only_with_replace(issued, handed_in, folder, dig
 
 def test_a_stapled_corner_and_sixteen_bit_greys_are_read(handed_in, folder):
     page = handed_in[1][0].copy()
-    page[: 22 * DOTS_PER_MM, : 22 * DOTS_PER_MM] = 255
+    page[: 22 * DOTS_PER_MM, : 36 * DOTS_PER_MM] = 255
     file = save(folder / "deep.png", scanned(page).astype(np.uint16) * 257)
     assert scan(folder, [file]).pages[0].status == "read"
 
 
 def test_overflow_ticks_and_cancelled_bubbles_go_to_review(issued, folder, digits):
     _, exam, (paper, _) = issued
-    page = filled_pages(exam, paper, {}, digits, np.random.default_rng(0))[1]
+    page = filled_pages(folder, paper, {}, digits, np.random.default_rng(0))[-1]
     panels = {exam.parts[panel.part].kind: panel for panel in sheets_of(exam, paper)[1]}
     hand = Hand(page, digits, np.random.default_rng(0))
     hand.write("48", panels["number"].boxes[0], overflowing=True)
@@ -198,7 +198,7 @@ def test_an_exam_without_answer_sheets_is_refused(issue):
 def test_expressions_and_hand_marked_answers_are_cropped_for_a_person(issue, digits):
     text = 'answer_sheets = true\nseed = "z"\n[[problem]]\ntype = "lagrange-dual"\n'
     folder, exam, (paper, _) = issue(text + '[[problem]]\ntype = "fixed"\ntext = "Explain."')
-    (page,) = filled_pages(exam, paper, {}, digits, np.random.default_rng(0))
+    *_, page = filled_pages(folder, paper, {}, digits, np.random.default_rng(0))
     free = [panel for panel in sheets_of(exam, paper)[0] if panel.style == "free"]
     for panel in free:
         Hand(page, digits, np.random.default_rng(0)).write("25", panel.boxes[0])

@@ -3,10 +3,10 @@
 Lengths are millimetres from the top left corner. A grey runs from 0 (black) to 1 (white).
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby
 from typing import Literal, TypeAlias
 from unicodedata import combining, east_asian_width
 
@@ -123,21 +123,23 @@ def centred(x: float, y: float, text: str, size: float = 9, bold: bool = False, 
     return Label(x, y + 0.33 * size * MM_PER_POINT, text, size, "middle", bold, grey)
 
 
-def qr_code(x: float, y: float, size: float, content: str, error: str = "m") -> Shape:
-    """The code's modules fill the square; leave four modules of white around it."""
+def qr_code(x: float, y: float, size: float, content: str) -> Shape:
+    return Shape([corners(*run) for run in qr_runs(x, y, size, content)], None, 0, closed=True)
+
+
+def qr_runs(
+    x: float, y: float, size: float, content: str, mask: int | None = None
+) -> list[tuple[float, float, float, float]]:
+    """The dark rectangles of a QR code that fills the square. Leave four modules of white around it."""
     import segno
 
-    matrix = segno.make_qr(content, error=error).matrix
+    matrix = segno.make_qr(content, error="m", mask=mask, boost_error=False).matrix
     module = size / len(matrix)
-    runs = []
-    for row, modules in enumerate(matrix):
-        column = 0
-        for dark, run in groupby(modules):
-            length = len(list(run))
-            if dark:
-                runs.append(corners(x + column * module, y + row * module, length * module, module))
-            column += length
-    return Shape(runs, None, 0, closed=True)
+    return [
+        (x + run.start() * module, y + row * module, len(run[0]) * module, module)
+        for row, modules in enumerate(matrix)
+        for run in re.finditer(b"\x01+", bytes(modules))
+    ]
 
 
 _EMS = {
