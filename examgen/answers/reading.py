@@ -98,6 +98,11 @@ _SENTENCES = {
         "请用整数逐个列出序号，例如 {1, 2, 3}。",
     ),
     "label": ("This is not one of the choices.", "这不是可选答案之一。"),
+    "letters": (
+        "Give the choices' letters, as in A, C. Where each item takes one, write _ for an item left open.",
+        "请填写选项的字母，例如 A, C。若每项各填一个字母，不作答的项请写 _。",
+    ),
+    "unlisted": ("This is not among the answers that the teacher listed.", "该答案不在教师列出的答案之中。"),
     "not-finite": (
         "This has no finite real value, as when dividing by zero.",
         "该式没有有限的实数值，例如除以了零。",

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from string import ascii_uppercase
 from typing import Any, Literal, NamedTuple, Self, get_args
 
 from markupsafe import Markup
 
 from examgen.authoring.givens import Given
+from examgen.authoring.kinds import NO_LEEWAY, Kind, Leeway
 from examgen.errors import ExamgenError, blame, suggestion
 from examgen.sections import template_files
 from examgen.validation import Strict
@@ -50,7 +52,7 @@ class Options(Strict):
 
 @dataclass(frozen=True)
 class Part:
-    """A step that is asked. Its value settles its kind: number, vector, matrix, set, label or expression."""
+    """A step that is asked. Its value settles its kind, unless `kind` does."""
 
     name: str
     weight: float = 1
@@ -67,6 +69,21 @@ class Part:
     """Marked by a person; it needs no step."""
     optional: bool = False
     """Asked only where the exam file names it, in `parts` or `part.NAME`."""
+    texts: Sequence[str] = ()
+    """Choices to print after the letters A, B, …: text, or Markdown as Markup. The step gives letters."""
+    items: Sequence[str] = ()
+    """Things to print after the numbers 1, 2, …, each to be matched with one of `texts`."""
+    kind: Kind | None = None
+    leeway: Leeway = NO_LEEWAY
+    ask: str | None = None
+    solve: str | None = None
+    """Markdown, in place of the template's sections `# ask NAME` and `# solve NAME`."""
+
+    def __post_init__(self) -> None:
+        if self.texts:
+            object.__setattr__(self, "choices", tuple(ascii_uppercase[: len(self.texts)]))
+        if self.items and not self.rows:
+            object.__setattr__(self, "rows", [str(number + 1) for number in range(len(self.items))])
 
 
 def labels(pattern: str, count: int, start: int = 1) -> list[str]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from examgen.authoring.contract import Part
-from examgen.authoring.kinds import BY_HAND, KINDS, Kind, kind_of
+from examgen.authoring.kinds import BY_HAND, KINDS, NO_LEEWAY, Kind, Leeway, kind_of
+from examgen.authoring.kinds.selections import SELECTION
 from examgen.precision import Precision
 from solvers.values import entries
 
@@ -21,12 +22,21 @@ class Key:
     exact: bool = False
     conclusion: bool = False
     choices: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+    """What the choices say, where they go by letter."""
+    leeway: Leeway = NO_LEEWAY
 
     @classmethod
     def of(cls, part: Part, value: Any) -> "Key":
-        kind = BY_HAND if part.by_hand else kind_of(value)
-        conclusion = part.conclusion or kind.picked
-        return cls(kind, value, [0.0] * len(entries(value)), part.exact, conclusion, tuple(part.choices))
+        if part.by_hand:
+            kind: Kind = BY_HAND
+        else:
+            kind = part.kind or (SELECTION if part.texts and value == frozenset() else kind_of(value))
+        band, conclusion = [0.0] * len(entries(value)), part.conclusion or kind.picked
+        choices = kind.choices or tuple(part.choices)
+        return cls(
+            kind, value, band, part.exact, conclusion, choices, tuple(map(str, part.texts)), part.leeway
+        )
 
     def tolerance(self, entry: Any, precision: Precision) -> float:
         """For one entry, without its band. An int is a count or an index, so it has none of its own."""
@@ -41,7 +51,13 @@ class Key:
 
     def matches(self, value: Any, target: Any, band: list[float], precision: Precision) -> list[bool]:
         """Entry by entry, whether a value of the right shape is close enough to a target."""
-        return self.kind.matches(self, value, target, band, precision)
+        found = self.kind.matches(self, value, target, band, precision)
+        if self.leeway.accepted and target == self.value:
+            others = (
+                self.kind.matches(self, value, other, band, precision) for other in self.leeway.accepted
+            )
+            return max(found, *others, key=sum)
+        return found
 
     @property
     def text(self) -> str:
@@ -49,19 +65,21 @@ class Key:
         return self.kind.typed(self, self.value)
 
     def to_json(self) -> list[Any]:
-        return [
-            self.kind.name,
-            self.kind.store(self.value),
-            self.band,
-            self.exact,
-            self.conclusion,
-            self.choices,
-        ]
+        kind, (accepted, rejected, partial) = self.kind, self.leeway
+        stored = [kind.name, kind.store(self.value), self.band, self.exact, self.conclusion, self.choices]
+        if self.texts or self.leeway != NO_LEEWAY:
+            stored += [self.texts, [kind.store(value) for value in accepted], rejected, partial]
+        return stored
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> "Key":
-        name, value, band, exact, conclusion, choices = stored
-        return cls(KINDS[name], KINDS[name].load(value), band, exact, conclusion, tuple(choices))
+        name, value, band, exact, conclusion, choices, *more = stored
+        key = cls(KINDS[name], KINDS[name].load(value), band, exact, conclusion, tuple(choices))
+        if more:
+            texts, accepted, rejected, partial = more
+            key.texts = tuple(texts)
+            key.leeway = Leeway(tuple(map(key.kind.load, accepted)), tuple(rejected), partial)
+        return key
 
 
 @dataclass(slots=True)

@@ -6,9 +6,12 @@ from functools import cached_property
 from string import digits
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from examgen.authoring.contract import Part, ProblemType
 from examgen.errors import ExamgenError, suggestion
 from examgen.figures import Figure
+from examgen.text import protect
 from examgen.wording import Filled, Wording
 
 _RUBRIC_ITEM = re.compile(r"- *(\d+) *% *[:：] *(\S.*)")
@@ -63,7 +66,30 @@ class Narration:
         return self._unsolved("question")
 
     def prompt(self, part: str) -> str:
-        return self._unsolved(f"ask {part}")
+        """What a part asks, followed by its numbered items and lettered choices."""
+        entries = [*enumerate(self.items(part), 1), *self.choices(part).items()]
+        if not entries:
+            return self.ask(part)
+        return Markup("\n\n".join([self.ask(part), *(f"**{mark}.** {text}" for mark, text in entries)]))
+
+    def ask(self, part: str) -> str:
+        own = self.parts[part].ask
+        return self._unsolved(f"ask {part}") if own is None else Markup(own)
+
+    def items(self, part: str) -> list[str]:
+        """What is to be matched, if anything."""
+        return [self._worded(f"item {part}", text) for text in self.parts[part].items]
+
+    def choices(self, part: str) -> dict[str, str]:
+        """The choices' texts by letter, in this paper's order. Empty unless they go by letter."""
+        asked = self.parts[part]
+        pairs = zip(asked.choices, asked.texts, strict=False)
+        return {letter: self._worded(f"choice {part}", text) for letter, text in pairs}
+
+    def _worded(self, section: str, text: str) -> str:
+        if self.wording.has(section):
+            return self._unsolved(section, text).strip()
+        return text if isinstance(text, Markup) else Markup(protect(self.wording.term(text)))
 
     def hint(self, part: str) -> str:
         """A nudge towards one part, or "" if the type has none. Like a prompt, it cannot see any answer."""
@@ -72,7 +98,8 @@ class Narration:
 
     def working(self, part: str) -> str:
         """How one part is worked. In the order of `parts`, these are the whole solution."""
-        return self._solved(f"solve {part}")
+        own = self.parts[part].solve
+        return self._solved(f"solve {part}") if own is None else Markup(own)
 
     def rubric(self) -> list[RubricItem]:
         """The type's starting rubric for marking the working by hand. It is empty if the type offers none."""

@@ -4,12 +4,12 @@ import json
 import math
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from random import Random
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 from typing import Any
 
 from examgen import problems
@@ -51,6 +51,8 @@ class ExamProblem:
     pinned: Variant | None
     """What everyone gets, if the teacher gave the data."""
     outcomes: tuple[str, ...] = ()
+    pool: Mapping[str, "ExamProblem"] = field(default_factory=dict, repr=False, compare=False)
+    """The fixed questions that can stand at this number, by id, if papers differ in that."""
 
     @property
     def points(self) -> float:
@@ -58,6 +60,22 @@ class ExamProblem:
 
     def draw(self, rng: Random) -> Variant:
         return self.pinned or draw(self.type, self.options, rng, self.standard)
+
+    def on(self, variant: Variant) -> "ExamProblem":
+        """Give the problem as one paper has it. Ids and points are the same on all; kinds may differ."""
+        held = self.pool.get(variant.given.get("origin", ""))
+        if held is None:
+            return self
+        parts = (
+            replace(own, id=here.id, points=here.points)
+            for here, own in zip(self.parts, held.parts, strict=True)
+        )
+        return replace(self, parts=tuple(parts), outcomes=held.outcomes)
+
+    def question_id(self, part: ExamPart, variant: Variant) -> str:
+        """Name a paper's part as the exam file numbers it: `3b`, or `6.12` for the 12th question of a pool."""
+        origin: str = variant.given.get("origin", "") if self.pool else ""
+        return origin + part.id.lstrip(digits) if origin else part.id
 
 
 @dataclass(frozen=True)

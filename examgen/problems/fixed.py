@@ -4,6 +4,7 @@ from random import Random
 from string import ascii_uppercase
 from typing import Self
 
+from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal
@@ -54,5 +55,5 @@ def key(answer: str | None, choices: list[str]) -> str | Number | None:
 
 
 @problem.parts
-def parts(answer: str | None, letters: list[str]) -> list[Part]:
-    return [Part("key", choices=letters, by_hand=answer is None)]
+def parts(answer: str | None, choices: list[str]) -> list[Part]:
+    return [Part("key", texts=[Markup(text) for text in choices], by_hand=answer is None)]

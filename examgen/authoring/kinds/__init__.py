@@ -3,12 +3,16 @@
 from typing import Any
 
 from examgen.authoring.kinds.by_hand import BY_HAND
-from examgen.authoring.kinds.kind import Boxes, Conventions, Kind
+from examgen.authoring.kinds.kind import NO_LEEWAY, Boxes, Conventions, Kind, Leeway
 from examgen.authoring.kinds.labels import LABEL, SET
 from examgen.authoring.kinds.numbers import MATRIX, NUMBER, VECTOR
 from examgen.authoring.kinds.polynomials import EXPRESSION
+from examgen.authoring.kinds.selections import SELECTION
+from examgen.authoring.kinds.sequences import MATCHING, ORDERING
+from examgen.authoring.kinds.truths import TRUTH
+from examgen.authoring.kinds.words import WORD
 
-__all__ = ["BY_HAND", "KINDS", "Boxes", "Conventions", "Kind", "kind_of"]
+__all__ = ["BY_HAND", "KINDS", "NO_LEEWAY", "Boxes", "Conventions", "Kind", "Leeway", "kind_of"]
 
 KINDS: dict[str, Kind] = {
     kind.name: kind
@@ -17,8 +21,13 @@ KINDS: dict[str, Kind] = {
         VECTOR,
         MATRIX,
         LABEL,
+        TRUTH,
+        SELECTION,
         SET,
         EXPRESSION,
+        WORD,
+        MATCHING,
+        ORDERING,
         BY_HAND,
     )
 }
@@ -31,5 +40,5 @@ def kind_of(value: Any) -> Kind:
         if kind.holds(value):
             return kind
     raise TypeError(
-        f"a part must be a number, a vector or matrix (lists), a str, a frozenset or a Polynomial, not {value!r}"
+        f"a part must be a number, a list, a str, a bool, a frozenset or a Polynomial, not {value!r}"
     )

@@ -30,6 +30,8 @@ class Boxes(StrEnum):
     GRID = "grid"
     TICK_ONE = "tick one"
     TICK_ALL = "tick all"
+    TICK_EACH = "tick each"
+    """One tick in each of several rows."""
     LINE = "line"
     SPACE = "space"
 
@@ -42,6 +44,20 @@ class Conventions(NamedTuple):
     evaluated: bool = False
 
 
+class Leeway(NamedTuple):
+    """What a teacher has said about answers other than the key."""
+
+    accepted: tuple[Any, ...] = ()
+    """Values that are as right as the key."""
+    rejected: tuple[Any, ...] = ()
+    """Words that are known to be wrong, and so need no review."""
+    partial: float | None = None
+    """The share of the points for a partly right selection or order, in place of the kind's own rule."""
+
+
+NO_LEEWAY = Leeway()
+
+
 class Kind(str):
     """A kind of answer. Like a member of a StrEnum, it is written to JSON and to text as its name."""
 
@@ -52,6 +68,8 @@ class Kind(str):
     """It is picked from a few choices, so it can be guessed and rounding never moves it."""
     by_hand = False
     """A person marks it, and it has no key."""
+    choices: tuple[str, ...] = ()
+    """Those of every part of this kind, if it has its own."""
 
     @property
     def name(self) -> str:

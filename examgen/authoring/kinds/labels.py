@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from examgen.answers import Reading, read
 from examgen.authoring.kinds.kind import Boxes, Conventions, Kind, Term
+from examgen.authoring.kinds.lettered import spellings
 from examgen.precision import Rounding
 from examgen.text import protect
 from solvers.values import Number
@@ -34,7 +35,7 @@ class Label(Kind):
         return "" if key.value in key.choices else f"`choices` that hold {key.value!r}"
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
-        return read(typed, "label", choices={choice: [conventions.term(choice)] for choice in key.choices})
+        return read(typed, "label", choices=spellings(key, conventions.term))
 
     def echo(self, key: Key, value: Any, term: Term) -> str:
         return term(value)
