@@ -12,14 +12,14 @@ MOST_DECIMALS = 15  # beyond this a float holds only noise
 
 
 class Rounding(NamedTuple):
-    """To `places` decimals and at least `figures` significant figures; without places, to the figures alone."""
+    """To `places` decimals and at least `figures` significant figures; either may be left out."""
 
     places: int | None = 4
     figures: int = 4
 
     def decimals(self, value: Number) -> int:
         size = abs(float(value))
-        if not size:
+        if not size or not self.figures:
             return self.figures if self.places is None else self.places
         for_figures = min(self.figures - 1 - math.floor(math.log10(size)), MOST_DECIMALS)
         return for_figures if self.places is None else max(self.places, for_figures)
@@ -30,6 +30,13 @@ class Rounding(NamedTuple):
 
     def rounded(self, value: Number) -> Fraction:
         return round_half_up(value, self.decimals(value))
+
+    def nearest(self, value: Number) -> float:
+        """Round as `rounded` does, but quickly, in floats."""
+        return round(float(value) * (1 + 1e-13), self.decimals(value))
+
+    def largest_error(self, value: Number) -> float:
+        return min(self.unit(value) / 2, abs(float(value)))
 
     def text(self, value: Number) -> str:
         return decimal_text(value, self.decimals(value))

@@ -25,9 +25,9 @@ def _beside_identity(matrix: Matrix) -> Matrix:
     return [[*row, *(Fraction(i == j) for j in range(len(row)))] for i, row in enumerate(matrix)]
 
 
-def _open_columns(stage: Stage, cleared: int) -> Matrix:
+def open_columns(rows: Matrix, cleared: int) -> Matrix:
     """The columns of [A | I] that elimination has changed and not yet finished, if no rows were swapped."""
-    return [row[cleared : cleared + len(stage.rows)] for row in stage.rows]
+    return [row[cleared : cleared + len(rows)] for row in rows]
 
 
 def _with_open_columns(stage: Stage, cleared: int, columns: Matrix) -> Matrix:
@@ -74,17 +74,23 @@ def first_stage(augmented: Stage, method: str) -> Stage | None:
 
 @graph.step
 def first_sweep(first_stage: Stage | None) -> Matrix | None:
-    return _open_columns(first_stage, 1) if first_stage else None
+    return open_columns(first_stage.rows, 1) if first_stage else None
 
 
 @graph.step
-def second_stage(first_stage: Stage | None, first_sweep: Matrix) -> Stage | None:
-    return clear_column(_with_open_columns(first_stage, 1, first_sweep), 1, 1) if first_stage else None
+def after_first_sweep(first_stage: Stage | None, first_sweep: Matrix) -> tuple[Vector, ...]:
+    """All of [A | I], as the student has it."""
+    return tuple(_with_open_columns(first_stage, 1, first_sweep)) if first_stage else ()
+
+
+@graph.step
+def second_stage(after_first_sweep: tuple[Vector, ...]) -> Stage | None:
+    return clear_column(list(after_first_sweep), 1, 1) if after_first_sweep else None
 
 
 @graph.step
 def second_sweep(second_stage: Stage | None) -> Matrix | None:
-    return _open_columns(second_stage, 2) if second_stage else None
+    return open_columns(second_stage.rows, 2) if second_stage else None
 
 
 @graph.step

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 Number: TypeAlias = Any
 Vector: TypeAlias = list[Number]
 Matrix: TypeAlias = list[list[Number]]
+Kept: TypeAlias = Callable[[Number], Number]
+"""Rounds a number as a student does who writes it down."""
 
 
 class Refusal(ValueError):

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from examgen.authoring.givens import Given
 from examgen.authoring.kinds import NO_LEEWAY, Kind, Leeway
+from examgen.authoring.routes import KEPT, Route
 from examgen.errors import ExamgenError, blame, suggestion
 from examgen.sections import template_files
 from examgen.validation import Strict
@@ -110,6 +111,7 @@ class ProblemType:
         self.asks: Step | None = None
         self.requirements: list[Step] = []
         self.mistakes: dict[str, Mistake] = {}
+        self.routes: list[Route] = []
         self.figures: dict[str, Step] = {}
         self.name = ""
         self.source = Path()
@@ -135,6 +137,18 @@ class ProblemType:
 
         def register(function: Function) -> Function:
             self.mistakes[function.__name__] = Mistake(replaces, Step.of(function))
+            return function
+
+        return register
+
+    def route(self, replaces: str, unstable: bool = False) -> Callable[[Function], Function]:
+        """Gives a step's value by another route that textbooks teach, or None. It may yield several.
+
+        It passes each number that a student would round through its parameter `kept`.
+        """
+
+        def register(function: Function) -> Function:
+            self.routes.append(Route(replaces, Step.of(function), unstable))
             return function
 
         return register
@@ -197,6 +211,12 @@ class ProblemType:
         uses = [(step, need) for step in users for need in step.needs]
         uses += [
             (step, need) for replaces, step in self.mistakes.values() for need in (*step.needs, replaces)
+        ]
+        uses += [
+            (route.step, need)
+            for route in self.routes
+            for need in (*route.step.needs, route.replaces)
+            if need != KEPT
         ]
         uses += [(step, need) for step in self.requirements for need in step.needs if need != "options"]
         for step, need in uses:

@@ -9,11 +9,12 @@ from pydantic import Field, model_validator
 from examgen.authoring import Options, Part, ProblemType
 from examgen.figures import Curve, HalfPlanes, Layer, Line, Plot, Points, subscripted
 from examgen.problems._lagrange import Programme, add_case_rules, captions, sample_programme
+from solvers.elimination import ELIMINATIONS, Elimination
 from solvers.lagrange_kkt import graph
 from solvers.polynomial import Polynomial
-from solvers.programme import Constraint
-from solvers.quadratic import Quadratic, constant_of
-from solvers.values import Number, Vector
+from solvers.programme import Case, Constraint, Response
+from solvers.quadratic import Quadratic, constant_of, spread, submatrix
+from solvers.values import Kept, Number, Vector, each
 
 CONTOUR_POINTS = 48
 
@@ -89,6 +90,37 @@ def parts(
         Part("x", 3, columns=captions(variables)),
         Part("value", 2),
     ]
+
+
+def _add_routes(elimination: Elimination) -> None:
+    def whole_system(form: Quadratic, constraints: list[Constraint], optimum: Case, kept: Kept) -> Vector:
+        """Solve stationarity and the tight constraints together, for x and then the multipliers."""
+        tight = [constraints[number - 1] for number in optimum.tight]
+        matrix = [[*row, *(c.normal[i] for c in tight)] for i, row in enumerate(form.hessian)]
+        matrix += [[*c.normal, *[0] * len(tight)] for c in tight]
+        right = [-entry for entry in (*form.slope, *(constant_of(c.g) for c in tight))]
+        return elimination.solve(matrix, right, kept)
+
+    @problem.route("x")
+    def x_in_decimals(form: Quadratic, constraints: list[Constraint], optimum: Case, kept: Kept) -> Vector:
+        return whole_system(form, constraints, optimum, kept)[: len(form.slope)]
+
+    @problem.route("multipliers")
+    def multipliers_in_decimals(
+        form: Quadratic, constraints: list[Constraint], optimum: Case, kept: Kept
+    ) -> Vector:
+        found = whole_system(form, constraints, optimum, kept)[len(form.slope) :]
+        return spread(len(constraints), [number - 1 for number in optimum.tight], found)
+
+    @problem.route("multipliers")
+    def x_eliminated_first(offsets: Vector, response: Response, optimum: Case, kept: Kept) -> Vector:
+        tight = [number - 1 for number in optimum.tight]
+        coupling = each(kept, submatrix(response.coupling, tight))
+        return spread(len(offsets), tight, elimination.solve(coupling, [-offsets[i] for i in tight], kept))
+
+
+for _elimination in ELIMINATIONS:
+    _add_routes(_elimination)
 
 
 @problem.mistake("free_minimum")

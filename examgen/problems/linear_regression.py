@@ -1,5 +1,6 @@
 """Fit a line or a plane by the normal equation, and predict with it."""
 
+from collections.abc import Iterator
 from random import Random
 from typing import Literal, NamedTuple, Self
 
@@ -7,9 +8,10 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
 from examgen.figures import Line, Plot, Points
+from solvers.elimination import ELIMINATIONS
 from solvers.linear_algebra import apply, dot, transpose
 from solvers.linear_regression import graph
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Kept, Matrix, Number, Vector, each
 
 MOST_FEATURES = 4
 
@@ -125,6 +127,47 @@ def parts(data: Table, query: Matrix) -> list[Part]:
             else []
         ),
     ]
+
+
+@problem.route("theta")
+def slopes_first(XtX: Matrix, Xty: Vector, theta: Vector, kept: Kept) -> Vector:
+    """The fit passes through the means, which gives the intercept."""
+    count, *totals = XtX[0]
+    slopes = list(map(kept, theta[1:]))
+    return [kept(Xty[0] / count) - dot(slopes, [kept(total / count) for total in totals]), *slopes]
+
+
+@problem.route("theta")
+def about_the_means(XtX: Matrix, Xty: Vector, kept: Kept) -> Vector:
+    """With one feature, the slope is (Σxy − n x̄ ȳ) / (Σx² − n x̄²)."""
+    count, *totals = XtX[0]
+    means, mean_y = [kept(total / count) for total in totals], kept(Xty[0] / count)
+    scatter = [
+        [entry - count * mean * other for entry, other in zip(row[1:], means, strict=True)]
+        for row, mean in zip(XtX[1:], means, strict=True)
+    ]
+    moments = [total - count * mean * mean_y for total, mean in zip(Xty[1:], means, strict=True)]
+    slopes = ELIMINATIONS[0].solve(scatter, moments, kept)
+    return [mean_y - dot(slopes, means), *slopes]
+
+
+@problem.route("theta")
+def by_elimination(XtX: Matrix, Xty: Vector, kept: Kept) -> Iterator[Vector]:
+    for elimination in ELIMINATIONS[:2]:
+        yield elimination.solve(XtX, Xty, kept)
+
+
+@problem.route("theta")
+def times_one_over_det(scaled_theta: Vector, det: Number, kept: Kept) -> Vector:
+    factor = kept(1 / det)
+    return [factor * entry for entry in scaled_theta]
+
+
+@problem.route("theta", unstable=True)
+def from_the_rounded_inverse(adjugate: Matrix, det: Number, Xty: Vector, kept: Kept) -> Iterator[Vector]:
+    yield apply(each(lambda entry: kept(entry / det), adjugate), Xty)
+    factor = kept(1 / det)
+    yield apply(each(lambda entry: kept(entry * factor), adjugate), Xty)
 
 
 @problem.mistake("X")

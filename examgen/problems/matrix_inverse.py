@@ -1,15 +1,17 @@
 """Invert a matrix by its adjugate, by row reduction or by undetermined coefficients, and solve Ax = b."""
 
+from collections.abc import Iterator
 from random import Random
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, labels
+from solvers.elimination import ELIMINATIONS, swept
 from solvers.linear_algebra import apply, determinant, transpose
-from solvers.matrix_inverse import ADJUGATE, COEFFICIENTS, ROW_REDUCTION, graph
+from solvers.matrix_inverse import ADJUGATE, COEFFICIENTS, ROW_REDUCTION, graph, open_columns
 from solvers.row_reduction import Stage
-from solvers.values import Matrix, Vector, entries
+from solvers.values import Kept, Matrix, Number, Vector, each, entries
 
 LARGEST_SIZE = 4
 
@@ -73,7 +75,7 @@ def parts(matrix: Matrix, b: Vector, method: str) -> list[Part]:
     size = len(matrix)
     working = {
         ADJUGATE: [Part("det", 2, exact=True), Part("adjugate", 4, exact=True)],
-        ROW_REDUCTION: [Part(name, 3, exact=True) for name in ("first_sweep", "second_sweep")[: size - 1]],
+        ROW_REDUCTION: [Part(name, 3) for name in ("first_sweep", "second_sweep")[: size - 1]],
         COEFFICIENTS: [Part("first_column", 3), Part("second_column", 3)],
     }
     return [
@@ -81,6 +83,67 @@ def parts(matrix: Matrix, b: Vector, method: str) -> list[Part]:
         Part("inverse", 2 if method == ADJUGATE or size == 2 else 3),
         *([Part("x", 2, columns=labels("x_#", size))] if b else []),
     ]
+
+
+def _columns_in_decimals(matrix: Matrix, column: int, kept: Kept) -> Iterator[Vector]:
+    for elimination in ELIMINATIONS:
+        yield elimination.solve(matrix, [row == column for row in range(len(matrix))], kept)
+
+
+@problem.route("first_column")
+def first_column_in_decimals(matrix: Matrix, kept: Kept) -> Iterator[Vector]:
+    return _columns_in_decimals(matrix, 0, kept)
+
+
+@problem.route("second_column")
+def second_column_in_decimals(matrix: Matrix, kept: Kept) -> Iterator[Vector]:
+    return _columns_in_decimals(matrix, 1, kept)
+
+
+def _sweeps_in_decimals(rows: Matrix, columns: range, kept: Kept) -> Matrix:
+    for column in columns:
+        rows = swept(rows, column, kept)
+    return open_columns(rows, columns.stop)
+
+
+@problem.route("first_sweep")
+def first_sweep_in_decimals(augmented: Stage, kept: Kept) -> Matrix:
+    return _sweeps_in_decimals(augmented.rows, range(1), kept)
+
+
+@problem.route("second_sweep")
+def second_sweep_in_decimals(after_first_sweep: Matrix, kept: Kept) -> Matrix:
+    return _sweeps_in_decimals(after_first_sweep, range(1, 2), kept)
+
+
+@problem.route("inverse")
+def inverse_in_decimals(
+    method: str,
+    matrix: Matrix,
+    after_first_sweep: Matrix,
+    later_stages: list[Stage],
+    first_column: Vector,
+    second_column: Vector,
+    kept: Kept,
+) -> Iterator[Matrix]:
+    size = len(matrix)
+    if method == ROW_REDUCTION:
+        yield _sweeps_in_decimals(after_first_sweep, range(1, size), kept)
+        yield _sweeps_in_decimals(later_stages[0].rows, range(2, size), kept)
+    elif method == COEFFICIENTS:
+        for others in zip(*(_columns_in_decimals(matrix, j, kept) for j in range(2, size)), strict=True):
+            yield transpose([first_column, second_column, *others])
+
+
+@problem.route("inverse")
+def times_one_over_det(adjugate: Matrix | None, det: Number, kept: Kept) -> Matrix | None:
+    factor = kept(1 / det)
+    return each(lambda entry: factor * entry, adjugate) if adjugate else None
+
+
+@problem.route("x")
+def dividing_last(adjugate: Matrix | None, det: Number, b: Vector) -> Vector | None:
+    return [entry / det for entry in apply(adjugate, b)] if adjugate else None
 
 
 @problem.mistake("adjugate")

@@ -1,0 +1,79 @@
+"""Other routes that textbooks teach to a step, and what rounding on them does."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+from examgen.precision import Rounding
+from solvers.graph import Solution, Step
+from solvers.values import Kept, Number, entries
+
+KEPT = "kept"
+"""The parameter by which a route takes the function that rounds a number as the student does."""
+
+
+class Route(NamedTuple):
+    replaces: str
+    step: Step
+    unstable: bool = False
+    """Rounding moves it so far that its band would hide slips, so only its very outcomes are accepted."""
+
+    @property
+    def rounds(self) -> bool:
+        return KEPT in self.step.needs
+
+
+@dataclass
+class Detour:
+    """A route, taken from a solution onward to the step `name`. The steps in `written` stay as they are."""
+
+    route: Route
+    solution: Solution
+    name: str
+    written: Collection[str] = ()
+
+    def exact(self) -> list[Any]:
+        """Give the step's value by each way that the route yields."""
+        return self._taken(lambda number: number)
+
+    def rounded(self, rounding: Rounding) -> list[Any]:
+        return self._taken(rounding.nearest)
+
+    def bands(self, rounding: Rounding) -> list[list[float]]:
+        """For each way, sum its entries' moves when each number that is rounded moves by half a unit."""
+        centres = [entries(value) for value in self._taken(float)]
+        totals = [[0.0] * len(centre) for centre in centres]
+        for turn in self._turns_rounded(rounding):
+            for total, centre, moved in zip(totals, centres, self._nudged(turn, rounding), strict=False):
+                for index, (before, after) in enumerate(zip(centre, entries(moved), strict=True)):
+                    total[index] += abs(after - before)
+        return totals
+
+    def _turns_rounded(self, rounding: Rounding) -> list[int]:
+        """Find which calls of `kept`, counted from 0, change their number."""
+        changed = []
+
+        def kept(number: Number) -> float:
+            nearest = rounding.nearest(number)
+            changed.append(abs(nearest - number) > 1e-12 * abs(nearest))
+            return nearest
+
+        self._taken(kept)
+        return [turn for turn, is_changed in enumerate(changed) if is_changed]
+
+    def _nudged(self, turn: int, rounding: Rounding) -> list[Any]:
+        turns = count()
+
+        def kept(number: Number) -> float:
+            return float(number) + (rounding.largest_error(number) if next(turns) == turn else 0)
+
+        return self._taken(kept)
+
+    def _taken(self, kept: Kept) -> list[Any]:
+        replaces, step, _ = self.route
+        given = step.function(*[kept if need == KEPT else self.solution[need] for need in step.needs])
+        ways = [way for way in (given if isinstance(given, Iterator) else [given]) if way is not None]
+        if replaces == self.name:
+            return ways
+        return [self.solution.changed(replaces, way, keep=self.written)[self.name] for way in ways]
