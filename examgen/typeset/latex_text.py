@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from examgen.typeset.fitting import BREAK_POINT, printable
-from examgen.typeset.math.parser import ANY_DIGIT
+from examgen.typeset.math.tree import ANY_DIGIT
 from examgen.typeset.math.symbols import COMMAND_OF
 
 _ESCAPES = {character: rf"\ensuremath{{{command}}}" for character, command in COMMAND_OF.items()}
@@ -28,7 +28,7 @@ _ESCAPES |= {
     "✗": r"\ensuremath{\times}",
     "ŷ": r"\^{y}",
 }
-del _ESCAPES["…"]
+del _ESCAPES["…"], _ESCAPES["ı"], _ESCAPES["§"], _ESCAPES["£"]
 _TRANSLATION = str.maketrans(_ESCAPES)
 _SCRIPTS = {
     tag: "".join(

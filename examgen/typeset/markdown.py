@@ -1,7 +1,7 @@
 """Reads the Markdown that questions and solutions are written in.
 
 It knows paragraphs, `#` headings, lists, pipe tables, **bold**, *italic*, `code`, fenced code, `$…$` and
-`$$…$$` math, and `![](name)` on a line of its own. Everything else, HTML and links included, is plain text.
+`$$…$$` math, `![](name)`, and the common LaTeX for the same things. HTML and links are plain text.
 """
 
 import re
@@ -12,7 +12,12 @@ from typing import TypeAlias
 
 from examgen.errors import ExamgenError
 from examgen.figures import Figure
-from examgen.text import protect
+from examgen.text import protect, restore
+from examgen.typeset import pictures
+from examgen.typeset.dollars import DISPLAY_MATH, INLINE_MATH, SEAM, mark_prices
+from examgen.typeset.latex_layout import as_markdown
+from examgen.typeset.latex_phrases import SWITCHES, accented, read_command, unread
+from examgen.typeset.tex_source import CODE_SPAN, argument, quoted
 from examgen.typeset.figures.diagrams import draw
 from examgen.typeset.figures.drawing import Drawing
 from examgen.typeset.model import (
@@ -36,23 +41,33 @@ FigureSource: TypeAlias = Callable[[str], Figure | Drawing | Image | None]
 MAX_LIST_DEPTH = 4
 MAX_TABLE_CELLS = 20_000
 
-_BRACES = r"\{(?:[^{}\\]|\\.){0,300}+\}"
-# "$5 and $6" is money: a formula that ends in a space cannot be followed by a digit.
-_MATH = rf"\$(?P<math>(?:\\text{_BRACES}|[^$\\]|\\.){{1,5000}}+)(?:(?<=\S)\$|\$(?![0-9]))"
+LONGEST_LABEL = 12
+"""A picture stays beside so short a text, such as a choice's letter. After a longer one it has its own line."""
+
 _WITHIN = r"(?>\$[^$]{1,2000}+\$|\\.|.){1,600}?"
 _INLINE = re.compile(
-    rf"""(?=[$\\`*_])(?: {_MATH} | \\\((?P<bracketed>.{{1,2000}}?)\\\) | (?P<newline>\\\n)
-    | \\(?P<escaped>[!-/:-@\[-`{{-~]) | `(?P<code>[^`]{{1,2000}}+)`
-    | \*\*(?P<bold>(?!\s){_WITHIN}(?<!\s))\*\*(?!\*)
+    rf"""(?=[$\\`*_!{{])(?: \$\$(?P<display>{DISPLAY_MATH})\$\$ | \$(?P<math>{INLINE_MATH})\$
+    | \\\((?P<bracketed>.{{1,5000}}?)\\\) | \\\[(?P<square>.{{1,5000}}?)\\\] | (?P<unclosed>\$\$?|\\[()\[\]])
+    | (?P<newline>\\\n|\\\\(?:\[[0-9.]+[a-z]{{2}}\]\s*|\s+|\Z)) | (?P<picture>{pictures.PICTURE})
+    | \\verb\*?(?P<fence>[^a-zA-Z\s*])(?P<verbatim>[^\n]*?)(?P=fence) | \\(?P<command>[a-zA-Z]+)
+    | (?P<group>\{{)(?=\s*\\(?:{SWITCHES}|color)\b) | \{{(?P<braced>[\[\]])\}}
+    | \\(?P<accent>['`^"~]\{{\\?[a-zA-Z]\}}|(?<=[a-zA-Z]\\)['^"~][a-zA-Z]) | \\(?P<space>[ ,;@/])
+    | \\(?P<escaped>[!-/:-@\[-`{{-~]) | (?P<code>{CODE_SPAN}) | ``(?P<quotation>[^`]{{1,2000}}?)(?:''|")
+    | `(?P<single>[^`']{{1,600}}+)' | \*\*(?P<bold>(?!\s){_WITHIN}(?<!\s))\*\*(?!\*)
     | (?<![0-9A-Za-z*])\*(?P<italic>(?![\s*])(?:\$[^$]{{1,2000}}+\$|[^*$]){{1,600}}+(?<!\s))\*
     | (?<!\w)_(?P<underscored>(?![\s_])[^_$]{{1,600}}+(?<!\s))_(?!\w) )""",
     re.VERBOSE | re.DOTALL,
 )
+# A tie or a dash as LaTeX's users type it. X~N(0, 1), 5~10 and --help stay as they are.
+_TYPED_FOR_TEX = re.compile(r"(?<=[a-z][a-z.])~(?=[0-9(]|\Z)|(?<=\.)~|(?<=[\w,.])---?(?=\w)|(?<= )---?(?= )")
+_AS_PRINTED = {"~": "\u00a0", "--": "–", "---": "—"}
+_SPACES = {",": "\u2009", "@": "", "/": ""}
 _CHINESE = "\u2e80-\u9fff\uff00-\uffef"
 _CHINESE_BREAK = re.compile(f"(?<=[{_CHINESE}])\n(?=[{_CHINESE}])|(?<=[，。；：、！？）])\n")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_DISPLAY = re.compile(r"(?<!\\)\$\$(.+?)\$\$", re.DOTALL)
-_CELL = re.compile(rf"((?:{_MATH.replace('?P<math>', '?:')}|\\.|[^|])*+)\|")
+_DISPLAY = re.compile(rf"{CODE_SPAN}|\\.|\$\$(?P<math>{DISPLAY_MATH})\$\$", re.DOTALL)
+_PICTURE = re.compile(pictures.PICTURE)
+_CELL = re.compile(rf"((?:\$\$?{INLINE_MATH}\$\$?|{CODE_SPAN}|\\.|[^|])*+)\|")
 _ITEM = r"(?:[-*+]|\d{1,3}[.)])[ \t]+"
 _LINE = r"[^\n]*+(?:\n|\Z)"
 _TABLE_RULE = r"[ \t]*+(?=[^\n]*\|)(?=[^\n]*-)[-:| \t]++(?:\n|\Z)"
@@ -62,7 +77,7 @@ _BLOCK = re.compile(
     rf"""[ \t]*+(?: \n | (?:---+|\*\*\*+)[ \t]*(?:\n|\Z)
     | ```[^\n]*\n(?P<code>.*?)(?:\n[ \t]*```|\Z)
     | (?P<heading>\#{{1,6}}[ ][^\n]*)
-    | !\[[^\]\n]*\]\((?P<figure>[^)\n]*)\)
+    | (?P<figure>{pictures.PICTURE})(?![ \t]*!\[)
     | (?P<table>[^\n]*+\n{_TABLE_RULE}(?:(?=[^\n]*\|){_LINE})*)
     | (?P<list>(?={_ITEM}){_PROSE}(?:(?:\n*+(?=[ \t]+\S|{_ITEM})|(?!{_INTERRUPTION})){_PROSE})*+)
     | (?P<prose>{_PROSE}(?:(?!{_INTERRUPTION}){_PROSE})*) )""",
@@ -78,13 +93,42 @@ def no_figure(name: str) -> Figure:
 def parse(text: str, figure: FigureSource = no_figure, translate: Callable[[str], str] = str) -> list[Block]:
     """`figure` gives what `![](name)` shows, and `translate` is applied to the text in it."""
 
-    def picture(name: str) -> list[Block]:
+    def picture(written: str) -> list[Block]:
+        match = _PICTURE.fullmatch(written)
+        assert match
+        if pictures.NAME.fullmatch(name := match["file"].strip()):
+            return [_image(match, pictures.ON_ITS_OWN)]
         shown = figure(name)
         if shown is None or isinstance(shown, Image):
             return [shown] if shown else []
         return [Picture(shown if isinstance(shown, Drawing) else draw(shown, translate))]
 
-    return _blocks(dedent(str(text).replace("\r\n", "\n")), picture, 0)
+    return _blocks(as_markdown(mark_prices(dedent(str(text).replace("\r\n", "\n")))), picture, 0)
+
+
+def _image(match: re.Match[str], room: tuple[float, float]) -> Image:
+    alt = " ".join(re.sub(r"\\(\W)", r"\1", restore(match["alt"])).split())
+    return pictures.shown(match["file"].strip(), alt, match["width"], room)
+
+
+def _prose(text: str, picture: Callable[[str], list[Block]]) -> list[Block]:
+    """Paragraphs, with the display formulas and the pictures that interrupt them."""
+    blocks: list[Block] = []
+    start = 0
+    for match in _DISPLAY.finditer(text) if "$$" in text else ():
+        if match["math"]:
+            blocks += [*_paragraph(text[start : match.start()], picture), Formula(match["math"].strip())]
+            start = match.end()
+    return blocks + _paragraph(text[start:], picture)
+
+
+def _paragraph(text: str, picture: Callable[[str], list[Block]]) -> list[Block]:
+    shown = [match for match in _PICTURE.finditer(text) if pictures.NAME.fullmatch(match["file"])]
+    if len(shown) == 1 and not 0 < len(text[: shown[0].start()].strip()) <= LONGEST_LABEL:
+        before, after = text[: shown[0].start()], text[shown[0].end() :]
+        return [*_paragraph(before, picture), *picture(shown[0][0]), *_paragraph(after, picture)]
+    pieces = inline(text)
+    return [Paragraph(pieces)] if any(piece != " " for piece in pieces) else []
 
 
 def _blocks(text: str, picture: Callable[[str], list[Block]], depth: int) -> list[Block]:
@@ -93,9 +137,7 @@ def _blocks(text: str, picture: Callable[[str], list[Block]], depth: int) -> lis
         content = match[match.lastgroup or 0]
         match match.lastgroup:
             case "prose":
-                for index, piece in enumerate(_DISPLAY.split(content)):
-                    if piece := piece.strip():
-                        blocks.append(Formula(piece) if index % 2 else Paragraph(inline(piece)))
+                blocks += _prose(content, picture)
             case "heading":
                 marks, title = content.split(" ", 1)
                 blocks.append(Heading(inline(title), 2 if len(marks) <= 3 else 3))
@@ -150,23 +192,64 @@ def inline(source: str) -> Text:
     source = str(source).strip()
     if "\n" in source:
         source = _CHINESE_BREAK.sub("", "\n".join(line.strip() for line in source.split("\n")))
+    source = mark_prices(source)
     text: Text = []
     position = 0
-    for match in _INLINE.finditer(source):
-        text.append(source[position : match.start()].replace("\n", " "))
-        position = match.end()
-        content = match[match.lastgroup or 0]
-        match match.lastgroup:
-            case "math" | "bracketed":
-                # A bare number looks the same as text, which every engine sets several times faster.
-                text.append(content.replace("-", "−") if _NUMBER.fullmatch(content) else Math(content))
-            case "newline":
-                text.append(LineBreak())
-            case "escaped":
-                text.append(content)
-            case "code":
-                text.append(Styled("code", [content.replace("\n", " ")]))
-            case kind:
-                text.append(Styled("bold" if kind == "bold" else "italic", inline(content)))
-    text.append(source[position:].replace("\n", " "))
+    while match := _INLINE.search(source, position):
+        text.append(_plain(source[position : match.start()]))
+        pieces, position = _marked(match)
+        text += pieces
+    text.append(_plain(source[position:]))
     return [piece for piece in text if piece]
+
+
+def _plain(text: str) -> str:
+    if "~" in text or "--" in text:
+        text = _TYPED_FOR_TEX.sub(lambda match: _AS_PRINTED[match[0]], text)
+    return text.replace("\n", " ").replace(SEAM, "")
+
+
+def _marked(match: re.Match[str]) -> tuple[Text, int]:
+    """What a piece of markup prints, and where it ends."""
+    if match.lastgroup == "command":
+        return read_command(match["command"], match.string, match.end(), inline)
+    if match.lastgroup == "group":
+        try:
+            inner, end = argument(match.string, match.start())
+        except ExamgenError as error:
+            return [unread("{", str(error))], match.end()
+        return [*inline(inner), " " * inner.endswith(" ")], end
+    return _pieces(match), match.end()
+
+
+def _pieces(match: re.Match[str]) -> Text:
+    content = match[match.lastgroup or 0]
+    match match.lastgroup:
+        case "math" | "bracketed":
+            # A bare number looks the same as text, which every engine sets several times faster.
+            return [content.replace("-", "−") if _NUMBER.fullmatch(content) else Math(content)]
+        case "display" | "square":
+            return [Math(content)]
+        case "unclosed":
+            place = quoted(restore(match.string), max(0, match.start() - 10))
+            advice = r" For a dollar sign, write \$." * (content[0] == "$")
+            return [unread(content.lstrip("\\"), f"the {content} in {place} lacks its partner.{advice}")]
+        case "picture" if pictures.NAME.fullmatch(match["file"]):
+            return [_image(match, pictures.WITHIN_A_LINE)]
+        case "picture":
+            return [unread(content, f"{content} must stand on a line of its own.")]
+        case "newline":
+            return [LineBreak()]
+        case "accent":
+            return [accented(content[0], content[1:])]
+        case "space":
+            return [_SPACES.get(content, " ")]
+        case "code" | "verbatim":
+            return [Styled("code", [content.strip("`").replace("\n", " ")])]
+        case "quotation":
+            return ["“", *inline(content), "”"]
+        case "single":
+            return ["‘", *inline(content), "’"]
+        case "bold" | "italic" | "underscored" as style:
+            return [Styled("bold" if style == "bold" else "italic", inline(content))]
+    return [content]

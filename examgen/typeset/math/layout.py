@@ -7,21 +7,9 @@ from itertools import zip_longest
 
 from examgen.errors import ExamgenError
 from examgen.typeset.figures.drawing import ems
-from examgen.typeset.math.parser import (
-    ANY_DIGIT,
-    FRACTIONS,
-    Array,
-    Atom,
-    Call,
-    Fenced,
-    Function,
-    Gap,
-    Node,
-    Nodes,
-    Scripts,
-    Words,
-    parse_math,
-)
+from examgen.typeset.math.commands import FRACTIONS
+from examgen.typeset.math.parser import parse_math
+from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
 
 LINE_EMS = 42
 _ROLE_EMS = {"binary": 1.22, "relation": 1.34, "open": 0.42, "close": 0.42, "comma": 0.45, "large": 1.6}

@@ -4,23 +4,13 @@ import unicodedata
 from html import escape
 
 from examgen.typeset.math.layout import broken
-from examgen.typeset.math.parser import (
-    FONTS,
-    Array,
-    Atom,
-    Call,
-    Fenced,
-    Function,
-    Gap,
-    Node,
-    Nodes,
-    Scripts,
-    Words,
-    parse_math,
-)
+from examgen.typeset.math.commands import FONTS
+from examgen.typeset.math.parser import parse_math
+from examgen.typeset.math.tree import Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
 
 _ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "¯", "tilde": "˜", "widetilde": "˜", "vec": "→", "dot": "˙"}
-_ACCENTS |= {"ddot": "¨"}
+_ACCENTS |= {"ddot": "¨", "check": "ˇ", "breve": "˘", "acute": "´", "grave": "`", "mathring": "˚"}
+_ACCENTS |= {"overleftarrow": "←"}
 _CALLS = {
     "": "{0}",
     "frac": "<mfrac>{0}{1}</mfrac>",
@@ -35,6 +25,13 @@ _CALLS = {
     "overline": '<mrow class="overline">{0}</mrow>',
     "underline": '<mrow class="underline">{0}</mrow>',
     "boxed": '<mrow class="boxed">{0}</mrow>',
+    "cancel": '<mrow class="cancel">{0}</mrow>',
+    "not": '<mrow class="cancel">{0}</mrow>',
+    "mathop": "{0}",
+    "mathrel": '<mrow><mspace width="0.28em"></mspace>{0}<mspace width="0.28em"></mspace></mrow>',
+    "mathbin": '<mrow><mspace width="0.22em"></mspace>{0}<mspace width="0.22em"></mspace></mrow>',
+    "vphantom": '<mpadded width="0"><mphantom>{0}</mphantom></mpadded>',
+    "xleftarrow": "<mover><mo>⟵</mo>{0}</mover>",
     "phantom": "<mphantom>{0}</mphantom>",
     "displaystyle": '<mrow displaystyle="true">{0}</mrow>',
     "textstyle": '<mrow displaystyle="false">{0}</mrow>',
@@ -51,6 +48,7 @@ _ALPHABETS = {
     "mathsf": ["MATHEMATICAL SANS-SERIF"],
     "mathtt": ["MATHEMATICAL MONOSPACE"],
     "mathbb": ["MATHEMATICAL DOUBLE-STRUCK", "DOUBLE-STRUCK"],
+    "mathfrak": ["MATHEMATICAL FRAKTUR", "BLACK-LETTER"],
     "mathcal": ["MATHEMATICAL SCRIPT", "SCRIPT"],
 }
 _THIN_SPACE = '<mspace width="0.17em"></mspace>'
@@ -117,7 +115,7 @@ def _node(node: Node, font: str) -> str:
                 return f'<mo movablelimits="true" lspace="0" rspace="0">{escape(name)}</mo>'
             return f'<mi mathvariant="normal">{escape(name)}</mi>'
         case Gap(ems):
-            return f'<mspace width="{max(ems, 0)}em"></mspace>'
+            return f'<mspace width="{max(ems, 0):.2f}em"></mspace>'
         case Call(command, arguments):
             if command in FONTS:
                 return _row(arguments[0], command)
@@ -134,7 +132,9 @@ def _node(node: Node, font: str) -> str:
 
 def _scripts(node: Scripts, font: str) -> str:
     match node.base:
-        case Atom("∑" | "∏" | "⋃" | "⋂") | Function(_, True) | Call("underbrace" | "overbrace"):
+        case Atom(text, "large") if text not in "∫∬∭∮":
+            stacked = True
+        case Function(_, True) | Call("underbrace" | "overbrace" | "mathop"):
             stacked = True
         case _:
             stacked = node.limits

@@ -1,136 +1,54 @@
 """Reads LaTeX math into a small tree.
 
-Writers print the tree and never the source, so a formula can hold only what is listed here:
-it cannot run a TeX command or Typst code, and it means the same in all three formats.
+Writers print the tree and never the source, so a formula can hold only what `commands` and `symbols` list:
+it cannot run a TeX command or Typst code, and it means the same in every format.
 """
 
 import re
-from dataclasses import dataclass, field
-from typing import NoReturn, TypeAlias
+from difflib import get_close_matches
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.text import restore
-from examgen.typeset.math.symbols import (
-    DELIMITERS,
-    FUNCTIONS,
-    GAPS,
-    NEGATED,
-    RESPELLED,
-    ROLE_OF,
-    SYMBOLS,
-    Role,
+from examgen.typeset import tex_source
+from examgen.typeset.macros import Macros
+from examgen.typeset.math.commands import (
+    ARITY, ENVIRONMENTS, FENCES, IGNORED, INFIXES, SHORTHANDS, SIZES, SWITCHES, SYNONYMS, WORDS,
 )
+from examgen.typeset.math.symbols import DELIMITERS, FUNCTIONS, GAPS, NEGATED, RESPELLED, ROLE_OF, SYMBOLS
+from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
+from examgen.typeset.math.words import read_words
 
-ANY_DIGIT = "\ue000"
-"""Stands for a digit, so that formulas that differ only in their digits are converted once."""
 MAX_DEPTH = 40
 MAX_LENGTH = 50_000
 
-
-@dataclass(slots=True)
-class Atom:
-    text: str
-    role: Role
-    size: int = 0
-    """1 to 4 for a delimiter after \\big to \\Bigg."""
-
-
-@dataclass(slots=True)
-class Words:
-    text: str
-    command: str = "text"
-
-
-@dataclass(slots=True)
-class Function:
-    name: str
-    limits: bool
-
-
-@dataclass(slots=True)
-class Gap:
-    ems: float
-
-
-@dataclass(slots=True)
-class Call:
-    """A command with its arguments, in the order typed. A group in braces has the command ""."""
-
-    command: str
-    arguments: list["Nodes"]
-
-
-@dataclass(slots=True)
-class Scripts:
-    base: "Node"
-    scripts: dict[str, "Nodes"]
-    """By "_" and "^", in the order typed."""
-    limits: bool = False
-
-
-@dataclass(slots=True)
-class Fenced:
-    left: str
-    body: "Nodes"
-    right: str
-
-
-@dataclass(slots=True)
-class Array:
-    kind: str
-    """matrix, cases, aligned or gathered"""
-    rows: list[list["Nodes"]]
-    columns: str = ""
-    """As an array gives them, such as "cc|c"."""
-    rules: list[int] = field(default_factory=list)
-    """The rows that have a line above them."""
-
-
-Node: TypeAlias = Atom | Words | Function | Gap | Call | Scripts | Fenced | Array
-Nodes: TypeAlias = list[Node]
-
-FONTS = ("boldsymbol", "mathbf", "mathrm", "mathit", "mathsf", "mathtt", "mathbb", "mathcal")
-ACCENTS = ("hat", "widehat", "bar", "tilde", "widetilde", "vec", "dot", "ddot", "overline", "underline")
-FRACTIONS = ("frac", "dfrac", "tfrac", "binom")
-_ARITY = dict.fromkeys([*FONTS, *ACCENTS, "boxed", "phantom", "underbrace", "overbrace"], 1)
-_ARITY |= dict.fromkeys([*FRACTIONS, "overset", "underset"], 2) | {"sqrt": 1, "xrightarrow": 1}
-_SYNONYMS = {"bm": "boldsymbol", "pmb": "boldsymbol", "cfrac": "dfrac", "stackrel": "overset"}
-_SYNONYMS |= {"dbinom": "binom", "mathscr": "mathcal", "overrightarrow": "vec", "mathop": ""}
-_SWITCHES = {"displaystyle": "displaystyle", "textstyle": "textstyle", "rm": "mathrm", "bf": "mathbf"}
-_WORDS = {"textbf": "textbf", "textit": "textit"} | dict.fromkeys(
-    ["text", "textrm", "textsf", "texttt", "textnormal", "mbox"], "text"
-)
-_SIZES = {
-    name + side: size
-    for size, name in enumerate(["big", "Big", "bigg", "Bigg"], 1)
-    for side in ("", "l", "r", "m")
-}
-_MATRICES = {"pmatrix": "()", "bmatrix": "[]", "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖"}
-_ENVIRONMENTS = dict.fromkeys([*_MATRICES, "matrix", "smallmatrix", "array"], "matrix")
-_ENVIRONMENTS |= dict.fromkeys(["aligned", "align", "split"], "aligned")
-_ENVIRONMENTS |= dict.fromkeys(["gathered", "gather", "equation"], "gathered")
-_ENVIRONMENTS |= dict.fromkeys(["cases", "dcases"], "cases")
-_IGNORED = frozenset([r"\nonumber", r"\notag", r"\nolimits", r"\allowbreak", r"\middle"])
 _ENDS = frozenset(["", "}", "&", r"\\", r"\end", r"\right"])
-
 _DIGITS = "0123456789" + ANY_DIGIT
 _TOKEN = re.compile(rf"\s*(\\[a-zA-Z]+|\\.|[{_DIGITS}]+(?:\.[{_DIGITS}]+)?|\S|\Z)", re.DOTALL)
-_BRACED = re.compile(r"\s*\{((?:[^{}\\]|\\.|\{[^{}]*\})*)\}", re.DOTALL)
-_ROW_GAP = re.compile(rf"\[\s*-?[{_DIGITS}.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
-_WORD_ESCAPE = re.compile(r"\\([a-zA-Z]+|.)|[{}]|~|\s+", re.DOTALL)
+_COMMENT = re.compile(rf"(?<![\\{_DIGITS}])%[^\n]*\n")
+_ROW_GAP = re.compile(rf"\*?(?:\[\s*-?[{_DIGITS}.]+\s*(?:pt|em|ex|mm|cm|in)\s*\])?")
+_POSITION = re.compile(r"(?:\[[tbclr]\])?")
+_REPEATED_COLUMNS = re.compile(r"\*\{([0-9]{1,2})\}(?:\{([lcr|]{1,9})\}|([lcr]))")
 
 
 def parse_math(source: str) -> Nodes:
-    parser = _Parser(source)
-    if len(source) > MAX_LENGTH:
-        parser.fail(f"it is longer than {MAX_LENGTH} characters.")
-    array = parser.array("gathered")
-    if parser.peek():
-        parser.fail(f"nothing opens its {parser.peek()}.")
-    widest = max(map(len, array.rows))
-    if widest > 1:
-        array.kind = "aligned"
-    return array.rows[0][0] if widest == len(array.rows) == 1 else [array]
+    try:
+        if len(source) > MAX_LENGTH:
+            raise ExamgenError(f"it is longer than {MAX_LENGTH} characters.")
+        return _Parser(Macros(SHORTHANDS).expand(_COMMENT.sub("", source))).formula()
+    except (ExamgenError, RecursionError) as error:
+        shown = " ".join(restore(source).split())
+        cause = error if isinstance(error, ExamgenError) else "it is nested too deep."
+        raise ExamgenError(f"Cannot read the formula ${shown[:200]}$: {cause}") from None
+
+
+def _unknown(command: str) -> ExamgenError:
+    known = [*SYMBOLS, *FUNCTIONS, *("\\" + name for name in [*ARITY, *WORDS])]
+    # A short name is nearly always the teacher's own macro, however much it looks like a known one.
+    close = get_close_matches(command, known, n=1, cutoff=0.8) if len(command) > 5 else []
+    hint = f"Did you mean {close[0]}? " if close else ""
+    return ExamgenError(
+        f"{command} is not a math command that examgen knows. {hint}If it is your own macro, define it in `macros`."
+    )
 
 
 def _ends_a_value(nodes: Nodes) -> bool:
@@ -141,13 +59,28 @@ def _ends_a_value(nodes: Nodes) -> bool:
 
 
 class _Parser:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, depth: int = 0) -> None:
         self.source = source
-        self.position = self.after = self.depth = 0
+        self.position = self.after = 0
+        self.depth = depth
+        self.tag: Nodes = []
+        """The number of the row that is being read."""
 
-    def fail(self, cause: str) -> NoReturn:
-        shown = " ".join(restore(self.source).split())
-        raise ExamgenError(f"Cannot read the formula ${shown[:200]}$: {cause}")
+    def formula(self) -> Nodes:
+        nodes = self.lines()
+        if self.peek():
+            raise ExamgenError(f"nothing opens its {self.peek()}.")
+        while len(nodes) == 1 and isinstance(nodes[0], Call) and not nodes[0].command and nodes[0].arguments[0]:
+            nodes = nodes[0].arguments[0]  # so that a long one can be broken
+        return nodes
+
+    def inner(self, source: str) -> Nodes:
+        return _Parser(source, self.depth).formula()
+
+    def lines(self) -> Nodes:
+        r"""What may be cut by \\ and & without being in an environment."""
+        array = self.array("gathered")
+        return array.rows[0][0] if len(array.rows) == len(array.rows[0]) == 1 else [array]
 
     def peek(self) -> str:
         match = _TOKEN.match(self.source, self.position)
@@ -165,14 +98,16 @@ class _Parser:
 
     def expect(self, token: str) -> None:
         if not self.accept(token):
-            self.fail(f"{token} is missing.")
+            raise ExamgenError(f"{token} is missing.")
 
     def braced(self) -> str:
-        match = _BRACED.match(self.source, self.position)
-        if not match:
-            self.fail("text in braces is missing, or its braces do not match.")
-        self.position = match.end()
-        return match[1]
+        text, self.position = tex_source.argument(self.source, self.position)
+        return text
+
+    def skip(self, pattern: re.Pattern[str] | str) -> str:
+        match = re.compile(pattern).match(self.source, self.position)
+        self.position = match.end() if match else self.position
+        return match[0] if match else ""
 
     def sequence(self, until: str = "") -> Nodes:
         nodes: Nodes = []
@@ -184,7 +119,14 @@ class _Parser:
                 nodes.append(
                     Atom("|" if token == "|" else "‖", "open")
                 )  # so that |-3| has a sign, not a minus
-            elif token not in _IGNORED:
+            elif token in INFIXES:
+                parts = [nodes, self.sequence(until)]
+                if token == r"\atop":
+                    return [Array("matrix", [[part] for part in parts])]
+                return [Call("frac" if token == r"\over" else "binom", parts)]
+            elif token == r"\tag":
+                self.tag = self.numbering()
+            elif token not in IGNORED:
                 nodes.append(self.node(token))
         return nodes
 
@@ -199,12 +141,12 @@ class _Parser:
         elif scripts.scripts.get(mark, [])[-1:] in ([], [Atom("′", "plain")]):
             scripts.scripts.setdefault(mark, []).extend(self.argument())
         else:
-            self.fail(f"one symbol has two {mark}. Group them with braces.")
+            raise ExamgenError(f"one symbol has two {mark}. Group them with braces.")
 
     def argument(self) -> Nodes:
         token = self.take()
         if token in _ENDS or token in "_^":
-            self.fail("a command, ^ or _ lacks its argument.")
+            raise ExamgenError("a command, ^ or _ lacks its argument.")
         if token[0] in _DIGITS:
             self.position -= len(token) - 1
             token = token[0]
@@ -229,37 +171,42 @@ class _Parser:
             return Atom(character, "plain") if character in "./" else Words(character)
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            self.fail(f"it is nested more than {MAX_DEPTH} deep.")
+            raise ExamgenError(f"it is nested more than {MAX_DEPTH} deep.")
         node = self.group() if token == "{" else self.command(token[1:])
         self.depth -= 1
         return node
 
     def group(self) -> Node:
-        body = self.sequence()
+        body = self.lines()
         self.expect("}")
         return Call("", [body])
 
     def command(self, name: str) -> Node:
-        name = _SYNONYMS.get(name, name) if name else self.fail("it ends in a backslash.")
+        if not name:
+            raise ExamgenError("it ends in a backslash.")
+        name = SYNONYMS.get(name, name)
         if name in ("sqrt", "xrightarrow") and self.accept("["):
             option = self.sequence("]")
             self.expect("]")
             return Call(name, [option, self.argument()])
-        if name in _ARITY or not name:
-            return Call(name, [self.argument() for _ in range(_ARITY.get(name, 1))])
-        if name in _WORDS:
-            return self.words(self.braced(), _WORDS[name])
-        if name in _SWITCHES:
-            return Call(_SWITCHES[name], [self.sequence()])
-        if name in _SIZES:
+        if name in ARITY or not name:
+            return Call(name, [self.argument() for _ in range(ARITY.get(name, 1))])
+        if name in WORDS:
+            return read_words(self.braced(), WORDS[name], self.inner)
+        if name in SWITCHES:
+            return Call(SWITCHES[name], [self.sequence()])
+        if name in SIZES:
             mark = self.delimiter()
-            return Atom(mark, ROLE_OF[mark], _SIZES[name]) if mark else Gap(0)
+            return Atom(mark, ROLE_OF.get(mark, "plain"), SIZES[name]) if mark else Gap(0)
         match name:
             case "operatorname":
-                limits = self.accept("*")
-                return Function(self.plain(self.braced()), limits)
+                limits, written = self.accept("*"), self.braced()
+                words = read_words(written, "text", self.inner)
+                if isinstance(words, Words):
+                    return Function(words.text, limits)
+                return Call("mathop" if limits else "", [self.inner(written)])
             case "left":
-                left, body = self.delimiter(), self.sequence()
+                left, body = self.delimiter(), self.lines()
                 self.expect(r"\right")
                 return Fenced(left, body, self.delimiter())
             case "begin":
@@ -269,73 +216,81 @@ class _Parser:
                 stack = self.array("matrix")
                 self.expect("}")
                 return stack
-            case "tag":
-                return Call("", [[Gap(2), Words(f"({self.plain(self.braced())})")]])
+            case "hspace" | "kern":
+                self.accept("*")
+                length = self.skip(tex_source.LENGTH) or self.braced()
+                return Gap(round(tex_source.millimetres(length) / tex_source.MM_PER_EM, 2))
             case "bmod" | "mod":
                 return Words(" mod ")
             case "not":
                 match self.argument():
                     case [Atom(text)] if text in NEGATED:
                         return Atom(NEGATED[text], "relation")
-                self.fail(rf"\not works only before {' '.join(NEGATED)}.")
-        known = [*SYMBOLS, *FUNCTIONS, *("\\" + command for command in [*_ARITY, *_WORDS])]
-        return self.fail(
-            f"\\{name} is not a math command that examgen knows." + suggestion("\\" + name, known)
-        )
+                    case negated:
+                        return Call("not", [negated])
+        raise _unknown("\\" + name)
+
+    def numbering(self) -> Nodes:
+        bare, text = self.accept("*"), self.braced()
+        if ANY_DIGIT in text and self.peek() not in _ENDS:
+            raise ExamgenError("its tag moves to the end, so its digits do not keep their order.")
+        return [Call("", [[Gap(2), read_words(text if bare else f"({text})", "text", self.inner)]])]
 
     def delimiter(self) -> str:
-        token = self.take()
-        mark = SYMBOLS[token][0] if token in SYMBOLS else {"<": "⟨", ">": "⟩"}.get(token, token)
+        token = self.braced().strip()
+        mark = SYMBOLS[token][0] if token in SYMBOLS else token
+        mark = {"<": "⟨", ">": "⟩", "∣": "|", "∥": "‖"}.get(mark, mark)
         if mark != "." and mark not in DELIMITERS:
-            self.fail(r"\left, \right and \big need a bracket after them.")
+            raise ExamgenError(r"\left, \right and \big need a bracket after them.")
         return mark.strip(".")
 
-    def plain(self, text: str) -> str:
-        def unescape(match: re.Match[str]) -> str:
-            if match[0] in GAPS or match[0].isspace():
-                return " "
-            if match[0] in SYMBOLS:
-                return SYMBOLS[match[0]][0]
-            return self.fail(f"{match[0]} cannot be used in text.") if match[1] else ""
-
-        return restore(_WORD_ESCAPE.sub(unescape, text))
-
-    def words(self, text: str, command: str) -> Node:
-        pieces = re.split(r"(?<!\\)\$", text)
-        nodes: Nodes = [
-            Call("", [parse_math(piece)]) if index % 2 else Words(self.plain(piece), command)
-            for index, piece in enumerate(pieces)
-        ]
-        return nodes[0] if len(nodes) == 1 else Call("", [nodes])
+    def columns(self) -> str:
+        written = re.sub(r"\s|@\{(?:\\[,;! ]|\\q?quad)*\}", "", self.braced())
+        columns = _REPEATED_COLUMNS.sub(lambda match: (match[2] or match[3]) * int(match[1]), written)
+        if columns.strip("lcr|:"):
+            raise ExamgenError("an array's columns can only be l, c, r and |.")
+        return columns.replace(":", "|")
 
     def environment(self, written: str) -> Node:
         name = written.removesuffix("*")
-        if name not in _ENVIRONMENTS:
-            self.fail(f"there is no environment {name}.{suggestion(name, _ENVIRONMENTS)}")
-        columns = "".join(self.braced().split()) if name == "array" else ""
-        if columns.strip("lcr|"):
-            self.fail("an array's columns can only be l, c, r and |.")
-        array = self.array(_ENVIRONMENTS[name])
-        array.columns = columns
+        if name not in ENVIRONMENTS:
+            raise ExamgenError(f"there is no environment {name}.{suggestion(name, ENVIRONMENTS)}")
+        if name in ("array", "aligned", "gathered", "alignedat") or written.endswith("matrix*"):
+            self.skip(_POSITION)
+        if name in ("alignat", "alignedat"):
+            self.braced()
+        columns = self.columns() if name in ("array", "subarray") else ""
+        array = self.array(ENVIRONMENTS[name])
         if not self.accept(r"\end") or self.braced() != written:
-            self.fail(rf"\end{{{written}}} is missing.")
-        most = len(columns.replace("|", "")) or {"cases": 2, "gathered": 1}.get(array.kind)
-        if most and max(map(len, array.rows)) > most:
-            self.fail(f"a row of {name} has too many &.")
-        return Fenced(_MATRICES[name][0], [array], _MATRICES[name][1]) if name in _MATRICES else array
+            raise ExamgenError(rf"\end{{{written}}} is missing.")
+        if name == "eqnarray":
+            array.rows = [[left, [node for cell in rest for node in cell]] for left, *rest in array.rows]
+        widest = max(map(len, array.rows))
+        if columns:
+            array.columns = columns + "c" * (widest - len(columns.replace("|", "")))
+        if array.kind == "cases" and widest > 2:
+            return Fenced("{", [Array("matrix", array.rows, "l" * widest)], "")
+        if array.kind == "gathered" and len(array.rows) == 1 and array.rows[0][0]:
+            return Call("", [array.rows[0][0]])
+        return Fenced(FENCES[name][0], [array], FENCES[name][1]) if name in FENCES else array
 
     def array(self, kind: str) -> Array:
         array = Array(kind, [])
+        outer_tag, self.tag = self.tag, []
         while True:
             while self.accept(r"\hline"):
                 array.rules.append(len(array.rows))
             row = [self.sequence()]
             while self.accept("&"):
                 row.append(self.sequence())
+            row[-1], self.tag = row[-1] + self.tag, []
             if row != [[]]:
                 array.rows.append(row)
             if not self.accept(r"\\"):
-                array.rows = array.rows or [row]
-                return array
-            if gap := _ROW_GAP.match(self.source, self.position):
-                self.position = gap.end()
+                break
+            self.skip(_ROW_GAP)
+        self.tag = outer_tag
+        array.rows = array.rows or [row]
+        if kind == "gathered" and max(map(len, array.rows)) > 1:
+            array.kind = "aligned"
+        return array

@@ -15,20 +15,31 @@ _COMMANDS: dict[Role, str] = {
         partial ∂ nabla ∇ infty ∞ forall ∀ exists ∃ nexists ∄ neg ¬ lnot ¬ varnothing ∅ emptyset ∅ top ⊤
         intercal ⊤ bot ⊥ angle ∠ triangle △ square □ Box □ blacksquare ■ checkmark ✓ prime ′ aleph ℵ Re ℜ Im ℑ
         ldots … dots … dotsc … cdots ⋯ dotsb ⋯ vdots ⋮ ddots ⋱ vert | Vert ‖ | ‖ dagger † bigstar ★
-        backslash \\ % % $ $ # # & & _ _""",
+        complement ∁ imath ı jmath ȷ wp ℘ ddagger ‡ lozenge ◊ clubsuit ♣ diamondsuit ♢ heartsuit ♡
+        spadesuit ♠ sharp ♯ flat ♭ natural ♮ surd √ blacktriangle ▲ triangledown ▽ bigtriangledown ▽
+        blacktriangledown ▼ bigtriangleup △ Diamond ◊ bigcirc ◯ hslash ℏ hdots … dotso … dotsm ⋯ dotsi ⋯
+        mathellipsis … varkappa ϰ S § pounds £ backslash \\ % % $ $ # # & & _ _""",
     "binary": """times × cdot ⋅ div ÷ pm ± mp ∓ ast ∗ star ⋆ circ ∘ bullet ∙ odot ⊙ oplus ⊕ ominus ⊖ otimes ⊗
-        oslash ⊘ circledast ⊛ cup ∪ cap ∩ setminus ∖ wedge ∧ land ∧ vee ∨ lor ∨ diamond ⋄""",
+        oslash ⊘ circledast ⊛ cup ∪ cap ∩ setminus ∖ wedge ∧ land ∧ vee ∨ lor ∨ diamond ⋄
+        sqcup ⊔ sqcap ⊓ uplus ⊎ amalg ⨿ triangleleft ◁ triangleright ▷ boxplus ⊞ boxtimes ⊠ ltimes ⋉ rtimes ⋊
+        centerdot ⋅ cdotp ⋅ smallsetminus ∖""",
     "relation": """le ≤ leq ≤ ge ≥ geq ≥ leqslant ⩽ geqslant ⩾ ne ≠ neq ≠ lt < gt > approx ≈ sim ∼ simeq ≃
         cong ≅ equiv ≡ propto ∝ ll ≪ gg ≫ prec ≺ succ ≻ preceq ⪯ succeq ⪰ in ∈ notin ∉ ni ∋ subset ⊂ supset ⊃
         subseteq ⊆ supseteq ⊇ subsetneq ⊊ mid ∣ nmid ∤ parallel ∥ perp ⟂ triangleq ≜ doteq ≐ nleq ≰ ngeq ≱
         nless ≮ ngtr ≯ lesssim ≲ gtrsim ≳ models ⊨ vdash ⊢ therefore ∴ because ∵ to → rightarrow →
         leftarrow ← gets ← leftrightarrow ↔ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ longrightarrow ⟶
         longleftarrow ⟵ longleftrightarrow ⟷ Longrightarrow ⟹ implies ⟹ Longleftarrow ⟸ impliedby ⟸
-        Longleftrightarrow ⟺ iff ⟺ mapsto ↦ uparrow ↑ downarrow ↓ nearrow ↗ searrow ↘""",
+        Longleftrightarrow ⟺ iff ⟺ mapsto ↦ uparrow ↑ downarrow ↓ nearrow ↗ searrow ↘
+        nwarrow ↖ swarrow ↙ Uparrow ⇑ Downarrow ⇓ updownarrow ↕ longmapsto ⟼ hookrightarrow ↪ rightsquigarrow ⇝
+        leadsto ⇝ rightleftharpoons ⇌ rightleftarrows ⇄ nrightarrow ↛ nRightarrow ⇏ nLeftrightarrow ⇎ leqq ≦
+        geqq ≧ asymp ≍ approxeq ≊ thickapprox ≈ thicksim ∼ backsim ∽ nsim ≁ ncong ≇ nsubseteq ⊈ nsupseteq ⊉
+        supsetneq ⊋ sqsubseteq ⊑ preccurlyeq ≼ succcurlyeq ≽ gtrless ≷ lessgtr ≶ lll ⋘ ggg ⋙ vDash ⊨ dashv ⊣
+        nparallel ∦ bowtie ⋈ varpropto ∝ owns ∋""",
     "open": "{ { lbrace { lbrack [ langle ⟨ lfloor ⌊ lceil ⌈ lvert | lVert ‖",
     "close": "} } rbrace } rbrack ] rangle ⟩ rfloor ⌋ rceil ⌉ rvert | rVert ‖",
     "comma": "colon :",
-    "large": "sum ∑ prod ∏ int ∫ iint ∬ oint ∮ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⨁",
+    "large": """sum ∑ prod ∏ int ∫ iint ∬ iiint ∭ oint ∮ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⨁
+        bigotimes ⨂ bigodot ⨀ bigsqcup ⨆ biguplus ⨄ coprod ∐""",
 }
 _TYPED: dict[Role, str] = {
     "plain": "|‖",
@@ -48,11 +59,11 @@ COMMAND_OF = {
     character: command for command, (character, _) in reversed(SYMBOLS.items()) if not character.isascii()
 } | {"−": "-"}
 ROLE_OF = dict(SYMBOLS.values()) | {mark: role for role, marks in _TYPED.items() for mark in marks}
-RESPELLED = {"-": "−", "*": "∗", "·": "⋅", "µ": "μ", "∆": "Δ"}
-NEGATED = {"=": "≠", "∈": "∉", "≤": "≰", "≥": "≱", "<": "≮", ">": "≯", "∣": "∤"}
-DELIMITERS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉")
+RESPELLED = {"-": "−", "*": "∗", "·": "⋅", "µ": "μ", "∆": "Δ", "–": "−"}
+NEGATED = {"=": "≠", "∈": "∉", "≤": "≰", "≥": "≱", "<": "≮", ">": "≯", "∣": "∤", "∼": "≁", "⊆": "⊈"}
+DELIMITERS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉/")
 
-_FUNCTIONS = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh exp log ln lg arg dim ker deg"
+_FUNCTIONS = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp log ln lg arg dim ker deg hom"
 _WITH_LIMITS = "min max lim inf sup det gcd Pr argmin argmax"
 FUNCTIONS = {"\\" + name: name in _WITH_LIMITS.split() for name in f"{_FUNCTIONS} {_WITH_LIMITS}".split()}
 """Whether each takes its subscript underneath."""
@@ -60,10 +71,12 @@ FUNCTIONS = {"\\" + name: name in _WITH_LIMITS.split() for name in f"{_FUNCTIONS
 GAPS = {
     r"\,": 0.17,
     r"\:": 0.22,
+    r"\>": 0.22,
     r"\;": 0.28,
     r"\!": -0.17,
     "\\ ": 0.33,
     "\\\n": 0.33,
+    "\\\t": 0.33,
     "~": 0.33,
     r"\enspace": 0.5,
     r"\quad": 1.0,

@@ -1,19 +1,7 @@
 """Prints a formula as Typst math."""
 
 from examgen.typeset.math.layout import height
-from examgen.typeset.math.parser import (
-    ANY_DIGIT,
-    Array,
-    Atom,
-    Call,
-    Fenced,
-    Function,
-    Gap,
-    Node,
-    Nodes,
-    Scripts,
-    Words,
-)
+from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
 
 _CALLS = {
     "": "{0}",
@@ -25,6 +13,15 @@ _CALLS = {
     "mathtt": "mono({0})",
     "mathbb": "bb({0})",
     "mathcal": "cal({0})",
+    "mathfrak": "frak({0})",
+    "mathop": "op({0},limits:#true)",
+    "mathrel": 'class("relation",{0})',
+    "mathbin": 'class("binary",{0})',
+    "not": 'class("relation",cancel({0},angle:#25deg,length:#1.1em))',
+    "check": "caron({0})",
+    "mathring": "circle({0})",
+    "overleftarrow": "arrow.l({0})",
+    "vphantom": "std.box(width:#0pt,std.hide({0}))",
     "widehat": "hat({0})",
     "widetilde": "tilde({0})",
     "bar": "macron({0})",
@@ -40,6 +37,7 @@ _CALLS = {
     "displaystyle": "display({0})",
     "textstyle": "inline({0})",
     "xrightarrow": "xarrow({0})",
+    "xleftarrow": "attach(limits(stretch(←,size:#(100%+1em))),t:{0})",
 }
 _WITH_OPTION = {"sqrt": "root({0},{1})", "xrightarrow": "xarrow(below:{0},{1})"}
 _WORDS = {"text": "{}", "textbf": "bold({})", "textit": "italic({})"}
@@ -78,6 +76,10 @@ def _symbol(character: str) -> str:
     return character if character.isalnum() else "\\" + character
 
 
+def _is_atom(group: Call) -> bool:
+    return len(group.arguments[0]) == 1 and isinstance(group.arguments[0][0], Atom | Words)
+
+
 def _node(node: Node) -> str:
     match node:
         case Atom(text, "number"):
@@ -94,7 +96,7 @@ def _node(node: Node) -> str:
         case Function(name, limits):
             return f"op({string(name)}{',limits:#true' * limits})"
         case Gap(ems):
-            return _GAPS.get(ems) or f"std.h(#({ems}em))"
+            return _GAPS.get(ems) or f"std.h(#({ems:.2f}em))"
         case Call("", [[Atom(",")]]):
             return 'class("normal",\\,)'
         case Call(command, arguments):
@@ -104,7 +106,7 @@ def _node(node: Node) -> str:
             written = _node(base)
             if limits or (isinstance(base, Call) and base.command.endswith("brace")):
                 written = f"limits({written})"
-            elif isinstance(base, Call) and not base.command and base.arguments[0][1:]:
+            elif isinstance(base, Call) and not base.command and base.arguments[0] and not _is_atom(base):
                 written = f"scripts({written})"
             return written + "".join(f"{mark}({_sequence(script)})" for mark, script in scripts.items())
         case Fenced(left, body, right):
