@@ -3,23 +3,18 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import fields, is_dataclass, replace
 from html import escape
-from typing import Any
 
 from examgen.text import restore
 from examgen.typeset import model
-from examgen.typeset.html_writer import drawing_to_svg
+from examgen.typeset.html_writer import TAGS, drawing_to_svg
 from examgen.typeset.math import layout
-from examgen.typeset.math.latex import latex_math
-from examgen.typeset.math.parser import Atom, Nodes, Words
+from examgen.typeset.math.latex import portable_math
 from examgen.typeset.model import Block, Text
 
-_TAGS = {"bold": "strong", "italic": "em", "code": "code"}
 _PIXELS_PER_MM = 5
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MATH_DELIMITER = re.compile(r"(?<=\\)[()\[\]]|(?<=\$)\$")
-_SIGN_AFTER_GAP = re.compile(r"(,\\(?:[ ,;]|q?quad) *)([-+])")  # which MathJax would space as a subtraction
 _MOODLE_SYNTAX = re.compile(r"\{(?=\d*:|#)")
 
 
@@ -54,9 +49,13 @@ class LmsHtml:
             case model.Math(source):
                 return _math(source, display=False)
             case model.Styled(style, text):
-                return f"<{_TAGS[style]}>{self.text(text)}</{_TAGS[style]}>"
+                return f"<{TAGS[style]}>{self.text(text)}</{TAGS[style]}>"
             case model.LineBreak():
                 return "<br>"
+            case model.Image(content, width, _, alt):
+                return self._image(content, piece.format, width, alt)
+            case model.Blank(outline="line"):
+                return "______"
             case model.Blank() | model.PageNumber():
                 return " "
 
@@ -80,19 +79,20 @@ class LmsHtml:
             case model.Picture(drawing):
                 # A wider serif font would run over the edge of the image.
                 svg = drawing_to_svg(drawing).replace("family='serif'", "family='Times New Roman, serif'")
-                return self._image(xml_text(svg).encode(), "svg", drawing.width)
-            case model.Image(content, width):
-                return self._image(content, block.format, width)
+                return f"<p>{self._image(xml_text(svg).encode(), 'svg', drawing.width)}</p>"
+            case model.Image():
+                return f"<p>{self._inline(block)}</p>"
             case model.Together(blocks):
                 return self.blocks(blocks)
             case model.Space() | model.PageBreak() | model.Sheet():
                 return ""
 
-    def _image(self, content: bytes, suffix: str, width: float) -> str:
+    def _image(self, content: bytes, suffix: str, width: float, alt: str = "") -> str:
         name = f"{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
         self.files[name] = content
+        described = _escaped(alt).replace('"', "&quot;")
         looks = f'width="{width * _PIXELS_PER_MM:.0f}" style="max-width: 100%; background: white"'
-        return f'<p><img src="{self.folder}/{name}" alt="" {looks}></p>'
+        return f'<img src="{self.folder}/{name}" alt="{described}" {looks}>'
 
 
 def _escaped(text: str) -> str:
@@ -103,22 +103,4 @@ def _escaped(text: str) -> str:
 def _math(source: str, display: bool) -> str:
     r"""Always between \( and \), the one pair that makes both systems load MathJax and that neither rewrites."""
     style = r"\displaystyle " * display
-    return rf"\({style}{_escaped(layout.converted(source, display, _mathjax))}\)"
-
-
-def _mathjax(nodes: Nodes) -> str:
-    return _SIGN_AFTER_GAP.sub(r"\1{\2}", latex_math(_with_literal_words(nodes)).replace("@{}", ""))
-
-
-def _with_literal_words(tree: Any) -> Any:
-    r"""MathJax runs no command inside \text, so LaTeX's escapes would be printed."""
-    if isinstance(tree, Words):
-        literal = re.sub(r"[{}$\\]", r"\\\g<0>", restore(tree.text))
-        return Atom(f"\\{tree.command}{{{literal}}}", "plain")
-    if isinstance(tree, list):
-        return [_with_literal_words(node) for node in tree]
-    if isinstance(tree, dict):
-        return {mark: _with_literal_words(nodes) for mark, nodes in tree.items()}
-    if is_dataclass(tree) and not isinstance(tree, type):
-        return replace(tree, **{f.name: _with_literal_words(getattr(tree, f.name)) for f in fields(tree)})
-    return tree
+    return rf"\({style}{_escaped(layout.converted(source, display, portable_math))}\)"

@@ -11,7 +11,9 @@ DISPLAY_MATH = r"(?:[^$\\]++|\\.|\$(?!\$)){1,50000}+"
 SEAM = "\ue003"
 """Stands between two formulas that touch, so that their dollar signs are not taken for a pair."""
 
-_DOLLAR = re.compile(rf"(?=[`\\$])(?:{CODE}|\\.|\$\${DISPLAY_MATH}\$\$|(?P<opens>\$)(?:(?P<math>{INLINE_MATH})\$)?)", re.DOTALL)
+_DOLLAR = re.compile(
+    rf"(?=[`\\$])(?:{CODE}|\\.|\$\${DISPLAY_MATH}\$\$|(?P<opens>\$)(?:(?P<math>{INLINE_MATH})\$)?)", re.DOTALL
+)
 _AMOUNT = re.compile(r" ?-?\.?[0-9]")
 _PROSE = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[,.:;?]?\s|[\u2e80-\u9fff\uff00-\uffef]")
 _MATH_ONLY = re.compile(r"[\\^_=]")

@@ -18,6 +18,7 @@ from examgen.typeset.model import (
     Block,
     Formula,
     Heading,
+    Image,
     LineBreak,
     Listing,
     Math,
@@ -62,6 +63,8 @@ def text_size(text: Text) -> tuple[float, float]:
             width, height = width + 1.15 * across, max(height, down)
         elif isinstance(piece, Blank):
             width, height = width + piece.width, max(height, piece.height)
+        elif isinstance(piece, Image):
+            width, height = width + piece.width, max(height, piece.width * piece.aspect + 2)
     return width, height
 
 
@@ -157,6 +160,8 @@ def _height(blocks: Sequence[Block], width: float, height: float) -> float:
                 total += _height(block.blocks, width, height)
             case Picture(drawing):
                 total += drawing.height * min(1, width / drawing.width)
+            case Image():
+                total += min(width, block.width) * block.aspect
             case Space():
                 total += block.height
             case _:

@@ -1,6 +1,5 @@
 """Prints blocks as HTML with MathML and inline SVG. Nothing is loaded from anywhere else."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
@@ -16,7 +15,7 @@ from examgen.typeset.model import Block, Document, Text
 STYLE = files("examgen.templates").joinpath("pages/document.css").read_text(encoding="utf-8")
 """The style sheet that `to_html` needs. Its rules apply within an element of the class "document"."""
 
-_TAGS = {"bold": "strong", "italic": "em", "code": "code"}
+TAGS = {"bold": "strong", "italic": "em", "code": "code", "underline": "u"}
 _mathml = lru_cache(maxsize=4096)(mathml)
 
 
@@ -48,9 +47,11 @@ def _inline(piece: model.Inline) -> str:
         case model.Math(source):
             return _mathml(source)
         case model.Styled(style, text):
-            return f"<{_TAGS[style]}>{text_to_html(text)}</{_TAGS[style]}>"
+            return f"<{TAGS[style]}>{text_to_html(text)}</{TAGS[style]}>"
         case model.Blank(width, height, outline):
             return f'<svg class="blank {outline}" width="{width:.1f}mm" height="{height:.1f}mm"></svg>'
+        case model.Image(_, width, _, alt):
+            return f'<img alt="{_plain(alt)}" width="{width * 96 / 25.4:.0f}" src="{piece.data_uri}">'
         case model.LineBreak():
             return "<br>"
         case model.PageNumber():
@@ -102,9 +103,8 @@ def _block(block: Block) -> str:
             return f"<ul>{listed}</ul>" if start is None else f'<ol start="{start}">{listed}</ol>'
         case model.Picture(drawing, align):
             return f'<figure class="{align}">{drawing_to_svg(drawing)}</figure>'
-        case model.Image(content, width):
-            source = f"data:image/{block.format};base64,{b64encode(content).decode()}"
-            return f'<p><img alt="" width="{width * 96 / 25.4:.0f}" src="{source}"></p>'
+        case model.Image(align=align):
+            return f'<p class="{align}">{_inline(block)}</p>'
         case model.Together(blocks):
             return f'<div class="together">{to_html(blocks)}</div>'
         case model.Space() | model.PageBreak() | model.Sheet():

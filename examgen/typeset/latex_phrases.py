@@ -64,7 +64,9 @@ def read_command(name: str, source: str, position: int, read: Callable[[str], Te
 def _command(name: str, source: str, position: int, read: Callable[[str], Text]) -> tuple[Text, int]:
     if name in _STYLES:
         takes_argument = _TAKES_ARGUMENT.fullmatch(name)
-        inner, position = argument(source, position) if takes_argument else (source[position:].lstrip(), len(source))
+        inner, position = (
+            argument(source, position) if takes_argument else (source[position:].lstrip(), len(source))
+        )
         return _styled(_STYLES[name], inner, read), position
     if name in _DROPPED_ARGUMENTS:
         position = arguments(source, option(source, position)[1], _DROPPED_ARGUMENTS[name])[1]
@@ -111,7 +113,11 @@ def _styled(style: Style | None, inner: str, read: Callable[[str], Text]) -> Tex
     if style == "underline" and all(isinstance(piece, Blank) or not str(piece).strip() for piece in text):
         width = sum(piece.width for piece in text if isinstance(piece, Blank))
         return [Blank(width or BLANK_MM, 0, "line")]
-    return [" " * inner.startswith(" "), *([Styled(style, text)] if style else text), " " * inner.endswith(" ")]
+    return [
+        " " * inner.startswith(" "),
+        *([Styled(style, text)] if style else text),
+        " " * inner.endswith(" "),
+    ]
 
 
 def _why_unread(name: str, source: str, position: int) -> str:

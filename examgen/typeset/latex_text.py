@@ -5,8 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from examgen.typeset.fitting import BREAK_POINT, printable
-from examgen.typeset.math.tree import ANY_DIGIT
 from examgen.typeset.math.symbols import COMMAND_OF
+from examgen.typeset.math.tree import ANY_DIGIT
 
 _ESCAPES = {character: rf"\ensuremath{{{command}}}" for character, command in COMMAND_OF.items()}
 _ESCAPES |= {mark: "\\" + mark for mark in "{}%$#&_"} | {mark: f"{{{mark}}}" for mark in "[]*"}

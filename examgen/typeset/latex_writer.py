@@ -1,10 +1,10 @@
 """Prints a document's body as LaTeX."""
 
-import hashlib
 from collections.abc import Sequence
 from itertools import groupby
 
 from examgen.typeset import fitting, model
+from examgen.typeset.contents import contents
 from examgen.typeset.figures.drawing import MM_PER_POINT, Circle, Drawing, Item, Label, Shape
 from examgen.typeset.latex_text import escape
 from examgen.typeset.markdown import inline
@@ -12,7 +12,7 @@ from examgen.typeset.math import layout
 from examgen.typeset.math.latex import latex_math
 from examgen.typeset.model import Block, Document, Text
 
-_STYLES = {"bold": "textbf", "italic": "emph", "code": "texttt"}
+_STYLES = {"bold": "textbf", "italic": "emph", "code": "texttt", "underline": "underline"}
 _ALIGN = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _ANCHORS = {"start": "l", "middle": "c", "end": "r"}
 _HEADINGS = [r"\ExamTitle", r"\ExamProblem", r"\ExamHeading", r"\ExamSubheading"]
@@ -37,10 +37,16 @@ def _inline(piece: model.Inline) -> str:
         case model.Blank(width, height, outline, name):
             blank = rf"\Blank{outline.title()}{{{width:.2f}mm}}{{{height:.2f}mm}}"
             return rf"\Linked{{{model.PLACE_LINK}{name}}}{{{blank}}}" if name else blank
+        case model.Image():
+            return rf"\leavevmode\Padded{{\raisebox{{\dimexpr3pt-0.5\height}}{{{_image(piece)}}}}}"
         case model.LineBreak():
             return r"\leavevmode\newline{}"
         case model.PageNumber(total):
             return r"\PageTotal{}" if total else r"\thepage{}"
+
+
+def _image(image: model.Image) -> str:
+    return rf"\includegraphics[width={image.width:.1f}mm]{{{image.file_name}}}"
 
 
 def _path(item: Shape | Circle) -> str:
@@ -94,7 +100,12 @@ class LatexWriter:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.width, self.height = document.text_area
-        self.images: dict[str, bytes] = {}
+
+    @property
+    def images(self) -> dict[str, bytes]:
+        """The files that the body loads."""
+        found = (piece for piece in contents(self.document.blocks) if isinstance(piece, model.Image))
+        return {image.file_name: image.content for image in found}
 
     def body(self) -> str:
         document = self.document
@@ -130,10 +141,8 @@ class LatexWriter:
             case model.Picture(drawing, align):
                 drawn = _drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))
                 return rf"\Display{_ALIGN[align]}{{{drawn}}}"
-            case model.Image(content):
-                name = f"{hashlib.sha256(content).hexdigest()[:16]}.{block.format}"
-                self.images[name] = content
-                return rf"\Display\raggedright{{\includegraphics[width={block.width:.1f}mm]{{{name}}}}}"
+            case model.Image(align=align):
+                return rf"\Display{_ALIGN[align]}{{{_image(block)}}}"
             case model.Space(height):
                 return rf"\Room{{{min(height, self.height - 5):.1f}mm}}"
             case model.Together(blocks):

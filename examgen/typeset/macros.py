@@ -45,7 +45,9 @@ class Macros:
         """Take a text that holds only definitions."""
         rest = self.expand(_PREAMBLE_ONLY.sub("", _COMMENT.sub("", preamble))).strip()
         if rest:
-            raise ExamgenError(f"{quoted(rest)} is not a definition such as \\newcommand{{\\R}}{{\\mathbb{{R}}}}.")
+            raise ExamgenError(
+                f"{quoted(rest)} is not a definition such as \\newcommand{{\\R}}{{\\mathbb{{R}}}}."
+            )
 
     def expand(self, text: str) -> str:
         """The text without its definitions, and with each macro replaced by its body."""

@@ -3,8 +3,10 @@
 A `str` is always plain text, protected or not: writers restore it and escape it. Lengths are millimetres.
 """
 
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -31,7 +33,7 @@ class Math:
 
 @dataclass(slots=True)
 class Styled:
-    style: Literal["bold", "italic", "code"]
+    style: Literal["bold", "italic", "code", "underline"]
     text: "Text"
 
 
@@ -58,7 +60,31 @@ class PageNumber:
     total: bool = False
 
 
-Inline: TypeAlias = str | Math | Styled | Blank | LineBreak | PageNumber
+@dataclass(slots=True)
+class Image:
+    """A PNG or JPEG file's bytes, as a block or within a line."""
+
+    content: bytes
+    width: float
+    aspect: float = 0.5
+    """Its height over its width. Only estimates of size rest on it."""
+    alt: str = ""
+    align: Align = "left"
+
+    @property
+    def format(self) -> str:
+        return "png" if self.content.startswith(b"\x89PNG") else "jpeg"
+
+    @property
+    def file_name(self) -> str:
+        return f"{sha256(self.content).hexdigest()[:16]}.{self.format}"
+
+    @property
+    def data_uri(self) -> str:
+        return f"data:image/{self.format};base64,{b64encode(self.content).decode()}"
+
+
+Inline: TypeAlias = str | Math | Styled | Image | Blank | LineBreak | PageNumber
 Text: TypeAlias = list[Inline]
 
 
@@ -112,18 +138,6 @@ class Listing:
 class Picture:
     drawing: Drawing
     align: Align = "center"
-
-
-@dataclass(slots=True)
-class Image:
-    """A PNG or JPEG file's bytes."""
-
-    content: bytes
-    width: float
-
-    @property
-    def format(self) -> str:
-        return "png" if self.content.startswith(b"\x89PNG") else "jpeg"
 
 
 @dataclass(slots=True)

@@ -44,6 +44,14 @@ def named_in(text: str) -> dict[str, bytes]:
     return {name: _kept[name] for name in NAME.findall(text) if name in _kept}
 
 
+def pixels(content: bytes) -> tuple[int, int]:
+    """A PNG's or JPEG's width and height."""
+    from PIL import Image as Bitmap
+
+    with Bitmap.open(BytesIO(content)) as bitmap:
+        return bitmap.size
+
+
 def add(content: bytes) -> str:
     """Read a PNG, JPEG, GIF, SVG or PDF file's bytes, and return the picture's name."""
     if len(content) > LARGEST_FILE:
@@ -64,7 +72,9 @@ def shown(name: str, alt: str, width: str | None, room: tuple[float, float]) -> 
     from PIL import Image as Bitmap
 
     if name not in _kept:
-        raise ExamgenError(f"The record lacks {name}. Run `examgen generate` again, with the picture in place.")
+        raise ExamgenError(
+            f"The record lacks {name}. Run `examgen generate` again, with the picture in place."
+        )
     with Bitmap.open(BytesIO(_kept[name])) as bitmap:
         aspect = bitmap.height / bitmap.width
         natural = 25.4 * bitmap.width / bitmap.info["dpi"][0]

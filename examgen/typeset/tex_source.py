@@ -12,7 +12,9 @@ CODE = (
     rf"```[^\n]*\n.*?(?:\n[ \t]*```|\Z)|{CODE_SPAN}|\\verb\*?(?P<fence>[^a-zA-Z\s*])[^\n]*?(?P=fence)"
     r"|\\begin\{(?P<verbatim>verbatim|lstlisting)\}.*?\\end\{(?P=verbatim)\}"
 )
-LENGTH = r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))?\s*(pt|bp|px|mm|cm|in|em|ex|mu|%|\\(?:text|line|column)width)\s*"
+LENGTH = (
+    r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))?\s*(pt|bp|px|mm|cm|in|em|ex|mu|%|\\(?:text|line|column)width)\s*"
+)
 
 _MM = {"pt": 0.3515, "bp": 0.3528, "px": 25.4 / 96, "mm": 1, "cm": 10, "in": 25.4, "%": LINE_MM / 100}
 _MM |= {"em": MM_PER_EM, "ex": 0.43 * MM_PER_EM, "mu": MM_PER_EM / 18}
@@ -30,7 +32,9 @@ def argument(source: str, position: int) -> tuple[str, int]:
     """The group in braces or the single token that comes next, and where it ends."""
     first = _ARGUMENT.match(source, position)
     if not first:
-        raise ExamgenError(f"an argument is missing after {quoted(source[max(0, position - 30) : position])}.")
+        raise ExamgenError(
+            f"an argument is missing after {quoted(source[max(0, position - 30) : position])}."
+        )
     if first[1] != "{":
         return first[1], first.end()
     depth = 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 
-from examgen.typeset import fitting, fonts, model
+from examgen.typeset import fitting, fonts, model, pictures
 from examgen.typeset.figures import svg
 from examgen.typeset.figures.drawing import Drawing, Item, Label
 from examgen.typeset.markdown import inline
@@ -15,7 +15,7 @@ from examgen.typeset.model import Block, Document, Text
 
 LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_bytes()
 _SIDES = {"start": 0, "middle": 1, "end": 2}
-_STYLES = {"bold": "strong", "italic": "emph"}
+_STYLES = {"bold": "strong", "italic": "emph", "underline": "underline"}
 _OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 
@@ -56,10 +56,19 @@ def _inline(piece: model.Inline) -> str:
         case model.Blank(width, height, outline, name):
             blank = f"blank({width:.2f}mm,{height:.2f}mm,{_OUTLINES[outline]})"
             return f'#link("{model.PLACE_LINK}{name}",{blank})' if name else f"#{blank}"
+        case model.Image():
+            return f"#box(baseline:50%-3pt,inset:(y:1mm),{_image(piece, piece.width)})"
         case model.LineBreak():
             return "#linebreak()"
         case model.PageNumber(total):
             return "#(context counter(page).final().first())" if total else "#(context here().page())"
+
+
+def _image(image: model.Image, width: float) -> str:
+    """The compiler can be given only text, so the file goes inside an SVG. The PDF holds it unchanged."""
+    size = "width='{}' height='{}'".format(*pictures.pixels(image.content))
+    wrapped = f"<svg xmlns='http://www.w3.org/2000/svg' {size}><image {size} href='{image.data_uri}'/></svg>"
+    return f'image(bytes("{wrapped}"),format:"svg",width:{width:.1f}mm)'
 
 
 def _label(label: Label) -> str:
@@ -159,10 +168,9 @@ class TypstWriter:
                 return (
                     f"#align({align},{_drawing(drawing.fitted(width, self.height - fitting.HEADING_ROOM))})"
                 )
-            case model.Image(content):
-                numbers = ",".join(map(str, content))  # files given to the compiler can only be text
-                image = f"image(bytes(({numbers},)),width:{min(block.width, width):.1f}mm)"
-                return f"#block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{image}))"
+            case model.Image(align=align):
+                fitted = f"fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{_image(block, block.width)})"
+                return f"#align({align},block({fitted}))"
             case model.Space(height):
                 return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
             case model.Together(blocks):

@@ -19,7 +19,7 @@ from examgen.typeset.model import Formula, Heading, Listing, Math, Paragraph, St
         ("**a $x^{**}$** b", [Styled("bold", ["a ", Math("x^{**}")]), " b"]),
         ("$a^*$ and $b^*$", [Math("a^*"), " and ", Math("b^*")]),
         ("*a* `b*`", [Styled("italic", ["a"]), " ", Styled("code", ["b*"])]),
-        ("costs $5 and $6", ["costs $5 and $6"]),
+        ("costs $5 and $6", [f"costs {protect('$')}5 and {protect('$')}6"]),
         (r"\$x\$", ["$", "x", "$"]),
         (r"\(x\)", [Math("x")]),
         ("2*3*4, a_b_c, ____", ["2*3*4, a_b_c, ____"]),

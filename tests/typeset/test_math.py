@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from examgen.errors import ExamgenError
-from examgen.typeset.math import layout, parser
+from examgen.typeset.math import commands, layout
 from examgen.typeset.math.latex import latex_math
 from examgen.typeset.math.mathml import mathml
 from examgen.typeset.math.parser import parse_math
@@ -15,8 +15,8 @@ from examgen.typeset.pdf import to_pdf
 
 CONSTRUCTS = [
     *(f"a {command} b" for command in [*SYMBOLS, *FUNCTIONS, *GAPS]),
-    *(f"\\{name}{{X}}_1" for name in [*parser.FONTS, *parser.ACCENTS, "boxed", "phantom", "sqrt"]),
-    *(f"\\{name}{{a, b}}{{}}" for name in [*parser.FRACTIONS, "overset", "underset"]),
+    *(f"\\{name}{{X}}_1" for name in [*commands.FONTS, *commands.ACCENTS, *commands.WRAPPERS]),
+    *(f"\\{name}{{a, b}}{{}}" for name in [*commands.FRACTIONS, "overset", "underset"]),
     r"\sum\limits_{i}^n \operatorname*{arg\,max}_y x'' {}^2 \not\in \Bigl| \left. a \right\} \overbrace{a}^b",
     r"\xrightarrow[a]{b} \sum_{\substack{i \\ j}} {\displaystyle x} 1{,}000 \text{if $x$ \& y} \textbf{b} a \bmod b",
     r"\left\{ \begin{aligned} a &= 1 & b &= 2 \\ [c] &= 3 \end{aligned} \right.",
@@ -25,6 +25,15 @@ CONSTRUCTS = [
     r"α ≤ x² × 5% # @ ` " + '"',
     r"\quad x_\text{a}. \, y \! (z) \; \mathrm{d}x \left( \right) \frac{\,}{.} \quad (a) \top^2",
     "{}",
+    *(
+        f"a \\{name}{'{x}' * macro.parameters} b"
+        for name, macro in commands.SHORTHANDS.items()
+        if "line" not in name and name not in ("mleft", "mright")
+    ),
+    r"\mathbbm{1}[x \not\perp y] \mathbf{w\theta} \mathcal{Loss} \hspace{1.5em} \mkern-2mu {a \over b} {n \choose k}",
+    r"\begin{eqnarray*} a & = & b \tag{1} \\ & \le & c \end{eqnarray*}",
+    r"\begin{equation} \label{e} \begin{split} a &= b \\ &= \text{\textbf{if} \(x\) {\it y}} \end{split} \end{equation}",
+    r"\mathop{\arg\min}_{w} \operatorname*{\mathbb{E}}_x \left\{ a \\ b \right. \underline{\hspace{2cm}}",
 ]
 
 

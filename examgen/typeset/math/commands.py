@@ -9,10 +9,22 @@ ACCENTS = (
 )
 FRACTIONS = ("frac", "dfrac", "tfrac", "binom")
 WRAPPERS = (
-    *("boxed", "phantom", "vphantom", "underbrace", "overbrace", "cancel", "sqrt", "xrightarrow", "xleftarrow"),
+    *(
+        "boxed",
+        "phantom",
+        "vphantom",
+        "underbrace",
+        "overbrace",
+        "cancel",
+        "sqrt",
+        "xrightarrow",
+        "xleftarrow",
+    ),
     *("mathop", "mathrel", "mathbin"),
 )
-ARITY = dict.fromkeys([*FONTS, *ACCENTS, *WRAPPERS], 1) | dict.fromkeys([*FRACTIONS, "overset", "underset"], 2)
+ARITY = dict.fromkeys([*FONTS, *ACCENTS, *WRAPPERS], 1) | dict.fromkeys(
+    [*FRACTIONS, "overset", "underset"], 2
+)
 INFIXES = (r"\over", r"\choose", r"\atop")
 
 
@@ -143,5 +155,7 @@ _REWRITTEN = {
     2: {"textcolor": "{#2}", "nicefrac": "{#1}/{#2}", "sfrac": "{#1}/{#2}"},
 }
 SHORTHANDS = {
-    name: Macro(body, parameters) for parameters, bodies in _REWRITTEN.items() for name, body in bodies.items()
+    name: Macro(body, parameters)
+    for parameters, bodies in _REWRITTEN.items()
+    for name, body in bodies.items()
 }

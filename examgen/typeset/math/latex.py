@@ -8,7 +8,19 @@ from examgen.text import restore
 from examgen.typeset.latex_text import escape
 from examgen.typeset.math.layout import height
 from examgen.typeset.math.symbols import COMMAND_OF, GAPS
-from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
+from examgen.typeset.math.tree import (
+    ANY_DIGIT,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+)
 
 _ASCII = {mark: "\\" + mark for mark in "{}%$#&_"} | {"\\": r"\backslash"}
 _SIDED = {
@@ -72,7 +84,9 @@ class _Portable:
                 return self.call(command, arguments)
             case Scripts(base, scripts, limits):
                 written = rf"\mathop{{{self.node(base)}}}\limits" if limits else self.node(base)
-                return written + "".join(f"{mark}{{{self.nodes(script)}}}" for mark, script in scripts.items())
+                return written + "".join(
+                    f"{mark}{{{self.nodes(script)}}}" for mark, script in scripts.items()
+                )
             case Fenced(left, body, right):
                 return rf"\left{_symbol(left or '.')}{self.nodes(body)}\right{_symbol(right or '.')}"
             case Array():
@@ -84,7 +98,9 @@ class _Portable:
         for index, row in enumerate(array.rows):
             if index:
                 spaced = array.kind in ("matrix", "cases") and (tall[index - 1] or tall[index])
-                large = any(isinstance(node, Call) and node.command == "dfrac" for cell in row for node in cell)
+                large = any(
+                    isinstance(node, Call) and node.command == "dfrac" for cell in row for node in cell
+                )
                 body += r"\\[2ex]" if spaced and large else r"\\[0.6ex]" if spaced else r"\\"
             cells = "&".join(map(self.nodes, row))
             body += r"\hline " * (index in array.rules) + "{}" * cells.startswith("[") + cells

@@ -9,7 +9,19 @@ from examgen.errors import ExamgenError
 from examgen.typeset.figures.drawing import ems
 from examgen.typeset.math.commands import FRACTIONS
 from examgen.typeset.math.parser import parse_math
-from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
+from examgen.typeset.math.tree import (
+    ANY_DIGIT,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+)
 
 LINE_EMS = 42
 _ROLE_EMS = {"binary": 1.22, "relation": 1.34, "open": 0.42, "close": 0.42, "comma": 0.45, "large": 1.6}
@@ -59,23 +71,23 @@ def height(nodes: Nodes) -> float:
     return tallest
 
 
-def broken(nodes: Nodes) -> Nodes:
+def broken(nodes: Nodes, line_ems: float = LINE_EMS) -> Nodes:
     """The formula as aligned lines, if it needs more than one."""
-    if width(nodes) <= LINE_EMS:
+    if width(nodes) <= line_ems:
         return nodes
     match nodes:
         case [Array("aligned" | "gathered", given), *ending] if max(map(len, given)) <= 2:
             rows = [[*row, []][:2] if len(row) > 1 else _sides(row[0]) for row in given]
             rows[-1][1] = rows[-1][1] + ending
         case _:
-            statements = _packed(_cut(nodes, lambda node: isinstance(node, Gap) and node.ems >= 1), LINE_EMS)
+            statements = _packed(_cut(nodes, lambda node: isinstance(node, Gap) and node.ems >= 1), line_ems)
             statements = [line[1:] if isinstance(line[0], Gap) else line for line in statements]
-            if all(width(statement) <= LINE_EMS for statement in statements):
+            if all(width(statement) <= line_ems for statement in statements):
                 return [Array("gathered", [[statement] for statement in statements])]
             rows = [_sides(statement) for statement in statements]
-    if max(width(left) for left, _ in rows) > LINE_EMS / 2.5:
+    if max(width(left) for left, _ in rows) > line_ems / 2.5:
         rows = [[[], left + right if left else [Gap(1), *right]] for left, right in rows]
-    room = LINE_EMS - max(width(left) for left, _ in rows)
+    room = line_ems - max(width(left) for left, _ in rows)
     lines = [
         [[] if index else left, line]
         for left, right in rows
@@ -139,37 +151,39 @@ def _packed(pieces: list[Nodes], room: float) -> list[Nodes]:
 
 
 @lru_cache(maxsize=256)
-def _tree(source: str, display: bool) -> Nodes:
-    return broken(parse_math(source)) if display else parse_math(source)
+def _tree(source: str, display: bool, line_ems: float) -> Nodes:
+    return broken(parse_math(source), line_ems) if display else parse_math(source)
 
 
 @lru_cache(maxsize=20_000)
-def _shape(pattern: str, display: bool) -> tuple[float, float]:
-    nodes = _tree(pattern, display)
+def _shape(pattern: str, display: bool, line_ems: float) -> tuple[float, float]:
+    nodes = _tree(pattern, display, line_ems)
     return width(nodes), height(nodes)
 
 
 @lru_cache(maxsize=10_000)
-def _template(pattern: str, display: bool, write: Callable[[Nodes], str]) -> str:
-    return write(_tree(pattern, display)).replace("%", "%%").replace(ANY_DIGIT, "%s")
+def _template(pattern: str, display: bool, write: Callable[[Nodes], str], line_ems: float) -> str:
+    return write(_tree(pattern, display, line_ems)).replace("%", "%%").replace(ANY_DIGIT, "%s")
 
 
 @lru_cache(maxsize=4096)
-def size(source: str, display: bool) -> tuple[float, float]:
+def size(source: str, display: bool, line_ems: float = LINE_EMS) -> tuple[float, float]:
     """Width in ems and height in lines."""
     try:
-        return _shape(source.translate(_ANY_DIGITS), display)
+        return _shape(source.translate(_ANY_DIGITS), display, line_ems)
     except ExamgenError:
-        return _shape(source, display)  # fails again, quoting the real digits
+        return _shape(source, display, line_ems)  # fails again, quoting the real digits
 
 
 @lru_cache(maxsize=4096)
-def converted(source: str, display: bool, write: Callable[[Nodes], str]) -> str:
+def converted(source: str, display: bool, write: Callable[[Nodes], str], line_ems: float = LINE_EMS) -> str:
     """The formula as `write` prints it, which must keep its digits in order.
 
     A class's formulas differ mostly in their digits, so the work is done once and the digits are filled in.
     """
     try:
-        return _template(source.translate(_ANY_DIGITS), display, write) % tuple(_NOT_DIGITS.sub("", source))
+        return _template(source.translate(_ANY_DIGITS), display, write, line_ems) % tuple(
+            _NOT_DIGITS.sub("", source)
+        )
     except (ExamgenError, TypeError):  # an error must quote the real digits, and \\[2pt] prints none
-        return write(_tree(source, display))
+        return write(_tree(source, display, line_ems))

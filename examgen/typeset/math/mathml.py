@@ -3,8 +3,8 @@
 import unicodedata
 from html import escape
 
-from examgen.typeset.math.layout import broken
 from examgen.typeset.math.commands import FONTS
+from examgen.typeset.math.layout import broken
 from examgen.typeset.math.parser import parse_math
 from examgen.typeset.math.tree import Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
 

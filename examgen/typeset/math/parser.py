@@ -12,10 +12,31 @@ from examgen.text import restore
 from examgen.typeset import tex_source
 from examgen.typeset.macros import Macros
 from examgen.typeset.math.commands import (
-    ARITY, ENVIRONMENTS, FENCES, IGNORED, INFIXES, SHORTHANDS, SIZES, SWITCHES, SYNONYMS, WORDS,
+    ARITY,
+    ENVIRONMENTS,
+    FENCES,
+    IGNORED,
+    INFIXES,
+    SHORTHANDS,
+    SIZES,
+    SWITCHES,
+    SYNONYMS,
+    WORDS,
 )
 from examgen.typeset.math.symbols import DELIMITERS, FUNCTIONS, GAPS, NEGATED, RESPELLED, ROLE_OF, SYMBOLS
-from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
+from examgen.typeset.math.tree import (
+    ANY_DIGIT,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+)
 from examgen.typeset.math.words import read_words
 
 MAX_DEPTH = 40
@@ -70,7 +91,9 @@ class _Parser:
         nodes = self.lines()
         if self.peek():
             raise ExamgenError(f"nothing opens its {self.peek()}.")
-        while len(nodes) == 1 and isinstance(nodes[0], Call) and not nodes[0].command and nodes[0].arguments[0]:
+        while (
+            len(nodes) == 1 and isinstance(nodes[0], Call) and not nodes[0].command and nodes[0].arguments[0]
+        ):
             nodes = nodes[0].arguments[0]  # so that a long one can be broken
         return nodes
 

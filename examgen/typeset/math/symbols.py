@@ -63,7 +63,9 @@ RESPELLED = {"-": "−", "*": "∗", "·": "⋅", "µ": "μ", "∆": "Δ", "–"
 NEGATED = {"=": "≠", "∈": "∉", "≤": "≰", "≥": "≱", "<": "≮", ">": "≯", "∣": "∤", "∼": "≁", "⊆": "⊈"}
 DELIMITERS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉/")
 
-_FUNCTIONS = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp log ln lg arg dim ker deg hom"
+_FUNCTIONS = (
+    "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp log ln lg arg dim ker deg hom"
+)
 _WITH_LIMITS = "min max lim inf sup det gcd Pr argmin argmax"
 FUNCTIONS = {"\\" + name: name in _WITH_LIMITS.split() for name in f"{_FUNCTIONS} {_WITH_LIMITS}".split()}
 """Whether each takes its subscript underneath."""

@@ -1,7 +1,19 @@
 """Prints a formula as Typst math."""
 
 from examgen.typeset.math.layout import height
-from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
+from examgen.typeset.math.tree import (
+    ANY_DIGIT,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+)
 
 _CALLS = {
     "": "{0}",

@@ -10,7 +10,9 @@ from examgen.typeset.math.symbols import GAPS, SYMBOLS
 from examgen.typeset.math.tree import Call, Node, Nodes, Words
 from examgen.typeset.tex_source import argument
 
-_PIECE = re.compile(r"\$(?P<math>(?:[^$\\]|\\.)*+)\$|\\\((?P<round>.*?)\\\)|\\(?P<name>[a-zA-Z]+|.)|\s+|.", re.DOTALL)
+_PIECE = re.compile(
+    r"\$(?P<math>(?:[^$\\]|\\.)*+)\$|\\\((?P<round>.*?)\\\)|\\(?P<name>[a-zA-Z]+|.)|\s+|.", re.DOTALL
+)
 _SWITCHES = {"bf": "textbf", "bfseries": "textbf", "it": "textit", "em": "textit", "itshape": "textit"}
 _SWITCHES |= dict.fromkeys(["rm", "sf", "tt", "sc", "normalfont", "upshape"], "text")
 
