@@ -122,7 +122,8 @@ def _styled(style: Style | None, inner: str, read: Callable[[str], Text]) -> Tex
 
 def _why_unread(name: str, source: str, position: int) -> str:
     if name in ("begin", "end"):
-        return f"examgen cannot print \\{name}{{{argument(source, position)[0]}}} here. Make a picture of it, or retype it."
+        environment = argument(source, position)[0]
+        return f"examgen cannot print \\{name}{{{environment}}} here. Make a picture of it, or retype it."
     if name in ("ref", "eqref", "cref", "autoref"):
         return f"\\{name}{{{argument(source, position)[0]}}} refers to no formula of this problem."
     if SYNONYMS.get(name, name) in ARITY or "\\" + name in SYMBOLS or "\\" + name in FUNCTIONS:

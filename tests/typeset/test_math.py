@@ -32,7 +32,7 @@ CONSTRUCTS = [
     ),
     r"\mathbbm{1}[x \not\perp y] \mathbf{w\theta} \mathcal{Loss} \hspace{1.5em} \mkern-2mu {a \over b} {n \choose k}",
     r"\begin{eqnarray*} a & = & b \tag{1} \\ & \le & c \end{eqnarray*}",
-    r"\begin{equation} \label{e} \begin{split} a &= b \\ &= \text{\textbf{if} \(x\) {\it y}} \end{split} \end{equation}",
+    r"\begin{equation} \label{e} \begin{split} a &= b \\ &= \text{\textbf{if} \(x\) {\it y}}\end{split} \end{equation}",
     r"\mathop{\arg\min}_{w} \operatorname*{\mathbb{E}}_x \left\{ a \\ b \right. \underline{\hspace{2cm}}",
 ]
 
