@@ -1,7 +1,9 @@
 """Values as a person writes them, in LaTeX math. These are the filters and functions of every template."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -15,7 +17,9 @@ from solvers.values import Number, entries, from_numeral, is_number, shape
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
 _GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu", "sigma"}
+_START_OF_RESULT = re.compile(r"=|\\approx|\| \$")  # a relation, or a table's cell
 _END_OF_RESULT = re.compile(r"\s*(?:\$|\\\\|,\s*\\q?quad|\\end\{aligned)")
+_ROUNDED: ContextVar[dict[str, Number] | None] = ContextVar("rounded", default=None)
 
 Style = Callable[[Any], str]
 
@@ -36,14 +40,33 @@ def _is_readable_fraction(value: Number) -> bool:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _decimal(value: Number) -> str:
+def _numeral(value: Number) -> tuple[str, int]:
+    """A value's digits, and the power of ten that they are multiplied by."""
     decimals = _exact_decimals(value)
     if decimals is not None:
-        return decimal_text(value, decimals)
+        return decimal_text(value, decimals), 0
     if abs(value) < 1e-4:
         mantissa, exponent = f"{float(value):.{WORKING.figures - 1}e}".split("e")
-        return rf"{mantissa} \times 10^{{{int(exponent)}}}"
-    return WORKING.text(value)
+        return mantissa, int(exponent)
+    return WORKING.text(value), 0
+
+
+def _decimal(value: Number) -> str:
+    numeral, exponent = _numeral(value)
+    if (rounded := _ROUNDED.get()) is not None and _exact_decimals(value) is None:
+        rounded[numeral.removeprefix("-")] = abs(value) * 10**-exponent
+    return rf"{numeral} \times 10^{{{exponent}}}" if exponent else numeral
+
+
+@contextmanager
+def noting_roundings() -> Iterator[dict[str, Number]]:
+    """Collect each numeral that is rounded in this block, without its sign, and the value that it stands for."""
+    rounded: dict[str, Number] = {}
+    token = _ROUNDED.set(rounded)
+    try:
+        yield rounded
+    finally:
+        _ROUNDED.reset(token)
 
 
 def _fraction(value: Number) -> str:
@@ -193,7 +216,7 @@ def shows_result(working: str, value: Any) -> bool:
     """Whether the working already gives this value as a result: whole, row by row, or entry by entry."""
     if isinstance(value, str):
         return f"**{value}**" in working
-    results = [piece.lstrip() for piece in working.replace(r"\approx", "=").split("=")[1:]]
+    results = [piece.lstrip() for piece in _START_OF_RESULT.split(working)[1:]]
 
     def is_shown(item: Any) -> bool:
         forms = [tex(item), dec(item)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from solvers.graph import Graph
 from solvers.values import Matrix, Number, Refusal, Table, Vector, exact
 
-MOST_SCORES = 25
+MOST_SCORES = 40
 
 graph = Graph()
 

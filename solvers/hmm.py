@@ -11,7 +11,7 @@ from solvers.graph import Graph, Step
 from solvers.values import Matrix, Number, Refusal, Vector
 from solvers.vectors import multiply
 
-LONGEST = 6
+LONGEST = 9
 TIMES = range(1, LONGEST + 1)
 
 graph = Graph()

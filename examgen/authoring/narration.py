@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from examgen.authoring.contract import Part, ProblemType
+from examgen.authoring.reproducing import with_guard_digits
 from examgen.errors import ExamgenError, suggestion
 from examgen.figures import Figure
+from examgen.notation import noting_roundings
 from examgen.text import protect
 from examgen.wording import Filled, Wording
 
@@ -98,8 +100,11 @@ class Narration:
 
     def working(self, part: str) -> str:
         """How one part is worked. In the order of `parts`, these are the whole solution."""
-        own = self.parts[part].solve
-        return self._solved(f"solve {part}") if own is None else Markup(own)
+        if (own := self.parts[part].solve) is not None:
+            return Markup(own)
+        with noting_roundings() as rounded:
+            working = self._solved(f"solve {part}")
+        return Markup(with_guard_digits(str(working), rounded))
 
     def rubric(self) -> list[RubricItem]:
         """The type's starting rubric for marking the working by hand. It is empty if the type offers none."""

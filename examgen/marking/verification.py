@@ -11,6 +11,8 @@ from fractions import Fraction
 from examgen.authoring.drawing import effort, stream
 from examgen.authoring.keys import Variant
 from examgen.authoring.kinds import Boxes
+from examgen.authoring.narration import Narration
+from examgen.authoring.reproducing import unreproduced
 from examgen.errors import ExamgenError, blame
 from examgen.exam.exam import Exam
 from examgen.exam.issuing import Taken, draw_distinct
@@ -112,6 +114,11 @@ class Sweep:
                 text for name in narration.parts for text in (narration.prompt(name), narration.working(name))
             ]
             texts += map(narration.feedback, self.problem.type.mistakes)
+            texts += [*map(narration.hint, narration.parts), *(item.text for item in narration.rubric())]
+            for fault in unreproduced("\n".join(texts)):
+                raise ExamgenError(fault)
+            closed_book = Narration(narration.problem, narration.wording, variant.given, formulas=False)
+            texts += [closed_book.question(), *map(closed_book.prompt, closed_book.parts)]
             for formula in _MATH.findall("\n".join(texts)):
                 if ugly := _UGLY_MATH.search(_TEXT_IN_MATH.sub("T", formula)):
                     raise ExamgenError(f"no one writes {ugly[0]!r}, as in {formula[:200]}")

@@ -14,8 +14,8 @@ from examgen.problems._signs import points_by_class
 from solvers.adaboost import MOST_STUMPS, Stump, graph
 from solvers.values import Matrix, Number, Vector
 
-MOST_SAMPLES = 20
-MOST_FEATURES = 4
+MOST_SAMPLES = 40
+MOST_FEATURES = 8
 
 
 class AdaBoostOptions(Options):
@@ -122,13 +122,13 @@ def coefficients_decide_the_vote(votes: list[int], score: Number) -> bool:
 def parts(data: Table, candidates: list[Stump], query: Vector) -> list[Part]:
     stumps = labels("h_#", len(candidates))
     return [
-        Part("errors1", weight=2, columns=stumps),
+        Part("errors1", weight=2.5, columns=stumps),
         Part("alpha1"),
-        Part("normaliser", weight=0.5),
-        Part("weights2", weight=2, columns=labels("w_{2,#}", len(data.rows))),
-        Part("errors2", weight=2, columns=stumps),
+        Part("normaliser", weight=1.5),
+        Part("weights2", weight=1.5, columns=labels("w_{2,#}", len(data.rows))),
+        Part("errors2", weight=1.5, columns=stumps),
         Part("alpha2"),
-        *([Part("score"), Part("label", weight=0.5, choices=["+1", "-1"])] if query else []),
+        *([Part("score", weight=0.5), Part("label", weight=0.5, choices=["+1", "-1"])] if query else []),
     ]
 
 

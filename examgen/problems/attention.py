@@ -14,7 +14,7 @@ from solvers.attention import graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Matrix, Number, entries
 
-MOST_TOKENS = 6
+MOST_TOKENS = 8
 MOST_COLUMNS = 8
 
 
@@ -95,10 +95,10 @@ def last_weights_follow_from_the_others(weights: Matrix, visible: list[int]) -> 
 def parts(Q: Matrix, K: Matrix) -> list[Part]:
     queries, keys = labels("q_#", len(Q)), labels("k_#", len(K))
     return [
-        Part("scores", 3, queries, keys, exact=True),
+        Part("scores", 2.5, queries, keys, exact=True),
         Part("scaled_scores", 1, queries, keys),
-        Part("weights", 3, queries, keys),
-        Part("output", 3, queries),
+        Part("weights", 4, queries, keys),
+        Part("output", 2.5, queries),
     ]
 
 

@@ -18,7 +18,7 @@ from solvers.values import Matrix, Number, Vector, entries
 from solvers.vectors import multiply
 
 MOST_LAYERS = 4
-MOST_UNITS = 5
+MOST_UNITS = 8
 MOST_LABELLED_EDGES = 6  # between two layers; with more, the labels would hide each other
 SMALLEST_UPDATE = 0.002  # twenty times the tolerance, so that the old weights earn nothing
 
@@ -139,14 +139,14 @@ def parts(weights: list[Matrix]) -> list[Part]:
     hidden = labels("h_#" if depth == 2 else f"a^{{({depth - 1})}}_#", len(weights[-2]))
     outputs = labels("o_#", len(weights[-1]))
     return [
-        Part("hidden_out", 2, columns=hidden),
-        Part("output", 3, columns=outputs),
-        Part("loss", 2),
-        Part("output_delta", 3, columns=labels(rf"\delta^{{({depth})}}_#", len(outputs))),
+        Part("hidden_out", 1.5, columns=hidden),
+        Part("output", 1.5, columns=outputs),
+        Part("loss"),
+        Part("output_delta", columns=labels(rf"\delta^{{({depth})}}_#", len(outputs))),
         Part("output_gradients", rows=outputs, columns=hidden),
-        Part("new_output_weights", 2, rows=outputs, columns=hidden),
-        Part("hidden_delta", 2, columns=labels(rf"\delta^{{({depth - 1})}}_#", len(hidden))),
-        Part("new_hidden_weights", 3, rows=hidden, columns=before),
+        Part("new_output_weights", rows=outputs, columns=hidden),
+        Part("hidden_delta", 1.5, columns=labels(rf"\delta^{{({depth - 1})}}_#", len(hidden))),
+        Part("new_hidden_weights", 1.5, rows=hidden, columns=before),
     ]
 
 

@@ -81,7 +81,7 @@ def parts(cuts: Vector) -> list[Part]:
     return [
         Part(
             "confusion",
-            weight=2,
+            weight=1.5,
             rows=["actually positive", "actually negative"],
             columns=["predicted positive", "predicted negative"],
         ),
@@ -89,7 +89,7 @@ def parts(cuts: Vector) -> list[Part]:
         Part("recall"),
         Part("f1"),
         Part("roc", weight=3, rows=labels("t_#", len(cuts)), columns=["FPR", "TPR"]),
-        Part("auc", weight=2),
+        Part("auc", weight=2.5),
     ]
 
 

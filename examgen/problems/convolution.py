@@ -14,7 +14,7 @@ from examgen.problems._networks import Real, Rows
 from solvers.convolution import Layer, graph, output_size, pooled, positions
 from solvers.values import Matrix, Number, Vector, entries
 
-LONGEST_SIDE = 10
+LONGEST_SIDE = 12
 LARGEST_KERNEL = 5
 LARGEST_LAYER = 10**5
 
@@ -33,7 +33,7 @@ class ConvolutionGiven(Given):
     padding: int = Field(0, ge=0)
     activation: Literal["relu", "none"] = "none"
     pooling: Literal["max", "average", "none"] = "none"
-    pool_size: int = Field(2, ge=1, le=3)
+    pool_size: int = Field(2, ge=1, le=4)
     pool_stride: int = Field(2, ge=1, le=LONGEST_SIDE)
     layer: Layer | None = None
 
@@ -114,11 +114,11 @@ def the_pooled_values_vary(pooled: Matrix) -> bool:
 
 @problem.parts
 def parts(pooling: str, layer: Layer | None) -> list[Part]:
-    asked = [Part("feature_map", 4, exact=True)]
+    asked = [Part("feature_map", 6, exact=True)]
     if pooling != "none":
-        asked += [Part("pooled", 2, exact=True)]
+        asked += [Part("pooled", 1.5, exact=True)]
     if layer:
-        asked += [Part("output_size", 2, columns=("height", "width")), Part("parameter_count", 2)]
+        asked += [Part("output_size", 1.5, columns=("height", "width")), Part("parameter_count")]
     return asked
 
 

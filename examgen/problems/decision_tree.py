@@ -1,8 +1,9 @@
 """Grow a decision tree node by node with ID3, C4.5 or CART, and classify a sample with it."""
 
 import math
+from collections.abc import Mapping
 from random import Random
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -17,11 +18,14 @@ from solvers.splits import TIE, Criterion, Split, Subset, Task
 from solvers.tree_growth import Tree
 from solvers.values import Matrix, Number, Vector
 
-SIZES = {
-    "easy": (10, 3, 1),
-    "standard": (12, 4, 1),
-    "hard": (16, 4, 2),
-}  # rows, attributes, nodes below the root
+
+class Size(NamedTuple):
+    rows: int
+    attributes: int
+    lower_nodes: int
+
+
+SIZES = {"easy": Size(10, 3, 1), "standard": Size(12, 4, 1), "hard": Size(16, 4, 2)}
 
 
 class TreeOptions(Options):
@@ -33,6 +37,24 @@ class TreeOptions(Options):
     )
     continuous: bool = Field(False, description="One attribute is a number, split at a threshold.")
     missing: bool = Field(False, description="Each attribute lacks its value in one row.")
+    shorten: bool = Field(
+        True,
+        description="Gain ratios, thresholds and missing values each add work. "
+        "With one of them the tree has two inner nodes, and with more it has three attributes.",
+    )
+
+    @property
+    def size(self) -> Size:
+        size = SIZES[self.difficulty]
+        extras = self.criterion.startswith("gain-ratio") + self.continuous + self.missing
+        if not self.shorten or not extras:
+            return size
+        return Size(size.rows, size.attributes if extras == 1 else 3, 1)
+
+    def as_issued(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
+        has_third_node = any(name.startswith("third_") for name in shapes)
+        is_longer = has_third_node or shapes.get("scores", ()) > (self.size.attributes,)
+        return self.model_copy(update={"shorten": False}) if is_longer else self
 
 
 class DecisionTreeGiven(TreeGiven):
@@ -51,7 +73,7 @@ problem = ProblemType(DecisionTreeGiven, TreeOptions, graph)
 @problem.sampler
 def sample(rng: Random, options: TreeOptions) -> DecisionTreeGiven:
     story = STORIES[options.story or ""]
-    count, width, inner = SIZES[options.difficulty]
+    count, width, inner = options.size
     categories = story.categories[: width - options.continuous]
     roles = rng.sample(categories, len(categories))
     continuous = []
@@ -76,7 +98,7 @@ def sample(rng: Random, options: TreeOptions) -> DecisionTreeGiven:
 
 @problem.requires
 def the_tree_has_the_planned_shape(tree: Tree, options: TreeOptions) -> bool:
-    return len(tree.splits) == 1 + SIZES[options.difficulty][2] and all(
+    return len(tree.splits) == 1 + options.size.lower_nodes and all(
         leaf.weights and not leaf.mixed and len(leaf.path) <= 2 for leaf in tree.leaves
     )
 
@@ -107,14 +129,16 @@ def _clearly_wins(winner: Split) -> bool:
 @problem.parts
 def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
     names = [attribute.name for attribute in task.attributes]
-    asked = [Part("gains", weight=2, columns=names)] if task.by_ratio else []
+    asked = [Part("gains", weight=4.5, columns=names)] if task.by_ratio else []
     # Elsewhere the scores need not start from the root's impurity.
     if task.criterion == "gain" and not task.has_gaps:
         asked.append(Part("impurity"))
-    for prefix in PREFIXES[: len(tree.splits)]:
-        weight = 2 if task.by_ratio else 4 if not prefix else 2 if len(tree.splits) == 2 else 1.5
-        asked += [Part(f"{prefix}scores", weight, columns=names), Part(f"{prefix}root", choices=names)]
-    return [*asked, *([Part("prediction", choices=task.classes)] if query else [])]
+    prefixes = PREFIXES[: len(tree.splits)]
+    for prefix in prefixes:
+        # The lower nodes can be worked from a guessed root, so together they hold under a quarter of the points.
+        weight = 2.25 / len(prefixes[1:]) if prefix else 1.5 if task.by_ratio else 5.5
+        asked += [Part(f"{prefix}scores", weight, columns=names), Part(f"{prefix}root", 0.5, choices=names)]
+    return [*asked, *([Part("prediction", 0.5, choices=task.classes)] if query else [])]
 
 
 @problem.mistake("log_of_base")

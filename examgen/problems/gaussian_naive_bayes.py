@@ -77,12 +77,12 @@ def the_sample_is_plausible_in_both_classes(exponents: Matrix) -> bool:
 @problem.parts
 def parts(class_names: list[str], gaussian: list[str], data: Table) -> list[Part]:
     return [
-        Part("priors", columns=class_names),
+        Part("priors", weight=0.5, columns=class_names),
         Part("means", rows=class_names, columns=gaussian),
-        Part("variances", weight=2, rows=class_names, columns=gaussian),
-        Part("likelihoods", weight=3, rows=class_names, columns=data.columns[:-1]),
-        Part("scores", weight=2, columns=class_names),
-        Part("label", choices=class_names),
+        Part("variances", weight=2.5, rows=class_names, columns=gaussian),
+        Part("likelihoods", weight=4, rows=class_names, columns=data.columns[:-1]),
+        Part("scores", weight=1.5, columns=class_names),
+        Part("label", weight=0.5, choices=class_names),
     ]
 
 

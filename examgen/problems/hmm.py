@@ -16,8 +16,8 @@ from solvers.linear_algebra import transpose
 from solvers.values import Matrix, Vector
 from solvers.vectors import multiply
 
-MOST_STATES = 4
-MOST_OUTPUTS = 8
+MOST_STATES = 8
+MOST_OUTPUTS = 10
 
 
 class HmmOptions(Options):

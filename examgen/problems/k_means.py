@@ -14,8 +14,8 @@ from solvers.distances import centre, manhattan_distance
 from solvers.k_means import distances_to, graph, grouped, nearest, squared_errors
 from solvers.values import Matrix, Number, each
 
-MOST_POINTS = 30
-MOST_FEATURES = 4
+MOST_POINTS = 60
+MOST_FEATURES = 8
 MOST_CLUSTERS = 4
 
 
@@ -84,9 +84,9 @@ def parts(data: Table, centroids: Matrix) -> list[Part]:
         for iteration in (1, 2)
         for part in (
             Part(f"distances{iteration}", weight=2, rows=points, columns=means),
-            Part(f"assignment{iteration}", columns=points, conclusion=True),
+            Part(f"assignment{iteration}", weight=0.5, columns=points, conclusion=True),
             Part(f"centroids{iteration}", rows=means, columns=data.columns),
-            Part(f"cost{iteration}"),
+            Part(f"cost{iteration}", weight=1.5),
         )
     ]
 

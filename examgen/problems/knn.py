@@ -13,8 +13,8 @@ from solvers import knn
 from solvers.linear_algebra import dot
 from solvers.values import Matrix, Vector
 
-MOST_POINTS = 40
-MOST_FEATURES = 6
+MOST_POINTS = 60
+MOST_FEATURES = 12
 
 Metric = Literal["euclidean", "manhattan"]
 
@@ -125,11 +125,11 @@ def weighted_vote_is_clear(class_weights: Vector) -> bool:
 @problem.parts
 def parts(targets: dict[int, str], classes: list[str]) -> list[Part]:
     return [
-        Part("distances", weight=4, columns=labels("d_#", len(targets))),
+        Part("distances", weight=5, columns=labels("d_#", len(targets))),
         Part("neighbours", choices=list(map(str, targets))),
-        Part("plain_label", choices=classes),
+        Part("plain_label", weight=0.5, choices=classes),
         Part("class_weights", weight=3, columns=classes),
-        Part("weighted_label", choices=classes),
+        Part("weighted_label", weight=0.5, choices=classes),
     ]
 
 

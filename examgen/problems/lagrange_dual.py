@@ -52,12 +52,12 @@ def no_answer_is_zero(minimiser: Matrix, dual_function: Polynomial, dual_value: 
 def parts(variables: list[str], names: list[str], multipliers_unique: bool) -> list[Part]:
     """The multipliers are not asked where they may have several right answers."""
     return [
-        Part("minimiser", 2, rows=captions(variables), columns=["constant", *captions(names)], exact=True),
-        Part("dual_function", 4, exact=True),
+        Part("minimiser", 2.5, rows=captions(variables), columns=["constant", *captions(names)], exact=True),
+        Part("dual_function", 3.5, exact=True),
         *([Part("multipliers", 2, columns=captions(names))] if multipliers_unique else []),
         Part("dual_value"),
-        Part("x", 2, columns=captions(variables)),
-        Part("value"),
+        Part("x", columns=captions(variables)),
+        Part("value", optional=True),  # it equals the dual value
     ]
 
 

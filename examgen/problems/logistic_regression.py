@@ -15,7 +15,7 @@ from solvers.linear_algebra import apply, with_intercept
 from solvers.logistic_regression import STEPS_BY_HAND, graph
 from solvers.values import Matrix, Number, Vector
 
-MOST_FEATURES = 4
+MOST_FEATURES = 12
 MOST_STEPS = 10**6
 MOST_WORK = 3 * 10**7  # steps × cells of the table: a few seconds
 CURVE_POINTS = 60
@@ -140,16 +140,19 @@ def parts(X: Matrix, start: Vector, steps: int, query: Matrix, stated_theta: Vec
     slopes, thetas = labels("g_#", size, start=0), labels(r"\theta_#", size, start=0)
     asked = []
     if any(start):  # from zero, h and the loss are the same for everyone
-        asked += [Part("h", 2, columns=rows), *([] if steps == STEPS_BY_HAND else [Part("loss", 2)])]
-    asked += [Part("gradient", 3, columns=slopes), Part("theta1", 2, columns=thetas)]
+        asked += [Part("h", 2.5, columns=rows), *([] if steps == STEPS_BY_HAND else [Part("loss", 2)])]
+    asked += [
+        Part("gradient", 3 if any(start) else 5, columns=slopes),
+        Part("theta1", 1 if any(start) else 2, columns=thetas),
+    ]
     if steps == STEPS_BY_HAND:
-        asked += [Part("h2", 2, columns=rows), Part("gradient2", 2, columns=slopes)]
-        asked += [Part("theta2", 2, columns=thetas)]
+        asked += [Part("h2", 2.5, columns=rows), Part("gradient2", 3, columns=slopes)]
+        asked += [Part("theta2", columns=thetas)]
     if query and stated_theta:
         choices = ("0", "1") if len(query) == 1 else ()
-        asked += [Part("probability", 3), Part("decision", choices=choices, conclusion=True)]
+        asked += [Part("probability"), Part("decision", 0.5, choices=choices, conclusion=True)]
     elif query:
-        asked += [Part("prediction", 3), Part("label", conclusion=True)]
+        asked += [Part("prediction"), Part("label", 0.5, conclusion=True)]
     return asked
 
 

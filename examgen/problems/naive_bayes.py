@@ -68,10 +68,10 @@ def parts(class_names: list[str], discrete: list[str], repair: bool) -> list[Par
     return [
         *([Part("unsmoothed_scores", weight=1.5, columns=class_names)] if repair else []),
         Part("priors", columns=class_names),
-        Part("likelihoods", weight=4, rows=class_names, columns=discrete),
-        Part("scores", weight=2, columns=class_names),
-        Part("posteriors", weight=2, columns=class_names),
-        Part("label", choices=class_names),
+        Part("likelihoods", weight=4.5, rows=class_names, columns=discrete),
+        Part("scores", weight=2.5, columns=class_names),
+        Part("posteriors", weight=1.5, columns=class_names),
+        Part("label", weight=0.5, choices=class_names),
     ]
 
 

@@ -11,7 +11,7 @@ from solvers.linear_algebra import dot, transpose
 from solvers.pca import graph
 from solvers.values import Matrix, Number, Vector, each
 
-MOST_POINTS = 20
+MOST_POINTS = 40
 
 
 class PcaOptions(Options):
@@ -105,13 +105,13 @@ def projections_are_clear_of_zero(projection: Vector) -> bool:
 @problem.parts
 def parts(data: Table, projected: Matrix) -> list[Part]:
     return [
-        Part("mean", columns=data.columns),
+        Part("mean", weight=0.5, columns=data.columns),
         Part("centred", rows=labels("x_#", len(data.rows)), columns=data.columns),
         Part("covariance", weight=2),
         Part("eigenvalues", weight=2, columns=labels(r"\lambda_#", 2)),
-        Part("eigenvectors", weight=2, rows=labels("w_#", 2), columns=data.columns),
-        Part("explained"),
-        Part("projection", columns=labels("z_#", len(projected)) if len(projected) > 1 else ()),
+        Part("eigenvectors", weight=2.5, rows=labels("w_#", 2), columns=data.columns),
+        Part("explained", weight=0.5),
+        Part("projection", weight=1.5, columns=labels("z_#", len(projected)) if len(projected) > 1 else ()),
     ]
 
 

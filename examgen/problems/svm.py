@@ -14,7 +14,7 @@ from solvers.svm import LARGEST_WRITTEN_GRAM, NEGATIVE, POSITIVE, Round, graph
 from solvers.values import Matrix, Number, Vector
 
 MOST_POINTS = 20
-MOST_FEATURES = 4
+MOST_FEATURES = 8
 
 
 class SvmOptions(Options):
@@ -131,17 +131,17 @@ def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
     """α is not asked where it has several right answers."""
     count = len(points)
     multipliers = [
-        Part("alpha", 3, columns=captions(r"\alpha_#", count)),
-        Part("support_vectors", choices=[str(number) for number in range(1, count + 1)]),
+        Part("alpha", 3.5 if count <= LARGEST_WRITTEN_GRAM else 5, columns=captions(r"\alpha_#", count)),
+        Part("support_vectors", 0.5, choices=[str(number) for number in range(1, count + 1)]),
     ]
     return [
-        *([Part("signed_gram", 3, exact=True)] if count <= LARGEST_WRITTEN_GRAM else []),
+        *([Part("signed_gram", 2, exact=True)] if count <= LARGEST_WRITTEN_GRAM else []),
         *(multipliers if alpha_unique else []),
-        Part("w", 3, columns=captions("w_#", len(points[0]))),
-        Part("b", 2),
-        Part("margin", 2),
-        *([Part("dual_value", 2)] if count > LARGEST_WRITTEN_GRAM else []),
-        *([Part("score", 2), Part("label", choices=[POSITIVE, NEGATIVE])] if query else []),
+        Part("w", 1.5, columns=captions("w_#", len(points[0]))),
+        Part("b", 0.5),
+        Part("margin"),
+        *([Part("dual_value", 0.5)] if count > LARGEST_WRITTEN_GRAM else []),
+        *([Part("score", 0.5), Part("label", 0.5, choices=[POSITIVE, NEGATIVE])] if query else []),
     ]
 
 

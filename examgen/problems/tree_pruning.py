@@ -148,11 +148,15 @@ def sample(rng: Random, options: PruningOptions) -> PruningGiven:
 @problem.parts
 def parts(nodes: list[Split], method: Method) -> list[Part]:
     return [
-        Part("shares", weight=2, columns=labels("N_#", len(nodes))),
-        Part("root_accuracy" if method == "pre" else "full_accuracy"),
+        Part("shares", weight=2.5, columns=labels("N_#", len(nodes))),
+        Part("root_accuracy" if method == "pre" else "full_accuracy", weight=2.5),
         *map(Part, TRIALS[: len(nodes)]),
-        Part("kept", weight=3, choices=[str(number + 1) for number in range(len(nodes))]),
-        Part("accuracy", weight=2, conclusion=True),
+        Part(
+            "kept",
+            weight=1 + len(nodes[len(TRIALS) :]),
+            choices=[str(number + 1) for number in range(len(nodes))],
+        ),
+        Part("accuracy", conclusion=True, optional=True),  # it is that of an earlier part
     ]
 
 

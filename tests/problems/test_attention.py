@@ -36,7 +36,7 @@ def test_a_masked_first_token_sees_only_itself():
         ({"Q": [[1]]}, "same number of columns"),
         ({"V": [[1]]}, "same number of rows"),
         ({"Q": [[1, 0]] * 3, "causal": True}, "at least as many keys"),
-        ({"Q": [[1, 0]] * 7}, "at most 6 rows"),
+        ({"Q": [[1, 0]] * 9}, "at most 8 rows"),
         ({"Q": [[5000, 0]]}, "outside ±25"),
     ],
 )

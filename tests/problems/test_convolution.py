@@ -43,7 +43,7 @@ def test_the_first_layer_of_alexnet():
     [
         ({"kernel": [[1], [1], [1]]}, "kernel is larger than the padded image"),
         ({"pooling": "max", "pool_size": 3}, "pooling window is larger"),
-        ({"padding": 4}, "at most 10 × 10"),
+        ({"padding": 5}, "at most 12 × 12"),
         ({"image": [[1, 2], [3]]}, "same number of entries"),
         ({"layer": LAYER | {"stride": 0}}, "layer stride must lie between 1"),
         ({"layer": LAYER | {"width": 10}}, "larger than its padded input"),

@@ -58,7 +58,7 @@ def test_the_longest_sequence():
         ({"emission": [[1, 0], [2, -1], [1, 0]]}, "emission row 2"),
         ({"transition": [[1, 0, 0]]}, "need 3 rows"),
         ({"observations": ["red", "blue"]}, "'blue' is not one of the outputs"),
-        ({"observations": ["red"] * 7}, "at most 6"),
+        ({"observations": ["red"] * 10}, "at most 9"),
     ],
 )
 def test_refusals(given, cause):

@@ -44,7 +44,7 @@ def test_example_2_1_of_li_hang():
         ([[1000, -1], [1001, 1]], {}, "after 1000 updates"),
         ([[5, -1], [6, 1]], {}, "the limit is 60"),
         ([[1, 0]], {}, "the class must be -1 or 1"),
-        ([[1, 1]] * 13, {}, "at most 12 rows"),
+        ([[1, 1]] * 31, {}, "at most 30 rows"),
         ([[1, 1]], {"weights": [1, 2]}, "weights need 1"),
     ],
 )
