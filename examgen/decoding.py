@@ -1,20 +1,44 @@
 """Turning a user's file into text."""
 
-from charset_normalizer import from_bytes
+import codecs
+from typing import NamedTuple
+
+import webencodings
+from rs_chardet import detect_rs_enc_name
 
 from examgen.errors import ExamgenError
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-_GARBLED = 0.2
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+    @property
+    def is_certain(self) -> bool:
+        """Unicode shows itself in the bytes. Any other encoding is a guess."""
+        return self.encoding.startswith("utf")
 
 
-def decode(content: bytes, name: str) -> str:
-    # A few names are too little text to rank by language, so the strictest encoding that fits is taken.
-    match = min(
-        from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False),
-        key=lambda fit: (fit.encoding != "utf_8", fit.chaos >= _GARBLED, _ENCODINGS.index(fit.encoding)),
-        default=None,
-    )
-    if match is None or "\0" in str(match):
+def decode(content: bytes, name: str, encoding: str = "") -> Decoded:
+    """A byte-order mark decides first, then `encoding`, then chardetng's guess."""
+    label = encoding or detect_rs_enc_name(content)
+    try:
+        text, used = webencodings.decode(content, _named(label), errors="strict")
+    except UnicodeError:
+        raise ExamgenError(f"{name} is not text in the encoding {label}. Save it as UTF-8.") from None
+    if "\0" in text:
         raise ExamgenError(f"{name} holds binary data, or text in an unusual encoding. Save it as UTF-8.")
-    return str(match).lstrip("\ufeff")
+    return Decoded(text.lstrip("\ufeff"), used.name)
+
+
+def _named(label: str) -> webencodings.Encoding:
+    """Take the web's names, and Python's (cp850, latin-1)."""
+    if known := webencodings.lookup("gb18030" if label.lower() in ("gbk", "gb2312") else label):
+        return known
+    try:
+        "".encode(label)  # refuses a codec that is not for text
+        return webencodings.Encoding(label, codecs.lookup(label))
+    except (LookupError, ValueError):
+        raise ExamgenError(
+            f"No encoding is called {label!r}. Try utf-8, gbk, big5 or windows-1252."
+        ) from None

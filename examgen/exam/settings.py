@@ -153,7 +153,7 @@ def read_text(path: Path) -> str:
     """A small file that a teacher wrote in an editor."""
     if path.stat().st_size > LARGEST_FILE:
         raise ExamgenError(f"{path}: larger than the limit of {LARGEST_FILE // 10**6} MB.")
-    return decode(path.read_bytes(), str(path))
+    return decode(path.read_bytes(), str(path)).text
 
 
 def read_case(path: Path) -> tuple[str, dict[str, Any]]:

@@ -10,7 +10,8 @@ from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 from examgen.files import whole_file
 from examgen.tables import headers
-from examgen.tables.roster import MOODLE_PARTICIPANT, column_of
+from examgen.tables.roster import column_of
+from examgen.tables.roster_columns import MOODLE_PARTICIPANT
 from examgen.tables.writer import Cell, write_csv
 
 Score: TypeAlias = SupportsFloat | str | None
@@ -102,7 +103,7 @@ def _moodle_identity(student: Student) -> dict[str, str]:
     id_is_a_number = student.id not in (email, login) and not MOODLE_PARTICIPANT.fullmatch(student.id)
     own = {"Email address" if "@" in student.id else "ID number": student.id} if id_is_a_number else {}
     return {
-        "ID number": column_of(student, ["id number", "id号"]) or own.get("ID number", ""),
+        "ID number": column_of(student, headers.MOODLE_NUMBER) or own.get("ID number", ""),
         "Email address": email or own.get("Email address", ""),
         "Username": login,
     }

@@ -1,34 +1,51 @@
-"""What people and learning systems call the columns of a class's tables."""
+"""What people and learning systems call the columns of a class's tables. The names are in names.toml."""
 
 import re
+import tomllib
 import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
 from typing import TypeVar
 
 from examgen.errors import ExamgenError, suggestion
 
 Part = TypeVar("Part")
 
-# Each tuple lists the likeliest header first. Case, spaces and punctuation never matter.
-STUDENT_NUMBER = (
-    *("student id", "student number", "student no", "sid", "matriculation number", "matric no"),
-    *("candidate number", "roll number", "roll no", "学号", "學號", "学生学号", "学生编号", "学生id"),
-    *("考号", "准考证号", "sis user id", "sis id", "id number", "id号"),
-)
-LOGIN = ("sis login id", "username", "login", "login id", "netid", "用户名", "账号")
-EMAIL = ("email address", "email", "mail", "电子邮件地址", "电子邮件", "电子邮箱", "邮箱", "email地址")
-STUDENT = (*STUDENT_NUMBER, "student", "学生", "id", "user id", *LOGIN, *EMAIL)
-NAME = ("name", "full name", "student name", "姓名", "学生姓名", "全名")
-FIRST_NAME = ("first name", "given name", "given names", "forename", "first", "名", "名字")
-LAST_NAME = ("last name", "surname", "family name", "last", "姓", "姓氏")
-PAPER = ("paper", "paper code", "paper id", "试卷", "试卷编号", "试卷代码", "试卷号", "卷号")
-PART = ("part", "part id", "question", "question id", "problem", "题号", "小题", "题目")
-ANSWER = ("answer", "response", "typed", "value", "答案", "作答", "回答")
-TIME = (
-    *("completion time", "completed", "submitted", "submitted at", "timestamp", "time", "horodateur"),
-    *("提交答卷时间", "提交时间", "完成时间", "完成于", "时间戳记", "时间"),
-)
+NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
 
+
+def listed(names: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in names.split(","))
+
+
+_COLUMNS = {meaning: listed(names) for meaning, names in NAMES["columns"].items()}
+MOODLE_NUMBER = _COLUMNS["moodle_number"]
+CANDIDATE_NUMBER = _COLUMNS["candidate_number"]
+STUDENT_NUMBER = _COLUMNS["student_number"] + CANDIDATE_NUMBER + MOODLE_NUMBER
+ID = _COLUMNS["id"]
+LOGIN = _COLUMNS["login"]
+EMAIL = _COLUMNS["email"]
+NAME_OR_ID = _COLUMNS["student"]
+STUDENT = STUDENT_NUMBER + NAME_OR_ID + ID + LOGIN + EMAIL
+PLAIN_NAME = _COLUMNS["name"]
+FULL_NAME = _COLUMNS["full_name"]
+NAME = PLAIN_NAME + FULL_NAME
+FIRST_NAME = _COLUMNS["first_name"]
+NAME_PREFIX = _COLUMNS["name_prefix"]
+LAST_NAME = _COLUMNS["last_name"]
+SECOND_LAST_NAME = _COLUMNS["second_last_name"]
+GROUP = _COLUMNS["group"]
+OTHER_NUMBER = _COLUMNS["other_number"]
+PAPER = _COLUMNS["paper"]
+PART = _COLUMNS["part"]
+ANSWER = _COLUMNS["answer"]
+TIME = _COLUMNS["time"]
+FORM_START = _COLUMNS["form_start"]
+
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PIECE = re.compile(r"[\u3400-\u9fff]+|[^\u3400-\u9fff/()|]+")
+_REMARKS = {"", "required", "必填"}
 _PART = re.compile(
     r"(?:q|question|problem|part|p|第|题|问题)?[\s._]*0*(\d{1,4})\s*题?[\s._-]*\(?([a-z]{0,2})\)?[.:]?"
     r"(?:\s*(?:answer|答案|\([\d.]+ ?(?:pts?|points?|marks?|分)\)))?"
@@ -42,15 +59,40 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text[:LONGEST_TITLE]).casefold().split())
 
 
+def plain_letters(text: str) -> str:
+    """The folded text without its accents."""
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", fold(text))))
+
+
+@lru_cache(maxsize=4096)
 def header_key(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))
+    return re.sub(r"[\W_]", "", plain_letters(text.replace("º", "")))
 
 
 def find_columns(header: Sequence[str], synonyms: Iterable[str]) -> list[int]:
     """The positions of the cells that are one of the synonyms, in the synonyms' order."""
-    keys = [header_key(cell) for cell in header]
-    wanted = dict.fromkeys(map(header_key, synonyms))
-    return [index for synonym in wanted for index, key in enumerate(keys) if key == synonym]
+    return list(_find_columns(tuple(header), tuple(synonyms)))
+
+
+@lru_cache(maxsize=256)  # every student of a class has the same headers
+def _find_columns(header: tuple[str, ...], synonyms: tuple[str, ...]) -> tuple[int, ...]:
+    ranks = _ranks(synonyms)
+    found = [(rank, column) for column, cell in enumerate(header) if (rank := _rank(cell, ranks)) is not None]
+    return tuple(column for _, column in sorted(found))
+
+
+@lru_cache(maxsize=256)
+def _ranks(synonyms: tuple[str, ...]) -> dict[str, int]:
+    return {key: rank for rank, key in enumerate(dict.fromkeys(map(header_key, synonyms)))}
+
+
+def _rank(cell: str, ranks: Mapping[str, int]) -> int | None:
+    """A header may also say one thing in two languages, as "学号 (Student ID)" does."""
+    if (key := header_key(cell[:LONGEST_TITLE])) in ranks or not 0 < len(key) < 60:
+        return ranks.get(key)
+    pieces = set(map(header_key, _PIECE.findall(fold(cell)))) - _REMARKS
+    known = [ranks[piece] for piece in pieces if piece in ranks]
+    return min(known) if known and pieces - {"id", "no"} <= ranks.keys() else None
 
 
 def named_part(title: str) -> str | None:
@@ -76,9 +118,9 @@ def find_part(parts: Mapping[str, Part], name: str) -> Part:
     return parts[found]
 
 
-_KNOWN = {header_key(name) for name in STUDENT + NAME + FIRST_NAME + LAST_NAME + PAPER + PART + ANSWER + TIME}
+_KNOWN = _ranks(STUDENT + NAME + FIRST_NAME + LAST_NAME + PAPER + PART + ANSWER + TIME)
 
 
 def is_known_header(cell: str) -> bool:
     # A bare number is more often a piece of an answer than a part's id.
-    return header_key(cell) in _KNOWN or (not cell.strip().isdigit() and named_part(cell) is not None)
+    return _rank(cell, _KNOWN) is not None or (not cell.strip().isdigit() and named_part(cell) is not None)

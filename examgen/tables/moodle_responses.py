@@ -6,15 +6,17 @@ from datetime import datetime
 
 from examgen.errors import ExamgenError
 from examgen.tables import headers
-from examgen.tables.headers import find_columns, fold
+from examgen.tables.hand_in_times import columns_of_times, hand_in_times
+from examgen.tables.headers import NAMES, find_columns, fold, listed
+from examgen.tables.person_names import full_name
 from examgen.tables.reader import HEADER_SEARCH_ROWS, Row, Table
-from examgen.tables.roster import full_name
-from examgen.tables.timestamps import read_times
 
 _VARIANT_CODE = re.compile(r"\[EG-([A-Z0-9]+)\]")
 _NUMBERED = re.compile(r"(\D+?) ?(\d+)")
-_RESPONSE = re.compile(r"(response|作答|回答|答题|réponse|antwort|respuesta) ?\d+")
-_RIGHT_ANSWER = re.compile(r"right|correct|richtig|juste|bonne|正确|正確|标准|標準")
+_RESPONSE = re.compile(rf"({'|'.join(map(fold, listed(NAMES['cells']['response'])))}) ?\d+")
+_RIGHT_ANSWER = re.compile(
+    r"right|correct|richtig|juste|bonne|corret|esatta|poprawn|správn|правильн|正确|正確|标准|標準"
+)
 _FIRST_GAP = re.compile(r"([^\d;:]{0,20})1([^\d;:：]{0,12}[:：])")
 _TICK = "In the quiz, open Results > Responses, tick {} under 'Show the', and download the report again."
 
@@ -31,6 +33,8 @@ class MoodleAttempt:
     finished: bool = True
     written_time: str = ""
     """The time of finishing as the report has it, which no time zone changes."""
+    is_whole: bool = False
+    """From the HTML download. The others drop what stands between a `<` and the next `>`, or the end."""
 
     @property
     def email(self) -> str:
@@ -70,33 +74,41 @@ def read_attempts(table: Table, notes: list[str]) -> list[MoodleAttempt] | None:
         for title in titles
         if _RESPONSE.fullmatch(fold(title)) and _number(title) not in read
     ]
-    return _attempts(table, titles, rows, questions)
+    return _attempts(table, titles, rows, questions, notes)
 
 
-def _attempts(table: Table, titles: list[str], rows: list[Row], questions: list[int]) -> list[MoodleAttempt]:
-    identity = find_columns(titles, headers.STUDENT)
+def _attempts(
+    table: Table, titles: list[str], rows: list[Row], questions: list[int], notes: list[str]
+) -> list[MoodleAttempt]:
+    # The report also lists averages, and students who made no attempt.
+    rows = [row for row in rows if any(_VARIANT_CODE.search(row.cells[column]) for column in questions)]
+    identity = table.chosen_column(titles, "id_column") + find_columns(titles, headers.STUDENT)
+    # In every language the surname comes first, and the time of finishing follows that of starting.
     first = find_columns(titles, headers.FIRST_NAME) or [1]
     last = find_columns(titles, headers.LAST_NAME) or [0]
-    completed = find_columns(titles, headers.TIME)[:1]
+    started = columns_of_times(rows, range(questions[0]))
+    completed = find_columns(titles, headers.TIME)[:1] or [column + 1 for column in started[:1]]
+    people = [_identities(row, identity, questions[0]) for row in rows]
+    rivals = [row.first(completed) != "-" and tuple(who) for row, who in zip(rows, people, strict=True)]
+    times = hand_in_times(table, rows, completed, rivals, notes)
     attempts = []
-    for row, time in zip(rows, read_times([row.first(completed) for row in rows]), strict=True):
+    for row, who, time in zip(rows, people, times, strict=True):
         answered = [
             (code[1], row.cells[column + 1])
             for column in questions
             if (code := _VARIANT_CODE.search(row.cells[column]))
         ]
-        # The report also lists averages, and students who made no attempt.
-        if answered:
-            emails = [cell for cell in row.cells[: questions[0]] if "@" in cell]
-            names = dict.fromkeys(filter(None, [*(row.cells[column] for column in identity), *emails]))
-            name = full_name(row.first(first), row.first(last))
-            finished = row.first(completed) != "-"
-            attempts.append(
-                MoodleAttempt(
-                    list(names), table.place(row.number), time, answered, name, finished, row.first(completed)
-                )
-            )
+        name, written = full_name(row.first(first), row.first(last)), row.first(completed)
+        place = table.place(row.number)
+        attempts.append(
+            MoodleAttempt(who, place, time, answered, name, written != "-", written, table.is_html)
+        )
     return attempts
+
+
+def _identities(row: Row, columns: list[int], first_question: int) -> list[str]:
+    emails = [cell for cell in row.cells[:first_question] if "@" in cell]
+    return list(dict.fromkeys(filter(None, [*(row.cells[column] for column in columns), *emails])))
 
 
 def split_gaps(response: str) -> list[str]:

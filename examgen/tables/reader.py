@@ -1,14 +1,19 @@
-"""The one table reader: CSV, TSV, XLSX, XLS, ODS or JSON in, numbered rows of text out."""
+"""The one table reader: CSV, TSV, XLSX, XLS, ODS, HTML or JSON in, numbered rows of text out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from examgen.decoding import decode
-from examgen.errors import ExamgenError
+from examgen.errors import ExamgenError, suggestion
 from examgen.tables.delimited import delimited_rows
-from examgen.tables.headers import find_columns
+from examgen.tables.headers import find_columns, header_key
+from examgen.tables.hints import NO_HINTS, Hints
+from examgen.tables.html_tables import html_rows, is_html
 from examgen.tables.json_rows import json_rows
 from examgen.tables.limits import MAX_FILE_BYTES, check_extent
 from examgen.tables.workbooks import SIGNATURES, workbook_sheets
@@ -34,6 +39,9 @@ class Table:
     """The file's name, and the sheet's if there are several."""
     rows: list[Row]
     """Without the empty rows."""
+    hints: Hints = NO_HINTS
+    guessed_encoding: str = ""
+    is_html: bool = False
 
     def place(self, number: int) -> str:
         return f"{self.name}, row {number}"
@@ -55,28 +63,72 @@ class Table:
                 )
             yield row if len(cells) == width else Row(number, (cells + [""] * width)[:width])
 
+    def chosen_column(self, titles: Sequence[str], option: str) -> list[int]:
+        """The column that the teacher named with this option, now or earlier, as a list of one or none."""
+        title = getattr(self.hints, option) or self.hints.earlier.get(option)
+        if not title:
+            return []
+        exact = [column for column, cell in enumerate(titles) if cell == title]
+        return (exact or (find_columns(titles, [title]) if header_key(title) else []))[:1]
+
+    def encoding_remark(self, cells: Iterable[str] = ()) -> str:
+        """A sentence by which to check a guessed encoding, showing one of these cells if any can tell."""
+        every = chain(cells, (cell for row in self.rows for cell in row.cells))
+        sample = next((cell for cell in every if not cell.isascii()), "") if self.guessed_encoding else ""
+        return sample and (
+            f" The encoding was taken for {self.guessed_encoding}: if {sample[:40]!r} looks wrong, give --encoding."
+        )
+
     def lacks(self, what: str) -> ExamgenError:
         widest = max(self.rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(map(bool, row.cells)))
         found = ", ".join(repr(cell[:30]) for cell in widest.cells[:8] if cell)
-        return ExamgenError(f"{self.name} has no header row with {what}. Found: {found}.")
+        return ExamgenError(
+            f"{self.name} has no header row with {what}. Found: {found}.{self.encoding_remark()}"
+        )
 
 
-def read_tables(path: Path) -> list[Table]:
+def read_tables(path: Path, hints: Hints = NO_HINTS) -> list[Table]:
     """A table for each visible sheet that holds anything. The content tells the format, not the suffix."""
     content = _content(path)
     if content.startswith(SIGNATURES):
         sheets = [sheet for sheet in workbook_sheets(content, path.name) if any(map(any, sheet[1]))]
+        names = [f"{path.name}, sheet {title!r}" if len(sheets) > 1 else path.name for title, _ in sheets]
         tables = [
-            _table(f"{path.name}, sheet {title!r}" if len(sheets) > 1 else path.name, enumerate(rows, 1))
-            for title, rows in sheets
+            Table(name, _rows(name, enumerate(rows, 1)), hints)
+            for name, (_, rows) in zip(names, sheets, strict=True)
         ]
     else:
-        text = decode(content, path.name)
-        is_json = path.suffix.lower() == ".json" or text[:200].lstrip().startswith(("{", "[{", "[\n", "[\r"))
-        tables = [_table(path.name, (json_rows if is_json else delimited_rows)(text, path.name))]
+        tables = [_text_table(path, content, hints)]
     if not any(table.rows for table in tables):
         raise ExamgenError(f"{path.name} is empty.")
+    for option in ("id_column", "name_column"):
+        _require_column(tables, option)
     return tables
+
+
+def _text_table(path: Path, content: bytes, hints: Hints) -> Table:
+    decoded = decode(content, path.name, hints.encoding)
+    if not (decoded.is_certain or hints.encoding) and "encoding" in hints.earlier:
+        with suppress(ExamgenError):
+            decoded = decode(content, path.name, hints.earlier["encoding"])
+    text = decoded.text
+    numbered: Iterable[tuple[int, list[str]]]
+    if is_html(text):
+        numbered = enumerate(html_rows(text, path.name), 1)
+    elif path.suffix.lower() == ".json" or text[:200].lstrip().startswith(("{", "[{", "[\n", "[\r")):
+        numbered = json_rows(text, path.name)
+    else:
+        numbered = delimited_rows(text, path.name)
+    guess = "" if decoded.is_certain or hints.encoding else decoded.encoding
+    return Table(path.name, _rows(path.name, numbered), hints, guess, is_html(text))
+
+
+def _require_column(tables: Sequence[Table], option: str) -> None:
+    title = getattr(tables[0].hints, option)
+    if title and not any(t.find_header(partial(t.chosen_column, option=option)) for t in tables):
+        cells = [cell for row in tables[0].rows[:HEADER_SEARCH_ROWS] for cell in row.cells]
+        error = tables[0].lacks(f"the column {title!r} that --{option.replace('_', '-')} names")
+        raise ExamgenError(f"{error}{suggestion(title, cells)}")
 
 
 def read_table(path: Path) -> Table:
@@ -131,7 +183,7 @@ def _content(path: Path) -> bytes:
         raise ExamgenError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _table(name: str, numbered: Iterable[tuple[int, list[str]]]) -> Table:
+def _rows(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
     rows = []
     width = 0
     for number, cells in numbered:
@@ -139,4 +191,4 @@ def _table(name: str, numbered: Iterable[tuple[int, list[str]]]) -> Table:
         check_extent(name, number, width)
         if any(cells):
             rows.append(Row(number, cells))
-    return Table(name, rows)
+    return rows

@@ -1,42 +1,55 @@
-"""Reading a class list: typed by hand, or as Canvas and Moodle export it."""
+"""Reading a class list: typed by hand, or as an LMS or a registrar exports it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 from examgen.tables import headers
-from examgen.tables.headers import find_columns, fold, header_key
-from examgen.tables.reader import Row, Table, best_column, read_tables
+from examgen.tables.headers import NAMES, find_columns, fold, header_key, listed
+from examgen.tables.hints import NO_HINTS, Hints
+from examgen.tables.reader import Row, Table, read_tables
+from examgen.tables.roster_columns import ID_HEADERS, MOODLE_PARTICIPANT, RosterColumns, roster_columns
 
-MOODLE_PARTICIPANT = re.compile(r"(?:Participante?|Teilnehmer/in|参与者|參與者|参加者)[\s_]*(\d+)")
-
-_ID = (*headers.STUDENT_NUMBER, "id", "user id", *headers.LOGIN, *headers.EMAIL, "identifier")
-_LMS_IDENTITY = ("sis user id", "id number", "id号", *headers.LOGIN, *headers.EMAIL)
-_NAME_OR_ID = ("student", "学生")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
-_CHINESE = re.compile(r"[\u3400-\u9fff]+")
-_CANVAS_GRADE = re.compile(r"\(\d+\)$|(current|final|override) (score|points|grade|status)")
-_MOODLE_GRADE = re.compile(
-    r"\((real|percentage|letter|feedback|实数|分数|百分比|字母|反馈)\)$|^last downloaded from|^最后.*下载"
+_FOOTER = re.compile(
+    rf"\W*({'|'.join(listed(NAMES['cells']['footer']))})(?![a-z]|(?<=[a-z])[\d._@-])", re.IGNORECASE
 )
+_PROSE = re.compile(r"[\s:：\u3400-\u9fff]")
+_NOT_A_NAME = re.compile(r"^\W*$|[:：]|^[\d_]|__")
 _LONGEST_ID = 200
+_MOST_NAMED = 5
 MOST_ROWS = 100_000
 
 
-def read_roster(path: Path) -> list[Student]:
-    """The students of every sheet that has an id column, in the file's order."""
-    tables = read_tables(path)
+@dataclass
+class Roster:
+    students: list[Student] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was read and what was passed over, for the teacher to check."""
+    titles: list[str] = field(default_factory=list)
+
+
+def read_roster(path: Path, hints: Hints = NO_HINTS) -> list[Student]:
+    return read_class_list(path, hints).students
+
+
+def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
+    """Read the students of every sheet that has an id column, in the file's order."""
+    tables = read_tables(path, hints)
     if sum(len(table.rows) for table in tables) > MOST_ROWS:
         raise ExamgenError(f"{path.name} has more than {MOST_ROWS:,} rows, the limit for a roster.")
     found = [(table, header) for table in tables if (header := _find_header(table))]
     if not found:
-        raise tables[0].lacks("a column of student ids, headed 'id' or '学号'")
+        error = tables[0].lacks("a column of student ids, headed 'id' or '学号'")
+        raise ExamgenError(f"{error} Add such a header, or name the column with --id-column.")
+    roster = Roster()
     seen: dict[str, tuple[Student, str]] = {}
     for table, header in found:
-        for student, place in _students(table, header):
+        for student, place in _students(*_one_under_another(table, header), roster):
             _check_id(student, place)
             first, first_place = seen.setdefault(fold(student.id), (student, place))
             if first is not student:
@@ -47,7 +60,8 @@ def read_roster(path: Path) -> list[Student]:
                 )
     if not seen:
         raise ExamgenError(f"{path.name} has a header but no students.")
-    return [student for student, _ in seen.values()]
+    roster.students = [student for student, _ in seen.values()]
+    return roster
 
 
 def column_of(student: Student, synonyms: Iterable[str]) -> str:
@@ -77,69 +91,92 @@ def with_columns_from(students: Sequence[Student], export: Sequence[Student]) ->
 
 def _find_header(table: Table) -> Row | None:
     """A title such as "Email | the teacher's address" also names an id column, so prefer one with names."""
-    names = headers.NAME + headers.LAST_NAME + _NAME_OR_ID
-    return table.find_header(lambda row: find_columns(row, _ID) and find_columns(row, names)) or (
-        table.find_header(lambda row: find_columns(row, _ID + _NAME_OR_ID))
+    chosen = table.find_header(lambda row: table.chosen_column(row, "id_column"))
+    if chosen or table.hints.id_column:
+        return chosen
+    names = headers.NAME + headers.LAST_NAME + headers.NAME_OR_ID
+    return table.find_header(lambda row: find_columns(row, ID_HEADERS) and find_columns(row, names)) or (
+        table.find_header(lambda row: find_columns(row, ID_HEADERS + headers.NAME_OR_ID))
     )
 
 
-def _students(table: Table, header: Row) -> Iterator[tuple[Student, str]]:
-    titles = header.cells
+def _one_under_another(table: Table, header: Row) -> tuple[Table, Row, list[Row]]:
+    """A list laid out for print may stand in several blocks, side by side."""
     rows = list(table.below(header))
-    is_canvas = bool(find_columns(titles, ["sis login id"]) and find_columns(titles, ["id"]))
-    is_worksheet = bool(rows and MOODLE_PARTICIPANT.fullmatch(rows[0].cells[0]))
-    name = best_column(table, header, headers.NAME)
-    first, last = find_columns(titles, headers.FIRST_NAME), find_columns(titles, headers.LAST_NAME)
-    if is_canvas:
-        ids = find_columns(titles, ["sis user id", "sis login id", "id"])
-    elif is_worksheet or (last and _has_moodle_identity(titles)):
-        # Moodle leaves `ID number` empty for some students or for all.
-        ids = find_columns(titles, headers.STUDENT_NUMBER + headers.LOGIN + headers.EMAIL)
-        ids += [0] if is_worksheet else []
-    else:
-        # `student` heads ids in some files and names in others.
-        unclear = find_columns(titles, _NAME_OR_ID)
-        holds_ids = name or last or any(re.search(r"\d", row.first(unclear)) for row in rows)
-        order = (*headers.STUDENT_NUMBER, "id", *_NAME_OR_ID, *_ID) if holds_ids else _ID + _NAME_OR_ID
-        ids = best_column(table, header, order)
-    name = name or [column for column in find_columns(titles, _NAME_OR_ID) if column not in ids]
+    titles = header.cells
+    width = next((at for at in range(2, len(titles)) if titles[at] and titles[at] == titles[0]), len(titles))
+    starts = range(0, len(titles), width)
+    if any(title not in ("", titles[at % width]) for at, title in enumerate(titles)):
+        return table, header, rows
+    blocks = (Row(n, (cells[at : at + width] + [""] * width)[:width]) for at in starts for n, cells in rows)
+    return table, Row(header.number, titles[:width]), [row for row in blocks if any(row.cells)]
 
-    dropped = _grade_columns(titles, rows, is_canvas, is_worksheet) | {*name, *first, *last}
-    if not is_canvas:
-        dropped |= set(ids) - set(find_columns(titles, _LMS_IDENTITY)) - ({0} if is_worksheet else set())
-    kept = [column for column, title in enumerate(titles) if title and column not in dropped]
+
+def _students(table: Table, header: Row, rows: list[Row], roster: Roster) -> Iterator[tuple[Student, str]]:
+    """Yield each student and their place, then add to the roster's notes."""
+    titles = header.cells
+    if find_columns(titles, ["org defined id", "end-of-line indicator"]) or _ends_with_hash(rows):
+        # Brightspace puts # before ids, to keep their zeros in a spreadsheet.
+        issued = table.hints.enrolled
+        rows = [Row(n, [c if c in issued else c.removeprefix("#") for c in cells]) for n, cells in rows]
+    columns = roster_columns(table, header, rows)
+    ids_are_prose = 2 * sum(bool(_PROSE.search(row.first(columns.ids))) for row in rows) > len(rows) + 1
+    taken, skipped = [], []
     for row in rows:
         student = Student(
-            row.first(ids),
-            " ".join((row.first(name) or full_name(row.first(first), row.first(last))).split()),
-            {titles[column]: row.cells[column] for column in kept},
+            row.first(columns.ids), columns.names.of(row), {titles[c]: row.cells[c] for c in columns.kept}
         )
-        if not (is_canvas and _is_canvas_furniture(student)):
+        if columns.is_canvas and _is_canvas_furniture(student):
+            continue
+        if _is_furniture(student, ids_are_prose):
+            skipped.append(row)
+        else:
+            taken.append(row)
             yield student, table.place(row.number)
+    roster.titles += titles
+    roster.notes += _notes(table, titles, columns, taken, skipped)
 
 
-def _has_moodle_identity(titles: Sequence[str]) -> bool:
-    return bool(find_columns(titles, ["id number", "id号", "电子邮件地址"])) and not find_columns(
-        titles, ["id"]
+def _ends_with_hash(rows: Sequence[Row]) -> bool:
+    return all(row.cells[-1] == "#" for row in rows)
+
+
+def _is_furniture(student: Student, ids_are_prose: bool) -> bool:
+    """A second header row, a count, a line to sign or a page's title. An id beside a name is none of these."""
+    if find_columns([student.id], ID_HEADERS) and (not student.name or headers.is_known_header(student.name)):
+        return True
+    if not _NOT_A_NAME.search(student.name):
+        return not student.id and bool(_FOOTER.match(student.name)) and bool(re.search(r"\d", student.name))
+    if not student.id:
+        return not any("@" in identity for identity in identities(student))
+    return bool(_FOOTER.match(student.id) or (_PROSE.search(student.id) and not ids_are_prose))
+
+
+def _notes(
+    table: Table, titles: Sequence[str], columns: RosterColumns, taken: Sequence[Row], skipped: Sequence[Row]
+) -> Iterator[str]:
+    sources = Counter(next(column for column in columns.ids if row.cells[column]) for row in taken)
+    ids = " and ".join(
+        repr(titles[column]) + (f" ({sources[column]})" if len(sources) > 1 else "")
+        for column in dict.fromkeys(columns.ids)
+        if column in sources
     )
-
-
-def full_name(first: str, last: str) -> str:
-    return last + first if _CHINESE.fullmatch(last + first) else f"{first} {last}".strip()
-
-
-def _grade_columns(
-    titles: Sequence[str], rows: Sequence[Row], is_canvas: bool, is_worksheet: bool
-) -> set[int]:
-    if is_worksheet:
-        identity = find_columns(titles, (*headers.STUDENT, "group", "小组"))
-        return set(range(1, len(titles))) - set(identity)
-    pattern = _CANVAS_GRADE if is_canvas else _MOODLE_GRADE
-    columns = {column for column, title in enumerate(titles) if pattern.search(fold(title))}
-    for row in rows[:2]:
-        if header_key(row.cells[0]) == "pointspossible":
-            columns |= {column for column, cell in enumerate(row.cells) if cell}
-    return columns
+    named = " and ".join(repr(titles[column]) for column in columns.names.whole or columns.names.all)
+    names = f"names from {named}" if named else "no names (--name-column names their column)"
+    remark = table.encoding_remark(map(columns.names.of, taken))
+    if taken:
+        yield f"Read {len(taken)} student{'s' * (len(taken) > 1)} in {table.name}: ids from {ids}, {names}.{remark}"
+    if skipped:
+        shown = (
+            f"{number} ({next(filter(None, cells), '')[:30]})" for number, cells in skipped[:_MOST_NAMED]
+        )
+        more = f" and {len(skipped) - _MOST_NAMED} more" if len(skipped) > _MOST_NAMED else ""
+        yield f"Passed over, as no student: row {', '.join(shown)}{more}."
+    if columns.may_list_staff:
+        yield (
+            "Moodle's participants list includes teachers, and each gets a paper. To leave them out, "
+            "filter it by the role Student before downloading, or use Grades > Export."
+        )
 
 
 def _is_canvas_furniture(student: Student) -> bool:

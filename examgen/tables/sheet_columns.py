@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from examgen.errors import ExamgenError
 from examgen.tables import headers
 from examgen.tables.headers import find_columns, fold, named_part
+from examgen.tables.person_names import full_name
 from examgen.tables.reader import Row, Table, best_column
-from examgen.tables.roster import full_name
 
 _MARKS = "score|points|feedback|commentaires|得分|分数|点数|反馈"
 _MARKING = re.compile(rf"^({_MARKS}) ?- |\[({_MARKS})\]$")
@@ -17,7 +17,7 @@ _REPEATED_TITLE = (re.compile(r"[^\[\]]{1,25}? - (.+)"), re.compile(r"(.+) \[[^\
 _ASKS_STUDENT = re.compile(r"\bstudent[ '’s_-]*(id|number|no)\b|\bmatric|\byour id\b|\[id\]|学号|學號|考号")
 _ASKS_PAPER = re.compile(r"\bpaper[ '’s_-]*code\b|\[paper\]|试卷(编号|代码|号)")
 _ASKS_NAME = re.compile(r"\byour (full )?name\b|姓名")
-_FORM_COLUMNS = ("start time", "completion time", "heure de début", "开始时间", "提交答卷时间")
+_FORM_COLUMNS = (*headers.FORM_START, "completion time", "提交答卷时间")
 _RESEMBLES_PART = re.compile(r"(q|question |problem )?\d+ ?[(.]?[a-z]\b|q\d|第\d+题|.*\[q\d")
 
 
@@ -63,7 +63,7 @@ def student_columns(titles: Sequence[str]) -> list[int]:
     )
     own = ("id2",) if is_form else ("id", "user id")
     asked = (
-        find_columns(titles, (*headers.STUDENT_NUMBER, "student", "学生"))
+        find_columns(titles, (*headers.STUDENT_NUMBER, *headers.NAME_OR_ID))
         or _asking(titles, _ASKS_STUDENT)
         or find_columns(titles, own)
     )

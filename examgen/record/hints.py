@@ -1,0 +1,34 @@
+"""What an exam knows that helps to read its class's tables, and the options that it remembers for them."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime, time
+from typing import Literal, TypeAlias
+
+from examgen.record import papers
+from examgen.record.candidates import unmasked
+from examgen.record.connection import Record
+from examgen.tables.hints import Hints
+
+Role: TypeAlias = Literal["roster", "sheet"]
+"""Each has its own memory, since a form's `ID` is not the roster's."""
+
+
+def with_exam(hints: Hints, record: Record, role: Role) -> Hints:
+    """Add the exam's facts and the remembered options to those that the teacher gave now."""
+    settings = record.settings
+    dates = list(settings.times)
+    if isinstance(settings.date, date):
+        dates.append(datetime.combine(settings.date, time(12), UTC))
+    return replace(
+        hints,
+        earlier=record.fact(f"{role} options", {}),
+        enrolled={unmasked(student).id for student in papers.students(record).values()},
+        zone=settings.zone,
+        exam_dates=tuple(dates),
+        due=settings.late.due if settings.late else None,
+    )
+
+
+def remember(hints: Hints, record: Record, role: Role) -> None:
+    if hints.to_remember:
+        record.set_fact(f"{role} options", hints.to_remember)
