@@ -22,11 +22,13 @@ from examgen.record import papers
 from examgen.record.candidates import masked
 from examgen.record.connection import RECORD, Record
 from examgen.record.dealing import deal, first_sitting, resits
+from examgen.record.hints import remember, roster_hints
 from examgen.record.integrity import require_same_keys
 from examgen.record.links import STUDENT_PATH, people, share_tokens
 from examgen.results.revising import take_exam_file
 from examgen.tables.headers import EMAIL, find_columns
-from examgen.tables.roster import read_roster
+from examgen.tables.hints import Hints
+from examgen.tables.roster import read_class_list
 from examgen.tables.writer import write_table
 from examgen.workers import same_workers
 
@@ -56,15 +58,22 @@ def generate(
     jobs: int | None = None,
     replace: bool = False,
     resit: bool = False,
+    encoding: str = "",
+    id_column: str = "",
+    name_column: str = "",
     progress: Progress = silent,
 ) -> Generated:
     """Give a paper to each student who has none, and make up `count` unnamed ones. Issued papers stay as they are."""
     exam_file = Path(exam_file)
     settings = read_settings(exam_file)
-    students = read_roster(Path(roster)) if isinstance(roster, Path | str) else list(roster or ())
+    result = Generated(Path(out) if out else Path("out") / exam_file.stem)
+    hints = roster_hints(Hints(encoding, id_column, name_column), result.folder, afresh=replace)
+    if isinstance(roster, Path | str):
+        class_list = read_class_list(Path(roster), hints)
+        roster, result.notes = class_list.students, class_list.notes
+    students = list(roster or ())
     if not 0 < len(students) + count <= MOST_PAPERS:
         raise ExamgenError(f"Give a roster or a count of 1 to {MOST_PAPERS:,} papers.")
-    result = Generated(Path(out) if out else Path("out") / exam_file.stem)
     if resit and (count or replace or not (result.folder / RECORD).exists()):
         raise ExamgenError(
             "A resit needs the folder of the first sitting and a roster, and no count or --replace."
@@ -82,6 +91,7 @@ def generate(
         with _open_record(result.folder, fresh, job) as record:
             result.notes += take_exam_file(record, exam_file, printed=True)
             with record.transaction():
+                remember(hints, record, "roster")
                 if settings.anonymous:
                     students = masked(record, students)
                 wants = resits(record, students) if resit else first_sitting(record, students, count)

@@ -18,6 +18,7 @@ from examgen.cli.terminal import (
     print_table,
     progress_bars,
     say,
+    table_options,
 )
 
 PURPOSES = {
@@ -44,6 +45,7 @@ PURPOSES = {
 @click.option(
     "--resit", is_flag=True, help="Give the students of --roster fresh papers, as a further sitting."
 )
+@table_options
 def generate(exam_file: Path, roster: Path | None, count: int | None, **options: Any) -> None:
     """Make a paper, a key and a worked solution for every student."""
     if not roster and not count:

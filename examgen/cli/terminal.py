@@ -41,6 +41,18 @@ jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 64), help="Worker processes.  [default: one per core]"
 )
 
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options for a roster or a sheet that examgen cannot read unaided. The exam remembers them."""
+    for name, metavar, text in (
+        ("--name-column", "HEADER", "The column of names, if examgen does not find it."),
+        ("--id-column", "HEADER", "The column of student ids, if examgen does not find it."),
+        ("--encoding", "NAME", "The text's encoding, such as gbk or windows-1252, if the guess is wrong."),
+    ):
+        command = click.option(name, metavar=metavar, default="", help=text)(command)
+    return command
+
+
 # Escape sequences in a student's text must not drive the teacher's terminal.
 _CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if code != ord("\n")}
 

@@ -1,9 +1,12 @@
 """What an exam knows that helps to read its class's tables, and the options that it remembers for them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
+from pathlib import Path
 from typing import Literal, TypeAlias
 
+from examgen.errors import ExamgenError
 from examgen.record import papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
@@ -27,6 +30,14 @@ def with_exam(hints: Hints, record: Record, role: Role) -> Hints:
         exam_dates=tuple(dates),
         due=settings.late.due if settings.late else None,
     )
+
+
+def roster_hints(hints: Hints, folder: Path, *, afresh: bool) -> Hints:
+    """As `with_exam`, for a folder that may hold no exam yet. Starting afresh keeps only the options."""
+    with suppress(ExamgenError), Record(folder) as record:
+        known = with_exam(hints, record, "roster")
+        return replace(known, enrolled=()) if afresh else known
+    return hints
 
 
 def remember(hints: Hints, record: Record, role: Role) -> None:
