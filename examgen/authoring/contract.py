@@ -1,7 +1,8 @@
 """A problem type: a step graph, a sampler, the parts that it asks and the mistakes that it knows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -113,6 +114,8 @@ class ProblemType:
         self.mistakes: dict[str, Mistake] = {}
         self.routes: list[Route] = []
         self.figures: dict[str, Step] = {}
+        self.includes: tuple[str, ...] = ()
+        """Built-in types whose wording stands behind its own."""
         self.name = ""
         self.source = Path()
         self._wordings: dict[tuple[str, Path | None], Wording] = {}
@@ -158,6 +161,13 @@ class ProblemType:
         self.figures[function.__name__] = Step.of(function)
         return function
 
+    def with_steps(self, steps: Iterable[Step]) -> Self:
+        """Copy the type, with these steps added."""
+        extended = copy(self)
+        extended.graph, extended._wordings = Graph(), {}
+        extended.graph.steps = self.graph.steps | {step.name: step for step in steps}
+        return extended
+
     @property
     def is_built_in(self) -> bool:
         return self.source.parent == Path(__file__).parents[1] / "problems"
@@ -188,6 +198,7 @@ class ProblemType:
             files += [path for path in beside if path.exists()]
             if not files:
                 raise ExamgenError(f"{self.source}: its template {beside[-1].name} is missing.")
+            files += [f for name in self.includes for f in template_files(f"problems/{name}", language, own)]
             self._wordings[language, own] = Wording(files)
         return self._wordings[language, own]
 

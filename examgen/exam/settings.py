@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import OnlineSettings
+from examgen.exam.pools import POOL, Bank, own_bank, spelt_out
 from examgen.exam.times import Deadline, ZoneName, computer_zone, in_zone
 from examgen.exam.toml_files import parse_toml
 from examgen.validation import Strict, validated
@@ -61,6 +62,14 @@ class ProblemSettings(PrecisionSettings):
     """The teacher's own estimate of its time."""
     room: float | None = Field(None, ge=0, le=MOST_ROOM)
     """Centimetres to work in, shared among its parts."""
+
+
+class Correction(Strict):
+    """What the teacher decided about one part's key after the exam. Letters are those of the exam file."""
+
+    answer: str | None = None
+    accept: list[str] = []
+    reject: list[str] = []
 
 
 class LateSettings(Strict):
@@ -121,6 +130,13 @@ class Settings(PrecisionSettings):
     decimal_mark: Literal[".", ","] | None = None
     submission: Literal["latest", "first", "best"] = "latest"
 
+    shuffle: bool = False
+    """Each paper has the fixed questions of a section, and their choices, in an order of its own."""
+    banks: dict[str, Bank] = {}
+    """The pools' questions, by the file that they were read from."""
+    corrections: dict[str, dict[str, Correction]] = {}
+    """By question and part name. Like `banks`, they are kept in the record and not written in the exam file."""
+
     @field_validator("online", "late")
     @classmethod
     def _fix_times(cls, table: OnlineSettings | LateSettings | None, info: ValidationInfo) -> object:
@@ -169,6 +185,13 @@ def read_case(path: Path) -> tuple[str, dict[str, Any]]:
     return case["type"], case["given"]
 
 
+def read_bank(path: Path) -> Bank:
+    """Read a file of questions."""
+    if not path.is_file():
+        raise ExamgenError(f"The bank {path} is missing.")
+    return own_bank(parse_toml(read_text(path), str(path)), path)
+
+
 def read_settings(path: Path, time_zone: str = "") -> Settings:
     """Read an exam file. If it names no time zone, `time_zone` is the exam's, or else this computer's."""
     values = parse_toml(read_text(path), str(path))
@@ -177,4 +200,12 @@ def read_settings(path: Path, time_zone: str = "") -> Settings:
     for problem in problems if isinstance(problems, list) else ():
         if isinstance(problem, dict) and isinstance(problem.get("given"), str):
             problem["given"] = read_case(path.parent / problem["given"])[1]
+    for name in sorted(values.keys() & {"banks", "corrections"}):
+        raise ExamgenError(f"{path}: unknown name {name!r}.")
+    if isinstance(problems, list):
+        values["problem"] = spelt_out(problems, str(path))
+        pools = (
+            table for table in values["problem"] if isinstance(table, dict) and table.get("type") == POOL
+        )
+        values["banks"] = {name: read_bank(path.parent / name) for name in {pool["from"] for pool in pools}}
     return validated(Settings, values, str(path))

@@ -1,0 +1,59 @@
+"""Pools: reads their banks, and gives each drawn question a number of its own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from examgen.errors import ExamgenError
+from examgen.validation import Strict, validated
+
+POOL = "pool"
+MOST_QUESTIONS = 2000
+
+
+class Bank(Strict):
+    questions: list[dict[str, Any]] = Field(max_length=MOST_QUESTIONS)
+    """Each as the table of a fixed problem."""
+    skipped: list[str] = []
+    """A sentence on each question that could not be taken."""
+
+
+class _Pool(Strict):
+    model_config = ConfigDict(extra="allow")
+
+    source: str = Field(alias="from", min_length=1)
+    draw: int = Field(1, ge=1, le=100)
+
+
+def spelt_out(tables: list[Any], source: str) -> list[Any]:
+    """Replace a pool that draws five by five that draw one. Pools of one bank never repeat a question."""
+    spelt = []
+    for table in tables:
+        if isinstance(table, dict) and table.get("type") == POOL:
+            pool = validated(_Pool, table, f"{source}, problem {len(spelt) + 1}")
+            first = {name: value for name, value in table.items() if name != "draw"}
+            first["from"] = Path(pool.source).as_posix()
+            spelt += [first] + [{**first, "section": ""}] * (pool.draw - 1)
+        else:
+            spelt.append(table)
+    return spelt
+
+
+def own_bank(values: Mapping[str, Any], path: Path) -> Bank:
+    """Take the questions of a TOML file, which is written as an exam file is."""
+    tables = values.get("problem", values.get("question"))
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise ExamgenError(f"{path}: a bank holds its questions as [[problem]] tables, as an exam file does.")
+    questions, skipped = [], []
+    for number, table in enumerate(tables, 1):
+        if table.get("type", "fixed") == "fixed":
+            questions.append(
+                {name: value for name, value in table.items() if name not in ("type", "section")}
+            )
+        else:
+            skipped.append(
+                f"{path}, question {number}: a pool draws only fixed questions, not {table['type']}."
+            )
+    return validated(Bank, {"questions": questions, "skipped": skipped}, str(path))
