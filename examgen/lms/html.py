@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 
+from examgen.lms.linear_math import linear_math
 from examgen.text import restore
 from examgen.typeset import model
 from examgen.typeset.html_writer import TAGS, drawing_to_svg
@@ -15,6 +16,10 @@ from examgen.typeset.model import Block, Text
 _PIXELS_PER_MM = 5
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MATH_DELIMITER = re.compile(r"(?<=\\)[()\[\]]|(?<=\$)\$")
+# Moodle's emoticon filter, on by default, prints a heart for "(h)" and thumbs for "(y)" and "(n)".
+_EMOTICON = re.compile(r"\((?:[hynYN ]|heart|yes|no|martin)\)|:o?[()]|(?:[:;8BVP|}^]|xx)-[()\[\]/|.DPpIXo]")
+# Its MathJax filter takes a row's end before a bracket, as in \\(2) or \\[2ex], for the start of a formula.
+_ROW_END_AND_BRACKET = re.compile(r"(\\\\)(?:\[[\d.]+ex\]|(?=[()\[\]]))")
 _MOODLE_SYNTAX = re.compile(r"\{(?=\d*:|#)")
 
 
@@ -29,8 +34,10 @@ def xml_text(text: str) -> str:
 class LmsHtml:
     """Collects the pictures of what it prints. An LMS strips inline SVG, but shows an SVG file in an <img>."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, *, typeset: bool = True) -> None:
+        """MathJax does not run in a pop-up or a drop-down list, so what stands there is not `typeset`."""
         self.folder = folder
+        self.typeset = typeset
         self.files: dict[str, bytes] = {}
 
     def blocks(self, blocks: Sequence[Block]) -> str:
@@ -45,7 +52,10 @@ class LmsHtml:
                 return piece
             case str():
                 # MathJax does not read a delimiter across a tag.
-                return _MATH_DELIMITER.sub(r"<span>\g<0></span>", _escaped(piece))
+                text_html = _MATH_DELIMITER.sub(r"<span>\g<0></span>", _escaped(piece))
+                return _EMOTICON.sub(r'<span class="nolink">\g<0></span>', text_html)
+            case model.Math(source) if not self.typeset:
+                return f'<span class="nolink">{xml_text(linear_math(source))}</span>'
             case model.Math(source):
                 return _math(source, display=False)
             case model.Styled(style, text):
@@ -103,4 +113,5 @@ def _escaped(text: str) -> str:
 def _math(source: str, display: bool) -> str:
     r"""Always between \( and \), the one pair that makes both systems load MathJax and that neither rewrites."""
     style = r"\displaystyle " * display
-    return rf"\({style}{_escaped(layout.converted(source, display, portable_math))}\)"
+    tex = _ROW_END_AND_BRACKET.sub(r"\1 ", layout.converted(source, display, portable_math))
+    return rf"\({style}{_escaped(tex)}\)"

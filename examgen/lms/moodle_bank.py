@@ -91,13 +91,15 @@ class _Cloze:
     def __init__(self, question: BankQuestion, parts: list[ExamPart]) -> None:
         self.question = question
         self.parts = parts
-        self.html = LmsHtml(_FILES)
+        self.html = LmsHtml(_FILES, typeset=False)
         counts = [gap_count(question.key(part)) for part in parts]
         shares = [
             Fraction(round(part.points * 10**6), 10**6 * count)
             for part, count in zip(parts, counts, strict=True)
         ]
         self.weights = dict(zip(parts, whole_weights(shares, counts), strict=True))
+        total = sum(self.weights[part] * count for part, count in zip(parts, counts, strict=True))
+        self.marks_per_point = total / (sum(part.points for part in parts) or 1)
         self.numerals = {part: self._numerals(part) for part in parts}
         # A box is as wide as its longest answer, right or wrong. This one keeps the widths from being a hint.
         lengths = (
@@ -108,6 +110,8 @@ class _Cloze:
     def blocks(self) -> list[Block]:
         question = self.question
         blocks = question.rules("moodle") if any(self.numerals.values()) else []
+        if self.marks_per_point and not math.isclose(self.marks_per_point, 1):
+            blocks += question.says("moodle marks", f"{self.marks_per_point:.5g}")
         for part in self.parts:
             blocks += [*question.prompt(part, points=True), *self._boxes(part)]
         return blocks

@@ -22,6 +22,22 @@ def plain(markup):
     return html.unescape(re.sub("<[^>]*>", "", markup))
 
 
+def filtered(markup):
+    """The formulas that Moodle's MathJax filter finds, two characters at a time, and the text left to its emoticons."""
+    formulas, start = [], None
+    for at in range(1, len(markup)):
+        pair = markup[at - 1 : at + 1]
+        assert pair not in ("\\[", "$$"), "starts a displayed formula, which hides the rest from the filter"
+        if pair == "\\(":
+            start = at - 1
+        elif pair == "\\)" and start is not None:
+            formulas.append(markup[start : at + 1])
+            start = None
+    for formula in formulas:
+        markup = markup.replace(formula, " ", 1)
+    return formulas, plain(re.sub('<span class="nolink">.*?</span>', " ", markup))
+
+
 @dataclass
 class Option:
     credit: float

@@ -10,7 +10,7 @@ from examgen.precision import WORKING
 from solvers.values import entries
 from tests.lms.canvas_reader import read_package
 from tests.lms.lms_exam import REGRESSION, LmsExam
-from tests.lms.moodle_reader import plain
+from tests.lms.moodle_reader import filtered, plain
 
 NOON = "2027-01-14 12:00"
 AWKWARD = r"{1:SA:=x} {#1} a}b #c ~d &amp; <i> 晴天 \(e\) \ "
@@ -111,6 +111,14 @@ def check_moodle(exam):
     for content in question.files.values():
         ElementTree.fromstring(content)
     assert not re.search("[\U000f0000-\U000f007f\ue000]|<svg|<math", question.text + question.solution)
+    for markup in question.text, question.solution:
+        formulas, words = filtered(markup)
+        assert all(formula.count(r"\begin") == formula.count(r"\end") for formula in formulas)
+        assert not re.search(r"\\[a-z]|\([hyn]\)", words)
+    assert not any(re.search(r"\\[a-z]", option.feedback) for gap in question.gaps for option in gap.options)
+    per_point = re.search(r"([\d.]+) (?:marks make one point|个单位)", question.text)
+    shown = sum(gap.weight for gap in question.gaps) / (float(per_point[1]) if per_point else 1)
+    assert shown == pytest.approx(problem.points, rel=1e-3)
     assert exam.grade([("s1", NOON, [(question, typed)])]).results[0].score == problem.points
 
 
@@ -153,9 +161,7 @@ def test_awkward_text_survives_in_moodle(own):
     assert [option.credit for option in name.options] == [0, 0, 1]
     mistaken = third.matched(str(3 * own.banked(question.code).variant.given["n"]))
     assert mistaken.credit == 0
-    assert plain(mistaken.feedback).replace(" ", "") == (r"\(\frac{n}{3}\in\{1\}\)" + AWKWARD).replace(
-        " ", ""
-    )
+    assert plain(mistaken.feedback).replace(" ", "") == ("n/3∈{1}" + AWKWARD).replace(" ", "")
 
 
 def test_a_fraction_an_empty_set_and_an_awkward_label_come_back(own):
