@@ -1,4 +1,4 @@
-"""Grades and feedback in the files that Canvas and Moodle import."""
+"""Grades and feedback in the files that Canvas, Moodle, Blackboard and Brightspace import."""
 
 import re
 import zipfile
@@ -10,6 +10,7 @@ from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 from examgen.files import whole_file
 from examgen.tables import headers
+from examgen.tables.headers import find_columns, header_key
 from examgen.tables.roster import column_of
 from examgen.tables.roster_columns import MOODLE_PARTICIPANT
 from examgen.tables.writer import Cell, write_csv
@@ -24,6 +25,92 @@ EXCUSED = "excused"
 
 _CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)")
 _CANVAS_ASSIGNMENT_ID = re.compile(r"\((\d+)\)$")
+_BLACKBOARD_COLUMN = re.compile(r"(.*?) ?(?:\[[^\[\]]*\])? ?\|\d+")
+_BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade(?: <.*>)?")
+_NOT_IN_BRIGHTSPACE = re.compile(r'[\s/"“”*<>+=|,%]+')
+USUAL_MOODLE_MAXIMUM = 100
+
+
+def write_grades(
+    to: str, path: Path, columns: Columns, rows: Grades, existing: Sequence[str] = ()
+) -> list[str]:
+    """Write the file for one system, and say how to import it. `existing` are the headers of its gradebook."""
+    items = ", ".join(f"{title!r} out of {float(out_of):g}" for title, out_of in columns)
+    match to:
+        case "canvas-grades":
+            write_canvas_grades(path, columns, rows)
+            return []
+        case "blackboard-grades":
+            return write_blackboard_grades(path, columns, rows, existing)
+        case "brightspace-grades":
+            write_brightspace_grades(path, columns, rows, existing)
+            return [f"Let the import create any item that is new, as Numeric: {items}."]
+    write_moodle_grades(path, columns, rows)
+    notes = [
+        f"In Moodle, add the grade items first ({items}), and map the columns to them. "
+        f"An item that the import creates is out of {USUAL_MOODLE_MAXIMUM}, which fits only --percent."
+    ]
+    if any(float(out_of) > USUAL_MOODLE_MAXIMUM for _, out_of in columns):
+        notes.append(f"Moodle may refuse a score over {USUAL_MOODLE_MAXIMUM}. If so, export with --percent.")
+    return notes
+
+
+def as_percent(columns: Columns, rows: Grades) -> tuple[Columns, Grades]:
+    def scaled(score: Score, out_of: SupportsFloat) -> Score:
+        return score if score is None or isinstance(score, str) else 100 * float(score) / (float(out_of) or 1)
+
+    totals = [out_of for _, out_of in columns]
+    return [(title, 100) for title, _ in columns], [
+        (who, list(map(scaled, row, totals))) for who, row in rows
+    ]
+
+
+def write_blackboard_grades(path: Path, columns: Columns, rows: Grades, existing: Sequence[str]) -> list[str]:
+    """Blackboard finds a student by username, and a column by the number that ends its header."""
+    known = _by_title(_BLACKBOARD_COLUMN, existing)
+    titles = _distinct([" ".join(title.replace("|", " ").split()) for title, _ in columns])
+    # The header is in the language of the course, which its own download shows.
+    login = next((existing[column] for column in find_columns(existing, headers.LOGIN)), "Username")
+    table: list[list[Cell]] = [[login, *(known.get(header_key(title), title) for title in titles)]]
+    for student, scores in rows:
+        if not (username := column_of(student, headers.LOGIN)):
+            raise ExamgenError(
+                f"Blackboard finds students by username, and the roster has none for {student.id}. "
+                "Download the course's gradebook, and give that file with --roster."
+            )
+        table.append([username, *_points(scores, excused="")])
+    write_csv(path, table, quoted=True)
+    pairs = zip(titles, columns, strict=True)
+    new = ", ".join(
+        f"{title!r} out of {float(c[1]):g}" for title, c in pairs if header_key(title) not in known
+    )
+    advice = (
+        f"Blackboard will add a text column worth 0 points: make it a score afterwards ({new}). "
+        "To fill an existing column of that name, give a download of the gradebook with --roster."
+    )
+    return [advice] if new else []
+
+
+def write_brightspace_grades(path: Path, columns: Columns, rows: Grades, existing: Sequence[str]) -> None:
+    """Brightspace takes the identity first, an item's name with "Points Grade", and # at each line's end."""
+    people = [_brightspace_identity(student) for student, _ in rows]
+    identity = [title for title in ("OrgDefinedId", "Username") if any(person[title] for person in people)]
+    known = _by_title(_BRIGHTSPACE_COLUMN, existing)
+    names = _distinct([_NOT_IN_BRIGHTSPACE.sub(" ", title).strip() for title, _ in columns])
+    titles = (known.get(header_key(name), f"{name} Points Grade") for name in names)
+    table: list[list[Cell]] = [[*identity, *titles, "End-of-Line Indicator"]]
+    for person, (_, scores) in zip(people, rows, strict=True):
+        table.append([*(person[title] for title in identity), *_points(scores, excused=""), "#"])
+    write_csv(path, table, for_excel=False)
+
+
+def _brightspace_identity(student: Student) -> dict[str, str]:
+    number, login = column_of(student, ["org defined id"]), column_of(student, headers.LOGIN)
+    return {"OrgDefinedId": number or ("" if login else student.id), "Username": login}
+
+
+def _by_title(pattern: re.Pattern[str], existing: Sequence[str]) -> dict[str, str]:
+    return {header_key(match[1]): header for header in existing if (match := pattern.fullmatch(header))}
 
 
 def write_canvas_grades(path: Path, columns: Columns, rows: Grades) -> None:

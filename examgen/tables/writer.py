@@ -33,10 +33,12 @@ def write_table(path: Path, rows: Rows) -> None:
             raise ExamgenError(f"Cannot write {path.name}: a table's name must end in .csv or .xlsx.")
 
 
-def write_csv(path: Path, rows: Rows) -> None:
+def write_csv(path: Path, rows: Rows, *, quoted: bool = False, for_excel: bool = True) -> None:
     # Without the byte-order mark, Excel garbles Chinese names.
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([_csv_text(cell) for cell in row] for row in rows)
+    encoding = "utf-8-sig" if for_excel else "utf-8"
+    with whole_file(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL)
+        writer.writerows([_csv_text(cell) for cell in row] for row in rows)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:

@@ -10,8 +10,14 @@ import pytest
 
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student
-from examgen.lms.grades import write_canvas_grades, write_moodle_feedback_zip, write_moodle_grades
-from examgen.tables.roster import read_roster
+from examgen.lms.grades import (
+    as_percent,
+    write_canvas_grades,
+    write_grades,
+    write_moodle_feedback_zip,
+    write_moodle_grades,
+)
+from examgen.tables.roster import read_class_list, read_roster
 
 DATA = Path(__file__).parents[1] / "data" / "tables"
 CANVAS_USERS = {"501": ("007", "sample1"), "502": (None, "sample2"), "7": ("900", "stranger")}
@@ -123,3 +129,44 @@ def test_moodle_feedback_without_identifiers_says_what_to_download(saved, tmp_pa
     with pytest.raises(ExamgenError, match="Download grading worksheet"):
         write_moodle_feedback_zip(tmp_path / "f.zip", [(Student("007"), saved(b"1", "a.pdf"))])
     assert not (tmp_path / "f.zip").exists()
+
+
+def test_blackboard_gets_quoted_usernames_and_its_own_column_numbers(saved, tmp_path):
+    download = "Last Name\tUsername\tStudent ID\tQuiz 1 [Total Pts: 10 Score] |4711\nRoe\tmroe\t7001\t\nPoe\ttpoe\t\t"
+    roster = read_class_list(saved(download, "gc.xls", "utf-16"))
+    rows = list(zip(roster.students, [[7.5, 1], [None, "excused"]], strict=True))
+    path, columns = tmp_path / "out.csv", [("Quiz 1", 10), ("New |2", 5)]
+    (note,) = write_grades("blackboard-grades", path, columns, rows, roster.titles)
+    assert path.read_text(encoding="utf-8-sig").splitlines() == [
+        '"Username","Quiz 1 [Total Pts: 10 Score] |4711","New 2"',
+        '"mroe","7.5","1"',
+        '"tpoe","",""',
+    ]
+    assert "('New 2' out of 5)" in note
+    with pytest.raises(ExamgenError, match="none for 7001"):
+        write_grades("blackboard-grades", path, columns, [(Student("7001"), [1, 1])])
+
+
+def test_brightspace_gets_its_identity_columns_and_line_ends(saved, tmp_path):
+    students = read_roster(
+        saved("OrgDefinedId,Username,Last Name,End-of-Line Indicator\n#007,#mroe,Roe,#\n#,#tpoe,Poe,#")
+    )
+    write_grades(
+        "brightspace-grades",
+        tmp_path / "out.csv",
+        [("A/B, 2", 10)],
+        list(zip(students, [[0], [None]], strict=True)),
+    )
+    assert (tmp_path / "out.csv").read_bytes().splitlines() == [
+        b"OrgDefinedId,Username,A B 2 Points Grade,End-of-Line Indicator",
+        b"007,mroe,0,#",
+        b",tpoe,,#",
+    ]
+
+
+def test_percentages_fit_the_item_that_moodle_creates():
+    student = Student("s1")
+    assert as_percent([("A", 210), ("B", 5)], [(student, [105, None])]) == (
+        [("A", 100), ("B", 100)],
+        [(student, [50, None])],
+    )
