@@ -19,9 +19,11 @@ from examgen.authoring.keys import Variant
 from examgen.authoring.kinds import BY_HAND, KINDS, Kind
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError, suggestion
+from examgen.exam.own_text import require_printable_exam
 from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings
 from examgen.precision import WORKING, Precision, Rounding
 from examgen.sections import BUILT_IN
+from examgen.typeset import pictures
 from examgen.validation import validated
 from examgen.wording import Wording
 
@@ -97,7 +99,7 @@ def _narration(problem: ProblemType, wording: Wording, given: str, formulas: boo
 
 
 class Exam:
-    """`folder` anchors the file's relative paths. `standards` and `printed` come from the record, once there is one."""
+    """`folder` anchors the file's relative paths. `standards`, `printed` and `shown` come from the record."""
 
     def __init__(
         self,
@@ -106,7 +108,9 @@ class Exam:
         standards: Sequence[Standard] = (),
         printed: Mapping[str, Sequence[Rounding]] | None = None,
         source: str = "the exam",
+        shown: Mapping[str, bytes] | None = None,
     ) -> None:
+        pictures.keep(shown or {})
         self.settings = settings
         self.folder = folder.resolve()
         self.printed = printed or {}
@@ -125,7 +129,12 @@ class Exam:
     def __reduce__(self) -> tuple[Any, ...]:
         """Worker processes load the types for themselves."""
         standards = [problem.standard for problem in self.problems]
-        return Exam, (self.settings, self.folder, standards, self.printed, self.source)
+        return Exam, (self.settings, self.folder, standards, self.printed, self.source, self.pictures)
+
+    @cached_property
+    def pictures(self) -> dict[str, bytes]:
+        """Those that its text shows, by name."""
+        return pictures.named_in(self.settings.model_dump_json())
 
     @cached_property
     def parts(self) -> dict[str, ExamPart]:
@@ -266,5 +275,6 @@ def exam_of(type: str, options: Mapping[str, Any] | None = None, **settings: Any
 
 
 def new_exam(settings: Settings, exam_file: Path) -> Exam:
+    require_printable_exam(settings.model_dump(), str(exam_file))
     seeded = settings.model_copy(update={"seed": settings.seed or secrets.token_hex(16)})
     return Exam(seeded, exam_file.parent, source=str(exam_file))

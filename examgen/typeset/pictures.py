@@ -7,10 +7,12 @@ and one table serves them all.
 
 import hashlib
 import re
-from collections.abc import Mapping
+from base64 import b64decode
+from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote_to_bytes
 
 from examgen.errors import ExamgenError
 from examgen.typeset.model import Image
@@ -50,6 +52,29 @@ def pixels(content: bytes) -> tuple[int, int]:
 
     with Bitmap.open(BytesIO(content)) as bitmap:
         return bitmap.size
+
+
+def read(address: str, candidates: Iterable[Path]) -> str:
+    """Read the picture that a data: address holds, or else the first of these files, and return its name."""
+    if address.startswith("data:"):
+        header, _, data = address.partition(",")
+        return add(decoded(data) if header.endswith(";base64") else unquote_to_bytes(data))
+    if re.match("https?://", address):
+        raise ExamgenError("examgen downloads nothing. Save it beside this file, and give its name.")
+    try:
+        with next(path for path in candidates if path.is_file()).open("rb") as file:
+            return add(file.read(LARGEST_FILE + 1))
+    except (StopIteration, ValueError):
+        raise ExamgenError("there is no such file. Its path starts from the file that names it.") from None
+    except OSError as error:
+        raise ExamgenError(f"{error.strerror}.") from None
+
+
+def decoded(base64: str) -> bytes:
+    try:
+        return b64decode(base64)
+    except ValueError:
+        raise ExamgenError("its data are damaged.") from None
 
 
 def add(content: bytes) -> str:
