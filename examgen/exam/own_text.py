@@ -1,100 +1,10 @@
-"""The teacher's own text: makes it stand by itself, and refuses what could not be printed.
+"""Applies `banks.question_text` to all that an exam file holds."""
 
-Macros are expanded and pictures are read as the file is read, so the record needs neither afterwards.
-"""
-
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
-from itertools import count
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
-from examgen.errors import ExamgenError
-from examgen.typeset import pictures
-from examgen.typeset.contents import contents
-from examgen.typeset.latex_phrases import Unread
-from examgen.typeset.macros import Macros
-from examgen.typeset.markdown import parse
-from examgen.typeset.math.commands import DISPLAYS
-from examgen.typeset.math.parser import parse_math
-from examgen.typeset.model import Formula, Math
-from examgen.typeset.tex_source import CODE
-
-PRINTED = frozenset(["instructions", "text", "choices", "match", "order", "ask", "solution", "feedback"])
-"""The settings that hold Markdown, at any depth of a problem."""
-_NAMING_A_CHOICE = frozenset(["answer", "accept"])
-_DATA = frozenset(["given", "draw", "steps", "part"])
-
-_PICTURE = re.compile(
-    rf"{CODE}|{pictures.PICTURE}|\\includegraphics\*?\s*(?:\[(?P<options>[^\]]*)\])?\s*\{{(?P<graphic>[^}}]*)\}}|\\.",
-    re.DOTALL,
-)
-_TITLE = re.compile(r'\s+"[^"]*"\Z')
-_REFERENCE = re.compile(r"\\(eqref|ref)\{([^{}]*)\}")
-_LABEL = re.compile(r"\\label\{([^{}]*)\}")
-_DISPLAY = re.compile(
-    rf"\$\$.*?\$\$|\\\[.*?\\\]|\\begin\{{((?:{DISPLAYS.replace(' ', '|')})\*?)\}}.*?\\end\{{\1\}}", re.DOTALL
-)
-_VALUE = re.compile(r"<<.*?>>")
-_SUFFIXES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".svg")
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ExamgenError as error:
-        raise ExamgenError(f"{place}: {error}") from error
-    except RecursionError:
-        raise ExamgenError(f"{place}: it is nested too deep.") from None
-
-
-def _changed(value: Any, change: Callable[[str], str], names: frozenset[str], name: str = "") -> Any:
-    """The value with each text changed that stands under one of these names."""
-    if isinstance(value, dict) and name not in _DATA:
-        return {
-            key: _changed(item, change, names, name if name == "ask" else key) for key, item in value.items()
-        }
-    if isinstance(value, list):
-        return [_changed(item, change, names, name) for item in value]
-    if isinstance(value, str) and name in names:
-        with _at(name):
-            return change(value)
-    return value
-
-
-def _texts(question: Mapping[str, Any]) -> list[str]:
-    found: list[str] = []
-
-    def note(text: str) -> str:
-        found.append(text)
-        return text
-
-    _changed(question, note, PRINTED)
-    return found
-
-
-def macros_of(values: Mapping[str, Any], path: Path) -> Macros:
-    """Those that a file's `macros` setting defines."""
-    macros, written = Macros(), values.get("macros", "")
-    with _at(f"{path}: macros"):
-        if not isinstance(written, str):
-            raise ExamgenError("should be text, in single quotes.")
-        macros.define(written)
-    return macros
-
-
-def standing_alone(question: Mapping[str, Any], macros: Macros, folder: Path, place: str) -> dict[str, Any]:
-    """The question with its macros expanded, its pictures read from `folder`, and its formulas numbered."""
-
-    def resolved(text: str) -> str:
-        return _PICTURE.sub(lambda match: _picture(match, folder), macros.expand(text))
-
-    with _at(place):
-        first = {name: question[name] for name in ("text",) if name in question}  # where definitions stand
-        return _numbered(_changed({**first, **question}, resolved, PRINTED | _NAMING_A_CHOICE))
+from examgen.banks.question_text import macros_of, require_printable, standing_alone, texts_of
 
 
 def exam_standing_alone(values: Mapping[str, Any], path: Path) -> dict[str, Any]:
@@ -118,62 +28,12 @@ def _holds_markdown(problem: object) -> bool:
     return isinstance(problem, dict) and not str(problem.get("type")).endswith(".py")
 
 
-def _picture(match: re.Match[str], folder: Path) -> str:
-    if match["graphic"] is not None:
-        given = re.search(r"\bwidth\s*=([^,]*)", match["options"] or "")
-        alt, written, width = "", match["graphic"].strip(), given[1] if given else None
-    elif match["file"] is not None:
-        alt, written, width = match["alt"], _TITLE.sub("", match["file"].strip()).strip("<>"), match["width"]
-    else:
-        return match[0]
-    with _at(f"the picture {written[:80]}"):
-        name = written if pictures.named_in(written) else pictures.read(written, _candidates(folder, written))
-    return f"![{alt}]({name})" + (f"{{width={width.strip()}}}" if width else "")
-
-
-def _candidates(folder: Path, written: str) -> Iterator[Path]:
-    """LaTeX leaves the suffix out, Markdown editors write %20 for a space, and Windows has backslashes."""
-    for name in (written, unquote(written), written.replace("\\", "/")):
-        yield from (folder / (name + suffix) for suffix in _SUFFIXES)
-
-
-def _numbered(question: dict[str, Any]) -> dict[str, Any]:
-    r"""Gives a number to each formula that \eqref or \ref refers to."""
-    whole = "\n".join(_texts(question))
-    wanted = {label for _, label in _REFERENCE.findall(whole)}
-    labels = (label for formula in _DISPLAY.finditer(whole) for label in _LABEL.findall(formula[0]))
-    numbers = dict(zip((label for label in labels if label in wanted), count(1)))
-
-    def tag(label: re.Match[str]) -> str:
-        return rf"\tag{{{numbers[label[1]]}}}" if label[1] in numbers else label[0]
-
-    def number(reference: re.Match[str]) -> str:
-        if reference[2] not in numbers:
-            return reference[0]
-        return f"({numbers[reference[2]]})" if reference[1] == "eqref" else str(numbers[reference[2]])
-
-    return dict(_changed(question, lambda text: _REFERENCE.sub(number, _LABEL.sub(tag, text)), PRINTED))
-
-
 def require_printable_exam(
     values: Mapping[str, Any], source: str, issued: Mapping[str, Any] | None = None
 ) -> None:
     """Text that was already `issued` passes, since an earlier version took it and it can no longer be changed."""
-    passed = set(_texts(issued or {}))
+    passed = set(texts_of(issued or {}))
     require_printable({"instructions": values["instructions"]}, source, passed)
     for number, problem in enumerate(values["problem"], 1):
         if _holds_markdown(problem):
             require_printable(problem, f"{source}, problem {number}", passed)
-
-
-def require_printable(question: Mapping[str, Any], place: str, passed: Collection[str] = ()) -> None:
-    def checked(text: str) -> str:
-        for piece in () if text in passed else contents(parse(_VALUE.sub("1", text))):
-            if isinstance(piece, Unread):
-                raise ExamgenError(piece.cause)
-            if isinstance(piece, Math | Formula):
-                parse_math(piece.source)
-        return text
-
-    with _at(place):
-        _changed(question, checked, PRINTED)

@@ -1,0 +1,62 @@
+"""Reads a bank in GIFT, Aiken or Moodle XML into the tables of fixed questions."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from examgen.banks.aiken import aiken_entries
+from examgen.banks.forms import Entry, Question
+from examgen.banks.gift import gift_entries
+from examgen.banks.moodle_xml import xml_entries
+from examgen.banks.question_text import require_printable, standing_alone
+from examgen.decoding import decode
+from examgen.errors import ExamgenError
+from examgen.typeset.macros import Macros
+
+LARGEST_BANK = 50_000_000
+MOST_QUESTIONS = 2000
+_AIKEN_ANSWER = re.compile(r"^\s*(?:ANSWER|答案)\s*[:：]\s*[A-Z][ ,A-Z]*\s*$", re.MULTILINE | re.IGNORECASE)
+
+
+def read_bank(path: Path, macros: Macros | None = None) -> tuple[list[Question], list[str]]:
+    """The questions, and a sentence on each that was left out or had to be changed."""
+    macros = macros or Macros()
+    questions, notes = [], []
+    for number, entry in enumerate(_entries(path), 1):
+        if number > MOST_QUESTIONS:
+            raise ExamgenError(f"{path}: a bank holds at most {MOST_QUESTIONS:,} questions. Split it.")
+        line = f", line {entry.line}" if entry.line else ""
+        place = f'{path}{line}, question {number} ("{" ".join(entry.name.split())[:40]}")'
+        try:
+            question = _taken(entry, macros, path.parent, f"{place} is left out")
+        except ExamgenError as error:
+            notes.append(str(error))
+            continue
+        notes += [f"{place} is changed: {change}" for change in question.pop("changes", ())]
+        questions.append(question)
+    if not questions:
+        raise ExamgenError("\n".join([f"{path} holds no question in GIFT, Aiken or Moodle XML.", *notes[:5]]))
+    return questions, notes
+
+
+def _taken(entry: Entry, macros: Macros, folder: Path, place: str) -> Question:
+    try:
+        question = entry.read()
+        if not question["text"].strip():
+            raise ExamgenError("it has no text.")
+    except ExamgenError as error:
+        raise ExamgenError(f"{place}: {error}") from error
+    question = standing_alone(question, macros, folder, place, confined=True)
+    require_printable(question, place)
+    return question
+
+
+def _entries(path: Path) -> Iterator[Entry]:
+    """The content tells the format, since Moodle gives both GIFT and Aiken files the suffix .txt."""
+    if path.stat().st_size > LARGEST_BANK:
+        raise ExamgenError(f"{path}: larger than the limit of {LARGEST_BANK // 10**6} MB.")
+    text = re.sub("\r\n?", "\n", decode(path.read_bytes(), str(path)).text)
+    if path.suffix.lower() == ".xml" or text.lstrip().startswith(("<?xml", "<quiz")):
+        return xml_entries(text, str(path))
+    is_aiken = path.suffix.lower() != ".gift" and _AIKEN_ANSWER.search(text)
+    return aiken_entries(text) if is_aiken else gift_entries(text)
