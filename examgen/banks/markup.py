@@ -23,8 +23,21 @@ from examgen.typeset.math.symbols import SYMBOLS
 
 _STYLES = {"b": "textbf", "strong": "textbf", "i": "emph", "em": "emph", "var": "emph", "u": "underline"}
 _STYLES |= {"sub": "textsubscript", "sup": "textsuperscript"}
-_BLOCKS = ("p", "div", "center", "blockquote", "figure", "figcaption", "dl", "dt", "dd", "hr", "section")
-_BLOCKS += ("h1", "h2", "h3", "h4", "h5", "h6")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = (
+    "p",
+    "div",
+    "center",
+    "blockquote",
+    "figure",
+    "figcaption",
+    "dl",
+    "dt",
+    "dd",
+    "hr",
+    "section",
+    *_HEADINGS,
+)
 _UNPRINTABLE = ("audio", "video", "iframe", "object", "embed", "canvas", "svg", "script", "input", "select")
 _OTHER_TAGS = (
     "a br span font img ul ol li table thead tbody tfoot caption tr td th pre code tt kbd small big style"

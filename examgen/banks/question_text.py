@@ -78,9 +78,9 @@ def texts_of(question: Mapping[str, Any]) -> list[str]:
     return found
 
 
-def macros_of(values: Mapping[str, Any], path: Path) -> Macros:
-    """Those that a file's `macros` setting defines."""
-    macros, written = Macros(), values.get("macros", "")
+def macros_of(values: Mapping[str, Any], path: Path, earlier: Macros | None = None) -> Macros:
+    """Those that a file's `macros` setting defines, added to the earlier ones."""
+    macros, written = Macros(earlier.known if earlier else None), values.get("macros", "")
     with _at(f"{path}: macros"):
         if not isinstance(written, str):
             raise ExamgenError("should be text, in single quotes.")

@@ -18,9 +18,8 @@ MOST_QUESTIONS = 2000
 _AIKEN_ANSWER = re.compile(r"^\s*(?:ANSWER|答案)\s*[:：]\s*[A-Z][ ,A-Z]*\s*$", re.MULTILINE | re.IGNORECASE)
 
 
-def read_bank(path: Path, macros: Macros | None = None) -> tuple[list[Question], list[str]]:
+def read_imported(path: Path, macros: Macros) -> tuple[list[Question], list[str]]:
     """The questions, and a sentence on each that was left out or had to be changed."""
-    macros = macros or Macros()
     questions, notes = [], []
     for number, entry in enumerate(_entries(path), 1):
         if number > MOST_QUESTIONS:

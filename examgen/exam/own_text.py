@@ -4,23 +4,30 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from examgen.banks.question_text import macros_of, require_printable, standing_alone, texts_of
+from examgen.banks.question_text import require_printable, standing_alone, texts_of
+from examgen.exam.pools import Bank
+from examgen.typeset.macros import Macros
 
 
-def exam_standing_alone(values: Mapping[str, Any], path: Path) -> dict[str, Any]:
+def exam_standing_alone(values: Mapping[str, Any], macros: Macros, path: Path) -> dict[str, Any]:
     """An exam file's values, with its instructions and each problem `standing_alone`."""
-    macros = macros_of(values, path)
-    problems = values.get("problem")
     exam = standing_alone({**values, "problem": None}, macros, path.parent, str(path))
-    if not isinstance(problems, list):
-        return dict(values)
     exam["problem"] = [
         standing_alone(problem, macros, path.parent, f"{path}, problem {number}")
         if _holds_markdown(problem)
         else problem
-        for number, problem in enumerate(problems, 1)
+        for number, problem in enumerate(values["problem"], 1)
     ]
     return exam
+
+
+def bank_standing_alone(bank: Bank, macros: Macros, path: Path) -> Bank:
+    """A bank of the teacher's own, where a fault is to be mended, not passed over."""
+    questions = []
+    for number, question in enumerate(bank.questions, 1):
+        questions.append(standing_alone(question, macros, path.parent, f"{path}, question {number}"))
+        require_printable(questions[-1], f"{path}, question {number}")
+    return bank.model_copy(update={"questions": questions})
 
 
 def _holds_markdown(problem: object) -> bool:

@@ -9,12 +9,15 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
+from examgen.banks.question_text import macros_of
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import OnlineSettings
+from examgen.exam.own_text import bank_standing_alone, exam_standing_alone
 from examgen.exam.pools import POOL, Bank, own_bank, spelt_out
 from examgen.exam.times import Deadline, ZoneName, computer_zone, in_zone
 from examgen.exam.toml_files import parse_toml
+from examgen.typeset.macros import Macros
 from examgen.validation import Strict, validated
 
 LARGEST_FILE = 2_000_000
@@ -90,6 +93,8 @@ class Settings(PrecisionSettings):
     solution_language: Language | None = None
     instructions: str = Field("", max_length=5000)
     """Markdown."""
+    macros: str = Field("", max_length=50_000)
+    """LaTeX definitions. They are expanded as the file is read."""
     paper: Literal["a4", "letter"] = "a4"
     layout: Literal["standard", "compact"] = "standard"
     """A compact paper leaves no room to work."""
@@ -185,11 +190,15 @@ def read_case(path: Path) -> tuple[str, dict[str, Any]]:
     return case["type"], case["given"]
 
 
-def read_bank(path: Path) -> Bank:
-    """Read a file of questions."""
-    if not path.is_file():
-        raise ExamgenError(f"The bank {path} is missing.")
-    return own_bank(parse_toml(read_text(path), str(path)), path)
+def read_bank(path: Path, macros: Macros | None = None) -> Bank:
+    """Read a file of questions, in which the exam's macros hold too."""
+    if path.suffix.lower() != ".toml":
+        from examgen.banks.reading import read_imported
+
+        questions, skipped = read_imported(path, macros_of({}, path, macros))
+        return Bank(questions=questions, skipped=skipped)
+    values = parse_toml(read_text(path), str(path))
+    return bank_standing_alone(own_bank(values, path), macros_of(values, path, macros), path)
 
 
 def read_settings(path: Path, time_zone: str = "") -> Settings:
@@ -203,9 +212,11 @@ def read_settings(path: Path, time_zone: str = "") -> Settings:
     for name in sorted(values.keys() & {"banks", "corrections"}):
         raise ExamgenError(f"{path}: unknown name {name!r}.")
     if isinstance(problems, list):
-        values["problem"] = spelt_out(problems, str(path))
+        macros = macros_of(values, path)
+        values = exam_standing_alone(values | {"problem": spelt_out(problems, str(path))}, macros, path)
         pools = (
             table for table in values["problem"] if isinstance(table, dict) and table.get("type") == POOL
         )
-        values["banks"] = {name: read_bank(path.parent / name) for name in {pool["from"] for pool in pools}}
+        names = dict.fromkeys(pool["from"] for pool in pools)
+        values["banks"] = {name: read_bank(path.parent / name, macros) for name in names}
     return validated(Settings, values, str(path))
