@@ -28,6 +28,11 @@ class Rounding(NamedTuple):
         """One unit in the last digit asked for."""
         return 10.0 ** -self.decimals(value)
 
+    def tolerance(self, value: Number) -> float:
+        """Allow the last digit to be off by one, unless it is the only one: then any slip would pass."""
+        unit = self.unit(value)
+        return unit if abs(value) >= 10 * unit or not value else unit / 2 + WORKING.unit(value)
+
     def rounded(self, value: Number) -> Fraction:
         return round_half_up(value, self.decimals(value))
 
@@ -76,8 +81,8 @@ class Precision:
         return self.printed == (WORKING,) and not self.absolute and not self.relative
 
     def tolerance(self, value: Number, exact: bool = False) -> float:
-        """Never under a unit of any printed rounding, so whoever followed their paper keeps the mark."""
+        """Never under that of any printed rounding, so whoever followed their paper keeps the mark."""
         if self.is_usual:
             return 0 if exact else WORKING.unit(value)
         allowed = max(self.absolute, self.relative * abs(float(value)))
-        return allowed if exact else max(allowed, *[rounding.unit(value) for rounding in self.printed])
+        return allowed if exact else max(allowed, *[rounding.tolerance(value) for rounding in self.printed])

@@ -6,7 +6,7 @@ from typing import Any
 
 from examgen.authoring.keys import Key
 from examgen.precision import WORKING, Rounding
-from solvers.graph import Solution
+from solvers.graph import Graph, Solution
 from solvers.values import each, entries, is_number, shaped_like
 
 UNDEFINED = (ArithmeticError, ValueError, LookupError, TypeError, StopIteration)
@@ -19,10 +19,10 @@ def numbers_in(value: Any) -> list[Any]:
     return flat if flat and is_number(flat[0]) and all(map(is_number, flat)) else []
 
 
-def _needs_rounding(entry: Any) -> bool:
+def _needs_rounding(entry: Any, kept: Rounding = WORKING) -> bool:
     if type(entry) is float:
         return not entry.is_integer()
-    return bool(10**4 % entry.denominator) and WORKING.rounded(entry) != entry
+    return bool(10 ** (kept.places or 0) % entry.denominator) and kept.rounded(entry) != entry
 
 
 def bands(
@@ -30,10 +30,13 @@ def bands(
     keys: Mapping[str, Key],
     names: Collection[str],
     written: Mapping[str, Rounding] | None = None,
+    kept: Rounding = WORKING,
+    replaced: str = "",
 ) -> dict[str, list[float]]:
     """For each named numeric step, the sum of its moves when each rounded input moves by half a unit.
 
     `written` are steps whose values a student wrote down, perhaps more coarsely than they went on with them.
+    `kept` is how the working is rounded. `replaced` is a step whose value does not come from the graph.
     """
     graph, written = solution.graph, written or {}
     names = [name for name in names if keys[name].kind.numeric]
@@ -43,25 +46,39 @@ def bands(
     # Half a unit never changes a decision, so nothing is worked anew on its account.
     decisions = frozenset(name for name, key in keys.items() if key.kind.picked)
     # Nor does it move what the student wrote, from which they went on.
-    settled = decisions.union(written)
+    barriers = decisions.union([replaced] if replaced else [])
+    settled = barriers.union(written)
+    moving = {name: _sources(graph, name, barriers, written) for name in names}
     for source in graph.leading_to(names):
-        targets = [name for name in names if source in graph.reach(name, decisions) and name != source]
+        targets = [name for name in names if source in moving[name] and name not in (source, replaced)]
         if not targets or (source in keys and keys[source].exact):
             continue
         flat = numbers_in(solution[source])
         # After a rounded input even a short value comes out long, and is rounded in its turn.
         inexact = source in written or not rounded.isdisjoint(graph.ancestors[source])
         for index, entry in enumerate(flat):
-            if type(entry) is int or not entry or not (inexact or _needs_rounding(entry)):
+            if type(entry) is int or not entry or not (inexact or _needs_rounding(entry, kept)):
                 continue
+            if kept != WORKING and entry == int(entry):
+                continue  # a coarse band would reach the slips of whole-number arithmetic
             rounded.add(source)
             moved = flat.copy()
-            moved[index] = entry + math.copysign(written.get(source, WORKING).unit(entry) / 2, -entry)
+            # A small nudge, scaled up, keeps a probability between 0 and 1.
+            nudge = WORKING.unit(entry) / 2
+            scale = written.get(source, kept).largest_error(entry) / nudge
+            moved[index] = entry + math.copysign(nudge, -entry)
             nudged = solution.changed(source, shaped_like(solution[source], moved), keep=settled)
             for name in targets:
                 moves = zip(totals[name], entries(nudged[name]), centres[name], strict=True)
-                totals[name] = [total + abs(float(after) - before) for total, after, before in moves]
+                totals[name] = [total + scale * abs(float(after) - before) for total, after, before in moves]
     return totals
+
+
+def _sources(graph: Graph, name: str, barriers: frozenset[str], written: Collection[str]) -> frozenset[str]:
+    """Find the steps whose rounding moves this one: back to the barriers, and to what was written."""
+    between = graph.reach(name, barriers.union(written))
+    needs = {need for step in between & graph.steps.keys() for need in graph.steps[step].needs}
+    return between | (needs - barriers).intersection(written)
 
 
 def worked_with_rounding(

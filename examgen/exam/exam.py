@@ -196,7 +196,7 @@ class Exam:
         for letter, slot, points in zip(ascii_lowercase, slots, _points(slots, entry), strict=False):
             part_id = f"{number}{letter if len(slots) > 1 or entry.type != problems.FIXED else ''}"
             levels = (entry.part.get(slot.name, PartSettings()), entry, self.settings)
-            precision = _precision(levels, self.printed.get(part_id, ()))
+            precision = _precision(levels, self.printed.get(part_id, ()), entry.type == problems.FIXED)
             parts.append(ExamPart(part_id, slot.name, KINDS[slot.kind], slot.shape, points, precision))
         tags = [entry.outcome] if isinstance(entry.outcome, str) else entry.outcome
         outcomes = tuple(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
@@ -250,14 +250,16 @@ def _share(points: float, weights: Sequence[float]) -> list[float]:
     return [round(count * step, 6) for count in counts]
 
 
-def _precision(levels: Sequence[PrecisionSettings], printed: Sequence[Rounding]) -> Precision:
+def _precision(levels: Sequence[PrecisionSettings], printed: Sequence[Rounding], is_fixed: bool) -> Precision:
     """`levels` run from the part to the exam."""
     rounding = WORKING
+    # One figure cannot tell a slip or a guess from the key. A fixed question's text may ask for it, though.
+    fewest = 1 if is_fixed else 2
     for level in reversed(levels):
         if level.figures:
             rounding = Rounding(level.places, level.figures)
         elif level.places is not None:
-            rounding = Rounding(level.places, min(max(level.places, 1), WORKING.figures))
+            rounding = Rounding(level.places, min(max(level.places, fewest), WORKING.figures))
 
     def nearest(name: str) -> Any:
         return next((value for level in levels if (value := getattr(level, name)) is not None), 0)

@@ -131,6 +131,8 @@ class Settings(PrecisionSettings):
     late: LateSettings | None = None
 
     follow_through: float = Field(1, ge=0, le=1)
+    imprecision: float = Field(0.05, ge=0, le=1)
+    """The share of a problem's points that keeping too few digits costs, once."""
     conclusions_need_working: bool = True
     decimal_mark: Literal[".", ","] | None = None
     submission: Literal["latest", "first", "best"] = "latest"

@@ -1,6 +1,6 @@
-"""Marks one problem: against the key, against the student's own earlier answers, and against known mistakes."""
+"""Marks one problem, in stages: reading, diagnosis, soundness and points."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from functools import cache
 from typing import Any
 
@@ -8,11 +8,15 @@ from examgen.answers import Reading, links_agree
 from examgen.authoring import ProblemType
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Conventions
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.marking.diagnosis import Finding, Fit, Soundness, diagnose
+from examgen.marking.imprecision import Digits
 from examgen.marking.marks import Mark
-from examgen.marking.soundness import Soundness, is_close, is_coarse, judge
-from examgen.marking.working import Working, near_misses
-from examgen.precision import WORKING
+from examgen.marking.points import marks_of
+from examgen.marking.soundness import judge, settle_doubts
+from examgen.marking.target import either
+from examgen.marking.working import Working
+from solvers.values import entries
 
 
 def mark_problem(
@@ -21,164 +25,123 @@ def mark_problem(
     variant: Variant,
     answers: Mapping[str, str],
     set_aside: Container[str] = (),
+    practice: bool = False,
 ) -> list[Mark]:
-    """`answers` holds typed text by part id. A part that it lacks is missing, which is not blank.
+    """Mark each part. `answers` holds typed text by part id; a part that it lacks is missing, not blank.
 
     `set_aside` names the parts that the teacher dropped or credited. No later part needs those.
+    In `practice` nothing is gained by cheating, so everything follows through.
     """
-    marker = _Marker(exam, problem, variant)
-    marks: dict[str, Mark] = {}
-    for index, ancestors in _plan(problem.type, tuple(part.name for part in problem.parts)):
-        part = problem.parts[index]
-        marks[part.id] = marker.mark(part, answers.get(part.id), [problem.parts[i] for i in ancestors])
-        if part.id in set_aside:
-            marker.excuse(part)
-    return [marks[part.id] for part in problem.parts]
+    readings = [
+        read_answer(exam, problem, part, variant.keys[part.name], answers[part.id])
+        if part.id in answers and not part.kind.by_hand
+        else None
+        for part in problem.parts
+    ]
+    right = [
+        _right_entries(part, variant, reading) for part, reading in zip(problem.parts, readings, strict=True)
+    ]
+    if all(found and all(found) for found in right):
+        return [Mark(part.id, answers[part.id], "right", part.points) for part in problem.parts]
+
+    working = Working(problem, variant)
+    findings: dict[int, Finding] = {}
+    for index, above in _plan(problem.type, tuple(part.name for part in problem.parts)):
+        part, reading = problem.parts[index], readings[index]
+        finding = findings[index] = Finding(part, answers.get(part.id, ""), [findings[at] for at in above])
+        finding.set_aside = part.id in set_aside
+        if reading:
+            finding.key = variant.keys[part.name]
+            _examine(finding, reading, right[index], working)
+        else:
+            _leave_to_a_person(finding, answers)
+    in_order = [findings[index] for index in range(len(findings))]
+    settle_doubts(in_order, practice)
+    return marks_of(in_order, exam.settings, practice)
 
 
 def read_answer(exam: Exam, problem: ExamProblem, part: ExamPart, key: Key, typed: str) -> Reading:
-    """How the marker reads a text. It uses the key's kind, choices and variables, never its value."""
+    """Read a text as the marker does. It uses the key's kind, choices and variables, never its value."""
     term = problem.type.wording(exam.settings.language, exam.templates).term if key.kind.picked else str
     return key.kind.read(typed, key, Conventions(term, exam.settings.decimal_mark, part.precision.evaluated))
 
 
 @cache
 def _plan(kind: ProblemType, names: tuple[str, ...]) -> list[tuple[int, list[int]]]:
-    """Each part after those that it rests on, with their positions."""
+    """Put each part after those that it rests on, with their positions."""
     above = [kind.graph.ancestors.get(name, frozenset()) for name in names]
     order = sorted(range(len(names)), key=lambda index: len(above[index]))
     return [(index, [other for other in order if names[other] in above[index]]) for index in order]
 
 
-class _Marker:
-    """Takes a problem's parts in order, keeping the values that the student works with."""
+def _right_entries(part: ExamPart, variant: Variant, reading: Reading | None) -> list[bool]:
+    """Say which entries of a plain answer match the key. Any other answer gives nothing."""
+    if reading is None or reading.status != "read" or reading.earlier:
+        return []
+    key = variant.keys[part.name]
+    value = key.kind.comparable(reading.value, key)
+    return [] if value is None else key.matches(value, key.value, key.band, part.precision)
 
-    def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant) -> None:
-        self.exam = exam
-        self.problem = problem
-        self.variant = variant
-        self.working = Working(problem, variant)
-        self.mistakes: dict[str, str] = {}
-        self.standing: dict[str, Soundness] = {}
 
-    def mark(self, part: ExamPart, typed: str | None, ancestors: Sequence[ExamPart]) -> Mark:
-        self.standing[part.name] = Soundness.UNKNOWN
-        if part.kind.by_hand:
-            return Mark(part.id, typed or "", "unreadable", reason="by-hand", review=True)
-        if typed is None:
-            self.standing[part.name] = Soundness.BLANK
-            return Mark(part.id, "", "unreadable", reason="missing", review=True)
-        key = self.variant.keys[part.name]
-        reading = read_answer(self.exam, self.problem, part, key, typed)
-        if reading.status == "blank":
-            self.standing[part.name] = Soundness.BLANK
-            return Mark(part.id, typed, "blank")
-        if reading.status == "unreadable":
-            return Mark(part.id, typed, "unreadable", reason="doubt", detail=reading.doubt, review=True)
-        if doubt := key.kind.doubt(key, reading.value, typed):
-            return Mark(part.id, typed, "unreadable", reason="doubt", detail=doubt, review=True)
-        mark = self._compare(part, key, typed, key.kind.comparable(reading.value, key), ancestors)
-        if reading.status == "unevaluated":  # compared all the same, as later parts build on it
-            return Mark(part.id, typed, "wrong", reason="unevaluated")
-        if reading.earlier and not self._links_agree(part, key, reading, mark):
-            return Mark(part.id, typed, "unreadable", reason="doubt", detail="chain", review=True)
-        if key.conclusion and mark.points and self.exam.settings.conclusions_need_working:
-            self._require_working(mark, ancestors)
-        return mark
+def _leave_to_a_person(finding: Finding, answers: Mapping[str, str]) -> None:
+    part = finding.part
+    # The working is for the other parts, and may be on paper even if its own box is empty.
+    is_empty = part.id in answers and not finding.typed.strip() and part.name != WORKING_PART
+    if not part.kind.by_hand:
+        _settle(finding, Soundness.BLANK, Mark(part.id, "", "unreadable", reason="missing", review=True))
+    elif is_empty:
+        _settle(finding, Soundness.BLANK, Mark(part.id, finding.typed, "blank"))
+    else:
+        mark = Mark(part.id, finding.typed, "unreadable", reason="by-hand", review=True)
+        _settle(finding, Soundness.UNKNOWN, mark)
 
-    def excuse(self, part: ExamPart) -> None:
-        if self.standing[part.name] == Soundness.BLANK:
-            self.standing[part.name] = Soundness.RIGHT
-        elif self.standing[part.name] >= Soundness.DOUBTFUL:
-            self.standing[part.name] = Soundness.SLIPPED
 
-    def _compare(
-        self, part: ExamPart, key: Key, typed: str, value: Any, ancestors: Sequence[ExamPart]
-    ) -> Mark:
-        if value is None:
-            self.standing[part.name] = Soundness.UNSOUND
-            return Mark(part.id, typed, "wrong", reason="shape" if key.kind.numeric else "")
-        right = key.matches(value, key.value, key.band, part.precision)
-        if all(right):
-            self.standing[part.name] = Soundness.RIGHT
-            self.working.write(part, value, key.value)
-            return Mark(part.id, typed, "right", part.points)
+def _examine(finding: Finding, reading: Reading, right: list[bool], working: Working) -> None:
+    part, key, typed = finding.part, finding.key, finding.typed
+    if reading.status == "blank":
+        return _settle(finding, Soundness.BLANK, Mark(part.id, typed, "blank"))
+    if reading.status == "unreadable":
+        return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, reading.doubt))
+    if doubt := key.kind.doubt(key, reading.value, typed):
+        return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, doubt))
+    value = finding.value = key.kind.comparable(reading.value, key)
+    if value is None:
+        mark = Mark(part.id, typed, "wrong", reason="shape" if key.kind.numeric else "")
+        return _settle(finding, Soundness.UNSOUND, mark)
 
-        answered = [above for above in ancestors if above.name in self.working.written]
-        slipped = any(self.standing[above.name] != Soundness.RIGHT for above in answered)
-        expected, accepted = key.value, right
-        if slipped or (answered and self._may_be_rounding(key, value, right, answered)):
-            expected, accepted = self.working.follow(part, value, right)
+    right = right or key.matches(value, key.value, key.band, part.precision)
+    if all(right):
+        finding.expected, finding.fits = key.value, [Fit.RIGHT] * len(right)
+    else:
+        diagnose(finding, right, working)
+        finding.soundness = judge(finding)
+    working.write(part, value, finding.expected)
 
-        mistake = "" if all(accepted) else self.working.known_mistake(part, value, expected)
-        if mistake and any(self.mistakes.get(above.name) == mistake for above in ancestors):
-            # Carried on from the part in which it has already cost marks.
-            mistake, expected, accepted = "", value, [True] * len(right)
+    if reading.status == "unevaluated":  # it was compared all the same, as later parts build on it
+        finding.mark = Mark(part.id, typed, "wrong", reason="unevaluated")
+    elif reading.earlier and not links_agree(reading, lambda link: _is_accepted_link(finding, link)):
+        finding.mark = _in_doubt(finding, "chain")
+    return None
 
-        mark = Mark(part.id, typed, "wrong")
-        weakest = max(ancestors, key=lambda above: self.standing[above.name], default=None)
-        if weakest and self.standing[weakest.name] >= Soundness.DOUBTFUL:
-            earned = right
-            if accepted != right:
-                mark.reason, mark.detail = "unsound", weakest.id
-                mark.review = self.standing[weakest.name] == Soundness.DOUBTFUL and all(accepted)
-        else:
-            earned = accepted
-            if slipped and expected is not key.value:
-                mark.expected = key.kind.typed(key, expected)
-        share = self.exam.settings.follow_through if slipped else 1
-        mark.points = round(part.points * (sum(right) + share * (sum(earned) - sum(right))) / len(right), 4)
-        if any(earned):
-            mark.verdict = "partial" if not all(earned) else "follow-through" if slipped else "right"
-        elif credit := key.kind.partial_credit(key, value):
-            mark.verdict, mark.points = "partial", round(part.points * credit, 4)
 
-        standing = Soundness.SLIPPED
-        if all(accepted):
-            standing = Soundness.SLIPPED if slipped else Soundness.RIGHT
-        elif mistake:
-            mark.reason, mark.detail = "mistake", mistake
-            self.mistakes[part.name] = mistake
-        elif is_coarse(key, value, expected, accepted):
-            mark.reason, mark.detail = "coarse", ""
-        else:
-            standing = judge(key, value, expected, accepted)
-            if (
-                not mark.reason
-                and part.precision.is_usual
-                and is_close(key, value, expected, accepted, part.precision)
-            ):
-                mark.reason, mark.review, standing = "close", True, Soundness.SLIPPED
-        self.standing[part.name] = standing
-        self.working.slipped_coarsely |= standing != Soundness.RIGHT and part.precision.printed != (WORKING,)
-        self.working.write(part, value, expected)
-        return mark
+def _settle(finding: Finding, soundness: Soundness, mark: Mark) -> None:
+    finding.soundness, finding.mark = soundness, mark
 
-    def _may_be_rounding(self, key: Key, value: Any, right: list[bool], answered: Sequence[ExamPart]) -> bool:
-        """Whether earlier answers, right as they are, could lead somewhere else than the key."""
-        if not key.kind.numeric or not all(above.precision.is_usual for above in answered):
+
+def _in_doubt(finding: Finding, doubt: str) -> Mark:
+    return Mark(finding.part.id, finding.typed, "unreadable", reason="doubt", detail=doubt, review=True)
+
+
+def _is_accepted_link(finding: Finding, link: Any) -> bool:
+    """Say whether one side of a chain, such as 2/3 = 0.67, is the key or the accepted answer, or it rounded."""
+    key = finding.key
+    value = key.kind.comparable(link, key)
+    if value is None:
+        return False
+    for target in (key.value, finding.expected, finding.value) if all(finding.accepted) else (key.value,):
+        found = key.matches(value, target, key.band, finding.part.precision)
+        if key.kind.numeric and None not in entries(target):
+            found = either(found, Digits(entries(value)).rounded_from(entries(target)))
+        if all(found):
             return True
-        return any(
-            near and not good for near, good in zip(near_misses(key, value, key.value), right, strict=True)
-        )
-
-    def _require_working(self, mark: Mark, ancestors: Sequence[ExamPart]) -> None:
-        standings = [self.standing[above.name] for above in ancestors]
-        for above, standing in zip(ancestors, standings, strict=True):
-            if standing == Soundness.BLANK or standing >= Soundness.DOUBTFUL:
-                mark.verdict, mark.points, mark.reason, mark.detail = "wrong", 0, "unsupported", above.id
-                # Mostly right working suggests an honest gap rather than a guess.
-                mark.review = 2 * standings.count(Soundness.RIGHT) >= len(standings)
-                return
-        # With no working that could be read, it may be a guess.
-        if set(standings) == {Soundness.UNKNOWN} and all(not above.kind.by_hand for above in ancestors):
-            mark.review = True
-
-    def _links_agree(self, part: ExamPart, key: Key, reading: Reading, mark: Mark) -> bool:
-        target = self.working.written[part.name] if mark.verdict == "follow-through" else key.value
-
-        def accepts(link: Any) -> bool:
-            value = key.kind.comparable(link, key)
-            return value is not None and all(key.matches(value, target, key.band, part.precision))
-
-        return links_agree(reading, accepts)
+    return False

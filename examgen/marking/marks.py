@@ -1,14 +1,14 @@
 """The mark for one part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-Verdict = Literal["right", "follow-through", "partial", "wrong", "unreadable", "blank"]
+Verdict = Literal["right", "follow-through", "imprecise", "partial", "wrong", "unreadable", "blank"]
 Reason = Literal[
     "",  # the verdict says it all
     "mistake",  # `detail` names a known mistake
-    "coarse",  # right, but rounded too far
-    "close",  # just outside the band, perhaps by another order of rounding
+    "coarse",  # only in marks released from a format-1 record: right, but rounded too far
+    "close",  # likewise: just outside the band
     "shape",  # the wrong number of entries
     "unsound",  # no follow-through, as too much is wrong in the part `detail`
     "unsupported",  # a right conclusion, but the part `detail` is blank or unsound
@@ -34,6 +34,10 @@ class Mark:
     """A person should decide."""
     expected: str = ""
     """What the student's own earlier answers lead to, if one of those is wrong."""
+    wrong_entries: list[int] = field(default_factory=list)
+    """The entries that earn nothing, counted from 0 in reading order."""
+    deduction: float = 0
+    """What has been taken off `points` for keeping too few digits."""
 
     def to_json(self) -> list[object]:
         return [getattr(self, name) for name in self.__slots__]

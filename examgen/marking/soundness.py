@@ -1,93 +1,111 @@
 """Whether an answer is honest enough for later parts to be followed through from it."""
 
 import math
-from enum import IntEnum
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from examgen.authoring.keys import Key
-from examgen.precision import WORKING, Precision, Rounding, round_half_up
-from solvers.values import entries
+from examgen.marking.diagnosis import Finding, Fit, Soundness
+from solvers.values import Number, entries
 
 EASY_VALUES = (0, 1, -1)  # these would make later steps trivial
-CLOSE = 2.5  # times what is accepted
-_TWO_FIGURES = Rounding(None, 2)
+REAL_WORK = 2  # numbers worked out correctly, and none of them easy
 
 
-class Soundness(IntEnum):
-    """From the best ground for later parts to the worst."""
+class Entry(NamedTuple):
+    written: Number
+    expected: Number
 
-    RIGHT = 0
-    SLIPPED = 1
-    UNKNOWN = 2
-    """Awaiting review; the student has the benefit of the doubt."""
-    BLANK = 3
-    DOUBTFUL = 4
-    """One slip, but to an easy value: unsound, though a person might allow it."""
-    UNSOUND = 5
+    @property
+    def is_easy(self) -> bool:
+        """A wrong sign saves no work."""
+        return self.written in EASY_VALUES and self.written != -self.expected
+
+    @property
+    def is_plausible(self) -> bool:
+        return bool(abs(self.written - self.expected) <= abs(self.expected) / 2)
 
 
-def judge(key: Key, value: Any, expected: Any, accepted: list[bool]) -> Soundness:
-    """Sound with at most one slip, or one per two entries, if they are not to easy values."""
-    if pairs := key.kind.coefficients(value, expected):
-        accepted = [written == wanted for written, wanted in pairs]
-    else:
-        pairs = list(zip(entries(value), entries(expected), strict=True))
-    wrong = [pair for pair, good in zip(pairs, accepted, strict=True) if not good and pair[0] is not None]
-    slips = len(wrong)
-    if key.kind.numeric and not key.conclusion:
-        slips -= sum(any(_one_cause(pair, other) for other in wrong[:at]) for at, pair in enumerate(wrong))
-    if slips > max(1, len(pairs) // 2):
-        return Soundness.UNSOUND
-    if key.conclusion or not any(written in EASY_VALUES for written, _ in wrong):
+def judge(finding: Finding) -> Soundness:
+    """Judge one answer, from its own entries and the answers before it."""
+    if finding.mistake:
         return Soundness.SLIPPED
-    if len(wrong) > 1:
-        return Soundness.UNSOUND
-    # Beside right entries an easy value is a slip like any other; alone, it may be invented.
-    return Soundness.SLIPPED if sum(accepted) >= 2 else Soundness.DOUBTFUL
+    if Fit.WRONG in finding.fits:
+        return _judge_slips(finding)
+    if set(finding.fits) == {Fit.RIGHT}:
+        return Soundness.RIGHT
+    follows = Fit.FOLLOWS in finding.fits or Fit.FOLLOWS_ROUNDED in finding.fits
+    return Soundness.SLIPPED if follows and finding.ground > Soundness.IMPRECISE else Soundness.IMPRECISE
 
 
-def _one_cause(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:
-    """Whether two (written, expected) entries are off by one factor or one amount, as after a slip in a normaliser.
+def settle_doubts(findings: Sequence[Finding], practice: bool) -> None:
+    """Take an answer that may be invented for a slip, where the rest shows real work or nothing is at stake."""
+    suspects = [finding for finding in findings if finding.soundness >= Soundness.DOUBTFUL]
+    counted = [finding for finding in suspects if not finding.set_aside]
+    for finding in suspects:
+        if practice or finding.set_aside or _is_one_slip_amid_work(finding, counted, findings):
+            finding.soundness = Soundness.SLIPPED
 
-    Twin entries and round numbers agree so by chance, on anyone's sheet.
-    """
-    (a, x), (b, y) = (map(float, pair) for pair in (first, second))
-    if abs(x) == abs(y) or all(round(number, 1) == number for number in (a, x, b, y)):
+
+def _is_one_slip_amid_work(finding: Finding, suspects: Sequence[Finding], every: Sequence[Finding]) -> bool:
+    if finding.soundness is not Soundness.DOUBTFUL:
         return False
+    worked = [other for other in every if other.fits and Fit.WRONG not in other.fits]
+    numbers = [
+        entry.written
+        for other in worked
+        if not other.key.conclusion
+        for entry in _entries(other)[0]
+        if entry.written not in EASY_VALUES
+    ]
+    return len(numbers) >= REAL_WORK and len(worked) > 2 * (len(suspects) - 1)
+
+
+def _entries(finding: Finding) -> tuple[list[Entry], list[bool]]:
+    """List an answer's numbers, and say which are accepted."""
+    if pairs := finding.key.kind.coefficients(finding.value, finding.expected):
+        return [Entry(*pair) for pair in pairs], [written == wanted for written, wanted in pairs]
+    if not finding.key.kind.numeric:
+        return [], []
+    return list(map(Entry, entries(finding.value), entries(finding.expected))), finding.accepted
+
+
+def _judge_slips(finding: Finding) -> Soundness:
+    """Allow one slip, or one for every two entries, if they are not to easy values."""
+    every, accepted = _entries(finding)
+    wrong = [e for e, good in zip(every, accepted, strict=True) if not good and e.written is not None]
+    allowed = max(1, len(every) // 2)
+    if finding.key.conclusion:
+        return Soundness.SLIPPED if len(wrong) <= allowed else Soundness.UNSOUND
+    if any(entry.is_easy for entry in wrong):
+        if len(wrong) == 1:
+            # Beside right entries an easy value is a slip like any other; alone, it may be invented.
+            return Soundness.SLIPPED if sum(accepted) >= 2 else Soundness.DOUBTFUL
+        is_pair = len(wrong) == 2 and not all(entry.is_easy for entry in wrong)
+        return Soundness.DOUBTFUL if is_pair and _are_off_alike(*wrong) else Soundness.UNSOUND
+    if _causes(wrong) <= allowed:
+        return Soundness.SLIPPED
+    # One slip deep inside a step, such as an elimination, spoils all its entries but seldom their size.
+    is_grounded = any(above.fits for above in finding.ancestors) and finding.ground <= Soundness.IMPRECISE
+    is_plausible = is_grounded and 2 * sum(entry.is_plausible for entry in wrong) >= len(wrong)
+    is_constrained = len(wrong) == 2 and _are_off_alike(*wrong)
+    return Soundness.DOUBTFUL if is_plausible or is_constrained else Soundness.UNSOUND
+
+
+def _causes(wrong: list[Entry]) -> int:
+    """Count slips, taking as one those entries that a slip in a normaliser or a mean spoils alike."""
+    return sum(
+        not any(_are_off_alike(entry, other) and not _agree_anyway(entry, other) for other in wrong[:at])
+        for at, entry in enumerate(wrong)
+    )
+
+
+def _are_off_alike(first: Entry, second: Entry) -> bool:
+    """Say whether two entries are off by one factor or one amount."""
+    a, x, b, y = map(float, (*first, *second))
     return math.isclose(a * y, b * x, rel_tol=2e-3) or math.isclose(abs(a - x), abs(b - y), rel_tol=2e-3)
 
 
-def is_coarse(key: Key, value: Any, expected: Any, accepted: list[bool]) -> bool:
-    """Whether every wrong entry is the expected one, rounded further than the paper allows."""
-    pairs = key.kind.coefficients(value, expected)
-    if key.kind.numeric:
-        pairs = [
-            (v, e) for v, e, good in zip(entries(value), entries(expected), accepted, strict=True) if not good
-        ]
-    return bool(pairs) and all(
-        entry is not None and (entry == wanted or _is_rounding(entry, wanted)) for entry, wanted in pairs
-    )
-
-
-def is_close(key: Key, value: Any, expected: Any, accepted: list[bool], precision: Precision) -> bool:
-    """Whether every wrong entry misses by so little that a route which the band does not foresee could explain it."""
-    if not key.kind.numeric or not any(key.band):
-        return False
-    return all(
-        good
-        or (entry is not None and abs(entry - wanted) <= CLOSE * (key.tolerance(wanted, precision) + band))
-        for good, entry, wanted, band in zip(
-            accepted, entries(value), entries(expected), key.band, strict=True
-        )
-    )
-
-
-def _is_rounding(entry: Any, wanted: Any) -> bool:
-    if type(wanted) is int or not wanted:
-        return False
-    # One significant figure is too easy to hit by chance, unless it takes two decimals to write.
-    two_figures = _TWO_FIGURES.decimals(wanted)
-    fewest = max(two_figures - (two_figures > 2), 0)
-    return abs(entry - wanted) <= 0.51 * 10.0**-fewest and any(
-        round_half_up(wanted, decimals) == entry for decimals in range(fewest, WORKING.decimals(wanted) + 1)
-    )
+def _agree_anyway(first: Entry, second: Entry) -> bool:
+    """Twin entries and round numbers are off alike on anyone's sheet."""
+    a, x, b, y = map(float, (*first, *second))
+    return abs(x) == abs(y) or all(round(number, 1) == number for number in (a, x, b, y))

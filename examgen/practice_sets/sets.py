@@ -81,7 +81,7 @@ class PracticeSet:
             if (id := part_id(name, typed)) is None:
                 raise ExamgenError(f"This practice set has no part {name!r}.{suggestion(name, typed)}")
             typed[id] = text
-        return [mark for pair in self.drawn for mark in mark_problem(self.exam, *pair, typed)]
+        return [mark for pair in self.drawn for mark in mark_problem(self.exam, *pair, typed, practice=True)]
 
     def explain(self, marks: Sequence[Mark]) -> list[Explained]:
         return list(explain(self.exam, [variant for _, variant in self.drawn], marks))

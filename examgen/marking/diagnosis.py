@@ -1,0 +1,160 @@
+"""What an answer is, entry by entry: right, following from earlier answers, imprecise, or a known mistake."""
+
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import Any
+
+from examgen.authoring.keys import Key
+from examgen.exam.exam import ExamPart
+from examgen.marking.imprecision import FEWEST, Digits, figures_of
+from examgen.marking.marks import Mark
+from examgen.marking.target import Target, either
+from examgen.marking.working import Working
+from solvers.values import entries
+
+
+class Fit(Enum):
+    RIGHT = "right"
+    FOLLOWS = "follows from earlier answers that are not right"
+    ROUNDED = "the key, with too few digits"
+    FOLLOWS_ROUNDED = "follows from earlier answers, with too few digits"
+    WRONG = "wrong"
+
+
+class Soundness(IntEnum):
+    """From the best ground for later parts to the worst."""
+
+    RIGHT = 0
+    IMPRECISE = 1
+    SLIPPED = 2
+    UNKNOWN = 3
+    """Awaiting review; the student has the benefit of the doubt."""
+    BLANK = 4
+    DOUBTFUL = 5
+    """It may be one slip, or invented: unsound unless the rest shows real work."""
+    UNSOUND = 6
+
+
+@dataclass(slots=True)
+class Finding:
+    """All that the stages of marking learn about one part."""
+
+    part: ExamPart
+    typed: str
+    ancestors: list["Finding"]
+    key: Key = field(init=False)
+    """A part that is marked by hand has none."""
+    soundness: Soundness = Soundness.RIGHT
+    mark: Mark | None = None
+    """Set early, if reading the text settles it."""
+    value: Any = None
+    expected: Any = None
+    """What the earlier answers lead to."""
+    fits: list[Fit] = field(default_factory=list)
+    """For each entry. It is empty if there is no value to compare."""
+    mistake: str = ""
+    set_aside: bool = False
+
+    @property
+    def accepted(self) -> list[bool]:
+        return [fit is not Fit.WRONG for fit in self.fits]
+
+    @property
+    def ground(self) -> Soundness:
+        """The least sound of the earlier answers that were worked on from."""
+        return max((above.soundness for above in self.ancestors if above.fits), default=Soundness.RIGHT)
+
+
+def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
+    """Fill in the fits of an answer of which only the entries `right` match the key."""
+    part, value = finding.part, finding.value
+    key = working.key(part)
+    own = working.own(part) if any(above.fits for above in finding.ancestors) else None
+    finding.expected = (own or key).value
+    finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
+    follows = Fit.RIGHT if finding.ground is Soundness.RIGHT else Fit.FOLLOWS
+
+    if own and _accept(finding, follows, own.matches(value)):
+        return
+    if _accept(finding, Fit.RIGHT, key.matches_by_routes(value)):
+        return
+    if own and _accept(finding, follows, own.matches_by_routes(value)):
+        return
+    mistakes = [(name, target) for name, target in working.mistaken(part) if _shows(finding, target)]
+    mistake = next((name for name, target in mistakes if all(target.matches(value))), "")
+    if not mistake and _accept_rounded(finding, key, own):
+        return
+    mistake = mistake or next((name for name, target in mistakes if _fits_as_written(finding, target)), "")
+    if mistake and any(above.mistake == mistake for above in finding.ancestors):
+        # It is carried on from the part in which it has already cost marks.
+        finding.expected = value
+        _accept(finding, Fit.FOLLOWS, [True] * len(right))
+    else:
+        finding.mistake = mistake
+
+
+def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:
+    """Give this fit to the entries found that have none yet, and say whether all now have one."""
+    pairs = zip(finding.fits, found, strict=True)
+    finding.fits = [fit if is_found and old is Fit.WRONG else old for old, is_found in pairs]
+    return Fit.WRONG not in finding.fits
+
+
+def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
+    if "/" in finding.typed and "." not in finding.typed:
+        return False  # fractions claim to be exact
+    if not finding.key.kind.numeric:
+        return _accept_rounded_coefficients(finding)
+    digits = Digits(entries(finding.value))
+    if not any(digits.written) and finding.ground is not Soundness.IMPRECISE:
+        return False  # zeros pass for small values only from someone who has been rounding
+    follows = Fit.FOLLOWS_ROUNDED if finding.ground > Soundness.IMPRECISE else Fit.ROUNDED
+    keys = (key.value, *finding.key.leeway.accepted)
+    return (
+        _accept(finding, Fit.ROUNDED, max((digits.rounded_from(entries(value)) for value in keys), key=sum))
+        or (own is not None and _accept(finding, follows, own.explains(digits)))
+        or _accept(finding, Fit.ROUNDED, key.explains(digits))
+    )
+
+
+def _accept_rounded_coefficients(finding: Finding) -> bool:
+    """Compare the numbers inside an answer that is marked whole, such as a polynomial."""
+    key, precision = finding.key, finding.part.precision
+    for target, full, short in (
+        (key.value, Fit.RIGHT, Fit.ROUNDED),
+        (finding.expected, Fit.FOLLOWS, Fit.FOLLOWS_ROUNDED),
+    ):
+        pairs = key.kind.coefficients(finding.value, target)
+        close = [abs(written - wanted) <= key.tolerance(wanted, precision) for written, wanted in pairs]
+        rounded = Digits([written for written, _ in pairs]).rounded_from([wanted for _, wanted in pairs])
+        if pairs and all(either(close, rounded)):
+            return _accept(finding, full if all(close) else short, [True])
+    return False
+
+
+def _shows(finding: Finding, mistaken: Target) -> bool:
+    """Say whether a mistake changes this part, and lies nearer to the answer than the expected value does."""
+    key = finding.key
+    if all(key.matches(mistaken.value, finding.expected, key.band, finding.part.precision)):
+        return False
+    if not key.kind.numeric:
+        return True
+    written = entries(finding.value)
+    if any(entry is None for entry in written):
+        return False
+    to_mistake, to_expected = (
+        sum(abs(entry - wanted) for entry, wanted in zip(written, entries(target), strict=True))
+        for target in (mistaken.value, finding.expected)
+    )
+    return bool(to_mistake < to_expected)
+
+
+def _fits_as_written(finding: Finding, mistaken: Target) -> bool:
+    """Say whether the answer is a mistake's value rounded, with too many digits to be so by chance."""
+    if not finding.key.kind.numeric:
+        return False
+    written = entries(finding.value)
+    telling = sum(
+        figures_of(entry) for entry, good in zip(written, finding.accepted, strict=True) if not good
+    )
+    return telling > FEWEST and all(Digits(written).rounded_from(entries(mistaken.value)))

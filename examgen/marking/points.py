@@ -1,0 +1,98 @@
+"""From what was found about each part to its verdict and points."""
+
+from collections.abc import Sequence
+
+from examgen.exam.settings import Settings
+from examgen.marking.diagnosis import Finding, Fit, Soundness
+from examgen.marking.imprecision import FEWEST, figures_of
+from examgen.marking.marks import Mark, Verdict
+from solvers.values import entries
+
+_FOLLOWING = (Fit.FOLLOWS, Fit.FOLLOWS_ROUNDED)
+_ROUNDED = (Fit.ROUNDED, Fit.FOLLOWS_ROUNDED)
+
+
+def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) -> list[Mark]:
+    """Mark each part. The problem's one deduction is taken from the first imprecise entries that count."""
+    due = settings.imprecision * sum(finding.part.points for finding in findings)
+    marks = []
+    for finding in findings:
+        if finding.mark:
+            marks.append(finding.mark)
+            continue
+        fits = finding.fits if practice else _earning(finding)
+        worths = _worths(finding, fits, settings.follow_through)
+        mark = _mark(finding, fits, sum(worths))
+        if finding.key.conclusion and mark.points and settings.conclusions_need_working and not practice:
+            mark = _with_working(mark, finding.ancestors)
+        if mark.points and not finding.set_aside:
+            at_stake = sum(worth for worth, fit in zip(worths, fits, strict=True) if fit in _ROUNDED)
+            mark.deduction = round(min(due, at_stake), 4)
+            mark.points = round(mark.points - mark.deduction, 4)
+            due = max(due - mark.deduction, 0)
+        marks.append(mark)
+    return marks
+
+
+def _weakest(finding: Finding) -> Finding | None:
+    """Find the earlier part that keeps this one from being followed through, if one does."""
+    unsound = (above for above in finding.ancestors if above.soundness >= Soundness.DOUBTFUL)
+    return max(unsound, key=lambda above: above.soundness, default=None)
+
+
+def _earning(finding: Finding) -> list[Fit]:
+    """Strike out the entries that follow from unsound work, and short ones that may be lucky estimates."""
+    fits = finding.fits
+    if _weakest(finding):
+        fits = [Fit.WRONG if fit in _FOLLOWING else fit for fit in fits]
+    if finding.key.kind.numeric and (_weakest(finding) or 2 * fits.count(Fit.WRONG) > len(fits)):
+        pairs = zip(fits, entries(finding.value), strict=True)
+        fits = [Fit.WRONG if fit in _ROUNDED and figures_of(entry) <= FEWEST else fit for fit, entry in pairs]
+    return fits
+
+
+def _worths(finding: Finding, fits: list[Fit], follow_through: float) -> list[float]:
+    slipped = any(Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors)
+    share = follow_through if slipped else 1
+    each = finding.part.points / len(fits)
+    return [0 if fit is Fit.WRONG else each * share if fit in _FOLLOWING else each for fit in fits]
+
+
+def _verdict(fits: list[Fit]) -> Verdict:
+    if Fit.WRONG in fits:
+        return "wrong" if set(fits) == {Fit.WRONG} else "partial"
+    if any(fit in _ROUNDED for fit in fits):
+        return "imprecise"
+    return "follow-through" if Fit.FOLLOWS in fits else "right"
+
+
+def _mark(finding: Finding, fits: list[Fit], points: float) -> Mark:
+    key, weakest = finding.key, _weakest(finding)
+    mark = Mark(finding.part.id, finding.typed, _verdict(fits), round(points, 4))
+    mark.wrong_entries = [index for index, fit in enumerate(fits) if fit is Fit.WRONG]
+    if mark.verdict == "wrong" and (credit := key.kind.partial_credit(key, finding.value)):
+        mark.verdict, mark.points = "partial", round(finding.part.points * credit, 4)
+    if finding.mistake:
+        mark.reason, mark.detail = "mistake", finding.mistake
+    elif weakest and any(fit in _FOLLOWING for fit in finding.fits):
+        mark.reason, mark.detail = "unsound", weakest.part.id
+        mark.review = weakest.soundness is Soundness.DOUBTFUL and Fit.WRONG not in finding.fits
+    if not weakest and finding.ground > Soundness.IMPRECISE and finding.expected != key.value:
+        mark.expected = key.kind.typed(key, finding.expected)
+    return mark
+
+
+def _with_working(mark: Mark, ancestors: Sequence[Finding]) -> Mark:
+    """Let a conclusion score only if the parts that lead to it are answered and sound."""
+    needed = [above for above in ancestors if not above.set_aside]
+    for above in needed:
+        if above.soundness >= Soundness.BLANK:
+            # Mostly right working suggests an honest gap rather than a guess.
+            right = sum(other.soundness <= Soundness.IMPRECISE for other in needed)
+            review = 2 * right >= len(needed)
+            return Mark(mark.part, mark.typed, "wrong", 0, "unsupported", above.part.id, review)
+    # With no working that could be read, it may be a guess.
+    mark.review |= bool(needed) and all(
+        above.soundness is Soundness.UNKNOWN and not above.part.kind.by_hand for above in needed
+    )
+    return mark

@@ -1,0 +1,162 @@
+"""A value that an answer is compared with, and the working that leads to it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from examgen.authoring import ProblemType
+from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
+from examgen.authoring.keys import Key
+from examgen.authoring.rounding import UNDEFINED, bands
+from examgen.authoring.routes import Detour
+from examgen.exam.exam import ExamPart
+from examgen.marking.imprecision import FEWEST, Digits
+from examgen.precision import WORKING, Rounding
+from solvers.graph import Solution
+from solvers.values import entries, shape
+
+NEAR_MISS = 0.05  # nothing further off than this is down to rounding as the paper asks
+_AS_ASKED = [Rounding(places, figures) for places in range(4, 10) for figures in range(4, min(places + 3, 9))]
+_COARSER = [
+    *(Rounding(places, 0) for places in range(FEWEST, 7)),
+    *(Rounding(places, figures) for figures in range(FEWEST, 5) for places in (None, figures)),
+]
+
+
+@dataclass
+class Target:
+    """The key, what a student's earlier answers lead to, or what a known mistake does."""
+
+    type: ProblemType
+    keys: Mapping[str, Key]
+    part: ExamPart
+    solution: Solution
+    value: Any
+    answered: Mapping[str, Rounding]
+    """The earlier parts that the student answered, and how the paper asks for them."""
+    is_own: bool = False
+    """The solution holds the student's answers to those."""
+    replaced: str = ""
+    """The step that a mistake has replaced."""
+
+    @property
+    def key(self) -> Key:
+        return self.keys[self.part.name]
+
+    def matches(self, value: Any) -> list[bool]:
+        """Say which entries the graph's own route gives, with the digits that the paper asks for."""
+        return self._matches(value, self.value)
+
+    def matches_by_routes(self, value: Any) -> list[bool]:
+        """Say which entries another route gives, with the digits that the paper asks for."""
+        found = [False] * len(self.key.band)
+        for detour in self._detours:
+            with suppress(*UNDEFINED):
+                for matches in self._matches_on(detour, value):
+                    if all(found := either(found, matches)):
+                        return found
+        return found
+
+    def explains(self, digits: Digits) -> list[bool]:
+        """Say which entries any route gives, with fewer digits than the paper asks for."""
+        found = digits.rounded_from(entries(self.value), lambda rounding: [self._band(rounding)])
+        for detour in self._detours:
+            if all(found):
+                break
+            with suppress(*UNDEFINED):
+                found = either(found, self._explains_on(detour, digits))
+        return found
+
+    def _matches(self, value: Any, wanted: Any) -> list[bool]:
+        """Try the key's band first, and only after a near miss the target's own, which is costly."""
+        key, precision = self.key, self.part.precision
+        if not key.kind.numeric or key.exact:
+            return key.matches(value, wanted, key.band, precision)
+        sizes = [abs(float(entry)) for entry in entries(wanted)]
+        borrowed = [min(band, WIDEST_BAND * size) for band, size in zip(key.band, sizes, strict=True)]
+        close = key.matches(value, wanted, borrowed, precision)
+        # A value written to few digits may have been carried on with more, which can move this one far.
+        anywhere = any(rounding != WORKING for rounding in self.answered.values())
+        near = [anywhere or is_near for is_near in self._near(value, wanted)]
+        if not self.is_own or close == either(close, near):
+            return close
+        own = [band * is_near for band, is_near in zip(self._band(WORKING), near, strict=True)]
+        return either(close, key.matches(value, wanted, own, precision))
+
+    def _matches_on(self, detour: Detour, value: Any) -> Iterator[list[bool]]:
+        key, precision = self.key, self.part.precision
+        centres = detour.exact()
+        yield from (self._matches(value, centre) for centre in centres if shape(centre) == shape(value))
+        if not detour.route.rounds or not key.kind.numeric or key.exact:
+            return
+        digits = Digits(entries(value))
+        if not detour.route.unstable and not any(self._near_but_off(value, centre) for centre in centres):
+            return
+        for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
+            if any(digits.repeat(entries(outcome)) for outcome in detour.rounded(rounding)):
+                yield [True] * len(key.band)
+        # A wide band is for working that shows its digits. A shorter answer in it is at best imprecise.
+        if not detour.route.unstable and (digits.decimals > FEWEST or not precision.is_usual):
+            for centre, band in zip(centres, detour.bands(WORKING), strict=True):
+                slacks = zip(band, self._band(WORKING), self._near(value, centre), strict=True)
+                yield key.matches(value, centre, [(a + b) * near for a, b, near in slacks], precision)
+
+    def _explains_on(self, detour: Detour, digits: Digits) -> list[bool]:
+        if detour.route.rounds and digits.decimals >= FEWEST:
+            for rounding in _COARSER if detour.route.unstable else [Rounding(digits.places, 0)]:
+                if any(digits.repeat(entries(outcome)) for outcome in detour.rounded(rounding)):
+                    return [True] * len(self.key.band)
+        found = [False] * len(self.key.band)
+        for way, centre in enumerate([] if detour.route.unstable else detour.exact()):
+            found = either(found, digits.rounded_from(entries(centre), partial(self._band_on, detour, way)))
+        return found
+
+    def _band_on(self, detour: Detour, way: int, rounding: Rounding) -> list[list[float]]:
+        return [[a + b for a, b in zip(detour.bands(rounding)[way], self._band(rounding), strict=True)]]
+
+    @cached_property
+    def _detours(self) -> list[Detour]:
+        within_reach = self.type.graph.reach(self.part.name, frozenset(self.answered))
+        written = self.answered if self.is_own else ()
+        routes = (route for route in self.type.routes if route.replaces in within_reach)
+        return [Detour(route, self.solution, self.part.name, written) for route in routes]
+
+    @cached_property
+    def _bands(self) -> dict[Rounding, list[float]]:
+        return {} if self.is_own else {WORKING: self.key.band}
+
+    def _band(self, rounding: Rounding) -> list[float]:
+        """Sum how far each entry moves when every value on the graph's route is rounded in this way."""
+        if rounding not in self._bands:
+            name = self.part.name
+            written = {n: asked if rounding == WORKING else rounding for n, asked in self.answered.items()}
+            self._bands[rounding] = [0.0] * len(self.key.band)
+            with suppress(*UNDEFINED):
+                found = bands(
+                    self.solution, self.keys, [name], written if self.is_own else {}, rounding, self.replaced
+                )
+                self._bands[rounding] = found[name]
+        return self._bands[rounding]
+
+    def _near(self, value: Any, wanted: Any) -> list[bool]:
+        """Say, entry by entry, whether rounding as the paper asks could explain the gap."""
+        rows = zip(entries(value), entries(wanted), entries(self.key.value), self.key.band, strict=True)
+        return [
+            entry is not None and abs(entry - target) <= NEAR_MISS * abs(target) + _cancellation(true, band)
+            for entry, target, true, band in rows
+        ]
+
+    def _near_but_off(self, value: Any, wanted: Any) -> bool:
+        close = self.key.matches(value, wanted, self.key.band, self.part.precision)
+        return close != either(close, self._near(value, wanted))
+
+
+def either(first: list[bool], second: list[bool]) -> list[bool]:
+    return [a or b for a, b in zip(first, second, strict=True)]
+
+
+def _cancellation(key_entry: Any, band: float) -> float:
+    """A recomputed value may be near zero and yet carry the rounding error of one of the key's size."""
+    return 5 * band + min(WIDEST_BAND * abs(float(key_entry)) or 1, WIDEST_BAND_AT_ZERO)
