@@ -72,6 +72,8 @@ class Detour:
 
     def _taken(self, kept: Kept) -> list[Any]:
         replaces, step, _ = self.route
+        if self.solution[replaces] is None:
+            return []
         given = step.function(*[kept if need == KEPT else self.solution[need] for need in step.needs])
         ways = [way for way in (given if isinstance(given, Iterator) else [given]) if way is not None]
         if replaces == self.name:

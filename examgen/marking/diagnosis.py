@@ -109,11 +109,13 @@ def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
     if not any(digits.written) and finding.ground is not Soundness.IMPRECISE:
         return False  # zeros pass for small values only from someone who has been rounding
     follows = Fit.FOLLOWS_ROUNDED if finding.ground > Soundness.IMPRECISE else Fit.ROUNDED
+    # After a slip, two digits in the key's band are more likely an estimate than work that went round it.
+    may_skip_slip = follows is Fit.ROUNDED or digits.figures > FEWEST
     keys = (key.value, *finding.key.leeway.accepted)
     return (
         _accept(finding, Fit.ROUNDED, max((digits.rounded_from(entries(value)) for value in keys), key=sum))
         or (own is not None and _accept(finding, follows, own.explains(digits)))
-        or _accept(finding, Fit.ROUNDED, key.explains(digits))
+        or (may_skip_slip and _accept(finding, Fit.ROUNDED, key.explains(digits)))
     )
 
 

@@ -62,6 +62,7 @@ class Digits:
         found = [self._is_rounding(entry, wanted) for entry, wanted in pairs]
         for rounding, reach in self._habits():
             near = [at for at, pair in enumerate(pairs) if self._is_within(*pair, reach.of(pair[1]))]
+            near = [at for at in near if self.written[at] or reach is not _LONGER_THAN_KEPT]
             if all(found[at] for at in near):
                 continue  # bands are costly
             for band in bands(rounding):
@@ -103,8 +104,8 @@ class Digits:
         if not _may_be_rounded(entry, wanted):
             return False
         places = self._places_of(entry, wanted)
-        last_digit = 10.0**-places / (1 if places >= FEWEST else 2)
-        return bool(abs(entry - wanted) <= _SLACK * last_digit + band)
+        unit = _SLACK * 10.0**-places
+        return bool(abs(entry - wanted) <= max(unit / 2 + band, unit if places >= FEWEST else 0))
 
 
 def _may_be_rounded(entry: Number, wanted: Number) -> bool:

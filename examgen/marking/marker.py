@@ -34,7 +34,7 @@ def mark_problem(
     """
     readings = [
         read_answer(exam, problem, part, variant.keys[part.name], answers[part.id])
-        if part.id in answers and not part.kind.by_hand
+        if answers.get(part.id) is not None and not part.kind.by_hand
         else None
         for part in problem.parts
     ]
@@ -48,7 +48,7 @@ def mark_problem(
     findings: dict[int, Finding] = {}
     for index, above in _plan(problem.type, tuple(part.name for part in problem.parts)):
         part, reading = problem.parts[index], readings[index]
-        finding = findings[index] = Finding(part, answers.get(part.id, ""), [findings[at] for at in above])
+        finding = findings[index] = Finding(part, answers.get(part.id) or "", [findings[at] for at in above])
         finding.set_aside = part.id in set_aside
         if reading:
             finding.key = variant.keys[part.name]
@@ -86,7 +86,7 @@ def _right_entries(part: ExamPart, variant: Variant, reading: Reading | None) ->
 def _leave_to_a_person(finding: Finding, answers: Mapping[str, str]) -> None:
     part = finding.part
     # The working is for the other parts, and may be on paper even if its own box is empty.
-    is_empty = part.id in answers and not finding.typed.strip() and part.name != WORKING_PART
+    is_empty = answers.get(part.id) is not None and not finding.typed.strip() and part.name != WORKING_PART
     if not part.kind.by_hand:
         _settle(finding, Soundness.BLANK, Mark(part.id, "", "unreadable", reason="missing", review=True))
     elif is_empty:

@@ -41,11 +41,15 @@ def _weakest(finding: Finding) -> Finding | None:
 
 
 def _earning(finding: Finding) -> list[Fit]:
-    """Strike out the entries that follow from unsound work, and short ones that may be lucky estimates."""
+    """Strike out entries that may be luck: mere zeros, what follows from unsound work, and short estimates."""
     fits = finding.fits
+    if Fit.WRONG in fits and finding.key.kind.numeric and not any(entries(finding.value)):
+        return [Fit.WRONG] * len(fits)
     if _weakest(finding):
         fits = [Fit.WRONG if fit in _FOLLOWING else fit for fit in fits]
-    if finding.key.kind.numeric and (_weakest(finding) or 2 * fits.count(Fit.WRONG) > len(fits)):
+    slips = fits.count(Fit.WRONG)
+    slips_allowed = max(1, len(fits) // 4) if finding.ground <= Soundness.IMPRECISE else 0
+    if finding.key.kind.numeric and (_weakest(finding) or slips > slips_allowed):
         pairs = zip(fits, entries(finding.value), strict=True)
         fits = [Fit.WRONG if fit in _ROUNDED and figures_of(entry) <= FEWEST else fit for fit, entry in pairs]
     return fits

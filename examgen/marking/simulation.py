@@ -1,6 +1,7 @@
 """Simulated students: what each kind would type for one problem, by part id."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -8,13 +9,16 @@ from typing import Any
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.rounding import UNDEFINED, worked_with_rounding
+from examgen.authoring.routes import Detour
 from examgen.exam.exam import ExamPart, ExamProblem
 from examgen.marking.soundness import EASY_VALUES
-from examgen.precision import Rounding
+from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
-from solvers.values import shape
+from solvers.values import entries, shape, shaped_like
 
 Sheet = dict[str, str]
+
+ESTIMATE_ERROR = 0.3
 
 
 class Simulator:
@@ -62,18 +66,50 @@ class Simulator:
     def guessing(self, number: Callable[[], Any]) -> Sheet:
         return {part.id: self._guess(self.keys[part.name], number) for part in self.parts}
 
+    def estimating(self) -> Sheet:
+        """Writes two-digit values of about the right size, and guesses the conclusions."""
+        sheet = self.guessing(lambda: Fraction(self.rng.randint(-99, 99), 10))
+        for part in self.parts:
+            key = self.keys[part.name]
+            if key.kind.numeric and not key.conclusion:
+                largest = max(map(abs, entries(key.value))) or 1
+                estimates = [self._estimate(entry or largest / 2) for entry in entries(key.value)]
+                sheet[part.id] = key.kind.typed(key, shaped_like(key.value, estimates))
+        return sheet
+
     def inventing(self, number: int | None) -> Sheet:
         """Fills the first parts with one easy number, or the identity for None, and works on from them."""
+        invented = self._first_of(self.parts)
+        if sum(math.prod(part.shape) for part in invented) == 1:
+            # One wrong number before correct work is a slip, so whoever would skip the work goes further.
+            invented += self._first_of([part for part in self.parts if part not in invented])
         solution = self.solution
-        asked = {part.name for part in self.parts}
-        for part in self.parts:
-            if asked.isdisjoint(solution.graph.ancestors[part.name]):
-                key = self.keys[part.name]
-                value = key.kind.guess(key, self.rng, lambda: Fraction(1 if number is None else number))
-                if number is None and part.kind.boxes is Boxes.GRID:
-                    value = [[Fraction(i == j) for j in range(part.shape[1])] for i in range(part.shape[0])]
-                solution = solution.changed(part.name, value)
+        for part in invented:
+            key = self.keys[part.name]
+            value = key.kind.guess(key, self.rng, lambda: Fraction(1 if number is None else number))
+            if number is None and part.kind.boxes is Boxes.GRID:
+                value = [[Fraction(i == j) for j in range(part.shape[1])] for i in range(part.shape[0])]
+            solution = solution.changed(part.name, value)
         return self._write_on(solution, lambda key: self._guess(key, lambda: Fraction(1)))
+
+    def by_routes(self) -> Iterator[tuple[str, Sheet]]:
+        """Takes each of the type's other routes, rounding as the paper asks, and works on from there."""
+        for route in self.problem.type.routes:
+            if route.replaces in self.solution.graph.leading_to([part.name for part in self.parts]):
+                later = self.solution.graph.descendants[route.replaces]
+                for value in Detour(route, self.solution, route.replaces).rounded(WORKING):
+                    solution = self.solution.changed(route.replaces, value)
+                    yield (
+                        route.step.name,
+                        self._write(worked_with_rounding(solution, self.keys, later.__contains__)),
+                    )
+
+    def _first_of(self, parts: list[ExamPart]) -> list[ExamPart]:
+        names = {part.name for part in parts}
+        return [part for part in parts if names.isdisjoint(self.solution.graph.ancestors[part.name])]
+
+    def _estimate(self, number: Any) -> Any:
+        return Rounding(None, 2).rounded(number * (1 + self.rng.uniform(-ESTIMATE_ERROR, ESTIMATE_ERROR)))
 
     def _write(self, solution: Solution) -> Sheet:
         return {part.id: self._text(solution, part) for part in self.parts}
@@ -102,8 +138,8 @@ class Simulator:
             if number == int(number):
                 slipped = number + self.rng.choice((-3, -2, -1, 1, 2, 3))
             else:
-                slipped = Rounding(None, 3).rounded(
-                    number * (1 + self.rng.choice((-1, 1)) * self.rng.uniform(0.1, 0.4))
+                slipped = WORKING.rounded(
+                    number * (1 + self.rng.choice((-1, 1)) * self.rng.uniform(0.15, 0.4))
                 )
             if slipped not in EASY_VALUES:
                 return slipped

@@ -76,7 +76,7 @@ class Target:
             return key.matches(value, wanted, key.band, precision)
         sizes = [abs(float(entry)) for entry in entries(wanted)]
         borrowed = [min(band, WIDEST_BAND * size) for band, size in zip(key.band, sizes, strict=True)]
-        close = key.matches(value, wanted, borrowed, precision)
+        close = key.matches(value, wanted, key.band if self.replaced else borrowed, precision)
         # A value written to few digits may have been carried on with more, which can move this one far.
         anywhere = any(rounding != WORKING for rounding in self.answered.values())
         near = [anywhere or is_near for is_near in self._near(value, wanted)]
@@ -95,8 +95,10 @@ class Target:
         if not detour.route.unstable and not any(self._near_but_off(value, centre) for centre in centres):
             return
         for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
-            if any(digits.repeat(entries(outcome)) for outcome in detour.rounded(rounding)):
-                yield [True] * len(key.band)
+            for outcome in detour.rounded(rounding):
+                slack = [band + WORKING.unit(e) for band, e in zip(key.band, entries(outcome), strict=True)]
+                if all(found := key.matches(value, outcome, slack, precision)):
+                    yield found
         # A wide band is for working that shows its digits. A shorter answer in it is at best imprecise.
         if not detour.route.unstable and (digits.decimals > FEWEST or not precision.is_usual):
             for centre, band in zip(centres, detour.bands(WORKING), strict=True):

@@ -22,7 +22,14 @@ from examgen.marking.simulation import Sheet, Simulator
 
 EFFORT_LIMIT = 0.15
 BALANCE_LIMIT = 0.1
-MOST_FOR = {"zeros": 0.1, "ones": 0.1, "random values": 0.1, "invented values": 0.25, "a copied sheet": 0.25}
+MOST_FOR = {
+    "zeros": 0.1,
+    "ones": 0.1,
+    "random values": 0.1,
+    "estimates": 0.15,
+    "invented values": 0.25,
+    "a copied sheet": 0.25,
+}
 _UGLY_MATH = re.compile(
     r"[+-]\s*[+-]\s*[\d\\]|(?<![\w.^{}\\])1 ?(?:[a-z]\b|\\(?:alpha|beta|lambda|theta))|\\times\s*-"
 )
@@ -133,7 +140,8 @@ class Sweep:
             "rounds": simulator.rounding(),
             "mixes": simulator.rounding(0.5),
         }
-        for student, sheet in careful.items():
+        routes = [(f"takes the route {name}", sheet) for name, sheet in simulator.by_routes()]
+        for student, sheet in (*careful.items(), *routes):
             if lost := losses(sheet):
                 raise ExamgenError(f"a student who {student} loses marks: {lost[0]}")
         for part in simulator.parts:
@@ -157,6 +165,7 @@ class Sweep:
             ("zeros", simulator.guessing(lambda: Fraction(0))),
             ("ones", simulator.guessing(lambda: Fraction(1))),
             ("random values", simulator.guessing(lambda: Fraction(simulator.rng.randint(-999, 999), 100))),
+            ("estimates", simulator.estimating()),
             ("invented values", simulator.inventing(simulator.rng.choice((0, 1, None)))),
             *([("a copied sheet", self.previous)] if self.previous else []),
         ]

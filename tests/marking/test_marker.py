@@ -45,18 +45,14 @@ def heights(settings=None, **changes):
     [
         ("225236/1381", "right"),
         ("163.0976", "right"),
-        ("163.11", "wrong"),
+        ("163.11", "imprecise"),
+        ("163.9963", "wrong"),
         ("163.0963 or 1", "unreadable"),
         ("", "blank"),
     ],
 )
 def test_the_band_admits_work_from_rounded_values(typed, verdict):
     assert heights(prediction=typed)["prediction"].verdict == verdict
-
-
-def test_a_miss_just_outside_the_band_goes_to_review():
-    near, far = (heights(prediction=typed)["prediction"] for typed in ("163.1023", "163.1163"))
-    assert (near.points, near.review, far.points, far.review) == (0, True, 0, False)
 
 
 def test_one_slip_costs_one_part():
@@ -85,9 +81,13 @@ def test_a_blank_is_filled_by_the_computed_value():
     )
 
 
-def test_an_easy_value_is_not_followed_through_but_goes_to_review():
-    theta = heights(det="1", theta="[-368084, 8476]")["theta"]
-    assert (theta.points, theta.reason, theta.detail, theta.review) == (0, "unsound", "1c", True)
+def test_a_slip_to_an_easy_value_amid_real_work_is_followed_through():
+    assert heights(det="1", theta="[-368084, 8476]")["theta"].verdict == "follow-through"
+
+
+def test_an_easy_value_with_no_work_around_it_goes_to_review():
+    found = marks("notes-1-height-weight", {"theta": "[_, 1]", "prediction": "-196.5344"})["prediction"]
+    assert (found.points, found.reason, found.detail, found.review) == (0, "unsound", "1a", True)
 
 
 def test_entries_that_one_slip_spoils_alike_are_followed_through():
@@ -105,9 +105,9 @@ def test_a_step_undefined_on_the_students_values_gives_nothing():
     assert heights(det="0", theta="[0, 0]")["theta"].verdict == "wrong"
 
 
-def test_coarse_rounding_is_named_and_followed_through():
+def test_imprecise_values_are_followed_through():
     found = heights(theta="[-266.53, 6.14]", prediction="163.27")
-    assert (found["theta"].reason, found["prediction"].verdict) == ("coarse", "follow-through")
+    assert (found["theta"].verdict, found["prediction"].verdict) == ("imprecise", "follow-through")
 
 
 def test_an_empty_cell_costs_only_itself():
@@ -146,8 +146,9 @@ def test_zero_never_passes_for_a_small_probability():
     def verdict(typed):
         return marks("notes-3-2-watermelon", {"scores": typed})["scores"].verdict
 
-    assert [verdict(f"[0.05238, {small}]") for small in ("6.858e-5", "0", "0.0001")] == [
+    assert [verdict(f"[0.05238, {small}]") for small in ("6.858e-5", "0.00007", "0", "0.0002")] == [
         "right",
+        "imprecise",
         "partial",
         "partial",
     ]
@@ -162,14 +163,15 @@ def test_a_conclusion_from_missing_or_unreadable_working_is_not_taken_on_trust()
 
 
 def test_invented_arithmetic_is_not_followed_through_where_numbers_are_required():
-    assert not heights({"evaluated": True}, det="2 - 1", theta="[-368084, 8476]")["theta"].points
+    found = heights({"evaluated": True}, XtX="[[1 + 1, 3], [3, 7]]", det="5")
+    assert (found["XtX"].reason, found["det"].points) == ("unevaluated", 0)
 
 
 @pytest.mark.parametrize(
     ("places", "impurity", "scores", "verdict"),
     [
-        (1, "0.8", "[0.07, -0.1, -0.02, -0.1]", "follow-through"),  # went on from 0.77
-        (4, "0.8403", "[0.1497, -0.0728, 0.0533, -0.0534]", "wrong"),  # 2 to 3% off
+        (2, "0.77", "[0.08, -0.137, -0.014, -0.118]", "follow-through"),  # went on from 0.774
+        (4, "0.8403", "[0.1567, -0.0808, 0.0618, -0.0619]", "wrong"),  # as if from two decimals
     ],
 )
 def test_after_a_slip_the_band_is_that_of_the_written_value(places, impurity, scores, verdict):
