@@ -100,6 +100,12 @@ class Case(NamedTuple):
     def valid(self) -> bool:
         return bool(self.multipliers) and not self.negative and not self.violated
 
+    def reduced(self, polynomial: Polynomial) -> Polynomial:
+        """A polynomial in the multipliers, without those that this case takes to be 0."""
+        zeros = [i for i in range(len(polynomial.variables)) if i + 1 not in self.tight]
+        terms = {powers: c for powers, c in polynomial.terms.items() if not any(powers[i] for i in zeros)}
+        return Polynomial(polynomial.variables, terms)
+
     def touched(self, constraints: Sequence[Constraint]) -> list[Constraint]:
         """Those with g = 0, whether assumed or not."""
         return [constraint for constraint, value in zip(constraints, self.values, strict=True) if not value]
