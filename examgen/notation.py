@@ -16,7 +16,7 @@ from solvers.values import Number, entries, from_numeral, is_number, shape
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
-_GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu", "sigma"}
+_GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu", "sigma", "phi"}
 _START_OF_RESULT = re.compile(r"=|\\approx|\| \$")  # a relation, or a table's cell
 _END_OF_RESULT = re.compile(r"\s*(?:\$|\\\\|,\s*\\q?quad|\\end\{aligned)")
 _ROUNDED: ContextVar[dict[str, Number] | None] = ContextVar("rounded", default=None)

@@ -1,4 +1,7 @@
-"""Least squares by the normal equation, θ = (XᵀX)⁻¹Xᵀy, with the intercept first."""
+"""Least squares by the normal equation, θ = (XᵀX)⁻¹Xᵀy, with the intercept first.
+
+Ridge regression adds λ to the diagonal of XᵀX. Basis functions are powers of the features.
+"""
 
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, product, transpose, with_intercept
@@ -7,14 +10,19 @@ from solvers.values import Matrix, Number, Refusal, Table, Vector
 graph = Graph()
 
 
+def design(points: Matrix, powers: list[int]) -> Matrix:
+    """A row holds a one, then each feature to each power."""
+    return with_intercept([[value**power for value in point for power in powers] for point in points])
+
+
 @graph.step
 def samples(data: Table) -> Matrix:
     return data.numbers()
 
 
 @graph.step
-def X(samples: Matrix) -> Matrix:
-    return with_intercept([row[:-1] for row in samples])
+def X(samples: Matrix, powers: list[int]) -> Matrix:
+    return design([row[:-1] for row in samples], powers)
 
 
 @graph.step
@@ -33,16 +41,27 @@ def Xty(X: Matrix, y: Vector) -> Vector:
 
 
 @graph.step
-def det(XtX: Matrix) -> Number:
-    value = determinant(XtX)
+def penalised(XtX: Matrix, penalty: Number, penalise_intercept: bool) -> Matrix | None:
+    """What ridge regression inverts in place of XᵀX."""
+    if not penalty:
+        return None
+    return [
+        [entry + penalty * (i == j and (i > 0 or penalise_intercept)) for j, entry in enumerate(row)]
+        for i, row in enumerate(XtX)
+    ]
+
+
+@graph.step
+def det(XtX: Matrix, penalised: Matrix | None) -> Number:
+    value = determinant(penalised or XtX)
     if value == 0:
         raise Refusal("the matrix XᵀX is singular: the features are collinear, or there are too few rows")
     return value
 
 
 @graph.step
-def adjugate(XtX: Matrix) -> Matrix:
-    return adjugate_of(XtX)
+def adjugate(XtX: Matrix, penalised: Matrix | None) -> Matrix:
+    return adjugate_of(penalised or XtX)
 
 
 @graph.step
@@ -62,8 +81,8 @@ def theta(scaled_theta: Vector, det: Number) -> Vector:
 
 
 @graph.step
-def prediction(theta: Vector, query: Matrix) -> Vector:
-    return apply(with_intercept(query), theta)
+def prediction(theta: Vector, query: Matrix, powers: list[int]) -> Vector:
+    return apply(design(query, powers), theta)
 
 
 @graph.step

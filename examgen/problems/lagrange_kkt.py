@@ -1,6 +1,7 @@
 """Minimise a quadratic under linear constraints by examining every case of the KKT conditions."""
 
 import math
+from collections.abc import Mapping
 from random import Random
 from typing import Literal, Self
 
@@ -24,10 +25,16 @@ class KktOptions(Options):
         None, description="Number of variables: three when hard with an equality, else two. Two get a figure."
     )
     constraints: Literal["inequalities", "equalities", "mixed"] = Field(
-        "inequalities",
-        description="There is one inequality when easy, two when standard and three when hard; "
-        "`mixed` adds an equality.",
+        "inequalities", description="`mixed` adds an equality to the inequalities."
     )
+    inequalities: Literal[1, 2, 3] | None = Field(
+        None, description="One when easy, else two. Three make eight cases, which can take most of an hour."
+    )
+
+    def as_issued(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
+        if self.constraints == "equalities" or not shapes.get("offsets"):
+            return self
+        return self.model_copy(update={"inequalities": shapes["offsets"][0] - (self.constraints == "mixed")})
 
     @property
     def fewest_variables(self) -> int:
@@ -38,12 +45,14 @@ class KktOptions(Options):
     def _has_room(self) -> Self:
         if self.variables and self.variables < self.fewest_variables:
             raise ValueError("a hard problem with an equality needs three variables")
+        if self.inequalities and self.constraints == "equalities":
+            raise ValueError('with constraints = "equalities" there are no inequalities')
         return self
 
 
 problem = ProblemType(Programme, KktOptions, graph)
 
-INEQUALITIES = {"easy": 1, "standard": 2, "hard": 3}
+INEQUALITIES = {"easy": 1, "standard": 2, "hard": 2}
 
 
 @problem.sampler
@@ -54,11 +63,12 @@ def sample(rng: Random, options: KktOptions) -> Programme:
         inequalities, equalities, coupled = 0, 2 if hard else 1, options.difficulty != "easy"
     else:
         inequalities, equalities, coupled = (
-            INEQUALITIES[options.difficulty],
+            options.inequalities or INEQUALITIES[options.difficulty],
             options.constraints == "mixed",
             hard,
         )
-    active = min(inequalities, 2 if hard else 1)
+    two_active = hard and (inequalities == 3 or not equalities)
+    active = min(inequalities, 2 if two_active else 1)
     givens = sample_programme(
         rng, size, coupled=coupled, active=active, inactive=inequalities - active, equalities=equalities
     )
@@ -83,12 +93,20 @@ def parts(
     inequalities = [str(number) for number, c in enumerate(constraints, 1) if not c.is_equality]
     functions = [f"{'h' if c.is_equality else 'g'}{number}" for number, c in enumerate(constraints, 1)]
     return [
-        Part("free_minimum", 2, columns=captions(variables), exact=True),
-        Part("offsets", 2, columns=captions(functions), exact=True),
-        *([Part("multipliers", 2, columns=captions(names))] if multipliers_unique else []),
-        *([Part("active", choices=inequalities)] if multipliers_unique and len(inequalities) > 1 else []),
-        Part("x", 3, columns=captions(variables)),
-        Part("value", 2),
+        Part("free_minimum", 1.5, columns=captions(variables), exact=True),
+        Part("offsets", columns=captions(functions), exact=True),
+        *(
+            [Part("multipliers", 2 + min(len(inequalities), 3), columns=captions(names))]
+            if multipliers_unique
+            else []
+        ),
+        *(
+            [Part("active", 0.5, choices=inequalities)]
+            if multipliers_unique and len(inequalities) > 1
+            else []
+        ),
+        Part("x", 1.5, columns=captions(variables)),
+        Part("value"),
     ]
 
 

@@ -1,36 +1,60 @@
-"""Fit a line or a plane by the normal equation, and predict with it."""
+"""Fit a line, a plane or a polynomial by the normal equation, with or without a ridge penalty, and predict with it."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
-from examgen.figures import Line, Plot, Points
+from examgen.figures import Curve, Layer, Line, Plot, Points
+from examgen.problems._regression_stories import STORIES, curved_rows, flat_rows
 from solvers.elimination import ELIMINATIONS
-from solvers.linear_algebra import apply, dot, transpose
-from solvers.linear_regression import graph
+from solvers.linear_algebra import apply, dot
+from solvers.linear_regression import design, graph
 from solvers.values import Kept, Matrix, Number, Vector, each
 
-MOST_FEATURES = 4
+MOST_TERMS = 5  # beside the intercept
+CURVE_POINTS = 40
 
 
 class RegressionOptions(Options):
     features: Literal[1, 2] | None = Field(None, description="Number of features; two when hard, else one.")
     story: Literal["height-weight", "study-marks", "flat-rent"] | None = None
+    ridge: Literal["none", "slopes", "all"] = Field(
+        "none", description="Which coefficients a ridge penalty applies to: `all` includes the intercept."
+    )
+    basis: Literal["linear", "square", "quadratic"] = Field(
+        "linear", description="Basis functions: `square` is 1 and x², and `quadratic` is 1, x and x²."
+    )
+
+    @model_validator(mode="after")
+    def _a_curve_has_one_feature(self) -> Self:
+        if self.basis != "linear" and self.features == 2:
+            raise ValueError(f"the {self.basis} basis takes one feature")
+        return self
 
 
 class RegressionGiven(Given):
     data: Data
     query: list[list[Exact]] = Field([], max_length=20)
     story: str = ""
+    powers: list[Annotated[int, Field(ge=1, le=MOST_TERMS)]] = Field([1], min_length=1)
+    """The basis functions are 1, and each feature to each of these."""
+    penalty: Exact = Fraction(0)
+    """λ, which multiplies the sum of the squared coefficients."""
+    penalise_intercept: bool = False
 
     @model_validator(mode="after")
     def _query_fits_data(self) -> Self:
         features = len(self.data.columns) - 1
-        if not 1 <= features <= MOST_FEATURES:
-            raise ValueError(f"the data need 1 to {MOST_FEATURES} features and a target")
+        if not 1 <= features <= MOST_TERMS:
+            raise ValueError(f"the data need 1 to {MOST_TERMS} features and a target")
+        if features * len(self.powers) > MOST_TERMS:
+            raise ValueError(f"the features and powers may make at most {MOST_TERMS} terms")
+        if self.penalty < 0:
+            raise ValueError("the penalty cannot be negative")
         if any(len(row) != features for row in self.query):
             raise ValueError(f"each query row needs {features} number(s), one per feature")
         return self
@@ -39,59 +63,30 @@ class RegressionGiven(Given):
 problem = ProblemType(RegressionGiven, RegressionOptions, graph)
 
 
-class Feature(NamedTuple):
-    name: str
-    values: range
-    slope: float
-
-
-class Story(NamedTuple):
-    features: list[Feature]
-    target: str
-    typical: float
-    noise: float
-
-
-STORIES = {
-    "height-weight": Story(
-        [Feature("Height (in)", range(60, 78), 4.5), Feature("Exercise (h per week)", range(1, 10), -2.5)],
-        "Weight (lb)",
-        155,
-        6,
-    ),
-    "study-marks": Story(
-        [Feature("Study (h per week)", range(2, 21), 2.1), Feature("Absences", range(8), -2.2)],
-        "Mark",
-        62,
-        3.5,
-    ),
-    "flat-rent": Story(
-        [Feature("Area (m²)", range(30, 91), 2.6), Feature("Distance to centre (km)", range(1, 13), -5)],
-        "Rent (€ per week)",
-        230,
-        10,
-    ),
-}
 ROWS = {"easy": 4, "standard": 6, "hard": 6}
+POWERS = {"linear": [1], "square": [2], "quadratic": [1, 2]}
+PENALTIES = (2, 3, 4, 5, 6, 8, 10)
 
 
 @problem.sampler
 def sample(rng: Random, options: RegressionOptions) -> RegressionGiven:
     story = STORIES[options.story or ""]
-    features = story.features[: options.features or (2 if options.difficulty == "hard" else 1)]
-    count = ROWS[options.difficulty] + 2 * (options.difficulty == "hard" and len(features) == 1)
-    *points, query = transpose([rng.sample(feature.values, count + 1) for feature in features])
-    slopes = [feature.slope * rng.uniform(0.8, 1.2) for feature in features]
-    middle = [(feature.values[0] + feature.values[-1]) / 2 for feature in features]
-    intercept = story.typical * rng.uniform(0.95, 1.05) - dot(slopes, middle)
-    rows = [
-        [*point, round(intercept + dot(slopes, point) + rng.gauss(0, story.noise))]
-        for point in sorted(points)
-    ]
-    data = Table(
-        [*(feature.name for feature in features), story.target], [list(map(str, row)) for row in rows]
+    count = ROWS[options.difficulty]
+    if options.basis == "linear":
+        features = story.features[: options.features or (2 if options.difficulty == "hard" else 1)]
+        count += 2 * (options.difficulty == "hard" and len(features) == 1)
+        rows, query = flat_rows(rng, story, features, count)
+    else:
+        features = story.features[1:]
+        rows, query = curved_rows(rng, story, features[0], count - (options.difficulty == "standard"))
+    return RegressionGiven(
+        data=Table([*(feature.name for feature in features), story.target], each(str, rows)),
+        query=[query],
+        story=options.story or "",
+        powers=POWERS[options.basis],
+        penalty=0 if options.ridge == "none" else rng.choice(PENALTIES),
+        penalise_intercept=options.ridge == "all",
     )
-    return RegressionGiven(data=data, query=[query], story=options.story or "")
 
 
 @problem.requires
@@ -106,7 +101,9 @@ def the_query_lies_among_the_data(samples: Matrix, query: Matrix) -> bool:
 
 
 @problem.requires
-def slopes_suit_the_story(story: str, theta: Vector) -> bool:
+def slopes_suit_the_story(story: str, theta: Vector, powers: list[int], penalise_intercept: bool) -> bool:
+    if powers != [1] or penalise_intercept:
+        return all(abs(coefficient) > 0.05 for coefficient in theta)  # they need not have the story's signs
     return all(
         slope / feature.slope > 0.3
         for slope, feature in zip(theta[1:], STORIES[story].features, strict=False)
@@ -114,13 +111,14 @@ def slopes_suit_the_story(story: str, theta: Vector) -> bool:
 
 
 @problem.parts
-def parts(data: Table, query: Matrix) -> list[Part]:
+def parts(XtX: Matrix, query: Matrix, penalty: Number) -> list[Part]:
     return [
-        Part("XtX", weight=2, exact=True),
+        Part("XtX", weight=2.5, exact=True),
         Part("Xty", weight=2, exact=True),
+        *([Part("penalised", weight=0.5, exact=True)] if penalty else []),
         Part("det", exact=True),
-        Part("adjugate", exact=True),
-        Part("theta", weight=3, columns=labels(r"\theta_#", len(data.columns), start=0)),
+        Part("adjugate", weight=1 if len(XtX) == 2 else 2.5, exact=True),
+        Part("theta", weight=2.5, columns=labels(r"\theta_#", len(XtX), start=0)),
         *(
             [Part("prediction", columns=labels(r"\hat y_#", len(query)) if len(query) > 1 else ())]
             if query
@@ -130,21 +128,21 @@ def parts(data: Table, query: Matrix) -> list[Part]:
 
 
 @problem.route("theta")
-def slopes_first(XtX: Matrix, Xty: Vector, theta: Vector, kept: Kept) -> Vector:
+def slopes_first(XtX: Matrix, penalised: Matrix | None, Xty: Vector, theta: Vector, kept: Kept) -> Vector:
     """The fit passes through the means, which gives the intercept."""
-    count, *totals = XtX[0]
+    count, *totals = (penalised or XtX)[0]
     slopes = list(map(kept, theta[1:]))
     return [kept(Xty[0] / count) - dot(slopes, [kept(total / count) for total in totals]), *slopes]
 
 
 @problem.route("theta")
-def about_the_means(XtX: Matrix, Xty: Vector, kept: Kept) -> Vector:
+def about_the_means(XtX: Matrix, penalised: Matrix | None, Xty: Vector, kept: Kept) -> Vector:
     """With one feature, the slope is (Σxy − n x̄ ȳ) / (Σx² − n x̄²)."""
-    count, *totals = XtX[0]
+    (count, *totals), *rows = penalised or XtX
     means, mean_y = [kept(total / count) for total in totals], kept(Xty[0] / count)
     scatter = [
         [entry - count * mean * other for entry, other in zip(row[1:], means, strict=True)]
-        for row, mean in zip(XtX[1:], means, strict=True)
+        for row, mean in zip(rows, means, strict=True)
     ]
     moments = [total - count * mean * mean_y for total, mean in zip(Xty[1:], means, strict=True)]
     slopes = ELIMINATIONS[0].solve(scatter, moments, kept)
@@ -152,9 +150,9 @@ def about_the_means(XtX: Matrix, Xty: Vector, kept: Kept) -> Vector:
 
 
 @problem.route("theta")
-def by_elimination(XtX: Matrix, Xty: Vector, kept: Kept) -> Iterator[Vector]:
+def by_elimination(XtX: Matrix, penalised: Matrix | None, Xty: Vector, kept: Kept) -> Iterator[Vector]:
     for elimination in ELIMINATIONS[:2]:
-        yield elimination.solve(XtX, Xty, kept)
+        yield elimination.solve(penalised or XtX, Xty, kept)
 
 
 @problem.route("theta")
@@ -186,8 +184,13 @@ def not_divided(scaled_theta: Vector) -> Vector:
 
 
 @problem.mistake("prediction")
-def no_intercept(theta: Vector, query: Matrix) -> Vector:
-    return apply(query, theta[1:])
+def no_intercept(theta: Vector, prediction: Vector) -> Vector:
+    return [value - theta[0] for value in prediction]
+
+
+@problem.mistake("penalise_intercept")
+def other_intercept_rule(penalty: Number, penalise_intercept: bool) -> bool | None:
+    return not penalise_intercept if penalty else None
 
 
 @problem.mistake("XtX")
@@ -197,20 +200,30 @@ def squared_sum(XtX: Matrix) -> Matrix:
 
 
 @problem.figure
-def fit(data: Table, samples: Matrix, theta: Vector, query: Matrix, prediction: Vector) -> Plot:
+def fit(
+    data: Table,
+    samples: Matrix,
+    X: Matrix,
+    powers: list[int],
+    theta: Vector,
+    query: Matrix,
+    prediction: Vector,
+) -> Plot:
     """With several features there is no line to draw, so it sets fitted values against observed ones."""
-    if len(theta) > 2:
-        pairs = [(theta[0] + dot(theta[1:], row[:-1]), row[-1]) for row in samples]
+    if len(data.columns) > 2:
+        pairs = [(value, row[-1]) for value, row in zip(apply(X, theta), samples, strict=True)]
         return Plot(
             [Line(1, -1, 0, legend="perfect fit"), Points(pairs, legend="data")],
             "fitted value",
             data.columns[-1],
         )
-    predicted = [(row[0], value) for row, value in zip(query, prediction, strict=True)]
-    layers: list[Line | Points] = [
-        Line(theta[1], -1, theta[0], legend="fitted line"),
-        Points(samples, legend="data"),
-    ]
-    if predicted:
+    if powers == [1]:
+        model: Layer = Line(theta[1], -1, theta[0], legend="fitted line")
+    else:
+        low, high = (extreme(row[0] for row in samples + query) for extreme in (min, max))
+        grid = [float(low + (high - low) * step / CURVE_POINTS) for step in range(CURVE_POINTS + 1)]
+        model = Curve([(x, dot(design([[x]], powers)[0], theta)) for x in grid], legend="fitted curve")
+    layers = [model, Points(samples, legend="data")]
+    if predicted := [(row[0], value) for row, value in zip(query, prediction, strict=True)]:
         layers.append(Points(predicted, "star", legend="prediction"))
     return Plot(layers, data.columns[0], data.columns[1])

@@ -13,7 +13,7 @@ from solvers.matrix_inverse import ADJUGATE, COEFFICIENTS, ROW_REDUCTION, graph,
 from solvers.row_reduction import Stage
 from solvers.values import Kept, Matrix, Number, Vector, each, entries
 
-LARGEST_SIZE = 4
+LARGEST_SIZE = 5
 
 Method = Literal["adjugate", "row-reduction", "undetermined-coefficients"]
 
@@ -72,15 +72,16 @@ def x_is_hard_to_guess(x: Vector) -> bool:
 
 @problem.parts
 def parts(matrix: Matrix, b: Vector, method: str) -> list[Part]:
+    """With both columns of a 2 × 2 inverse asked, the inverse would only repeat them."""
     size = len(matrix)
     working = {
-        ADJUGATE: [Part("det", 2, exact=True), Part("adjugate", 4, exact=True)],
+        ADJUGATE: [Part("det", 2, exact=True), Part("adjugate", 2 if size == 2 else 4.5, exact=True)],
         ROW_REDUCTION: [Part(name, 3) for name in ("first_sweep", "second_sweep")[: size - 1]],
-        COEFFICIENTS: [Part("first_column", 3), Part("second_column", 3)],
+        COEFFICIENTS: [Part("first_column", 3), Part("second_column", 3, optional=size == 2)],
     }
     return [
         *working[method],
-        Part("inverse", 2 if method == ADJUGATE or size == 2 else 3),
+        Part("inverse", 1.5 if method == ADJUGATE else 3),
         *([Part("x", 2, columns=labels("x_#", size))] if b else []),
     ]
 
