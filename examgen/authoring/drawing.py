@@ -152,7 +152,8 @@ def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard
         candidate = _candidate(problem, options, rng)
         if [slot[:3] for slot in candidate.standard.slots] != [slot[:3] for slot in standard.slots]:
             raise Refusal("the same parts as the other variants")
-        if candidate.standard.size != standard.size:
+        # The type may have gained givens, at the end, since the problem was issued.
+        if not candidate.standard.size.startswith(standard.size.removesuffix("]")):
             raise Refusal("as much data as the other variants")
         if abs(candidate.standard.effort - standard.effort) > EFFORT_SPREAD * standard.effort:
             raise Refusal("as much effort as the other variants")
