@@ -11,12 +11,13 @@ from typing import Any
 from markupsafe import Markup
 
 from examgen.precision import WORKING, decimal_text
+from solvers.formulas.formula import Formula
+from solvers.formulas.writing import PRODUCT, as_latex, name_as_latex
 from solvers.polynomial import Polynomial
 from solvers.values import Number, entries, from_numeral, is_number, shape
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
-_GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "nu", "sigma", "phi"}
 _START_OF_RESULT = re.compile(r"=|\\approx|\| \$")  # a relation, or a table's cell
 _END_OF_RESULT = re.compile(r"\s*(?:\$|\\\\|,\s*\\q?quad|\\end\{aligned)")
 _ROUNDED: ContextVar[dict[str, Number] | None] = ContextVar("rounded", default=None)
@@ -88,6 +89,8 @@ def _write(value: Any, style: Style | None = None) -> str:
         return str(value)
     if type(value) in (Fraction, float):
         return (style or (_fraction if _exact_decimals(value) is None else _decimal))(value)
+    if isinstance(value, Formula):
+        return value.latex()
     style = style or _natural_style(value)
     if isinstance(value, list):
         rows = (" & ".join(_write(entry, style) for entry in entries(row)) for row in value)
@@ -120,7 +123,7 @@ def _sum(terms: Iterable[str]) -> str:
 
 
 def tex(value: Any) -> Markup:
-    """A number, vector (as a column), matrix, set or polynomial, as `<< value >>` prints it."""
+    """A number, vector (as a column), matrix, set or formula, as `<< value >>` prints it."""
     return Markup(_write(value))
 
 
@@ -135,7 +138,9 @@ def dec(value: Any) -> Markup:
 
 
 def par(value: Any) -> Markup:
-    """In brackets if negative: for use after an operator."""
+    """In brackets if negative, or a formula of several terms: for use after an operator."""
+    if isinstance(value, Formula):
+        return Markup(as_latex(value.tree, needed=PRODUCT))
     text = _write(value)
     return Markup(
         rf"\left({text}\right)"
@@ -199,12 +204,7 @@ def linear(coefficients: Iterable[Number], symbols: Iterable[str]) -> Markup:
 @lru_cache(maxsize=256)
 def symbol(name: str) -> Markup:
     r"""A variable's name as math: `alpha1` gives `\alpha_{1}`."""
-    match = re.fullmatch(r"([A-Za-z]+)_?(\d*)", name)
-    if not match:
-        raise ValueError(f"{name!r} cannot name a variable: use letters, then digits")
-    letters, index = match.groups()
-    head = f"\\{letters}" if letters in _GREEK else letters if len(letters) == 1 else rf"\mathit{{{letters}}}"
-    return Markup(f"{head}_{{{index}}}" if index else head)
+    return Markup(name_as_latex(name))
 
 
 def symbols(name: str, count: int, start: int = 1) -> list[Markup]:
@@ -226,7 +226,7 @@ def shows_result(working: str, value: Any) -> bool:
             return True
         return isinstance(item, list) and all(map(is_shown, item))
 
-    writable = isinstance(value, frozenset | Polynomial) or all(map(is_number, entries(value)))
+    writable = isinstance(value, frozenset | Polynomial | Formula) or all(map(is_number, entries(value)))
     return writable and is_shown(value)
 
 

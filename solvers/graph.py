@@ -2,9 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from typing import Any, NamedTuple, TypeVar
+
+from solvers.boundary import Form, as_typed, made_plain, typed_formulas
+from solvers.formulas.limits import require_tame, within_budget
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,6 +27,10 @@ class Graph:
     def __init__(self) -> None:
         self.steps: dict[str, Step] = {}
         self.reach = cache(self._reach)
+        self.forms: dict[str, Form] = {}
+        """For each step that has given a NumPy or SymPy value, how to make such a value again."""
+        self.tried: set[str] = set()
+        """The steps that have been worked, so that `forms` is known for them."""
 
     def step(self, function: Function) -> Function:
         """Decorator that adds a step under the function's name."""
@@ -65,17 +73,64 @@ class Solution(dict[str, Any]):
     def __init__(self, graph: Graph, known: Mapping[str, Any]) -> None:
         super().__init__(known)
         self.graph = graph
+        self.originals: dict[str, tuple[Any, Any]] = {}
+        """Steps' plain values, each with the library's value that it was made from."""
 
     def __missing__(self, name: str) -> Any:
-        value = self[name] = self.call(self.graph.steps[name])
+        value, original, form = self._worked(self.graph.steps[name])
+        self[name] = value
+        self.graph.tried.add(name)
+        if form:
+            self.graph.forms[name] = form
+            if original is not value:
+                self.originals[name] = value, original
         return value
 
     def call(self, step: Step) -> Any:
-        return step.function(*[self[need] for need in step.needs])
+        return self._worked(step)[0]
+
+    def _worked(self, step: Step) -> tuple[Any, Any, Form | None]:
+        """A step's plain value, the value as the step gave it, and the way from one to the other."""
+        values = [self[need] for need in step.needs]
+        if len(self.graph.tried) < len(self.graph.steps):
+            self._learn_forms(step.needs)
+        if not self.graph.forms:
+            result = step.function(*values)
+        elif typed := typed_formulas(values):
+            for formula in typed:
+                require_tame(formula.tree)
+            plain, form = within_budget(lambda: made_plain(self._with_libraries(step)))
+            plain = as_typed(plain)
+            return plain, plain, form
+        else:
+            result = self._with_libraries(step)
+        plain, form = made_plain(result)
+        return plain, result, form
+
+    def _learn_forms(self, names: Collection[str]) -> None:
+        """A student's answer may stand in for a step that this process has never worked."""
+        for name in names:
+            if name not in self.graph.tried and name in self.graph.steps:
+                with suppress(Exception):
+                    if form := self._worked(self.graph.steps[name])[2]:
+                        self.graph.forms[name] = form
+                    self.graph.tried.add(name)
+
+    def _with_libraries(self, step: Step) -> Any:
+        return step.function(*map(self.as_made, step.needs))
+
+    def as_made(self, name: str) -> Any:
+        """A value in the form in which its step gives it."""
+        value = self[name]
+        plain, original = self.originals.get(name, (None, None))
+        if plain is value:
+            return original
+        return self.graph.forms[name](value) if name in self.graph.forms else value
 
     def changed(self, name: str, value: Any, keep: Collection[str] = ()) -> "Solution":
         """A copy with one value replaced. All that rests on it is worked anew, but for the steps in `keep`."""
         copy = Solution(self.graph, self)
+        copy.originals = self.originals.copy()
         for later in self.graph.descendants[name]:
             if later not in keep:
                 copy.pop(later, None)

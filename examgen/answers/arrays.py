@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from examgen.answers.arithmetic import Node, apply, evaluate
-from examgen.answers.expression import Expression
+from examgen.answers.arithmetic import Node, apply, leaf_value
 from examgen.answers.reading import MAX_ENTRIES, Doubt, Question
 from solvers.values import Matrix, Number, each, entries, shape
 
@@ -16,8 +15,6 @@ class _Array(NamedTuple):
 
 
 def value_of(tree: Node, question: Question) -> Any:
-    if question.kind == "expression":
-        return _expression(tree, tuple(question.variables))
     value = _evaluate(tree)
     rows = value.rows if isinstance(value, _Array) else [[value]]
     flat = entries(rows)
@@ -36,26 +33,9 @@ def value_of(tree: Node, question: Question) -> Any:
     return rows
 
 
-def _expression(tree: Node, variables: tuple[str, ...]) -> Expression:
-    expression = Expression(_formula(tree), variables)
-    if expression.polynomial() is None and all(value is None for value in expression.samples()):
-        evaluate(expression.tree, dict.fromkeys(variables, 1.5))  # raises the cause
-        raise Doubt("not-finite")
-    return expression
-
-
-def _formula(tree: Node) -> Node:
-    if tree.operation in ("row", "rows", "transpose"):
-        raise Doubt("syntax")
-    if not tree.depth:
-        return tree
-    operation = "brackets" if tree.operation == "square" else tree.operation
-    return Node(operation, tuple(map(_formula, tree.operands)), tree.depth)
-
-
 def _evaluate(tree: Node) -> Number | _Array:
     if not tree.depth:
-        return evaluate(tree, {})
+        return leaf_value(tree)
     operands = [_evaluate(operand) for operand in tree.operands]
     first = operands[0]
     match tree.operation:

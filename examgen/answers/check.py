@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from examgen.answers.expression import Expression
-from examgen.answers.reader import read
+from examgen.answers.formulas.reader import formula
+from examgen.answers.reader import read, read_against
 from examgen.answers.reading import DOUBTS, Kind, Reading, unreadable
 from examgen.answers.show import show
 from examgen.errors import ExamgenError
-from solvers.values import entries, is_number, shape
+from solvers.formulas.comparison import Likeness, compare
+from solvers.values import Refusal, entries, is_number, shape
 
 _DATE_SERIALS = range(43831, 54789)  # the days of 2020 to 2049, as spreadsheets count them
 
@@ -22,13 +23,15 @@ class Check(NamedTuple):
 def check(
     typed: str,
     key: Any,
-    kind: Kind = "number",
+    kind: Kind | Literal["formula"] = "number",
     places: int = 4,
     variables: Sequence[str] = (),
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> Check:
     """Whether an answer is within one unit of the last of `places` decimals of a key (text or a value)."""
     key_text = show(key)
+    if kind == "expression" or kind == "formula":
+        return _check_formula(typed, key_text, variables)
     choices = choices or {key_text: ()}
     expected = read(key_text, kind, variables=variables, choices=choices)
     if expected.status != "read":
@@ -50,6 +53,22 @@ def check(
     return Check("right" if accepts(reading.value) else "wrong", reading)
 
 
+def _check_formula(typed: str, key_text: str, variables: Sequence[str]) -> Check:
+    try:
+        key = formula(key_text, variables)
+    except Refusal as refusal:
+        raise ExamgenError(f"The key is not a readable formula: {refusal}") from None
+    reading = read_against(typed, key)
+    if reading.status != "read":
+        return Check("blank" if reading.status == "blank" else "unreadable", reading)
+    if not links_agree(reading, lambda link: max(compare(link, key)) is Likeness.SAME):
+        return Check("unreadable", unreadable("chain"))
+    likeness = max(compare(reading.value, key))
+    if likeness is Likeness.UNSURE:
+        return Check("unreadable", unreadable("domain"))
+    return Check("right" if likeness is Likeness.SAME else "wrong", reading)
+
+
 def links_agree(reading: Reading, accepts: Callable[[Any], bool]) -> bool:
     """False when some links of a chain are accepted and others are not, which a person must settle."""
     return not reading.earlier or len({accepts(link) for link in (*reading.earlier, reading.value)}) == 1
@@ -63,8 +82,6 @@ def is_date_serial(value: Any, key: Any) -> bool:
 
 
 def _matches(value: Any, key: Any, places: int) -> bool:
-    if isinstance(key, Expression):
-        return key.equals(value)
     if isinstance(key, str | frozenset):
         return bool(value == key)
     if shape(value) != shape(key):

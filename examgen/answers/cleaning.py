@@ -4,13 +4,10 @@ import re
 import unicodedata
 from functools import partial
 
+from solvers.formulas.variables import GREEK
+
 # Joins the parts of a mixed number. Users cannot type it: format characters are dropped first.
 MIXED = "\u2064"
-
-GREEK = {
-    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
-    for letter in "αβγδεζηθικλμνξπρστυφχψω"
-}
 
 _nfkc = partial(unicodedata.normalize, "NFKC")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -32,7 +29,7 @@ _SIGNS = str.maketrans(
         "、": ", ",
         "∶": ":",
         "⊤": "T",
-        "ˆ": "^",
+        **dict.fromkeys("ˆ˄⌃∧‸", "^"),
     }
 )
 _COMMANDS = {

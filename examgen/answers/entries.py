@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from examgen.answers import phrases
+from examgen.answers.formulas.names import spellings
 from examgen.answers.links import JOINER, is_name, masked, split
 from examgen.answers.reading import Doubt, Question
-from examgen.answers.tokens import spellings
 
 _NAME = re.compile(
     r"(?:\\hat ?)?\{?([^\W\d]+?)\}?\*?(?:_?(\d{1,3})|_?[{(\[](\d{1,3})[})\]])?(?:\^?\*|\^\{\*\})?"
@@ -37,7 +37,7 @@ def separate_entries(text: str, question: Question) -> list[str] | None:
         len(names) == 1 or not _in_order(names) or masked(text).endswith(("]", ")", "T"))
     ):
         return None
-    return [cells[index] for index in _order(names, question.variables)]
+    return [cells[index] for index in _order(names, list(map(str, question.variables)))]
 
 
 def _order(names: list[str], declared: Sequence[str]) -> list[int]:

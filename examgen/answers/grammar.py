@@ -57,7 +57,7 @@ def _is_array(tree: Node) -> bool:
 
 
 def _product(left: Node, right: Node, spaced: bool) -> Node:
-    """Factors side by side. `1/2x`, `e^2x` and `√2x` have two readings, unless x is a vector."""
+    """Factors side by side. `1/2π`, `e^2π` and `√2π` have two readings, but `1/2(3, 4)` has one."""
     if (right.operands[0] if right.operation == "^" else right).operation == "number":
         raise Doubt("hedge" if spaced and _rightmost(left)[-1].operation == "number" else "syntax")
     if _is_array(right):
@@ -67,7 +67,7 @@ def _product(left: Node, right: Node, spaced: bool) -> Node:
         if part.operation == "/":
             clear = spaced and kinds[1] == "number"
         elif part.operation == "^":
-            clear = spaced or kinds[1] == "brackets" or kinds == ["variable", "number"]
+            clear = spaced or kinds[1] == "brackets"
         else:
             clear = spaced or not isinstance(part, _Bare)
         if not clear:
@@ -133,6 +133,3 @@ class _Builder(Transformer[Token, Node]):
 
     def constant(self, name: Token) -> Node:
         return Node("constant", (str(name),))
-
-    def variable(self, name: Token) -> Node:
-        return Node("variable", (str(name),))

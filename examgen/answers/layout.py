@@ -9,7 +9,7 @@ from examgen.answers.reading import MAX_BRACKETS, Doubt, Question
 from examgen.answers.tokens import Token
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_VALUES = {"NUMBER", "CONSTANT", "VARIABLE", "_EMPTY", "group", "array"}
+_VALUES = {"NUMBER", "CONSTANT", "_EMPTY", "group", "array"}
 _ENDS = _VALUES | {"_TRANSPOSE"}
 _STARTS = _VALUES | {"FUNCTION", "_LOG", "_FRACTION"}
 _PAIR = ["NUMBER", "_COMMA", "NUMBER"]
@@ -68,7 +68,7 @@ def _arranged(items: list[_Item], question: Question, depth: int) -> list[_Item]
     """The items of one pair of brackets, with separators made explicit and decimal commas joined."""
     if items and items[-1].terminal in _SEPARATORS:
         items = items[:-1]
-    if question.kind in ("number", "expression"):
+    if question.kind == "number":
         is_pair = depth and [item.terminal for item in items if item.terminal != "SIGN"] == _PAIR
         if is_pair and question.decimal_mark != ",":
             raise Doubt("comma")  # (1,2) is more likely a point or a range than 1.2

@@ -1,14 +1,12 @@
 """Cutting `w = 9/14 ≈ 0.6429 (rounded)` into its names, which are dropped, and its links."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from examgen.answers import phrases
-from examgen.answers.cleaning import GREEK
 from examgen.answers.indices import MEMBER
 from examgen.answers.reading import Doubt, Question
-from examgen.answers.tokens import before_unknown_word, spellings
+from examgen.answers.tokens import before_unknown_word
 
 JOINER = re.compile(
     r"(:=|==|[=≈∝→⇒~:∈]|\b(?:is equal to|is|are|equals)\b|,? ?\bi\.e\.,?|约?等于|约?为|(?<![还不])是|,? ?即|, ?约)"
@@ -48,8 +46,6 @@ def links_of(text: str, question: Question) -> list[Link]:
         raise Doubt("recurring")
     text = re.sub(r"(?<=\d)\.{3,}(?![\d.])", "", text)
     text = re.sub(r" ?\((?:[=≈~]|约|approx\.?|about) ?(?=[-\d(\[])([^=]*)\)\.?$", r"≈\1", text)
-    if question.kind == "expression":
-        text = _without_domain(text, question.variables)
     if question.kind == "set":
         text = phrases.without_ending(re.sub(r"(?<=\d)(?:,| and) ?i ?=", ",", text), in_formula=False)
     pieces = split(phrases.without_lead_in(text), JOINER)
@@ -60,7 +56,7 @@ def links_of(text: str, question: Question) -> list[Link]:
             continue
         if not is_last and pieces[index + 1] == ":":
             raise Doubt("ratio")
-        link = phrases.without_ending(link, in_formula=question.kind == "expression")
+        link = phrases.without_ending(link, in_formula=False)
         link = re.sub(r"^<([^<>]+)>(?=\^|$)", r"(\1)", link)
         link = re.sub(r"(?i)(?<=\d) ?per ?cent$", "%", link)
         link = re.sub(r"""^(["'`]|\*\*)(.+)\1$|^'(?=[-\d])""", r"\2", link)
@@ -86,26 +82,12 @@ def is_name(text: str, question: Question) -> bool:
         return False  # x1 = (3, 3) gives coordinates
     if re.fullmatch(r"(?:e|pi|π)_?\{?\d*\}?|[#|]+", text):
         return True
-    start = before_unknown_word(text, question)
+    start = before_unknown_word(text)
     if start is None:
         return False
     # In `a = 0.5 b = 0.6` the middle link is one answer and the name of another.
     holds_value = re.search(r"\d", start) and re.search(r"(?:[\d)\]}%'.]|\^T)\s?\\?$", masked(start))
-    return question.kind == "expression" or not (holds_value or re.search(r"\.\d+ \($", start))
-
-
-def _without_domain(text: str, variables: Sequence[str]) -> str:
-    """Drop `, λ ≥ 0`, which is the domain of every multiplier of an inequality."""
-    multipliers = [spellings(name) for name in variables if name.rstrip("_0123456789") in GREEK]
-    if not multipliers or "≥" not in text:
-        return text
-    name = f"(?:{'|'.join(multipliers)})"
-    bound = rf"{name}(?:, ?{name}){{0,9}} ?≥ ?0"
-    bounds = rf"{bound}(?:(?:, ?| and ){bound}){{0,9}}"
-    opening = r"(?:for|with|where|s\.t\.|subject to|其中)"
-    return re.sub(
-        rf"(?:[,;] ?{opening}? ?{bounds}| {opening} ?{bounds}| ?\({opening}? ?{bounds}\))\.?$", "", text
-    )
+    return not (holds_value or re.search(r"\.\d+ \($", start))
 
 
 def _lists_names(text: str) -> bool:

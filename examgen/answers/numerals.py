@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from examgen.answers.arithmetic import bounded
 from examgen.answers.cleaning import MIXED
-from examgen.answers.reading import MAX_BITS, DecimalMark, Doubt, Kind
+from examgen.answers.reading import DecimalMark, Doubt, Kind
+from solvers.arithmetic import MAX_BITS
 from solvers.values import Number, from_numeral
 
 NUMERAL = rf"(?:(?:[0-9]+{MIXED})?[0-9]+⁄[0-9]+|(?:[0-9]+(?:\.[0-9]*)*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?: ?%)?"
@@ -15,14 +16,14 @@ _MAX_DIGITS = MAX_BITS * 3 // 10
 def join_numerals(text: str, kind: Kind) -> str:
     """Close the spaces inside numbers, where the kind of answer leaves no other reading."""
     if kind != "expression":
-        text = re.sub(r"(?<=\d) ?[eE] ?([-+]) ?(?=\d)", r"e\1", text)
+        text = re.sub(r"(?<=\d) ?[eE] ?([-+]?) ?(?=\d)", r"e\1", text)
     if kind not in ("number", "expression"):
         return text
     text = re.sub(r"^(-?0) ?\. ?(?=\d)", r"\1.", text)
     if re.search(r"(?<![\w.,/^])[1-9]\d{0,2} [1-9]\d\d/\d{3}", text):
         raise Doubt("brackets")  # 1 250/500: thousands, or a mixed number
-    text = re.sub(r"(?<![\w.,^])[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)", _closed_up, text)
     text = re.sub(r"(?<=\.)\d{3}(?: \d{3})*(?: \d{1,3})(?![\d.,/])", _closed_up, text)
+    text = re.sub(r"(?<![\w.,^])[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)", _closed_up, text)
     return re.sub(r"(?<![\w.,/^])(\d+) (\d+)[/⁄](\d+)(?![\d.,^])", rf"\1{MIXED}\2⁄\3", text)
 
 

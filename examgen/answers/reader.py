@@ -9,6 +9,7 @@ from examgen.answers.arithmetic import Node
 from examgen.answers.arrays import is_evaluated, value_of
 from examgen.answers.cleaning import clean, without_code
 from examgen.answers.entries import separate_entries
+from examgen.answers.formulas.reader import read_formula
 from examgen.answers.grid import grid_cells
 from examgen.answers.labels import read_label
 from examgen.answers.links import links_of
@@ -24,6 +25,7 @@ from examgen.answers.reading import (
     Reading,
     unreadable,
 )
+from solvers.formulas.formula import Formula
 from solvers.values import entries, is_number, shaped_like
 
 
@@ -59,6 +61,14 @@ def read(
     return read_text(typed, question, choices or {})
 
 
+def read_against(typed: str, key: Formula, decimal_mark: DecimalMark = None) -> Reading:
+    """Read an answer to a formula question. The key tells only its variables, its shape and its logarithm."""
+    if len(typed) > MAX_LENGTH:
+        return unreadable("too-long")
+    question = Question("expression", key.variables, decimal_mark, key.log_base, has_entries=bool(key.shape))
+    return read_text(typed.strip(), question, {})
+
+
 def read_text(typed: str, question: Question, choices: Mapping[str, Sequence[str]]) -> Reading:
     """The general way, without shortcuts."""
     if typed.startswith("??"):
@@ -73,11 +83,21 @@ def read_text(typed: str, question: Question, choices: Mapping[str, Sequence[str
             return BLANK
         if phrases.DATE.fullmatch(text):
             return unreadable("date")
+        if question.kind == "expression":
+            return read_formula(typed, question)
         text = without_code(text)
         if question.kind == "vector" and (cells := separate_entries(text, question)):
             return _read_grid([cells], question)
         return _read_chain(text, question)
     except Doubt as doubt:
+        if doubt.code == "comma" and question.decimal_mark is None:
+            # 12,345/1,024 is the same number whether its commas mark decimals or thousands.
+            marks: tuple[DecimalMark, ...] = (".", ",")
+            first, second = (
+                read_text(typed, question._replace(decimal_mark=mark), choices) for mark in marks
+            )
+            if first.value is not None and first[1:] == second[1:]:
+                return first
         return unreadable(_cause(doubt.code, text))
 
 
@@ -102,7 +122,7 @@ def _read_chain(text: str, question: Question) -> Reading:
     else:
         trees = [_parse(link.text, question) for link in links]
         values = [value_of(tree, question) for tree in trees]
-        worked_out = not question.evaluated or question.kind == "expression" or is_evaluated(trees[-1])
+        worked_out = not question.evaluated or is_evaluated(trees[-1])
     for link, (before, value) in zip(links[1:], pairwise(values), strict=True):
         if link.restates and not _is_rounding(before, value):
             raise Doubt("hedge")

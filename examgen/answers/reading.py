@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from solvers.formulas.variables import Variable
+
 Kind: TypeAlias = Literal["number", "vector", "matrix", "set", "label", "expression"]
 DecimalMark: TypeAlias = Literal[".", ","] | None
 
@@ -10,8 +12,6 @@ MAX_LENGTH = 4000
 MAX_BRACKETS = 20
 MAX_OPERATIONS = 150  # each applied to the result of the last
 MAX_ENTRIES = 400
-MAX_BITS = 2048  # of a numerator or denominator
-MAX_MAGNITUDE = 10**300
 
 
 class Reading(NamedTuple):
@@ -30,10 +30,12 @@ class Question(NamedTuple):
     """All that the reader may know about what was asked."""
 
     kind: Kind
-    variables: Sequence[str] = ()
+    variables: Sequence[str | Variable] = ()
     decimal_mark: DecimalMark = None
     log_base: Literal[2, 10, "e"] | None = None
     evaluated: bool = False
+    has_entries: bool = False
+    """A formula may be a list of formulas."""
 
 
 class Doubt(Exception):
@@ -96,6 +98,14 @@ _SENTENCES = {
     "indices": (
         "List each index as a whole number, as in {1, 2, 3}.",
         "请用整数逐个列出序号，例如 {1, 2, 3}。",
+    ),
+    "limits": (
+        "It is unclear what a sum or product runs over. Give its index and limits, as in sum_{i=1}^n x_i.",
+        "求和或连乘的范围不明确。请写出下标和上下限，例如 sum_{i=1}^n x_i。",
+    ),
+    "domain": (
+        "This equals the expected formula for only some values of its variables.",
+        "该式只在变量的部分取值下与应得的公式相等。",
     ),
     "label": ("This is not one of the choices.", "这不是可选答案之一。"),
     "letters": (

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from examgen.answers.cleaning import GREEK
 from examgen.answers.numerals import NUMERAL, join_numerals
 from examgen.answers.reading import Doubt, Question
 
@@ -56,17 +55,17 @@ _TIMES = re.compile(r"(?<=[\d)\]}%]) ?[xX](?!\d(?![\d./^])) ?(?=[-\d(\[.√]|fra
 def scan(link: str, question: Question) -> list[Token]:
     if re.search(r"\d\.\d*\(\d+\)", link):
         raise Doubt("recurring")
-    link = join_numerals(_without_bars(_with_times(link, question), question), question.kind)
+    link = join_numerals(_without_bars(_TIMES.sub("*", link), question), question.kind)
     if re.search(r"\* ?10-\d|(?<![\d.])[1-9]\.\d+e\^[({]?-\d+(?![\d.])", link):
         raise Doubt("brackets")  # 6.8×10-5 and 6.8e^-5 are probably meant as 6.8e-5
     if re.search(r"\d ?/ ?\d+ ?%", link):
         raise Doubt("brackets")  # the sign of 1/2% may belong to the 2 or to the fraction
-    if link.startswith("--") or ("+-" in link and question.kind != "expression"):
+    if link.startswith("--") or "+-" in link:
         raise Doubt("hedge" if "+-" in link else "syntax")
     if question.kind == "vector":
         link = re.sub(r",? and ", ", ", link)
     tokens = []
-    for token, _ in _tokens(link, question):
+    for token, _ in _tokens(link):
         if token.terminal in ("word", "other"):
             raise Doubt("words" if token.terminal == "word" else "syntax")
         if token.terminal == "log":
@@ -78,58 +77,42 @@ def scan(link: str, question: Question) -> list[Token]:
     return tokens
 
 
-def before_unknown_word(link: str, question: Question) -> str | None:
+def before_unknown_word(link: str) -> str | None:
     """The text up to the first letter that means nothing in this question, if there is one."""
-    link = _with_times(link, question)
-    return next((link[:start] for token, start in _tokens(link, question) if token.terminal == "word"), None)
-
-
-def _with_times(link: str, question: Question) -> str:
-    return link if question.kind == "expression" else _TIMES.sub("*", link)
+    link = _TIMES.sub("*", link)
+    return next((link[:start] for token, start in _tokens(link) if token.terminal == "word"), None)
 
 
 def _without_bars(link: str, question: Question) -> str:
     """Bars are an absolute value, or else mark the rows of an array, as in a Markdown table."""
     if "|" not in link:
         return link
-    if question.kind in ("number", "expression"):
+    if question.kind == "number":
         return re.sub(r"\|([^|]+)\|", r"abs(\1)", link)
     link = re.sub(r"(?m)^\|(.+)\|$", lambda row: f"[{row[1].replace('|', '&')}]", link)
     return link if ";" in link or "\n" in link else link.replace(" | ", ";")
 
 
-def _tokens(link: str, question: Question) -> Iterator[tuple[Token, int]]:
-    pattern, meanings = _lexicon(tuple(question.variables) if question.kind == "expression" else ())
+def _tokens(link: str) -> Iterator[tuple[Token, int]]:
+    pattern, meanings = _lexicon()
     for match in pattern.finditer(link):
         index = match.lastindex or 0
         terminal, text = meanings[index - 2]
         yield Token(terminal, text or match[index], match[1]), match.start(index)
 
 
-@lru_cache(maxsize=256)
-def _lexicon(variables: tuple[str, ...]) -> tuple[re.Pattern[str], list[tuple[str, str]]]:
+@cache
+def _lexicon() -> tuple[re.Pattern[str], list[tuple[str, str]]]:
     """A pattern with one group per kind of token, and the terminal and standard text of each."""
-    by_length = sorted(variables, key=len, reverse=True)
-    case_matters = len({name.lower() for name in variables}) < len(variables)
     rules = [
         ("NUMBER", "", NUMERAL),
         *(("FUNCTION", name, spelling) for name, spelling in _FUNCTIONS.items()),
         ("_LOG", "", "log_"),
         ("log", "", "(?i:log|lg)"),
         ("_FRACTION", "", "frac"),
-        *(("VARIABLE", name, f"(?{'' if case_matters else 'i'}:{spellings(name)})") for name in by_length),
         ("CONSTANT", "e", "e"),
         ("CONSTANT", "pi", "(?i:pi)|π"),
         *_SIGNS,
     ]
     pattern = "|".join(f"({spelling})" for _, _, spelling in rules)
     return re.compile(rf"(\s?)(?:{pattern})"), [(terminal, text) for terminal, text, _ in rules]
-
-
-def spellings(variable: str) -> str:
-    """A pattern for the ways to type a variable: `alpha1` may be `α1`, `α_1` or `alpha_{1}`."""
-    stem = variable.rstrip("0123456789")
-    index, stem = variable[len(stem) :], stem.rstrip("_")
-    stems = [re.escape(stem), GREEK.get(stem, ""), "lamda" if stem == "lambda" else ""]
-    subscript = rf"(?:_?{index}(?!\d)|_[{{(]{index}[}})])" if index else ""
-    return f"(?:{'|'.join(filter(None, stems))}){subscript}"

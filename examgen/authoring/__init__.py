@@ -1,5 +1,6 @@
 """What a problem type is written with, whether built in or a teacher's own."""
 
+from examgen.answers import formula
 from examgen.authoring.contract import Options, Part, ProblemType, labels
 from examgen.authoring.givens import Data, Exact, Given, decimal
 from solvers.values import Refusal, Table, exact
@@ -15,5 +16,6 @@ __all__ = [
     "Table",
     "decimal",
     "exact",
+    "formula",
     "labels",
 ]

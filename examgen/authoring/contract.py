@@ -75,6 +75,8 @@ class Part:
     """Choices to print after the letters A, B, …: text, or Markdown as Markup. The step gives letters."""
     items: Sequence[str] = ()
     """Things to print after the numbers 1, 2, …, each to be matched with one of `texts`."""
+    variables: Sequence[str] = ()
+    """Those that a formula may use, such as "x" or "p: probability". With them, the part is a formula."""
     kind: Kind | None = None
     leeway: Leeway = NO_LEEWAY
     ask: str | None = None

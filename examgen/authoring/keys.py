@@ -5,8 +5,11 @@ from typing import Any
 
 from examgen.authoring.contract import Part
 from examgen.authoring.kinds import BY_HAND, KINDS, NO_LEEWAY, Kind, Leeway, kind_of
+from examgen.authoring.kinds.formulas import FORMULA
 from examgen.authoring.kinds.selections import SELECTION
 from examgen.precision import Precision
+from solvers.formulas.comparison import require_markable
+from solvers.formulas.formula import as_formula
 from solvers.values import entries
 
 NUMERIC = tuple(kind for kind in KINDS.values() if kind.numeric)
@@ -30,6 +33,9 @@ class Key:
     def of(cls, part: Part, value: Any) -> "Key":
         if part.by_hand:
             kind: Kind = BY_HAND
+        elif part.variables or FORMULA.holds(value):
+            kind, value = FORMULA, as_formula(value, part.variables)
+            require_markable(value)
         else:
             kind = part.kind or (SELECTION if part.texts and value == frozenset() else kind_of(value))
         band, conclusion = [0.0] * len(entries(value)), part.conclusion or kind.picked

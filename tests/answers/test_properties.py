@@ -13,6 +13,7 @@ from examgen.answers import DOUBTS, Reading, from_grid, read, show, to_grid
 from examgen.answers.plain import NUMBER, read_plain
 from examgen.answers.reader import read_text
 from examgen.answers.reading import MAX_LENGTH, Question
+from solvers.formulas.comparison import same
 from solvers.polynomial import Polynomial
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
@@ -87,7 +88,7 @@ def test_how_values_are_shown():
     assert show([2**0.5, -0.0, None]) == "[1.41421356237, 0, _]"
     assert show(frozenset({10, 2})) == "{2, 10}"
     assert show(read("4λ - 1/2 λ²", "expression", variables=["lambda"]).value) == "4*lambda - (1/2)*lambda^2"
-    assert show(read("1/1+e^-2", "expression").value) == "1/1 + e^(-2)"
+    assert show(read("1/1+e^-2", "expression").value) == "1/1 + exp(-2)"
 
 
 @seeded
@@ -146,7 +147,7 @@ def assert_sound(typed, kind):
     if reading.status == "read" and len(show(reading.value)) < 500:
         again = read(show(reading.value), kind, **options)
         assert again.status == "read", typed
-        assert reading.value.equals(again.value) if kind == "expression" else again.earlier == (), typed
+        assert same(reading.value, again.value) if kind == "expression" else again.earlier == (), typed
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -21,6 +21,7 @@ DOUBTFUL = [
     ("e^2x", "expression", "brackets"),
     ("√2x", "expression", "brackets"),
     ("log(2)", "number", "log-base"),
+    ("sum x", "expression", "limits"),
     ("9:14", "number", "ratio"),
     ("0.(3)", "number", "recurring"),
     ("0.333...", "number", "recurring"),
@@ -50,7 +51,7 @@ def test_the_doubt_is_named(typed, kind, doubt):
 
 
 def test_every_doubt_has_a_sentence_in_both_languages():
-    assert set(DOUBTS) == {doubt for _, _, doubt in DOUBTFUL} | {"chain"}
+    assert set(DOUBTS) == {doubt for _, _, doubt in DOUBTFUL} | {"chain", "domain"}
     assert all(sentences["en"] and not sentences["zh"].isascii() for sentences in DOUBTS.values())
 
 
@@ -72,7 +73,7 @@ def test_a_space_depends_on_the_kind():
 
 def test_e_is_an_exponent_only_without_spaces_in_an_expression():
     assert read("2e-1", "expression").value.polynomial()([]) == Fraction(1, 5)
-    assert read("2e - 1", "expression").value.samples()[0] == pytest.approx(4.43656365692)
+    assert str(read("2e - 1", "expression").value) == "2*e - 1"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from examgen.authoring.kinds.by_hand import BY_HAND
+from examgen.authoring.kinds.formulas import FORMULA
 from examgen.authoring.kinds.kind import NO_LEEWAY, Boxes, Conventions, Kind, Leeway
 from examgen.authoring.kinds.labels import LABEL, SET
 from examgen.authoring.kinds.numbers import MATRIX, NUMBER, VECTOR
@@ -25,6 +26,7 @@ KINDS: dict[str, Kind] = {
         SELECTION,
         SET,
         EXPRESSION,
+        FORMULA,
         WORD,
         MATCHING,
         ORDERING,
@@ -40,5 +42,5 @@ def kind_of(value: Any) -> Kind:
         if kind.holds(value):
             return kind
     raise TypeError(
-        f"a part must be a number, a list, a str, a bool, a frozenset or a Polynomial, not {value!r}"
+        f"a part must be a number, a list, a str, a bool, a frozenset or an elementary formula, not {value!r}"
     )

@@ -1,0 +1,307 @@
+"""Parsing a formula into a tree, and refusing notation that has two readings."""
+
+from typing import NamedTuple
+
+from examgen.answers.formulas import building
+from examgen.answers.formulas.atoms import OPEN, Atoms
+from examgen.answers.formulas.building import E, combined
+from examgen.answers.formulas.names import SEVERAL_ARGUMENTS
+from examgen.answers.formulas.reach import Factor, Joint, check_reach
+from examgen.answers.reading import MAX_OPERATIONS, Doubt
+from solvers.formulas.tree import FUNCTIONS, Node, named, node, number, size_node
+from solvers.formulas.variables import Index
+
+_TRANSPOSE = r"\^ ?[{(] ?[Tt] ?[})]|\^ ?[Tt](?!an|r\()|\.T|\.?'"
+_POWER = r"\.?\^|\*\*"
+_RANGE = r" ?(?:\.\.+|to|:|,|→|~) ?"
+
+
+class _Limits(NamedTuple):
+    letter: str = ""
+    low: Node | None = None
+    high: Node | None = None
+
+
+class Parser(Atoms):
+    def whole(self) -> Node:
+        tree = building.listed(self.rows())
+        self.expect("$")
+        level = [tree]
+        for _ in range(MAX_OPERATIONS):
+            level = [operand for part in level for operand in part.operands]
+            if len(level) > MAX_OPERATIONS**2:
+                break
+        if level:
+            raise Doubt("too-deep")
+        return tree
+
+    def sum(self) -> Node:
+        tree = self.product()
+        for _ in range(MAX_OPERATIONS):
+            if not (sign := self.takes("[-+]")):
+                return tree
+            tree = node(sign[0], tree, self.product())
+        raise Doubt("too-deep")
+
+    def product(self, index: str | None = None) -> Node:
+        """`index` is that of the sum or product whose term this is. Another over the same index ends it."""
+        last = self.signed()
+        tree, division = last.tree, None
+        for _ in range(MAX_OPERATIONS):
+            before, spaced = self.at, self.is_spaced
+            sign = self.takes(r"\.?[*/⁄]|⊙")
+            if (not sign and not self._factor_follows()) or (index is not None and self._repeats(index)):
+                self.at = before
+                return tree
+            factor = self.signed()
+            joint = Joint(sign[0][-1].replace("⁄", "/") if sign else "", spaced)
+            check_reach(last, division, joint, factor, self._is_array(factor.tree))
+            operation = {"/": "/", "⊙": "entrywise"}.get(joint.sign, "*")
+            if joint.sign == "*" and self._is_array(tree) and self._is_array(factor.tree):
+                operation = "entrywise" if sign and sign[0] == ".*" else "dot"
+            is_plain = not self._is_array(tree) and not self._is_array(factor.tree)
+            tree = (combined if is_plain else node)(operation, tree, factor.tree)
+            last, division = factor, joint if joint.sign == "/" else None
+        raise Doubt("too-deep")
+
+    def _is_array(self, tree: Node) -> bool:
+        """Whether it may be a vector or matrix, going by its variables."""
+        if not self.lexicon.has_arrays or tree.operation in ("entry", "norm", "norm1", "abs", "det", "trace"):
+            return False
+        known = {"variable": self.lexicon.variables, "member": self.lexicon.families}.get(tree.operation, {})
+        if tree.value in known:
+            return bool(known[tree.value].shape)
+        return tree == Node("constant", value="I") or any(map(self._is_array, tree.operands))
+
+    def _factor_follows(self) -> bool:
+        bar = self.sees("[|‖]")
+        return bar[0] not in self.bars if bar else bool(self.sees(r"[^\W_]|[(\[{∑∏√∛]|\.\d"))
+
+    def _repeats(self, index: str) -> bool:
+        word = self.word()
+        if not word or word.role != "repeated":
+            return False
+        before, self.at = self.at, word.end
+        letter = self._limits().letter
+        self.at = before
+        return letter in ("", index)
+
+    def signed(self) -> Factor:
+        if not (sign := self.takes("[-+]")):
+            return self.power()
+        with self.deeper():
+            factor = self.signed()
+        return (
+            factor._replace(tree=combined("negative", factor.tree), is_signed=True)
+            if sign[0] == "-"
+            else factor
+        )
+
+    def power(self, is_exponent: bool = False) -> Factor:
+        factor = self.atom()
+        for _ in range(MAX_OPERATIONS):
+            tree = factor.tree
+            may_turn = not is_exponent and (self._is_array(tree) or tree.operation == "array")
+            if may_turn and (self.takes(_TRANSPOSE) or self._takes_plain_t()):
+                factor = factor._replace(tree=combined("transpose", tree))
+            elif may_turn and self.takes(r"\^[{(]?-T(?:(?<=[{(]-T)[})])?"):
+                factor = factor._replace(tree=node("transpose", node("^", tree, number(-1))))
+            elif not is_exponent and self.takes("!"):
+                factor = factor._replace(tree=node("factorial", tree))
+            elif not (is_exponent and self.lexicon.has_arrays and self.sees(_TRANSPOSE)) and self.takes(
+                _POWER
+            ):
+                if factor.form == "bare":
+                    raise Doubt("brackets")
+                exponent = self._exponent()
+                raised = node("exp", exponent.tree) if tree == E else node("^", tree, exponent.tree)
+                factor = factor._replace(tree=raised, exponent=exponent)
+            else:
+                return factor
+        raise Doubt("too-deep")
+
+    def _takes_plain_t(self) -> bool:
+        """XTX, with the T not raised."""
+        return bool(self.word() is None and self.takes_touching("T"))
+
+    def _exponent(self) -> Factor:
+        with self.deeper():
+            if sign := self.takes("[-+]"):
+                inner = self._exponent()
+                return (
+                    inner._replace(tree=node("negative", inner.tree), is_signed=True)
+                    if sign[0] == "-"
+                    else inner
+                )
+            return self.power(is_exponent=True)
+
+    def atom(self) -> Factor:
+        if tree := self.number():
+            return Factor(tree, "number")
+        if self.sees(OPEN):
+            return Factor(self.group(), "group")
+        if bar := self.takes("[|‖]"):
+            return Factor(self.between_bars(bar[0]), "group")
+        word = self.word()
+        if word is None:
+            raise Doubt("words" if self.sees(r"[^\W\d_]") else "syntax")
+        self.at = word.end
+        match word.role:
+            case "variable" | "family":
+                return Factor(self.variable(word.meaning), "name")
+            case "index":
+                return Factor(named(word.meaning), "name")
+            case "constant":
+                return Factor(Node("constant", value=word.meaning), "name")
+            case "mean":
+                index = word.meaning.indices[0]
+                member = Node("member", (named(index.letter),), word.meaning.name)
+                return Factor(building.mean(index.letter, member, index), "name")
+            case "delta":
+                indices = self.subscript(2) or self.bracketed(True, in_subscript=True)[0]
+                return Factor(building.called("delta", indices), "name")
+        with self.deeper():
+            return self._repeated(word.meaning) if word.role == "repeated" else self._function(word.meaning)
+
+    # Functions
+
+    def _function(self, name: str) -> Factor:
+        if name == "frac" or (name == "binomial" and self.sees(r"\{[^,]*?\} ?\{")):
+            top, bottom = self._argument_in_latex(), self._argument_in_latex()
+            return Factor(node("/" if name == "frac" else name, top, bottom), "call")
+        if name == "root":
+            degree = self.group()
+            return Factor(node("^", self.group(), node("/", building.ONE, degree)), "call")
+        base = self._argument_in_latex() if name == "log" and self.takes_touching("_") else None
+        power = (
+            self._argument_in_latex()
+            if name in (*FUNCTIONS, "log", "sech", "sec") and self.takes(r"\^")
+            else None
+        )
+        if power and power.operation != "number":
+            raise Doubt("brackets")  # sin^-1 is an inverse function to some, and a reciprocal to others
+        is_bare = not self.sees(OPEN)
+        if is_bare:
+            arguments = [self._bare_argument(name)]
+        else:
+            arguments = [item for row in self.bracketed(name in SEVERAL_ARGUMENTS) for item in row]
+        if name in ("log", "lg"):
+            tree = building.logarithm(base or self._base(name, arguments), arguments[0])
+        elif name == "mean":
+            letter = self._loose_index(arguments[0])
+            tree = building.mean(letter, arguments[0], self._range(letter, arguments[0]))
+        else:
+            tree = building.called(name, arguments)
+        is_open = is_bare and self.text[self.at - 1] not in ")]}|‖"
+        return Factor(node("^", tree, power) if power else tree, "bare" if is_open else "call")
+
+    def _argument_in_latex(self) -> Node:
+        """A group, one digit or one name."""
+        if digit := self.takes("[0-9]"):
+            return number(int(digit[0]))
+        return self.atom().tree
+
+    def _base(self, name: str, arguments: list[Node]) -> Node:
+        if len(arguments) == 2 and arguments[1].operation == "number" != arguments[0].operation:
+            return arguments[1]
+        if name == "lg" or self.question.log_base is None or len(arguments) > 1:
+            raise Doubt("log-base")
+        return E if self.question.log_base == "e" else number(self.question.log_base)
+
+    def _bare_argument(self, name: str) -> Node:
+        """`ln 2πσ^2` takes all that touches. A root takes one thing, as it is drawn over one thing."""
+        if name in ("sqrt", "cbrt"):
+            return self.atom().tree
+        first = self.power()
+        tree = first.tree
+        while first.form in ("name", "number") and not self.is_spaced and (word := self.word()):
+            if word.role not in ("variable", "family", "constant"):
+                break
+            tree = node("*", tree, self.power().tree)
+        return tree
+
+    # Sums and products
+
+    def _repeated(self, operation: str) -> Factor:
+        is_word = self.text[self.at - 1].isascii()
+        limits = self._limits()
+        if not limits.letter and is_word and self.sees(r"\("):
+            term, limits = self._call_with_limits()
+            if not limits.letter and term.operation in ("+", "-") and self.sees(_POWER):
+                raise Doubt("brackets")  # sum(x_i - m)^2: the square of the sum, or the sum of the squares
+            form = "call"
+        else:
+            term, form = self._term(limits.letter), "repeated"
+        letter = limits.letter or self._loose_index(term)
+        if limits.low and limits.high:
+            return Factor(building.repeated(operation, letter, term, limits.low, limits.high), form)
+        index = self._range(letter, term)
+        low, high = limits.low or number(index.start), limits.high or size_node(index.size)
+        return Factor(building.repeated(operation, letter, term, low, high), form)
+
+    def _limits(self) -> _Limits:
+        """As in ∑_{i=1}^{n}, ∑_i, ∑(i=1..n) or ∑[i=1 to n]."""
+        limits, before = _Limits(), self.at
+        if match := self.takes(r"_? ?[(\[{] ?([a-zA-Z]) ?="):
+            limits = self._range_of(match[1])
+            if not self.takes(r"[)\]}]"):
+                self.at = before
+                return _Limits()
+        elif match := self.takes_touching(r"_([a-zA-Z])|_[{(]([a-zA-Z])[})]|([ijk]) "):
+            limits = _Limits(match[1] or match[2] or match[3])
+        if not limits.high and self.takes(r"\^|to "):
+            limits = limits._replace(high=self.number() or self.atom().tree)
+        return limits
+
+    def _range_of(self, letter: str) -> _Limits:
+        outer, self.commas_separate = self.commas_separate, True
+        digits = self.takes(r"\d{1,4}(?=\.\.| ?to)")
+        low = number(int(digits[0])) if digits else self.sum()
+        high = self.sum() if self.takes(f"(?:{_RANGE})+") else None
+        self.commas_separate = outer
+        return _Limits(letter, low, high)
+
+    def _call_with_limits(self) -> tuple[Node, _Limits]:
+        """As in sum(x_i), sum(i=1..n, x_i), sum(x_i, i=1..n), sum(x_i, i, 1, n) or Sum(x[i], (i, 1, n))."""
+        self.expect(r"\(")
+        outer = self.commas_separate, self.bars
+        self.commas_separate, self.bars, limits = True, [], _Limits()
+        if match := self.takes("([a-zA-Z]) ?="):
+            limits = self._range_of(match[1])
+            self.expect("[,;]")
+        later = self.sees(r".*?, ?\(?([a-zA-Z]) ?[=,]")
+        self.bound.append(limits.letter or (later[1] if later else ""))
+        term = self.sum()
+        self.bound.pop()
+        if match := self.takes(r"(?:,|for) ?(\(?)([a-zA-Z]) ?[=,]"):
+            limits = self._range_of(match[2])
+            self.expect(r"\)" if match[1] else "")
+        self.commas_separate, self.bars = outer
+        self.expect(r"\)")
+        return term, limits
+
+    def _term(self, letter: str) -> Node:
+        """A product, and each further one that would otherwise be left with a loose index."""
+        self.bound.append(letter)
+        term = self.product(letter)
+        letter = letter or self._loose_index(term)
+        while letter not in self.lexicon.variables:
+            before = self.at
+            sign = self.takes("[-+]")
+            further = sign and self.product(letter)
+            if not sign or not further or letter not in further.free_names():
+                self.at = before
+                break
+            term = node(sign[0], term, further)
+        self.bound.pop()
+        return term
+
+    def _loose_index(self, term: Node) -> str:
+        """The index of a sum that names none."""
+        loose = term.free_names() - {*self.bound, ""} - {v.name for v in self.lexicon.variables.values()}
+        if len(loose) != 1:
+            raise Doubt("limits")
+        return loose.pop()
+
+    def _range(self, letter: str, term: Node) -> Index:
+        return building.index_of(letter, term, self.lexicon.families, self.lexicon.variables)

@@ -1,0 +1,56 @@
+"""One spelling for the many ways to write a formula, before it is parsed."""
+
+import re
+import unicodedata
+
+from examgen.answers.cleaning import clean, without_code
+from solvers.formulas.variables import ACCENTS, LETTERS
+
+_COMMANDS = {
+    **LETTERS,
+    **{f"var{name}": LETTERS[name] for name in ("epsilon", "phi", "theta", "rho", "sigma")},
+    **dict.fromkeys(("|", "Vert", "lVert", "rVert"), "‖"),
+    **dict.fromkeys(("vert", "lvert", "rvert", "mid"), "|"),
+    **dict.fromkeys(("limits", "nolimits", "biggl", "biggr", "Biggl", "Biggr", "textstyle"), ""),
+    **dict.fromkeys(("odot", "circ"), "⊙"),
+    **dict.fromkeys(("leftarrow", "gets"), "="),
+    **{"sum": "∑", "prod": "∏", "partial": "∂", "nabla": "∇", "ell": "l", "prime": "'", "langle": "⟨"},
+    **{"rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
+}
+_ACCENTS = ACCENTS | {"widehat": ACCENTS["hat"], "overline": ACCENTS["bar"], "widetilde": ACCENTS["tilde"]}
+_SUBSCRIPTS = "₀-₉₊₋₌ᵢⱼₖₗₘₙₜₓₐₑₛₚ"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿˣⁱʲᵏᵐᵈᶻʸᵃᵇᵗᴺ"
+_SIGNS = str.maketrans({"∥": "‖", "∣": "|", "∘": "⊙", "←": "=", "\u0305": ACCENTS["bar"], "@": "*", "ϵ": "ε"})
+_SIGNS_AS_BRACKETS = str.maketrans(
+    {"⟨": " dot(", "⌊": " floor(", "⌈": " ceil(", "⟩": ")", "⌋": ")", "⌉": ")"}
+)
+_SCRIPT = r"(?:\{[^{}]{1,20}\}|\([^()]{1,20}\)|\w)"
+_REPEATED = r"(?:[∑Σ∏Π]|(?i:sum|prod))"
+
+
+def respelled(typed: str) -> str:
+    text = re.sub(r"\\\\|\\([A-Za-z]+|\|)", lambda match: _COMMANDS.get(match[1], match[0]), typed)
+    text = re.sub(r"\\(?:vec|mathcal|mathbb|pmb) ?", r"\\mathbf", text)
+    text = re.sub(r"\\(?:mathbf|mathrm|mathsf|boldsymbol|bm) ?(?=[^\s{])", "", text)
+    text = re.sub(r"\\sqrt ?\[(\w)\] ?", r" root(\1)", text)
+    text = re.sub(f"[{_SUBSCRIPTS}]+", r"_{\g<0>}", text)
+    text = re.sub(f"(?<=\\S)[{_SUPERSCRIPTS}]+(?![{_SUPERSCRIPTS}]*[⁄/]_)", _raised, text)
+    text = re.sub(r"_\{([^{}]*)\}", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = re.sub(r"(?<![\^{\s])(?:⊤|ᵀ|ᵗ)", "^T", text).translate(_SIGNS_AS_BRACKETS)
+    text = without_code(clean(text)).replace("linalg.", "").replace("<-", "=")
+    text = unicodedata.normalize("NFD", text).replace("=\u0338", "≠").translate(_SIGNS)
+    text = re.sub(
+        rf"\\({'|'.join(_ACCENTS)}) ?(?:\{{ ?([^\W\d_]+)([^{{}}]*(?:\{{[^{{}}]*\}})?)\}}|([^\W\d_]))",
+        lambda match: (match[2] or match[4]) + _ACCENTS[match[1]] + (match[3] or ""),
+        text,
+    )
+    text = re.sub(r"\\(?=[A-Za-z]{2})", " ", text).replace("||", "‖").strip()
+    text = re.sub(r"<([^<>,=]{1,60},[^<>,=]{1,60})>", r" dot(\1)", text)
+    text = re.sub(rf"({_REPEATED})_? ?([a-z]) ?= ?(\d)(?= ?(?:\^|to |\.\.))", r"\1_{\2=\3}", text)
+    return re.sub(rf"(\^{_SCRIPT})(_{_SCRIPT})", r"\2\1", text)
+
+
+def _raised(match: re.Match[str]) -> str:
+    """Brackets that are themselves raised mark a sample's number, as in x⁽ⁱ⁾, and are kept."""
+    plain = unicodedata.normalize("NFKC", match[0])
+    return f"^{{{plain}}}" if plain != "−" else "^-"

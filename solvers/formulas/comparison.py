@@ -1,0 +1,211 @@
+"""Whether two formulas are one function, judged by their values at sampled points."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from solvers.formulas.evaluation import BITS, TooCostly, Undefined, value_at
+from solvers.formulas.formula import Formula
+from solvers.formulas.matrices import Identity, Misfit, sized, transposed
+from solvers.formulas.sampling import Point
+from solvers.formulas.tree import PIECEWISE, Node
+from solvers.formulas.variables import Variable
+from solvers.values import Refusal, entries, shape
+
+POINTS = 22
+POINTS_IF_PIECEWISE = 66
+FEWEST_POINTS = 4
+MOST_TRIES = 330
+MOST_DECIMALS = 12  # of an answer, that are tried as roundings
+MORE_BITS = 1200
+_EQUAL = 1e-35
+_EQUAL_AS_FLOATS = 1e-11
+_FLOAT_FIGURES = 12
+_FULL_FIGURES = 4
+
+
+class Likeness(IntEnum):
+    """From the best to the worst."""
+
+    SAME = 0
+    ROUNDED = 1
+    """The same, but for decimals that stand for exact numbers, as 0.33 for 1/3."""
+    UNSURE = 2
+    """The same on part of the domain only, where the question may or may not mean the rest."""
+    DIFFERENT = 3
+
+
+@lru_cache(maxsize=4096)
+def compare(answer: Formula, key: Formula) -> tuple[Likeness, ...]:
+    """One likeness for each of the key's cells. The variables are as the answer's question declares them."""
+    own = {variable.identity for variable in answer.variables}
+    variables = (*answer.variables, *(v for v in key.variables if v.identity not in own))
+    try:
+        return _Comparison(answer, key, variables).likenesses()
+    except Misfit:
+        return (Likeness.DIFFERENT,) * len(key.cells)
+    except TooCostly:
+        return (Likeness.UNSURE,) * len(key.cells)
+
+
+def same(answer: Formula, key: Formula) -> bool:
+    return max(compare(answer, key)) == Likeness.SAME
+
+
+def require_markable(key: Formula) -> None:
+    """Refuse a key against which no answer could be marked."""
+    try:
+        found = len(_samples(key.tree, key.variables, FEWEST_POINTS))
+    except Misfit:
+        raise Refusal(f"the sizes of the vectors and matrices in {key} do not fit together") from None
+    except TooCostly:
+        raise Refusal(f"{key} has too many terms to work out") from None
+    if found < FEWEST_POINTS:
+        raise Refusal(f"{key} has no real value for most values of its variables; say which they may take")
+
+
+def fault_of(formula: Formula) -> Exception | None:
+    """Why a formula has no value anywhere, if so. One whose sizes do not fit is merely wrong."""
+    fault = None
+    for point in islice(_points(formula.variables), POINTS_IF_PIECEWISE):
+        try:
+            value_at(formula.tree, point)
+        except Misfit:
+            return None
+        except TooCostly as costly:
+            return costly
+        except (Undefined, OverflowError) as error:
+            fault = fault or error
+        else:
+            return None
+    return fault
+
+
+@lru_cache(maxsize=2048)
+def _point(variables: tuple[Variable, ...], serial: int) -> Point:
+    return Point(variables, serial)
+
+
+def _points(variables: tuple[Variable, ...]) -> Iterator[Point]:
+    return (_point(variables, serial) for serial in range(MOST_TRIES))
+
+
+@lru_cache(maxsize=256)
+def _samples(tree: Node, variables: tuple[Variable, ...], count: int) -> list[tuple[Point, Any]]:
+    """The first points at which a key has a value, with those values."""
+    found = []
+    for point in _points(variables):
+        try:
+            found.append((point, value_at(tree, point)))
+        except (Undefined, OverflowError):
+            continue
+        if len(found) == count:
+            break
+    return found
+
+
+def _digits(value: Fraction) -> tuple[int, int]:
+    """The decimals and significant figures of a decimal fraction; zeros for any other number."""
+    decimals = next((count for count in range(40) if 10**count % value.denominator == 0), 0)
+    return (decimals, len(str(value * 10**decimals))) if decimals else (0, 0)
+
+
+def _roundings(tree: Node) -> Iterator[tuple[Node, int]]:
+    """For each decimal that may be rounded: the formula with it half a unit larger, and its figures."""
+    if tree.operation == "number":
+        decimals, figures = _digits(tree.value)
+        if figures >= 2 and decimals >= 2:
+            yield tree._replace(value=tree.value + Fraction(1, 2 * 10**decimals)), figures
+    for at, operand in enumerate(tree.operands):
+        for moved, figures in _roundings(operand):
+            yield tree._replace(operands=(*tree.operands[:at], moved, *tree.operands[at + 1 :])), figures
+
+
+class _Comparison:
+    def __init__(self, answer: Formula, key: Formula, variables: tuple[Variable, ...]) -> None:
+        self.answer = answer
+        self.key = key
+        self.variables = variables
+        self.count = len(key.cells)
+        self.roundings = list(islice(_roundings(answer.tree), MOST_DECIMALS))
+        # A key that was worked out in floats has no exact form to ask for.
+        self.is_inexact = any(figures >= _FLOAT_FIGURES for _, figures in _roundings(key.tree))
+        self.is_piecewise = bool((key.operations | answer.operations) & PIECEWISE)
+        used = key.tree.free_names() | {part.value for part in key.tree.walk() if part.operation == "member"}
+        self.domain_is_open = any(not v.domain and not v.shape and v.name in used for v in variables)
+
+    def likenesses(self) -> tuple[Likeness, ...]:
+        worst, compared = [Likeness.SAME] * self.count, 0
+        for point, wanted in _samples(
+            self.key.tree, self.variables, POINTS_IF_PIECEWISE if self.is_piecewise else POINTS
+        ):
+            try:
+                found = self._at(point, wanted)
+                compared += 1
+            except OverflowError:
+                continue
+            except Undefined:
+                # ln x + ln y serves for ln(xy), unless the question is about negative values too.
+                excused = self.domain_is_open and not self.is_piecewise
+                found = [Likeness.SAME if excused or not point.is_near else Likeness.UNSURE] * self.count
+            worst = list(map(max, worst, found))
+            if min(worst) == Likeness.DIFFERENT:
+                break
+        return tuple(worst if compared >= FEWEST_POINTS else (max(w, Likeness.UNSURE) for w in worst))
+
+    def _at(self, point: Point, wanted: Any) -> list[Likeness]:
+        found = self._flat(value_at(self.answer.tree, point), wanted)
+        targets = self._flat(wanted, wanted)
+        gaps = [abs(a - b) for a, b in zip(found, targets, strict=True)]
+        share = _EQUAL_AS_FLOATS if self.is_inexact else _EQUAL
+        apart = [gap > share * abs(target) for gap, target in zip(gaps, targets, strict=True)]
+        if any(apart):
+            apart = [a and b for a, b in zip(apart, self._lasting(point, gaps, wanted), strict=True)]
+        if not any(apart):
+            return [Likeness.SAME] * self.count
+        # √(σ²) is σ if the question means σ to be positive, which its author has not said.
+        may_be_outside = self.domain_is_open and not self.is_piecewise and not point.is_positive
+        unlike = Likeness.UNSURE if may_be_outside else Likeness.DIFFERENT
+        likenesses = [
+            Likeness.SAME if not is_apart else self._rounded() if gap <= band else unlike
+            for is_apart, gap, band in zip(apart, gaps, self._bands(point, found, wanted), strict=True)
+        ]
+        return likenesses if self.key.shape else [max(likenesses)]
+
+    def _flat(self, value: Any, wanted: Any) -> list[Any]:
+        """A value's entries, if it has the key's size. A vector that is written out may be a row or a column."""
+        if type(value) is type(wanted) is Identity:
+            return [value.scale]
+        if type(wanted) is Identity:
+            raise Misfit
+        value = sized(value, wanted)
+        if len(self.key.shape) == 1 and shape(value) != shape(wanted):
+            value = transposed(value)
+        if type(value) is Identity or shape(value) != shape(wanted):
+            raise Misfit
+        return entries(value)
+
+    def _lasting(self, point: Point, gaps: list[Any], wanted: Any) -> list[bool]:
+        """Whether each gap is still there with many more digits. One that digits lost on the way made is not."""
+        answer, key = (
+            self._flat(value_at(f.tree, point, MORE_BITS), wanted) for f in (self.answer, self.key)
+        )
+        return [
+            abs(a - b) > max(gap * 2.0 ** (-BITS // 2), _EQUAL * abs(b), 1e-150)
+            for a, b, gap in zip(answer, key, gaps, strict=True)
+        ]
+
+    def _bands(self, point: Point, found: list[Any], wanted: Any) -> list[Any]:
+        """How far the rounding of its decimals can move each entry of the answer."""
+        bands = [0] * len(found)
+        for moved, _ in self.roundings:
+            values = self._flat(value_at(moved, point), wanted)
+            bands = [band + 1.2 * abs(a - b) for band, a, b in zip(bands, values, found, strict=True)]
+        return bands
+
+    def _rounded(self) -> Likeness:
+        is_full = self.is_inexact and max(figures for _, figures in self.roundings) >= _FULL_FIGURES
+        return Likeness.SAME if is_full else Likeness.ROUNDED

@@ -1,0 +1,214 @@
+"""A formula's value at one point, to many digits and at a bounded cost."""
+
+import operator
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any
+
+from solvers.formulas import matrices
+from solvers.formulas.matrices import Identity, Misfit, is_column, is_scalar
+from solvers.formulas.sampling import Point
+from solvers.formulas.tree import FUNCTIONS, Node
+from solvers.values import Number, each, entries
+
+BITS = 200
+BUDGET = 12_000  # multiplications, or their like, for one value
+LARGEST_EXPONENT = 500  # of e
+_FUNCTION_COST = {"gamma": 150, "factorial": 150, "binomial": 450, "erf": 150}
+_USUAL_FUNCTION_COST = 15
+
+
+class Undefined(ArithmeticError):
+    """The formula has no real value at this point."""
+
+
+class TooCostly(ValueError):
+    """The formula takes too long to work out."""
+
+
+def value_at(tree: Node, point: Point, bits: int = BITS) -> Any:
+    """Raises Undefined, OverflowError, Misfit or TooCostly."""
+    try:
+        return _Evaluation(point, _context(bits)).of(tree)
+    except ZeroDivisionError:
+        raise Undefined from None
+
+
+@cache
+def _context(bits: int) -> Any:
+    """Its precision is ours alone, whatever an author's step sets for mpmath as a whole."""
+    import mpmath
+
+    context = mpmath.MPContext()
+    context.prec = bits
+    context.noise = context.ldexp(1, -bits * 3 // 4)
+    return context
+
+
+class _Evaluation:
+    def __init__(self, point: Point, context: Any) -> None:
+        self.point = point
+        self.mp = context
+        self.bound: dict[str, int] = {}
+        self.budget = BUDGET
+
+    def of(self, tree: Node) -> Any:
+        self._spend(1)
+        match tree.operation:
+            case "number":
+                return self._real(tree.value)
+            case "constant":
+                return Identity(self.mp.one) if tree.value == "I" else +getattr(self.mp, tree.value)
+            case "variable" if tree.value in self.bound:
+                return self.mp.mpf(self.bound[tree.value])
+            case "variable" | "member":
+                indices = tuple(self._whole(self.of(index)) for index in tree.operands)
+                return self._paid(each(self._real, self.point.value(tree.value, indices)))
+            case "sum" | "product":
+                return self._repeated(tree)
+        operands = [self.of(operand) for operand in tree.operands]
+        result = self._paid(self._apply(tree.operation, operands))
+        if is_scalar(result) and result and abs(self.mp.mag(result)) > 8 * LARGEST_EXPONENT:
+            raise OverflowError
+        return result
+
+    def _spend(self, cost: int) -> None:
+        self.budget -= cost
+        if self.budget < 0:
+            raise TooCostly
+
+    def _paid(self, value: Any) -> Any:
+        if type(value) is list and type(value[0]) is list:
+            self._spend(len(value) * len(value[0]) * min(len(value), len(value[0])))
+            return matrices.unboxed(value)
+        return value
+
+    def _real(self, fraction: Number) -> Number:
+        return self.mp.mpf(fraction.numerator) / fraction.denominator
+
+    def _is_whole(self, value: Number) -> bool:
+        return bool(abs(value - self.mp.nint(value)) <= self.mp.noise)
+
+    def _whole(self, value: Any) -> int:
+        if not is_scalar(value) or not self._is_whole(value):
+            raise Misfit
+        return int(self.mp.nint(value))
+
+    def _repeated(self, tree: Node) -> Any:
+        term, low, high = tree.operands
+        outer, values = self.bound, []
+        for index in range(self._whole(self.of(low)), self._whole(self.of(high)) + 1):
+            self.bound = {**outer, tree.value: index}
+            values.append(self.of(term))
+        self.bound = outer
+        operation, empty = ("+", self.mp.zero) if tree.operation == "sum" else ("*", self.mp.one)
+        return reduce(lambda a, b: self._apply(operation, [a, b]), values) if values else empty
+
+    def _apply(self, operation: str, operands: list[Any]) -> Any:
+        left, right = operands[0], operands[-1]
+        match operation:
+            case "+" | "-" | "entrywise":
+                functions = {"+": operator.add, "-": operator.sub, "entrywise": operator.mul}
+                return matrices.entrywise(functions[operation], left, right)
+            case "dot" if is_column(left) and is_column(right):
+                return matrices.product(matrices.transposed(left), right)
+            case "*" | "dot":
+                return matrices.product(left, right)
+            case "negative":
+                return matrices.product(-1, left)
+            case "/" if is_scalar(right):
+                return matrices.product(left, 1 / right)
+            case "row" | "array":
+                return self._joined(operation, operands)
+            case "transpose":
+                return matrices.transposed(left)
+            case "abs" if not is_scalar(left):
+                return self._of_matrix("norm" if is_column(left) else "det", left, [])
+            case "^" if not is_scalar(left):
+                if abs(self._whole(right)) > matrices.LARGEST_POWER:
+                    raise TooCostly
+                self._spend(len(left) ** 3 * (1 + abs(self._whole(right))))
+                return matrices.power(left, self._whole(right), self.mp.noise)
+            case "norm" | "norm1" | "det" | "trace" | "diag" | "entry":
+                return self._of_matrix(operation, left, operands[1:])
+        if operation in FUNCTIONS and type(left) is list:
+            return each(lambda entry: self._function(operation, entry), left)
+        if operation in ("max", "min") and any(map(is_column, operands)):
+            choose = max if operation == "max" else min
+            return reduce(lambda a, b: matrices.entrywise(choose, a, b), operands)
+        if not all(map(is_scalar, operands)):
+            raise Misfit
+        return self._function(operation, *operands)
+
+    def _joined(self, operation: str, items: list[Any]) -> Any:
+        if operation == "row" and not all(map(is_scalar, items)):
+            raise Misfit
+        return items
+
+    def _of_matrix(self, operation: str, matrix: Any, indices: list[Any]) -> Any:
+        if type(matrix) is Identity:
+            raise Misfit
+        rows = [[matrix]] if is_scalar(matrix) else matrix
+        flat = entries(rows)
+        match operation:
+            case "norm":
+                return self.mp.sqrt(sum(entry * entry for entry in flat))
+            case "norm1":
+                return sum(map(abs, flat))
+            case "det":
+                self._spend(len(rows) ** 3)
+                return matrices.eliminated(rows, self.mp.noise)[0]
+            case "trace":
+                return sum(row[at] for at, row in enumerate(matrices.square(rows)))
+            case "diag" if is_column(rows):
+                return [[entry * (i == j) for j in range(len(flat))] for i, entry in enumerate(flat)]
+            case "entry":
+                row, column = (*map(self._whole, indices), 1)[:2]
+                if 0 < row <= len(rows) and 0 < column <= len(rows[0]):
+                    return rows[row - 1][column - 1]
+                raise Undefined
+        raise Misfit
+
+    def _function(self, name: str, *numbers: Number) -> Number:
+        self._spend(_FUNCTION_COST.get(name, _USUAL_FUNCTION_COST))
+        if name == "^":
+            return self._power(*numbers)
+        grows = name in ("exp", "sigmoid", "sinh", "cosh", "tanh", "sin", "cos", "tan", *_FUNCTION_COST)
+        if grows and max(map(abs, numbers)) > LARGEST_EXPONENT:
+            raise OverflowError
+        try:
+            result = _functions(self.mp)[name](*numbers)
+        except ValueError:  # a pole of the gamma function
+            raise Undefined from None
+        if type(result) is not self.mp.mpf or not self.mp.isfinite(result):
+            raise Undefined
+        return result
+
+    def _power(self, base: Number, exponent: Number) -> Number:
+        if base and abs(exponent) * (abs(self.mp.mag(base)) + 1) > 16 * LARGEST_EXPONENT:
+            raise OverflowError
+        if self._is_whole(exponent):
+            return base ** self._whole(exponent)
+        if base > 0 or (not base and exponent > 0):
+            return base**exponent
+        for degree in (3, 5, 7) if base else ():
+            if self._is_whole(exponent * degree):
+                return (-1) ** (self._whole(exponent * degree) % 2) * (-base) ** exponent
+        raise Undefined
+
+
+@cache
+def _functions(mp: Any) -> dict[str, Callable[..., Number]]:
+    return {
+        **{name: getattr(mp, name) for name in FUNCTIONS if hasattr(mp, name)},
+        **{f"arc{name}": getattr(mp, f"a{name}") for name in ("sin", "cos", "tan")},
+        "abs": abs,
+        "max": max,
+        "min": min,
+        "cbrt": lambda x: mp.sign(x) * mp.cbrt(abs(x)),
+        "log2": lambda x: mp.ln(x) / mp.ln2,
+        "relu": lambda x: max(x, mp.zero),
+        "step": lambda x: mp.mpf(int(x > 0)),
+        "delta": lambda i, j: mp.mpf(int(i == j)),
+        "binomial": lambda n, k: mp.factorial(n) / mp.factorial(k) / mp.factorial(n - k),
+    }
