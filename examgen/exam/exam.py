@@ -15,13 +15,18 @@ from typing import Any
 from examgen import problems
 from examgen.authoring import Options, ProblemType, Refusal
 from examgen.authoring.drawing import Slot, Standard, draw, examine, issue, standard_of
-from examgen.authoring.keys import Variant
+from examgen.authoring.forms import Form
+from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import BY_HAND, KINDS, Kind
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.own_text import require_printable_exam
+from examgen.exam.own_questions import extra_parts, fixed_question
+from examgen.exam.peers import pools, trading_places
+from examgen.exam.pools import POOL
 from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings
 from examgen.precision import WORKING, Precision, Rounding
+from examgen.problems.fixed import FixedGiven
 from examgen.sections import BUILT_IN
 from examgen.typeset import pictures
 from examgen.validation import validated
@@ -55,6 +60,13 @@ class ExamProblem:
     outcomes: tuple[str, ...] = ()
     pool: Mapping[str, "ExamProblem"] = field(default_factory=dict, repr=False, compare=False)
     """The fixed questions that can stand at this number, by id, if papers differ in that."""
+    peers: tuple[int, ...] = ()
+    """The numbers that are dealt from the same `pool`, with this one."""
+    origin: str = ""
+    """The id in the exam file of the question that stands here unless it is shuffled."""
+    shuffles: bool = False
+    extra_keys: Mapping[str, Key] = field(default_factory=dict)
+    """Of the parts that the teacher added to a generated problem."""
 
     @property
     def points(self) -> float:
@@ -78,6 +90,39 @@ class ExamProblem:
         """Name a paper's part as the exam file numbers it: `3b`, or `6.12` for the 12th question of a pool."""
         origin: str = variant.given.get("origin", "") if self.pool else ""
         return origin + part.id.lstrip(digits) if origin else part.id
+
+    @cached_property
+    def _written(self) -> FixedGiven | None:
+        is_fixed = self.type.name == problems.FIXED
+        return FixedGiven.model_validate(self.pinned.given) if self.pinned and is_fixed else None
+
+    @property
+    def forms(self) -> list[Form]:
+        """A fixed question's parts, as the exam file has them."""
+        return self._written.forms if self._written else []
+
+    @property
+    def bank_variants(self) -> list[Variant]:
+        """All that an LMS may ask at this number, if the teacher gave the data. No other number has any of them."""
+        share = (
+            list(self.pool.values())[self.peers.index(self.number) :: len(self.peers)]
+            if self.pool
+            else [self]
+        )
+        return [question.pinned for question in share if question.pinned]
+
+    def arranged(self, orders: Sequence[Sequence[int]]) -> Variant:
+        """Give a fixed question with each part's choices in this order."""
+        assert self._written
+        given = self._written.shuffled(orders)
+        return issue(examine(self.type, given, self.type.solve(given)))
+
+    def revised(self, variant: Variant) -> Variant:
+        """Give an issued variant today's wording and keys of the teacher's own parts, in its own order."""
+        held = self.pool.get(variant.given.get("origin", ""), self)
+        if not (held.forms and held.pinned):
+            return Variant(variant.given, {**variant.keys, **self.extra_keys})
+        return held.arranged(variant.given["orders"]) if "orders" in variant.given else held.pinned
 
 
 @dataclass(frozen=True)
@@ -117,14 +162,21 @@ class Exam:
         self.source = source
         self.templates = self.folder / settings.templates if settings.templates else None
         self._check_languages()
-        self.problems: list[ExamProblem] = []
+        made: dict[int, ExamProblem] = {}
         for number, entry in enumerate(settings.problem, 1):
             try:
-                self.problems.append(
-                    self._problem(number, entry, standards[number - 1] if standards else None)
-                )
+                if entry.type != POOL:
+                    standard = standards[number - 1] if standards else None
+                    made[number] = self._problem(number, entry, str(number), standard)
             except (ExamgenError, Refusal) as error:
                 raise ExamgenError(f"{source}, problem {number}: {error}") from error
+        try:
+            made |= {problem.number: problem for problem in pools(settings, self._problem)}
+        except ExamgenError as error:
+            raise ExamgenError(f"{source}, {error}") from error
+        self.problems = [made[number] for number in sorted(made)]
+        for problem in list(trading_places(self.sections)) if settings.shuffle else ():
+            self.problems[problem.number - 1] = problem
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Worker processes load the types for themselves."""
@@ -141,6 +193,16 @@ class Exam:
         return {part.id: part for problem in self.problems for part in problem.parts}
 
     @cached_property
+    def questions(self) -> dict[str, tuple[ExamProblem, ExamPart]]:
+        """Every part that some paper may hold, by `question_id`, as the exam file has it."""
+        found: dict[str, tuple[ExamProblem, ExamPart]] = {}
+        for problem in self.problems:
+            is_drawn = self.settings.problem[problem.number - 1].type == POOL
+            for held in problem.pool.values() if is_drawn else [problem]:
+                found |= {held.origin + part.id.lstrip(digits): (held, part) for part in held.parts}
+        return found
+
+    @property
     def sections(self) -> list[Section]:
         """Every problem is in exactly one. An exam without headings is one untitled section."""
         titles = [entry.section.strip() for entry in self.settings.problem]
@@ -170,13 +232,20 @@ class Exam:
                     'Use "en" or "zh", or add it in a `templates` folder.'
                 )
 
-    def _problem(self, number: int, entry: ProblemSettings, standard: Standard | None) -> ExamProblem:
+    def _problem(
+        self, number: int, entry: ProblemSettings, origin: str, standard: Standard | None = None
+    ) -> ExamProblem:
         kind = problems.load(entry.type, self.folder)
         for name in kind.options.model_fields.keys() & ProblemSettings.model_fields.keys():
             raise ExamgenError(f"{kind.source}: no option can be called {name!r}, which every problem has.")
-        values, given = entry.model_extra or {}, entry.given
-        if entry.type == problems.FIXED:
-            values, given = {}, values
+        seed, corrections = f"{self.settings.seed}/{origin}", self.settings.corrections.get(origin, {})
+        is_fixed = entry.type == problems.FIXED
+        shuffles = is_fixed and bool((entry.model_extra or {}).get("shuffle", self.settings.shuffle))
+        kind, entry, values, given, extra_keys = (
+            fixed_question(entry, seed, corrections)
+            if is_fixed
+            else extra_parts(kind, entry, seed, corrections)
+        )
         options = validated(kind.options, values, kind.name, ProblemSettings.model_fields)
         options = options.with_story(f"{self.settings.seed}/{number}")
         if standard:
@@ -194,13 +263,24 @@ class Exam:
         slots = _chosen_slots(standard.slots, entry)
         parts = []
         for letter, slot, points in zip(ascii_lowercase, slots, _points(slots, entry), strict=False):
-            part_id = f"{number}{letter if len(slots) > 1 or entry.type != problems.FIXED else ''}"
+            part_id = f"{number}{letter if len(slots) > 1 or not is_fixed else ''}"
             levels = (entry.part.get(slot.name, PartSettings()), entry, self.settings)
-            precision = _precision(levels, self.printed.get(part_id, ()), entry.type == problems.FIXED)
+            precision = _precision(levels, self.printed.get(part_id, ()), is_fixed or slot.name in extra_keys)
             parts.append(ExamPart(part_id, slot.name, KINDS[slot.kind], slot.shape, points, precision))
         tags = [entry.outcome] if isinstance(entry.outcome, str) else entry.outcome
         outcomes = tuple(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
-        return ExamProblem(number, kind, options, standard, tuple(parts), pinned, outcomes)
+        return ExamProblem(
+            number,
+            kind,
+            options,
+            standard,
+            tuple(parts),
+            pinned,
+            outcomes,
+            origin=origin,
+            shuffles=shuffles,
+            extra_keys=extra_keys,
+        )
 
 
 def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]:

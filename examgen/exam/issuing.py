@@ -8,12 +8,11 @@ from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.paper import digest
+from examgen.exam.shuffling import Recipient as Recipient
+from examgen.exam.shuffling import dealt
 
 MOST_REDRAWS = 200
 REDRAWS_FOR_NEW_ANSWERS = 20
-
-Recipient = tuple[str | int, ...]
-"""Names a stream of variants, such as ("student", id, sitting). Other uses start with other words."""
 
 
 def digests(problem: ExamProblem, variant: Variant) -> tuple[int, int]:
@@ -36,6 +35,8 @@ class Taken:
 
 
 def attempt(exam: Exam, problem: ExamProblem, recipient: Recipient, number: int = 0) -> Variant:
+    if problem.pinned:
+        return dealt(exam, problem, recipient)
     try:
         return problem.draw(stream(exam.settings.seed, recipient, problem.number, problem.type.name, number))
     except ExamgenError as error:
@@ -52,7 +53,7 @@ def draw_distinct(
 ) -> Variant:
     """Data that no one else has, and answers too while the type has enough of them."""
     if problem.pinned:
-        return problem.pinned
+        return first or dealt(exam, problem, recipient)
     for number in range(MOST_REDRAWS):
         variant = first if first and not number else attempt(exam, problem, recipient, number)
         data, answers = digests(problem, variant)

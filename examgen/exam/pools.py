@@ -29,7 +29,7 @@ class _Pool(Strict):
 
 def spelt_out(tables: list[Any], source: str) -> list[Any]:
     """Replace a pool that draws five by five that draw one. Pools of one bank never repeat a question."""
-    spelt = []
+    spelt: list[Any] = []
     for table in tables:
         if isinstance(table, dict) and table.get("type") == POOL:
             pool = validated(_Pool, table, f"{source}, problem {len(spelt) + 1}")

@@ -1,0 +1,134 @@
+"""Groups the problems that share one pack of questions: a pool's, or those of a section that trade places."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from examgen.authoring.keys import Variant
+from examgen.errors import ExamgenError
+from examgen.exam.pools import POOL, Bank
+from examgen.exam.settings import ProblemSettings, Settings
+from examgen.problems import FIXED
+from examgen.validation import validated
+
+if TYPE_CHECKING:
+    from examgen.exam.exam import ExamProblem, Section
+
+Build = Callable[[int, ProblemSettings, str], "ExamProblem"]
+"""Makes the problem at a number from its settings and its id in the exam file."""
+
+POINTS_IN_A_POOL = 1
+_NEIGHBOUR = re.compile(
+    r"(?i)\b(?:previous|preceding|last|above|next) (?:\w+ )?(?:question|problem)s?\b|\b(?:question|problem) above\b"
+    r"|[上前下]一?[道小]?题|(?:question|problem|第) ?(\d+)(?: ?题|\b)"
+)
+
+
+def pools(settings: Settings, build: Build) -> Iterator[ExamProblem]:
+    """Make the problems of every pool."""
+    numbers: dict[str, list[int]] = defaultdict(list)
+    for number, entry in enumerate(settings.problem, 1):
+        if entry.type == POOL:
+            numbers[str((entry.model_extra or {}).get("from"))].append(number)
+    for source, own in numbers.items():
+        try:
+            yield from _pool(settings, settings.banks.get(source, Bank(questions=[])), own, build)
+        except ExamgenError as error:
+            raise ExamgenError(f"problem {own[0]}: {source}: {error}") from error
+
+
+def _pool(settings: Settings, bank: Bank, numbers: list[int], build: Build) -> Iterator[ExamProblem]:
+    if len(bank.questions) < len(numbers):
+        skipped = "".join(f" {sentence}" for sentence in bank.skipped[:5])
+        raise ExamgenError(
+            f"it has {len(bank.questions)} questions, too few to draw {len(numbers)}.{skipped}"
+        )
+
+    def question(number: int, index: int) -> ExamProblem:
+        try:
+            entry = _entry(settings.problem[number - 1], bank.questions[index])
+            return build(number, entry, f"{numbers[0]}.{index + 1}")
+        except ExamgenError as error:
+            raise ExamgenError(f"question {index + 1}: {error}") from error
+
+    questions = [question(numbers[0], index) for index in range(len(bank.questions))]
+    for index, other in enumerate(questions, 1):
+        if other.points != questions[0].points:
+            raise ExamgenError(
+                f"question {index} is worth {other.points:g} and question 1 {questions[0].points:g}, but a pool's "
+                "questions are of equal points. Set `points` on the pool: each question is then worth that."
+            )
+    alike: dict[object, list[int]] = defaultdict(list)
+    for index, other in enumerate(questions):
+        alike[_build_of(other)].append(index)
+    remaining = iter(numbers)
+    for indices, count in zip(alike.values(), _allot(len(numbers), list(alike.values())), strict=True):
+        placed = [question(next(remaining), index) for index in indices[:count]]
+        yield from _sharing(placed, [questions[index] for index in indices])
+
+
+def _entry(pool: ProblemSettings, question: dict[str, Any]) -> ProblemSettings:
+    """Write a bank's question as a fixed problem. What the pool sets holds for each."""
+    values = question | pool.model_dump(exclude_defaults=True, exclude={"from"}) | {"type": FIXED}
+    if question.get("shuffle") is False:
+        values["shuffle"] = False
+    parts = question.get("question")
+    if not (isinstance(parts, list) and any(isinstance(part, dict) and "points" in part for part in parts)):
+        values.setdefault("points", POINTS_IN_A_POOL)
+    return validated(ProblemSettings, values, FIXED)
+
+
+def _build_of(problem: ExamProblem) -> object:
+    """Give what must be the same at one number on every paper."""
+    return tuple((part.name, part.points, part.kind.by_hand) for part in problem.parts)
+
+
+def _allot(draw: int, groups: Sequence[Sequence[int]]) -> list[int]:
+    """Share the draw among questions of different builds, in proportion, so that every paper has the same mix."""
+    if draw < len(groups):
+        raise ExamgenError(
+            f"questions {groups[0][0] + 1} and {groups[1][0] + 1} differ in their parts, or in whether a person marks "
+            f"them, so one cannot stand in for the other. Draw at least {len(groups)}, or split the bank."
+        )
+    counts = [1] * len(groups)
+    for _ in range(draw - len(groups)):
+        counts[min(range(len(groups)), key=lambda at: counts[at] / len(groups[at]))] += 1
+    return counts
+
+
+def trading_places(sections: Sequence[Section]) -> Iterator[ExamProblem]:
+    """Give anew each fixed question that can trade places with others of its section."""
+    mentions = {
+        problem.number: _NEIGHBOUR.findall(
+            " ".join([problem.pinned.given["text"], *(f.text for f in problem.forms)])
+        )
+        for section in sections
+        for problem in section.problems
+        if problem.pinned and problem.forms
+    }
+    named = {int(number) for found in mentions.values() for number in found if number}
+    for section in sections:
+        if any(mentions.get(problem.number) for problem in section.problems):
+            continue  # one question builds on another
+        alike: dict[object, list[ExamProblem]] = defaultdict(list)
+        for problem in section.problems:
+            is_written = any(part.kind.by_hand for part in problem.parts)
+            if problem.shuffles and not (problem.pool or is_written or problem.number in named):
+                alike[_build_of(problem)].append(problem)
+        for group in alike.values():
+            yield from _sharing(group, group) if len(group) > 1 else ()
+
+
+def _sharing(placed: Sequence[ExamProblem], pack: Sequence[ExamProblem]) -> Iterator[ExamProblem]:
+    def named(problem: ExamProblem) -> ExamProblem:
+        assert problem.pinned
+        given = problem.pinned.given | {"origin": problem.origin}
+        return replace(problem, pinned=Variant(given, problem.pinned.keys))
+
+    pool = {question.origin: named(question) for question in pack}
+    peers = tuple(problem.number for problem in placed)
+    return (replace(named(problem), pool=pool, peers=peers) for problem in placed)
