@@ -20,8 +20,8 @@ from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import BY_HAND, KINDS, Kind
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.own_text import require_printable_exam
 from examgen.exam.own_questions import extra_parts, fixed_question
+from examgen.exam.own_text import require_printable_exam
 from examgen.exam.peers import pools, trading_places
 from examgen.exam.pools import POOL
 from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from examgen import notation
 from examgen.authoring.keys import Key
+from examgen.authoring.kinds import Boxes
 from examgen.errors import ExamgenError
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.lms.gaps import is_constant
@@ -32,7 +33,8 @@ def lms_text(exam: Exam, section: str, *arguments: object) -> Markup:
 class BankQuestion:
     def __init__(self, exam: Exam, banked: Banked) -> None:
         self.exam = exam
-        self.code, self.problem, self.variant = banked
+        self.code, problem, self.variant = banked
+        self.problem = problem.on(self.variant)
         self.words = page_text(exam.settings.language, exam.templates)
         self.narration = exam.narrate(self.problem, self.variant)
         self.parts = [part for part in self.problem.parts if part.name != WORKING_PART]
@@ -81,7 +83,10 @@ class BankQuestion:
         key = self.key(part)
         if not key.choices:
             raise ExamgenError(f"an LMS asks the set {part.name!r} by choices, so its Part needs `choices`.")
-        return {choice: self.narration.wording.term(choice) for choice in key.choices}
+        choices = {choice: self.narration.wording.term(choice) for choice in key.choices}
+        if key.kind.boxes is Boxes.TICK_ALL and not (key.texts and key.value):
+            choices[""] = xml_text(lms_text(self.exam, "empty set"))
+        return choices
 
     def term_captions(self, part: ExamPart) -> list[Text]:
         """What each of an expression's coefficients multiplies."""

@@ -8,6 +8,7 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import WORKING_PART, ExamPart, ExamProblem
 from examgen.lms.canvas_bank import Group, write_canvas_bank
 from examgen.lms.canvas_items import is_guessable, usual_part
+from examgen.lms.gaps import is_typed
 from examgen.lms.moodle_bank import write_moodle_bank
 from examgen.pages.page_text import number
 from examgen.progress import Progress
@@ -48,6 +49,10 @@ def export_bank(
         progress("Writing questions", next(written), len(every))
 
     notes.append(f"{len(every)} questions, with their keys and solutions: keep the file from students.")
+    if any(is_typed(key) for banked in every for key in banked.variant.keys.values()):
+        notes.append(
+            "An LMS accepts a word or formula only as it is listed. Look over those that it marks wrong."
+        )
     if system == "qti":
         write_canvas_bank(out, exam, groups, advance)
         parts = ", ".join(part.id for _, part in groups)
@@ -76,7 +81,7 @@ def _canvas_group(record: Record, problem: ExamProblem, size: int, part: ExamPar
     guessable: list[Banked] = []
     for banked in supply:
         part = part or usual_part(problem, banked)
-        (guessable if is_guessable(banked, part) else usable).append(banked)
+        (guessable if is_guessable(banked, part) and not problem.pinned else usable).append(banked)
         if len(usable) == size:
             break
     assert part

@@ -10,8 +10,9 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, ExamPart
 from examgen.exam.paper import digest
 from examgen.files import whole_file
-from examgen.lms.bank_question import BankQuestion, lms_text
+from examgen.lms.bank_question import BankQuestion
 from examgen.lms.canvas_items import Asked, asked_entry, item_blocks, scaling
+from examgen.lms.gaps import is_typed, other_targets, right_texts, right_ticks
 from examgen.lms.html import LmsHtml, xml_text
 from examgen.pages.problem_blocks import naming
 from examgen.record.bank import Banked
@@ -24,6 +25,7 @@ _RESPONSE = "response1"
 _TYPES = {
     Boxes.TICK_ONE: "multiple_choice_question",
     Boxes.TICK_ALL: "multiple_answers_question",
+    Boxes.TICK_EACH: "matching_question",
     Boxes.SPACE: "essay_question",
 }
 
@@ -71,10 +73,11 @@ def _nest(parent: Element, tags: str, text: str | None = None, **attributes: str
 
 
 def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, quiz: str) -> Element:
-    part = asked.part
+    part = next(part for part in question.parts if part.id == asked.part.id)
+    asked, key = asked._replace(part=part), question.key(part)
     item = Element("item", ident=f"{quiz}_{question.code.replace('-', '')}", title=question.name)
     metadata = _nest(item, "itemmetadata/qtimetadata")
-    kind = _TYPES.get(part.kind.boxes, "numerical_question")
+    kind = _TYPES.get(part.kind.boxes, "short_answer_question" if is_typed(key) else "numerical_question")
     for label, entry in ("question_type", kind), ("points_possible", f"{question.problem.points:g}"):
         field = _nest(metadata, "qtimetadatafield")
         _nest(field, "fieldlabel", label)
@@ -92,51 +95,78 @@ def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, q
     always = SubElement(processing, "respcondition", {"continue": "Yes"})
     _nest(always, "conditionvar/other")
     _nest(always, "displayfeedback", feedbacktype="Response", linkrefid="general_fb")
-    right = SubElement(processing, "respcondition", {"continue": "No"})
-    condition = _nest(right, "conditionvar")
-    if part.kind.picked:
-        _ask_choices(presentation, condition, question, part)
+    if part.kind.boxes is Boxes.TICK_EACH:
+        _ask_matching(presentation, processing, question, part)
+    elif part.kind.picked:
+        _ask_choices(presentation, processing, question, part)
     else:
-        _ask_typing(presentation, condition, banked, asked)
-    if not part.kind.by_hand:
-        _nest(right, "setvar", "100", action="Set", varname="SCORE")
+        _ask_typing(presentation, processing, banked, asked)
     solution = html.blocks(question.solution(question.parts[: question.parts.index(part) + 1]))
     feedback = _nest(item, "itemfeedback", ident="general_fb")
     _nest(feedback, "flow_mat/material/mattext", solution, texttype="text/html")
     return item
 
 
-def _ask_typing(presentation: Element, condition: Element, banked: Banked, asked: Asked) -> None:
+def _scoring(processing: Element, share: str = "100", action: str = "Set") -> Element:
+    """Add a rule that awards a percentage, and give the element that holds its condition."""
+    rule = SubElement(processing, "respcondition", {"continue": "No" if action == "Set" else "Yes"})
+    condition = _nest(rule, "conditionvar")
+    _nest(rule, "setvar", share, action=action, varname="SCORE")
+    return condition
+
+
+def _ask_typing(presentation: Element, processing: Element, banked: Banked, asked: Asked) -> None:
+    key, entry = banked.variant.keys[asked.part.name], asked_entry(banked, asked.part)
     response = _nest(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
-    entry = asked_entry(banked, asked.part)
     box = _nest(response, "render_fib", fibtype="Decimal" if entry else "String")
     _nest(box, "response_label", ident="answer1")
-    if entry is None:
-        _nest(condition, "other")
-        return
-    value, tolerance = entry[1]
-    for tag, bound in ("vargte", value - tolerance), ("varlte", value + tolerance):
-        _nest(condition, tag, f"{bound * 10**asked.power:.8f}", respident=_RESPONSE)
+    if entry:
+        index, target = entry
+        for value, tolerance in target, *(other[index] for other in other_targets(asked.part, key)):
+            condition = _scoring(processing)
+            for tag, bound in ("vargte", value - tolerance), ("varlte", value + tolerance):
+                _nest(condition, tag, f"{bound * 10**asked.power:.8f}", respident=_RESPONSE)
+    elif is_typed(key):
+        condition = _scoring(processing)
+        for text in right_texts(key):
+            _nest(condition, "varequal", xml_text(text), respident=_RESPONSE)
+    else:
+        _nest(SubElement(processing, "respcondition", {"continue": "No"}), "conditionvar/other")
 
 
-def _ask_choices(presentation: Element, condition: Element, question: BankQuestion, part: ExamPart) -> None:
-    key, choices = question.key(part), question.choices(part)
-    several = part.kind.boxes is Boxes.TICK_ALL
-    right = (set(map(str, key.value)) or {""}) if several else {key.value}
-    if several:
-        choices[""] = lms_text(question.exam, "empty set")
-        condition = _nest(condition, "and")
+def _list_choices(response: Element, choices: dict[str, str]) -> dict[str, str]:
+    """Add the choices to a response, and give the identifier of each."""
+    listed = _nest(response, "render_choice")
+    idents = {choice: str(number) for number, choice in enumerate(choices, 1)}
+    for choice, text in choices.items():
+        label = _nest(listed, "response_label", ident=idents[choice])
+        _nest(label, "material/mattext", xml_text(text), texttype="text/plain")
+    return idents
+
+
+def _ask_choices(presentation: Element, processing: Element, question: BankQuestion, part: ExamPart) -> None:
+    ticks, several = right_ticks(question.key(part)), part.kind.boxes is Boxes.TICK_ALL
     response = _nest(
         presentation, "response_lid", ident=_RESPONSE, rcardinality="Multiple" if several else "Single"
     )
-    listed = _nest(response, "render_choice")
-    for number, (choice, text) in enumerate(choices.items(), 1):
-        label = _nest(listed, "response_label", ident=str(number))
-        _nest(label, "material/mattext", xml_text(text), texttype="text/plain")
-        if choice in right or several:
-            _nest(
-                condition, "varequal" if choice in right else "not/varequal", str(number), respident=_RESPONSE
-            )
+    idents = _list_choices(response, question.choices(part))
+    if several:
+        condition = _nest(_scoring(processing), "and")
+        for choice, ident in idents.items():
+            _nest(condition, "varequal" if choice in ticks[0] else "not/varequal", ident, respident=_RESPONSE)
+    else:
+        for (choice,) in ticks:
+            _nest(_scoring(processing), "varequal", idents[choice], respident=_RESPONSE)
+
+
+def _ask_matching(presentation: Element, processing: Element, question: BankQuestion, part: ExamPart) -> None:
+    letters = right_ticks(question.key(part))[0]
+    for row, letter in enumerate(letters, 1):
+        response = _nest(presentation, "response_lid", ident=f"response_{row}")
+        _nest(response, "material/mattext", str(row), texttype="text/plain")
+        ident = _list_choices(response, question.choices(part))[letter]
+        condition = _scoring(processing, f"{100 / len(letters):.2f}", "Add")
+        _nest(condition, "varequal", ident, respident=f"response_{row}")
 
 
 def _settings(name: str, title: str, exam: Exam) -> Element:

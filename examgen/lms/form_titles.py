@@ -16,6 +16,8 @@ def write_form_titles(path: Path, exam: Exam) -> None:
     for problem in exam.problems:
         for part in (part for part in problem.parts if not part.kind.by_hand):
             name = lms_text(exam, "form part", problem.number, part.id.lstrip("0123456789"))
-            titles.append(f"[Q{part.id}] {name} {lms_text(exam, f'form {part.kind}', *part.shape)}")
+            # Where papers differ in the question at a number, only the paper can say how to answer.
+            section, size = ("form any", ()) if problem.pool else (f"form {part.kind}", part.shape)
+            titles.append(f"[Q{part.id}] {name} {lms_text(exam, section, *size)}")
     with whole_file(path) as scratch:
         scratch.write_text("".join(f"{xml_text(title)}\n" for title in titles), encoding="utf-8")

@@ -1,6 +1,7 @@
 """A part as an LMS can ask it: a gap for each number, or choices. And the way back, from gaps to an answer."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import ExamPart
 from examgen.precision import WORKING
 from solvers.polynomial import Polynomial
-from solvers.values import Number, from_numeral
+from solvers.values import Number, entries, from_numeral, shape
 
 LARGEST_RECOGNISED_DENOMINATOR = 60  # with more, most four-place decimals would be near some fraction
 _DECIMAL = re.compile(r"-?\d{1,15}\.\d{4,15}")
@@ -39,8 +40,28 @@ def is_constant(term: Polynomial) -> bool:
     return not any(map(any, term.terms))
 
 
+def right_texts(key: Key) -> list[str]:
+    """List the key and what else is accepted, as they are typed."""
+    return [key.kind.typed(key, value) for value in (key.value, *key.leeway.accepted)]
+
+
+def right_ticks(key: Key) -> list[list[str]]:
+    """List the choices to tick for the key, and for each other answer that is accepted."""
+    return [key.kind.to_boxes(text, shape(key.value)) or [""] for text in right_texts(key)]
+
+
+def is_typed(key: Key) -> bool:
+    """Say whether an LMS takes the answer as text, which it can only compare letter by letter."""
+    return key.kind.boxes is Boxes.LINE and not key.kind.terms(key)
+
+
+def other_targets(part: ExamPart, key: Key) -> list[list[Target]]:
+    """Give the targets of each other answer that is accepted."""
+    return [targets(part, replace(key, value=value)) for value in key.leeway.accepted]
+
+
 def gap_count(key: Key) -> int:
-    return len(key.kind.gap_numbers(key, key.value)) or 1
+    return len(key.kind.gap_numbers(key, key.value)) or len(entries(key.value))
 
 
 def answer_from(part: ExamPart, key: Key, cells: list[str], none: str) -> str:

@@ -11,8 +11,8 @@ from examgen.authoring.kinds import Boxes
 from examgen.authoring.rounding import UNDEFINED
 from examgen.exam.exam import Exam, ExamPart
 from examgen.files import whole_file
-from examgen.lms.bank_question import BankQuestion, lms_text
-from examgen.lms.gaps import Target, gap_count, targets
+from examgen.lms.bank_question import BankQuestion
+from examgen.lms.gaps import Target, gap_count, is_typed, other_targets, right_texts, right_ticks, targets
 from examgen.lms.html import LmsHtml, Raw, xml_text
 from examgen.marking.soundness import EASY_VALUES
 from examgen.pages.problem_blocks import caption, naming
@@ -25,6 +25,7 @@ from solvers.values import Number, shape
 LARGEST_TOTAL_WEIGHT = 50_000  # Moodle stores a question's total in five digits
 GAPS_ACROSS = 4
 NARROWEST_GAP = 10
+NARROWEST_TEXT_GAP = 30
 _FILES = "@@PLUGINFILE@@"
 
 
@@ -122,6 +123,11 @@ class _Cloze:
             return [Paragraph([self._choice_gap(part)])]
         if part.kind.boxes is Boxes.TICK_ALL:
             return [Paragraph(question.words.text("tick all")), Paragraph([self._choice_gap(part)])]
+        if part.kind.boxes is Boxes.TICK_EACH:
+            places = range(part.shape[0])
+            return [Table([[[f"{at + 1}."], [self._choice_gap(part, at)]] for at in places], rules="none")]
+        if is_typed(question.key(part)):
+            return [Paragraph([self._text_gap(part)])]
         gaps: list[Text] = [[self._number_gap(part, numerals)] for numerals in self.numerals[part]]
         asked = question.narration.parts[part.name]
         columns = [caption(question.narration, text) for text in asked.columns]
@@ -139,29 +145,39 @@ class _Cloze:
         rows = [cells[start : start + GAPS_ACROSS] for start in starts for cells in (columns, gaps) if cells]
         return [*opening, Table(rows, rules="none")]
 
-    def _choice_gap(self, part: ExamPart) -> Raw:
-        key, choices = self.question.key(part), self.question.choices(part)
-        if part.kind.boxes is Boxes.TICK_ONE:
-            kind, wrong, right = "MULTICHOICE", "%0%", {key.value}
-        else:
+    def _choice_gap(self, part: ExamPart, row: int = 0) -> Raw:
+        ticks, choices = right_ticks(self.question.key(part)), self.question.choices(part)
+        if part.kind.boxes is Boxes.TICK_ALL:
             # One wrong tick cancels all the right ones, so ticking everything earns nothing.
-            kind, wrong, right = "MULTIRESPONSE_H", "%-100%", set(map(str, key.value)) or {""}
-            choices[""] = xml_text(lms_text(self.question.exam, "empty set"))
+            kind, wrong, right = "MULTIRESPONSE_H", "%-100%", set(ticks[0])
+        else:
+            kind, wrong, right = "MULTICHOICE", "%0%", {answer[row] for answer in ticks}
         options = (
             ("=" if choice in right else wrong) + _within_gap(self.html.text([text]))
             for choice, text in choices.items()
         )
         return Raw(f"{{{self.weights[part]}:{kind}:{'~'.join(options)}}}")
 
+    def _text_gap(self, part: ExamPart) -> Raw:
+        """In a short answer, Moodle takes `*` for any text."""
+        texts = right_texts(self.question.key(part))
+        options = [
+            "=" + _within_gap(text.replace("*", "\\*")).replace("<", "&lt;") for text in map(xml_text, texts)
+        ]
+        filler = "9" * max(NARROWEST_TEXT_GAP, *map(len, texts))
+        return Raw(f"{{{self.weights[part]}:SHORTANSWER:{'~'.join(options)}~%0%{filler}}}")
+
     def _number_gap(self, part: ExamPart, numerals: list[tuple[str, str]]) -> Raw:
-        (right, _), *mistaken = numerals
-        options = [f"={right}", *(f"%0%{numeral}#{feedback}" for numeral, feedback in mistaken)]
+        options = [
+            f"%0%{numeral}#{feedback}" if feedback else f"={numeral}" for numeral, feedback in numerals
+        ]
         return Raw(f"{{{self.weights[part]}:NUMERICAL:{'~'.join(options)}~%0%{self.filler}}}")
 
     def _numerals(self, part: ExamPart) -> list[list[tuple[str, str]]]:
-        """For each gap, the key and then the known wrong answers with their feedback."""
+        """For each gap, the right answers and then the known wrong answers with their feedback."""
         right = targets(part, self.question.key(part))
-        gaps = [[(_numeral(target), "")] for target in right]
+        others = other_targets(part, self.question.key(part))
+        gaps = [[(_numeral(target), "") for target in same] for same in zip(right, *others, strict=True)]
         for numbers, feedback in self._mistakes(part) if right else ():
             for gap, target, number in zip(gaps, right, numbers, strict=True):
                 # A guess of 0 or 1 is no sign of this mistake.

@@ -48,13 +48,15 @@ class Field:
         """None unless the part has a grid, and the text fits it."""
         part = self.part
         texts = part.kind.to_boxes(typed, part.shape) if part.shape else None
-        if texts is None:
+        if texts is None or (self.choices and not set(texts) <= {*self.choices, ""}):
             return None
         return [texts[start : start + part.shape[-1]] for start in range(0, len(texts), part.shape[-1])]
 
     def ticked(self, typed: str) -> list[str] | None:
         """None unless the part has choices, and the text picks from them."""
-        picked = self.part.kind.to_boxes(typed, self.part.shape) if typed else [""]
+        if self.part.shape:
+            return None
+        picked = self.part.kind.to_boxes(typed, ()) if typed else [""]
         if not self.choices or picked is None or not set(picked) <= {*self.choices, ""}:
             return None
         return picked or [EMPTY_SET]
@@ -85,7 +87,7 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True)
         heading, *question = question_blocks(narration, words, problem.number)
         assert isinstance(heading, Heading)
         fields = []
-        for part in problem.parts:
+        for part in problem.on(variant).parts:
             key = variant.keys.get(part.name)
             note = precision_note(part, key, words, usual, evaluated) if key else ""
             fields.append(_field(narration, part, html(prompt_blocks(narration, part, words, note, points))))
@@ -102,14 +104,16 @@ def _field(narration: Narration, part: ExamPart, prompt: Markup) -> Field:
         return [line_html(caption(narration, text)) for text in texts]
 
     asked = narration.parts[part.name]
-    choices = asked.choices if part.kind.picked else ()
+    choices = (part.kind.choices or asked.choices) if part.kind.picked else ()
     labelled = dict(zip(map(str, choices), captions(choices), strict=True))
     return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled)
 
 
-def posted_answers(exam: Exam, form: MultiDict[str, str]) -> dict[str, str]:
+def posted_answers(exam: Exam, form: MultiDict[str, str], variants: Sequence[Variant] = ()) -> dict[str, str]:
     """The text to record for each part that the form names. All of a part's boxes go by its id."""
-    answers = {id: _typed(part, form.getlist(id)) for id, part in exam.parts.items() if id in form}
+    held = (problem.on(variant) for problem, variant in zip(exam.problems, variants, strict=False))
+    parts = exam.parts | {part.id: part for problem in held for part in problem.parts}
+    answers = {id: _typed(part, form.getlist(id)) for id, part in parts.items() if id in form}
     if any(len(typed) > LONGEST_ANSWER for typed in answers.values()):
         raise RequestEntityTooLarge
     return answers
@@ -133,7 +137,7 @@ def previews(exam: Exam, variants: Sequence[Variant], answers: Mapping[str, str]
     return {
         part.id: _preview(exam, problem, part, variant, answers[part.id])
         for problem, variant in zip(exam.problems, variants, strict=True)
-        for part in problem.parts
+        for part in problem.on(variant).parts
         if part.id in answers
     }
 

@@ -62,7 +62,7 @@ export function enterMovesOn(form, scope, atEnd) {
     const box = event.target;
     if (event.key !== "Enter" || event.isComposing || box.tagName !== "INPUT") return;
     event.preventDefault();
-    const boxes = [...box.closest(scope).querySelectorAll("input:not([type=hidden]), textarea")];
+    const boxes = [...box.closest(scope).querySelectorAll("input:not([type=hidden]), select, textarea")];
     const later = boxes.slice(boxes.indexOf(box) + 1).filter((other) => !isTick(box) || other.name !== box.name);
     const next = later.find((other) => other.type !== "radio" || other.checked);
     if (next) next.focus();
