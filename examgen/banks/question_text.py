@@ -13,12 +13,8 @@ from urllib.parse import unquote
 
 from examgen.errors import ExamgenError
 from examgen.typeset import pictures
-from examgen.typeset.contents import contents
-from examgen.typeset.latex_phrases import Unread
 from examgen.typeset.macros import Macros
-from examgen.typeset.markdown import parse
 from examgen.typeset.math.commands import DISPLAYS
-from examgen.typeset.math.parser import parse_math
 from examgen.typeset.model import Formula, Math
 from examgen.typeset.tex_source import CODE
 
@@ -144,6 +140,12 @@ def _numbered(question: dict[str, Any]) -> dict[str, Any]:
 
 
 def require_printable(question: Mapping[str, Any], place: str, passed: Collection[str] = ()) -> None:
+    # Commands that only mark never come here, and start sooner without the readers.
+    from examgen.typeset.contents import contents
+    from examgen.typeset.latex_phrases import Unread
+    from examgen.typeset.markdown import parse
+    from examgen.typeset.math.parser import parse_math
+
     def checked(text: str) -> str:
         for piece in () if text in passed else contents(parse(_VALUE.sub("1", text))):
             if isinstance(piece, Unread):

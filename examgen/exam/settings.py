@@ -194,6 +194,8 @@ def read_case(path: Path) -> tuple[str, dict[str, Any]]:
 
 def read_bank(path: Path, macros: Macros | None = None) -> Bank:
     """Read a file of questions, in which the exam's macros hold too."""
+    if not path.is_file():
+        raise ExamgenError(f"The bank {path} is missing.")
     if path.suffix.lower() != ".toml":
         from examgen.banks.reading import read_imported
 
