@@ -33,6 +33,7 @@ _SINGLE_QUOTES = (
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
+    text = re.sub(r"\r\n?", "\n", text)
     if deep := _DEEP_KEY.search(text):
         raise ExamgenError(f"{name}: the key {deep[0][:20]}… is nested more than 50 deep.")
     try:
@@ -57,6 +58,8 @@ def _explained(error: str, text: str, name: str) -> str:
 
 
 def _cause(error: str, line: str, column: int) -> str:
+    if line.startswith("```"):
+        return "``` is the edge of a code block, copied along with the exam. Delete such lines."
     if "\\" in line and re.search("escape|hex value", error, re.IGNORECASE):
         quoted = re.search('".*"', line)
         if quoted and _WINDOWS_PATH.search(quoted[0]):
@@ -96,10 +99,12 @@ def _swallowed_backslashes(text: str) -> Iterator[tuple[int, str]]:
 
 def _is_command(escape: re.Match[str]) -> bool:
     letter, rest = escape[0][1], escape[0][2:]
-    if letter in "bf" or (letter == "r" and rest) or _T_OR_N_COMMAND.fullmatch(escape[0]):
+    if letter in "bf" or (letter == "r" and rest):
         return True
-    formulas = _MATH.finditer(escape.string)
-    return letter == "t" and bool(rest) and any(f.start() < escape.start() < f.end() for f in formulas)
+    in_math = any(math.start() < escape.start() < math.end() for math in _MATH.finditer(escape.string))
+    if _T_OR_N_COMMAND.fullmatch(escape[0]):
+        return in_math or len(rest) > 3  # outside a formula, \ne may begin the line "e) ..."
+    return letter == "t" and bool(rest) and in_math
 
 
 def _curly_advice(sign: str) -> str:

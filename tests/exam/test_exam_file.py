@@ -58,6 +58,8 @@ def test_a_record_without_a_zone_counts_by_its_offset():
         ("title = 'Quiz’", "line 1: ’ is a curly"),
         ('title ＝ "Quiz"', "full-width character. Type '='"),
         ('x = ["a"，"b"]', "full-width character. Type ','"),
+        ("```toml", "line 1: ``` is the edge"),
+        ("title = 'a'\rx ＝ 1", "line 2: .*full-width"),
         ("【late】", r"Type '\['"),
         ("duration = ９０", "full-width"),
         ("duration =\u00a090", "no-break space"),
@@ -84,6 +86,7 @@ def test_slips_in_typing_are_named(read, text, message):
         (r'"$\\frac{1}{2}$"', r"$\frac{1}{2}$"),
         (r"""'"$\frac{1}{2}$"' # not "\beta" """, r'"$\frac{1}{2}$"'),
         (r'"One\nnext\ttab\r\n$$\nx\n$$"', "One\nnext\ttab\r\n$$\nx\n$$"),
+        (r'"Pick:\ne) five\ni) one"', "Pick:\ne) five\ni) one"),
         ('"“引号”，全角"', "“引号”，全角"),
     ],
 )
