@@ -132,7 +132,7 @@ def check_canvas(exam):
     position = [part.id for part in problem.parts].index(asked)
     assert all(f"({part.id[1:]})" in item.text for part in problem.parts[: position + 1])
     value = variant.keys[problem.parts[position].name].value
-    request = re.search(r"(?:Enter only|只需填写)([^\[<]*)", item.text)
+    request = re.search(r"(?:Enter only|只需填写)([^\[<]*)", re.sub("</?span[^>]*>", "", item.text))
     for index in re.findall(r"\d+", request[1]) if request else ():
         value = value[int(index) - 1]
     power = re.search(r"(?:answer by|答案乘以) \\\(10\^\{(\d+)\}", item.text)
