@@ -168,7 +168,7 @@ def _address(source: str, files: Mapping[str, str]) -> str:
 
 
 def _picture(image: HtmlElement, files: Mapping[str, str]) -> str:
-    alt = re.sub(r"[\[\]\\$]", r"\\\g<0>", image.get("alt", ""))
+    alt = image.get("alt", "").translate(str.maketrans("[]", "()", "\\$"))
     address = _address(image.get("src", ""), files).replace("(", "%28").replace(")", "%29")
     size = re.fullmatch(r"([1-9][0-9.]*)(%?)(?:px)?", image.get("width", ""))
     return protect(f"![{alt}]({address})" + (f"{{width={size[1]}{size[2] or 'px'}}}" if size else ""))

@@ -52,12 +52,14 @@ def _is_prose(text: str, start: int, end: int) -> bool:
     between = text[start + 1 : end - 1]
     ends_loosely = between[-1] in " \t\n(（"
     reopens = _OPENS_MATH.match(text, end)
-    after_amount = text[start - 1 : start].isdigit() and between[0] in " ,.-–/，。" and between[-1].isdigit()
-    if between[0] in ")）" or (after_amount and not _MATH_ONLY.search(between)):
+    has_words = bool(_PROSE.search(re.sub(_BRACES, "", between)))
+    after_amount = text[start - 1 : start].isdigit() and between[0] in " ,.-–/，。"
+    if between[0] in ")）" or (
+        after_amount and (has_words or between[-1].isdigit()) and not _MATH_ONLY.search(between)
+    ):
         return True
     if not (ends_loosely or reopens):
         return False
-    has_words = bool(_PROSE.search(re.sub(_BRACES, "", between)))
     if not _AMOUNT.match(between):
         return ends_loosely and ((has_words and bool(reopens)) or text[end : end + 1].isdigit())
     if _AMOUNT.match(text, end) and not _MATH_ONLY.search(between):

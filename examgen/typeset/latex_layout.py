@@ -13,10 +13,10 @@ from examgen.typeset.tex_source import CODE, argument, arguments, option, quoted
 MAX_DEPTH = 8
 _ALREADY_MARKDOWN = rf"{CODE}|\$\${DISPLAY_MATH}\$\$|\${INLINE_MATH}\$|\\\(.{{1,5000}}?\\\)"
 _OPENERS = r"begin|(?:sub){0,2}section|paragraph|par|caption|(?:small|med|big)skip"
-_ANY_LAYOUT = re.compile(rf"\\(?:\[|{_OPENERS})|^[ \t]*%", re.MULTILINE)
+_ANY_LAYOUT = re.compile(rf"\\(?:\[|{_OPENERS})|^[ \t]*%|\}}%$", re.MULTILINE)
 _LAYOUT = re.compile(
     rf"{_ALREADY_MARKDOWN}|\\\[(?P<display>(?:[^\\]|\\[^\]])*+)\\\]|\\(?P<command>{_OPENERS})(?![a-zA-Z])\*?|\\."
-    r"|(?P<comment>^[ \t]*%(?:[ %\\][^\n]*)?(?:\n|\Z))",
+    r"|(?P<comment>^[ \t]*%(?:[ %\\][^\n]*)?(?:\n|\Z)|(?<=\})%$)",
     re.DOTALL | re.MULTILINE,
 )
 _MATH_COMMENT = re.compile(r"(?<![\\0-9])%[^\n]*\n")

@@ -10,7 +10,7 @@ from examgen.typeset.tex_source import CODE, argument, arguments, option, quoted
 MOST_EXPANSIONS = 5_000
 LONGEST_RESULT = 100_000
 
-_COMMAND = re.compile(rf"{CODE}|\\(?P<name>[a-zA-Z]+|.)", re.DOTALL)
+_COMMAND = re.compile(rf"{CODE}|^[ \t]*%[^\n]*|\\(?P<name>[a-zA-Z]+|.)", re.DOTALL | re.MULTILINE)
 _NAME = re.compile(r"\s*\\([a-zA-Z]+|.)\s*")
 _PARAMETERS = re.compile(r"(?:#[1-9]\s*)*(?=\{)")
 _PARAMETER = re.compile(r"\\.|#([1-9#])", re.DOTALL)

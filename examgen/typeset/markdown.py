@@ -51,7 +51,7 @@ _INLINE = re.compile(
     | (?P<newline>\\\n|\\\\(?:\[[0-9.]+[a-z]{{2}}\]\s*|\s+|\Z)) | (?P<picture>{pictures.PICTURE})
     | \\verb\*?(?P<fence>[^a-zA-Z\s*])(?P<verbatim>[^\n]*?)(?P=fence) | \\(?P<command>[a-zA-Z]+)
     | (?P<group>\{{)(?=\s*\\(?:{SWITCHES}|color)\b) | \{{(?P<braced>[\[\]])\}}
-    | \\(?P<accent>['`^"~]\{{\\?[a-zA-Z]\}}|(?<=[a-zA-Z]\\)['^"~][a-zA-Z]) | \\(?P<space>[ ,;@/])
+    | \\(?P<accent>['`^"~]\{{\\?[a-zA-Z]\}}|(?<=[a-zA-Z]\\)['^"~][a-z]) | \\(?P<space>[ ,;@/])
     | \\(?P<escaped>[!-/:-@\[-`{{-~]) | (?P<code>{CODE_SPAN}) | ``(?P<quotation>[^`]{{1,2000}}?)(?:''|")
     | `(?P<single>[^`']{{1,600}}+)' | \*\*(?P<bold>(?!\s){_WITHIN}(?<!\s))\*\*(?!\*)
     | (?<![0-9A-Za-z*])\*(?P<italic>(?![\s*])(?:\$[^$]{{1,2000}}+\$|[^*$]){{1,600}}+(?<!\s))\*
@@ -67,7 +67,7 @@ _CHINESE_BREAK = re.compile(f"(?<=[{_CHINESE}])\n(?=[{_CHINESE}])|(?<=[，。；
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _DISPLAY = re.compile(rf"{CODE_SPAN}|\\.|\$\$(?P<math>{DISPLAY_MATH})\$\$", re.DOTALL)
 _PICTURE = re.compile(pictures.PICTURE)
-_CELL = re.compile(rf"((?:\$\$?{INLINE_MATH}\$\$?|{CODE_SPAN}|\\.|[^|])*+)\|")
+_CELL = re.compile(rf"((?:\$\$?{INLINE_MATH}\$\$?|\\\(.{{1,2000}}?\\\)|{CODE_SPAN}|\\.|[^|])*+)\|")
 _ITEM = r"(?:[-*+]|\d{1,3}[.)])[ \t]+"
 _LINE = r"[^\n]*+(?:\n|\Z)"
 _TABLE_RULE = r"[ \t]*+(?=[^\n]*\|)(?=[^\n]*-)[-:| \t]++(?:\n|\Z)"
@@ -145,6 +145,8 @@ def _blocks(text: str, picture: Callable[[str], list[Block]], depth: int) -> lis
                 blocks.append(_table(content))
             case "figure":
                 blocks += picture(content.strip())
+            case "code" if match[0].lstrip().startswith("```math"):
+                blocks.append(Formula(content.strip()))
             case "code":
                 lines: Text = []
                 for line in content.expandtabs(4).split("\n"):

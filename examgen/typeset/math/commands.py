@@ -143,8 +143,6 @@ _REWRITTEN = {
     },
     1: {
         "label": "",
-        "color": "",
-        "vspace": "",
         "pmod": r"\ (\mathrm{mod}\ #1)",
         "fbox": r"\boxed{\text{#1}}",
         "intertext": r"\\ \text{#1} \\",
@@ -152,10 +150,15 @@ _REWRITTEN = {
         "xRightarrow": r"\overset{#1}{\Longrightarrow}",
         "xlongequal": r"\overset{#1}{=}",
     },
-    2: {"textcolor": "{#2}", "nicefrac": "{#1}/{#2}", "sfrac": "{#1}/{#2}"},
+    2: {"nicefrac": "{#1}/{#2}", "sfrac": "{#1}/{#2}"},
 }
 SHORTHANDS = {
     name: Macro(body, parameters)
     for parameters, bodies in _REWRITTEN.items()
     for name, body in bodies.items()
+}
+SHORTHANDS |= {
+    "color": Macro("", 2, ""),
+    "textcolor": Macro("{#3}", 3, ""),
+    "vspace": Macro("", 1, starred=True),
 }
