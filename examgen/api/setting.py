@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from examgen.answers import show
 from examgen.authoring.export import plain
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
@@ -145,12 +144,13 @@ def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, A
     parts = [
         {
             "id": part.id,
+            "question": problem.question_id(part, variant),
             "name": part.name,
-            "kind": part.kind,
+            "kind": part.kind.name,
             "points": part.points,
-            "key": None if part.kind == "manual" else show(variant.keys[part.name].value),
+            "key": None if part.kind.by_hand else variant.keys[part.name].text,
         }
-        for part in problem.parts
+        for part in problem.on(variant).parts
     ]
     solved = {"steps": plain(kind.solve_stored(variant.given).steps())} if steps else {}
     return {"type": kind.name, "given": variant.given, **solved, "parts": parts}

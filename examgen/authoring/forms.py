@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Annotated, Any, Literal, Self
 
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from examgen.answers import DOUBTS, read
+from examgen.answers import DOUBTS, formula, read
 from examgen.authoring.contract import Part
 from examgen.authoring.givens import Exact, Given
 from examgen.authoring.keys import Key
@@ -40,6 +41,9 @@ def _as_typed(answer: Any) -> Any:
 
 Typed = Annotated[str, BeforeValidator(_as_typed), Field(max_length=4000)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+
+
+_formula = lru_cache(maxsize=256)(formula)  # every paper asks again
 
 
 class Form(Given):
@@ -129,6 +133,8 @@ class Form(Given):
         """Read one of the teacher's answers, as a student's is read."""
         if self.kind.numeric:
             return self._numbers(text)
+        if self.form == "formula":
+            return _formula(text, tuple(self.variables))
         if self.form == "word":
             if not text.strip():
                 raise ValueError("an answer is empty. Leave `answer` out to mark the question by hand")

@@ -34,7 +34,7 @@ class _Shorthands(Strict):
     match: Annotated[
         list[tuple[Text, Text]],
         BeforeValidator(lambda pairs: list(pairs.items()) if isinstance(pairs, dict) else pairs),
-    ] = Field([], min_length=2, max_length=MOST_CHOICES)
+    ] = Field([], min_length=1, max_length=MOST_CHOICES)
     order: list[Text] = Field([], min_length=2, max_length=MOST_CHOICES)
     question: list[dict[str, Any]] = Field([], max_length=len(ascii_lowercase))
     shuffle: bool | None = None

@@ -76,10 +76,15 @@ def _entry(pool: ProblemSettings, question: dict[str, Any]) -> ProblemSettings:
     values = question | pool.model_dump(exclude_defaults=True, exclude={"from"}) | {"type": FIXED}
     if question.get("shuffle") is False:
         values["shuffle"] = False
+    return validated(ProblemSettings, with_default_points(values), FIXED)
+
+
+def with_default_points(question: dict[str, Any]) -> dict[str, Any]:
+    """Make a bank's question worth a point, unless it or its parts say otherwise."""
     parts = question.get("question")
-    if not (isinstance(parts, list) and any(isinstance(part, dict) and "points" in part for part in parts)):
-        values.setdefault("points", POINTS_IN_A_POOL)
-    return validated(ProblemSettings, values, FIXED)
+    if isinstance(parts, list) and all(isinstance(part, dict) and "points" in part for part in parts):
+        return question
+    return {"points": POINTS_IN_A_POOL, **question}
 
 
 def _build_of(problem: ExamProblem) -> object:

@@ -32,6 +32,7 @@ def mark_problem(
     `set_aside` names the parts that the teacher dropped or credited. No later part needs those.
     In `practice` nothing is gained by cheating, so everything follows through.
     """
+    problem = problem.on(variant)
     readings = [
         read_answer(exam, problem, part, variant.keys[part.name], answers[part.id])
         if answers.get(part.id) is not None and not part.kind.by_hand

@@ -37,7 +37,7 @@ def explain(
     """For a whole paper's marks."""
     remaining = iter(marks)
     for problem, variant in zip(exam.problems, variants, strict=True):
-        for part, mark in zip(problem.parts, remaining, strict=False):
+        for part, mark in zip(problem.on(variant).parts, remaining, strict=False):
             if only(mark):
                 yield explain_mark(exam, problem, part, variant, mark, language or exam.settings.language)
 
@@ -66,7 +66,8 @@ def explain_mark(
     key = variant.keys[part.name]
     term = problem.type.wording(exam.settings.language, exam.templates).term
     value = read_answer(exam, problem, part, key, mark.typed).value
-    reading = "" if value is None else term(_short(key.kind.typed(key, value)))
+    reading = "" if value is None else _short(key.kind.typed(key, value))
+    reading = term(reading) if key.kind.picked else reading
     return Explained(part, mark, reading, key.kind.stated(key, part.precision.rounding, term), why)
 
 

@@ -48,13 +48,15 @@ def _problem(exam: Exam, problem: ExamProblem, variant: Variant, words: PageText
     wording = problem.type.wording(words.language, exam.templates)
     items: list[Item] = [line((0, 1), (COLUMN, 1), Pen(0.15))]
     y = 1 + LINE
-    for part in problem.parts:
+    for part in problem.on(variant).parts:
         items += [Label(0, y, part.id, bold=True), Label(COLUMN, y, number(part.points), 8, "end", grey=0.35)]
         key = variant.keys.get(part.name)
         if not key or key.kind.by_hand:
             text = words.plain("by hand")
         else:
             text = key.kind.stated(key, part.precision.rounding, wording.term)
+        if problem.pool:
+            text += f"   ← {problem.question_id(part, variant)}"
         for piece in textwrap.wrap(text, LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False):
             piece = piece.replace("-", "−") if part.kind.numeric else piece
             items.append(Label(INDENT, y, piece, size_to_fit(piece, COLUMN - INDENT - 5)))

@@ -4,7 +4,7 @@ import secrets
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,7 +15,8 @@ from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.issuing import Taken, draw_distinct
-from examgen.exam.settings import MOST_PROBLEMS, Settings
+from examgen.exam.peers import with_default_points
+from examgen.exam.settings import MOST_PROBLEMS, Settings, read_bank
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
 from examgen.pages.explanation import Explained, explain
@@ -35,7 +36,29 @@ def check_types(types: Sequence[str]) -> None:
     if problems.FIXED in types:
         raise ExamgenError("A fixed question has no variants to practise. `examgen list` shows the types.")
     for name in types:
-        problems.load(name, Path().resolve())
+        if is_bank(name):
+            _questions_in(name)
+        else:
+            problems.load(name, Path().resolve())
+
+
+def is_bank(name: str) -> bool:
+    """Say whether a topic is a file of the teacher's own questions, and not a type."""
+    return Path(name).suffix.lower() in (".toml", ".gift", ".txt", ".xml")
+
+
+def _questions_in(bank: str) -> list[dict[str, Any]]:
+    path = Path(bank).resolve()
+    questions = _read_questions(path, path.stat().st_mtime_ns if path.exists() else 0)
+    if not questions:
+        raise ExamgenError(f"{bank} has no question that can be practised.")
+    return questions
+
+
+@lru_cache(maxsize=64)
+def _read_questions(path: Path, changed: int) -> list[dict[str, Any]]:
+    """Read a bank once, until it is `changed`."""
+    return read_bank(path).questions
 
 
 @dataclass(frozen=True)
@@ -56,16 +79,20 @@ class PracticeSet:
 
     @cached_property
     def exam(self) -> Exam:
-        entries = [
-            {
-                "type": self.types[index % len(self.types)],
-                "difficulty": self.difficulty or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * self.count)],
-            }
-            for index in range(self.count)
-        ]
+        entries = [self._entry(index) for index in range(self.count)]
         values: dict[str, Any] = {"problem": entries, "seed": self.seed, "language": self.language}
         values["conclusions_need_working"] = False
         return Exam(validated(Settings, values, PRACTICE), source=PRACTICE)
+
+    def _entry(self, index: int) -> dict[str, Any]:
+        turn, topic = divmod(index, len(self.types))
+        name = self.types[topic]
+        if not is_bank(name):
+            level = LEVELS[(2 * index + 1) * len(LEVELS) // (2 * self.count)]
+            return {"type": name, "difficulty": self.difficulty or level}
+        questions = _questions_in(name)
+        question = stream(PRACTICE, self.seed, topic).sample(questions, len(questions))[turn % len(questions)]
+        return with_default_points({"shuffle": True, **question, "type": problems.FIXED})
 
     @cached_property
     def drawn(self) -> list[tuple[ExamProblem, Variant]]:
@@ -122,7 +149,10 @@ def practice(
     """`count` problems that take the types in turn; without types, a mix of all. `out` is a PDF for the booklet."""
     types = [types] if isinstance(types, str) else types
     seed = new_seed() if seed in (None, "") else str(seed)
-    count = max(USUAL_COUNT, len(types)) if count is None else count
+    if count is None:
+        count = max(USUAL_COUNT, len(types))
+        if types and all(map(is_bank, types)):
+            count = min(count, len(types) * min(len(_questions_in(name)) for name in types))
     if not 0 < count <= MOST_PROBLEMS:
         raise ExamgenError(f"A practice set has 1 to {MOST_PROBLEMS} problems, not {count}.")
     check_types(types)
