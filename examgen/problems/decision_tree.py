@@ -129,14 +129,13 @@ def _clearly_wins(winner: Split) -> bool:
 @problem.parts
 def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
     names = [attribute.name for attribute in task.attributes]
-    asked = [Part("gains", weight=4.5, columns=names)] if task.by_ratio else []
+    asked = [Part("gains", weight=4, columns=names)] if task.by_ratio else []
     # Elsewhere the scores need not start from the root's impurity.
     if task.criterion == "gain" and not task.has_gaps:
         asked.append(Part("impurity"))
-    prefixes = PREFIXES[: len(tree.splits)]
-    for prefix in prefixes:
-        # The lower nodes can be worked from a guessed root, so together they hold under a quarter of the points.
-        weight = 2.25 / len(prefixes[1:]) if prefix else 1.5 if task.by_ratio else 5.5
+    for prefix in PREFIXES[: len(tree.splits)]:
+        # At the root, ratios only divide gains that were asked before. A lower node starts from its rows.
+        weight = 3 if prefix else 1.5 if task.by_ratio else 4.5
         asked += [Part(f"{prefix}scores", weight, columns=names), Part(f"{prefix}root", 0.5, choices=names)]
     return [*asked, *([Part("prediction", 0.5, choices=task.classes)] if query else [])]
 
