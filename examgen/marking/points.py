@@ -47,6 +47,9 @@ def _earning(finding: Finding) -> list[Fit]:
         return [Fit.WRONG] * len(fits)
     if _weakest(finding):
         fits = [Fit.WRONG if fit in _FOLLOWING else fit for fit in fits]
+        if Fit.WRONG in fits and finding.key.kind.numeric:
+            earning = (e for fit, e in zip(fits, entries(finding.value), strict=True) if fit is not Fit.WRONG)
+            fits = fits if any(earning) else [Fit.WRONG] * len(fits)
     slips = fits.count(Fit.WRONG)
     slips_allowed = max(1, len(fits) // 4) if finding.ground <= Soundness.IMPRECISE else 0
     if finding.key.kind.numeric and (_weakest(finding) or slips > slips_allowed):

@@ -95,7 +95,11 @@ def parts(
     return [
         Part("free_minimum", 1.5, columns=captions(variables), exact=True),
         Part("offsets", columns=captions(functions), exact=True),
-        *([Part("multipliers", 2 + min(len(inequalities), 3), columns=captions(names))] if multipliers_unique else []),
+        *(
+            [Part("multipliers", 2 + min(len(inequalities), 3), columns=captions(names))]
+            if multipliers_unique
+            else []
+        ),
         *(
             [Part("active", 0.5, choices=inequalities)]
             if multipliers_unique and len(inequalities) > 1

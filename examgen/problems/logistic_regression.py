@@ -140,7 +140,7 @@ def parts(X: Matrix, start: Vector, steps: int, query: Matrix, stated_theta: Vec
     slopes, thetas = labels("g_#", size, start=0), labels(r"\theta_#", size, start=0)
     asked = []
     if any(start):  # from zero, h and the loss are the same for everyone
-        asked += [Part("h", 2.5, columns=rows), *([] if steps == STEPS_BY_HAND else [Part("loss", 2)])]
+        asked += [Part("h", 2.5, columns=rows), *([] if steps == STEPS_BY_HAND else [Part("loss", 1.5)])]
     asked += [
         Part("gradient", 3 if any(start) else 5, columns=slopes),
         Part("theta1", 1 if any(start) else 2, columns=thetas),

@@ -105,13 +105,12 @@ def no_answer_is_mostly_zeros_and_ones(parameters1: Vector, parameters2: Vector,
 @problem.parts
 def parts(start: Vector, samples: Matrix, updates: list[Update], query: Vector) -> list[Part]:
     margins, names = labels("m_#", len(samples)), [*labels("w_#", len(start) - 1), Markup("$b$")]
-    asked = [Part("margins0", 2, columns=margins, exact=True)] if any(start) else []
-    asked += [Part("parameters1", columns=names, exact=True)]
-    asked += [Part("margins1", 2, columns=margins, exact=True)]
+    asked = [Part("margins0", 3, columns=margins, exact=True)] if any(start) else []
+    asked += [Part("parameters1", 1.5, columns=names, exact=True)]
+    asked += [Part("margins1", 3, columns=margins, exact=True)]
     if len(updates) > 2:  # otherwise it is the final answer
-        asked += [Part("parameters2", columns=names, exact=True)]
-    later_rounds = min(max(len(updates) - 2, 0), 3)
-    asked += [Part("parameters", 2 + later_rounds, columns=names, exact=True)]
+        asked += [Part("parameters2", 1.5, columns=names, exact=True)]
+    asked += [Part("parameters", 2, columns=names, exact=True)]
     return [*asked, Part("label", 0.5, choices=("+1", "-1"))] if query else asked
 
 

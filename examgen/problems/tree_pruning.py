@@ -148,8 +148,8 @@ def sample(rng: Random, options: PruningOptions) -> PruningGiven:
 @problem.parts
 def parts(nodes: list[Split], method: Method) -> list[Part]:
     return [
-        Part("shares", weight=2.5, columns=labels("N_#", len(nodes))),
-        Part("root_accuracy" if method == "pre" else "full_accuracy", weight=2.5),
+        Part("shares", weight=3, columns=labels("N_#", len(nodes))),
+        Part("root_accuracy" if method == "pre" else "full_accuracy", weight=2),
         *map(Part, TRIALS[: len(nodes)]),
         Part(
             "kept",
