@@ -17,6 +17,8 @@ class Step(NamedTuple):
     name: str
     needs: tuple[str, ...]
     function: Callable[..., Any]
+    takes_plain: bool = False
+    """It takes a formula as it is held, and not as SymPy's."""
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "Step":
@@ -94,7 +96,7 @@ class Solution(dict[str, Any]):
         values = [self[need] for need in step.needs]
         if len(self.graph.tried) < len(self.graph.steps):
             self._learn_forms(step.needs)
-        if not self.graph.forms:
+        if not self.graph.forms or step.takes_plain:
             result = step.function(*values)
         elif typed := typed_formulas(values):
             for formula in typed:

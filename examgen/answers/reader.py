@@ -79,7 +79,10 @@ def read_text(typed: str, question: Question, choices: Mapping[str, Sequence[str
     try:
         if question.kind == "label":
             return read_label(text, choices) or BLANK
-        if phrases.BLANK.fullmatch(text):
+        is_made_of_variables = question.kind == "expression" and {"n", "a"} <= set(
+            map(str, question.variables)
+        )
+        if phrases.BLANK.fullmatch(text) and not (is_made_of_variables and text in ("na", "n/a")):
             return BLANK
         if phrases.DATE.fullmatch(text):
             return unreadable("date")

@@ -10,8 +10,8 @@ from examgen.answers import show
 from examgen.authoring import Refusal
 from examgen.authoring.export import plain
 from examgen.errors import ExamgenError
-from examgen.exam.exam import exam_of
-from examgen.exam.settings import read_case
+from examgen.exam.exam import exam_of, new_exam
+from examgen.exam.settings import read_case, read_settings
 from examgen.marking.verification import Sweep, Verification
 from examgen.progress import Progress, silent
 from examgen.validation import validated
@@ -57,11 +57,25 @@ def verify(
     type: str, seeds: int = 200, options: Mapping[str, Any] | None = None, *, progress: Progress = silent
 ) -> Verification:
     """Draw, word and mark `seeds` variants of a type, as for one class."""
-    exam = exam_of(type, options, seed="verify")
-    sweep = Sweep(exam, ("en", "zh"))
+    return _swept(Sweep(exam_of(type, options, seed="verify"), ("en", "zh")), seeds, progress)
+
+
+def verify_exam(
+    exam_file: Path | str, seeds: int = 200, *, progress: Progress = silent
+) -> list[Verification]:
+    """Verify each problem of an exam file that has variants, with the file's own settings."""
+    settings = read_settings(Path(exam_file))
+    exam = new_exam(settings.model_copy(update={"seed": "verify"}), Path(exam_file))
+    numbers = [problem.number for problem in exam.problems if not problem.pinned]
+    if not numbers:
+        raise ExamgenError(f"{exam_file}: no problem in it has variants to verify. Try `examgen preview`.")
+    return [_swept(Sweep(exam, [settings.language], number), seeds, progress) for number in numbers]
+
+
+def _swept(sweep: Sweep, seeds: int, progress: Progress) -> Verification:
     for seed in range(seeds):
         sweep.add(seed)
-        progress(f"Verifying {type}", seed + 1, seeds)
-        if len(sweep.result.faults) >= MOST_FAULTS:
+        progress(f"Verifying {sweep.result.type}", seed + 1, seeds)
+        if len(sweep.result.faults) >= MOST_FAULTS or sweep.result.is_exhausted:
             break
     return sweep.finish()

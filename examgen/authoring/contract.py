@@ -118,6 +118,8 @@ class ProblemType:
         self.figures: dict[str, Step] = {}
         self.includes: tuple[str, ...] = ()
         """Built-in types whose wording stands behind its own."""
+        self.combinations = 0
+        """How many sets of givens the teacher's own ranges allow. All of those count as equally hard."""
         self.name = ""
         self.source = Path()
         self._wordings: dict[tuple[str, Path | None], Wording] = {}

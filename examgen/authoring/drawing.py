@@ -155,7 +155,8 @@ def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard
         # The type may have gained givens, at the end, since the problem was issued.
         if not candidate.standard.size.startswith(standard.size.removesuffix("]")):
             raise Refusal("as much data as the other variants")
-        if abs(candidate.standard.effort - standard.effort) > EFFORT_SPREAD * standard.effort:
+        is_uneven = abs(candidate.standard.effort - standard.effort) > EFFORT_SPREAD * standard.effort
+        if is_uneven and not problem.combinations:
             raise Refusal("as much effort as the other variants")
         variant = issue(candidate)
         _require_stable(candidate.solution, variant.keys)
@@ -167,8 +168,8 @@ def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard
 
 def gives_key(solution: Solution, name: str, key: Key) -> bool:
     try:
-        value = solution[name]
-        return shape(value) == shape(key.value) and all(key.matches(value, key.value, key.band, _PRECISION))
+        value = key.kind.comparable(solution[name], key)
+        return value is not None and all(key.matches(value, key.value, key.band, _PRECISION))
     except UNDEFINED:
         return False
 

@@ -1,8 +1,13 @@
 """`examgen verify`"""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from examgen.cli.terminal import main, progress_bars, say
+
+if TYPE_CHECKING:
+    from examgen.marking.verification import Verification
 
 
 def _option(text: str) -> tuple[str, object]:
@@ -16,7 +21,7 @@ def _option(text: str) -> tuple[str, object]:
 
 
 @main.command()
-@click.argument("type")
+@click.argument("type", metavar="TYPE|EXAM.toml")
 @click.option(
     "--seeds", type=click.IntRange(1, 100_000), default=200, show_default=True, help="Variants to draw."
 )
@@ -24,17 +29,33 @@ def _option(text: str) -> tuple[str, object]:
     "--option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the type; may be repeated."
 )
 def verify(type: str, seeds: int, options: tuple[str, ...]) -> None:
-    """Check that a type's variants are well posed, equally hard and fairly marked."""
+    """Check that the variants of a type, or of an exam file, are well posed and fairly marked."""
     from examgen.api import solving
 
+    is_file = type.lower().endswith(".toml")
+    if is_file and options:
+        raise click.UsageError("--option goes with a type. An exam file holds its own options.")
     with progress_bars() as progress:
-        result = solving.verify(type, seeds, dict(map(_option, options)), progress=progress)
-    say(f"{result.type}: {result.seeds} seeds, {result.distinct_answers} different sets of answers")
+        if is_file:
+            results = solving.verify_exam(type, seeds, progress=progress)
+        else:
+            results = [solving.verify(type, seeds, dict(map(_option, options)), progress=progress)]
+    faults = []
+    for result in results:
+        place = f"problem {result.problem}, " if is_file else ""
+        _report(result, place)
+        faults += [place + fault for fault in result.faults]
+    if faults:
+        raise click.ClickException("\n".join(["the sweep found faults:", *faults]))
+    say("No faults.")
+
+
+def _report(result: "Verification", place: str) -> None:
+    say(f"{place}{result.type}: {result.seeds} seeds, {result.distinct_answers} different sets of answers")
+    if result.is_exhausted:
+        say(f"  it has only {result.seeds} variants, so it can serve at most that many papers")
     say(f"  digits to write: {result.effort[0]:g} to {result.effort[2]:g}, median {result.effort[1]:g}")
     for part, share in result.balance.items():
         say(f"  {part} is its first choice in {share:.0%}")
     say("  scores with " + ", ".join(f"{student} {share:.0%}" for student, share in result.scores.items()))
     say(f"  mistakes recognised: {', '.join(sorted(result.named_mistakes)) or 'none'}")
-    if result.faults:
-        raise click.ClickException("\n".join(["the sweep found faults:", *result.faults]))
-    say("No faults.")

@@ -235,7 +235,7 @@ class Exam:
     def _problem(
         self, number: int, entry: ProblemSettings, origin: str, standard: Standard | None = None
     ) -> ExamProblem:
-        kind = problems.load(entry.type, self.folder)
+        kind, entry = _type_of(entry, self.folder)
         for name in kind.options.model_fields.keys() & ProblemSettings.model_fields.keys():
             raise ExamgenError(f"{kind.source}: no option can be called {name!r}, which every problem has.")
         seed, corrections = f"{self.settings.seed}/{origin}", self.settings.corrections.get(origin, {})
@@ -281,6 +281,18 @@ class Exam:
             shuffles=shuffles,
             extra_keys=extra_keys,
         )
+
+
+def _type_of(entry: ProblemSettings, folder: Path) -> tuple[ProblemType, ProblemSettings]:
+    """Find or compile a problem's type. The entry comes back without the settings that went into it."""
+    if entry.type != problems.CALCULATED:
+        return problems.load(entry.type, folder), entry
+    from examgen.authoring.calculation import Calculation
+    from examgen.problems.calculated import compiled
+
+    stated = {name: value for name, value in (entry.model_extra or {}).items() if name != "question"}
+    calculation = validated(Calculation, stated, entry.type, ProblemSettings.model_fields)
+    return compiled(calculation), ProblemSettings(**entry.model_dump(exclude=set(stated), exclude_unset=True))
 
 
 def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]:

@@ -12,7 +12,13 @@ from examgen.exam.shuffling import Recipient as Recipient
 from examgen.exam.shuffling import dealt
 
 MOST_REDRAWS = 200
+REDRAWS_PER_COMBINATION = 15  # the last one left is then missed about once in three million times
+MOST_COMBINATIONS = 2000
 REDRAWS_FOR_NEW_ANSWERS = 20
+
+
+class OutOfVariants(ExamgenError):
+    """Every variant that a calculated question's ranges allow has been given out."""
 
 
 def digests(problem: ExamProblem, variant: Variant) -> tuple[int, int]:
@@ -54,10 +60,13 @@ def draw_distinct(
     """Data that no one else has, and answers too while the type has enough of them."""
     if problem.pinned:
         return first or dealt(exam, problem, recipient)
-    for number in range(MOST_REDRAWS):
+    redraws = REDRAWS_PER_COMBINATION * min(problem.type.combinations, MOST_COMBINATIONS)
+    seen = set()
+    for number in range(max(redraws, MOST_REDRAWS)):
         variant = first if first and not number else attempt(exam, problem, recipient, number)
         data, answers = digests(problem, variant)
         if data in taken:
+            seen.add(data)
             continue
         if answers in taken and problem.number not in taken.short_of_answers:
             if number < REDRAWS_FOR_NEW_ANSWERS:
@@ -66,6 +75,11 @@ def draw_distinct(
         taken.data.add(data)
         taken.answers.add(answers)
         return variant
+    if problem.type.combinations:
+        raise OutOfVariants(
+            f"{exam.source}, problem {problem.number}: its `draw` gives only {len(seen)} different "
+            f"variant{'s' * (len(seen) > 1)}, too few for this many papers. Widen a range, or give it more decimals."
+        )
     raise ExamgenError(
         f"{exam.source}, problem {problem.number}: {problem.type.name} has too few different variants "
         f"for this many papers; {MOST_REDRAWS} draws all gave data that another student has."

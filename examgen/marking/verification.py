@@ -15,7 +15,7 @@ from examgen.authoring.narration import Narration
 from examgen.authoring.reproducing import unreproduced
 from examgen.errors import ExamgenError, blame
 from examgen.exam.exam import Exam
-from examgen.exam.issuing import Taken, draw_distinct
+from examgen.exam.issuing import OutOfVariants, Taken, draw_distinct
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
 from examgen.marking.simulation import Sheet, Simulator
@@ -42,6 +42,10 @@ class Verification:
     type: str
     seeds: int
     faults: list[str] = field(default_factory=list)
+    problem: int = 1
+    """Its number in the exam file."""
+    is_exhausted: bool = False
+    """The seeds have covered every variant that there is."""
     distinct_answers: int = 0
     effort: tuple[float, float, float] = (0, 0, 0)
     """Least, median and most digits written."""
@@ -53,13 +57,11 @@ class Verification:
 
 
 class Sweep:
-    """Takes an exam of one problem."""
-
-    def __init__(self, exam: Exam, languages: Sequence[str]) -> None:
+    def __init__(self, exam: Exam, languages: Sequence[str], number: int = 1) -> None:
         self.exam = exam
-        self.problem = exam.problems[0]
+        self.problem = exam.problems[number - 1]
         self.languages = languages
-        self.result = Verification(self.problem.type.name, 0)
+        self.result = Verification(self.problem.type.name, 0, problem=number)
         self.taken = Taken()
         self.previous: Sheet | None = None
         self.efforts: dict[int, int] = {}
@@ -78,6 +80,9 @@ class Sweep:
             self._check_wording(variant)
             self._check_honest(simulator, lambda sheet: mark_problem(self.exam, self.problem, variant, sheet))
             self._score_dishonest(simulator, variant)
+        except OutOfVariants:
+            self.result.seeds, self.result.is_exhausted = self.result.seeds - 1, True
+            return None
         except Exception as error:
             self.result.faults.append(f"seed {seed}: {blame(error, [self.problem.type.source])}")
             return None
@@ -92,7 +97,10 @@ class Sweep:
         result.effort = (min(self.efforts.values()), median, max(self.efforts.values()))
         for seed, digits in self.efforts.items():
             # A small sample's median is itself uncertain.
-            if abs(digits - median) > (EFFORT_LIMIT + 1 / count) * median:
+            if (
+                abs(digits - median) > (EFFORT_LIMIT + 1 / count) * median
+                and not self.problem.type.combinations
+            ):
                 result.faults.append(f"seed {seed}: {digits} digits to write, against a median of {median:g}")
         for name, times in self.first_choices.items():
             share = result.balance[name] = times / count

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 ENTRY_POINTS = "examgen.problems"
 FIXED = "fixed"
+CALCULATED = "calculated"
 
 
 def built_in() -> list[str]:
     """The types that draw variants. Listing them imports none."""
     stems = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
-    return [stem.replace("_", "-") for stem in stems if stem != FIXED]
+    return [stem.replace("_", "-") for stem in stems if stem not in (FIXED, CALCULATED)]
 
 
 def installed() -> dict[str, str]:
@@ -42,12 +43,17 @@ def load(name: str, folder: Path | None = None) -> "ProblemType":
 
 @cache
 def _named(name: str) -> "ProblemType":
+    if name == CALCULATED:
+        raise ExamgenError("a calculated question is written in an exam file. Name that file instead.")
     if name in (FIXED, *built_in()):
         return _declared(import_module(f"{__name__}.{name.replace('-', '_')}"), name)
     if name in installed():
         return _declared(import_module(installed()[name]), name)
     own = [path.name for path in Path().glob("*.py")]
-    hint = suggestion(name, [FIXED, *built_in(), *installed(), *own]) or " `examgen list` shows the types."
+    hint = (
+        suggestion(name, [FIXED, CALCULATED, *built_in(), *installed(), *own])
+        or " `examgen list` shows the types."
+    )
     raise ExamgenError(f"unknown problem type {name!r}.{hint}")
 
 

@@ -21,7 +21,7 @@ LETTERS = GREEK | {name.title(): letter.upper() for name, letter in GREEK.items(
 ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 
 _NAMES = {letter: name for name, letter in LETTERS.items()} | {"lamda": "lambda"}
-_NAME = re.compile(r"([^\W\d_]+?)(?:_?(hat|bar|tilde))?(?:_?(\d+)|_([^\W_]+(?:_[^\W_]+)*))?")
+_NAME = re.compile(r"([^\W\d_]+?)(?:_?(hat|bar|tilde))?(?:(?:_|(?=\d))([^\W_]+(?:_[^\W_]+)*))?")
 _NUMBER = r"-?\d{1,9}(?:\.\d{1,9})?"
 _SIZE = r"([1-9]\d?|[A-Za-z])"
 
@@ -41,7 +41,7 @@ class Name(NamedTuple):
         match = _NAME.fullmatch(text) if len(text) <= 40 else None
         if not match:
             raise Refusal(f"{name[:40]!r} cannot name a variable: write it like x, alpha1, x_i or y_hat")
-        return cls(_NAMES.get(match[1], match[1]), match[2] or "", match[3] or match[4] or "")
+        return cls(_NAMES.get(match[1], match[1]), match[2] or "", match[3] or "")
 
     def __str__(self) -> str:
         return "_".join(filter(None, self))

@@ -66,7 +66,7 @@ def read_formula(typed: str, question: Question) -> Reading:
 def _links(text: str, question: Question, variables: tuple[Variable, ...]) -> list[Node]:
     if re.search(r"\.(\d)\1{1,2}\.{3}|\d\.\d*\(\d+\)", text):
         raise Doubt("recurring")
-    *leading, last = split(phrases.without_lead_in(_without_domain(text, variables)), JOINER)
+    *leading, last = split(_without_domain(text, variables), JOINER)
     if len(leading) > 2 * MOST_LINKS:
         raise Doubt("too-deep")
     trees: list[Node] = []
@@ -82,6 +82,7 @@ def _links(text: str, question: Question, variables: tuple[Variable, ...]) -> li
 
 def _unless_name(link: str, question: Question, variables: tuple[Variable, ...]) -> Node | None:
     """Nothing for a link that only says what is being given, as `w`, `dL/dw` and `the gradient` do."""
+    link = phrases.without_lead_in(link)
     outside = masked(link)
     if phrases.HEDGE.search(outside) or re.search("[,;]", outside):
         return _parsed(link, question, variables)
@@ -97,7 +98,17 @@ def _unless_name(link: str, question: Question, variables: tuple[Variable, ...])
 
 
 def _parsed(link: str, question: Question, variables: tuple[Variable, ...]) -> Node:
-    text = phrases.without_ending(phrases.without_lead_in(link), in_formula=True)
+    """Words such as `so` and `my` are dropped only where they are not products of variables."""
+    try:
+        return _parsed_whole(link, question, variables)
+    except Doubt:
+        if phrases.without_lead_in(link) == link:
+            raise
+        return _parsed_whole(phrases.without_lead_in(link), question, variables)
+
+
+def _parsed_whole(link: str, question: Question, variables: tuple[Variable, ...]) -> Node:
+    text = phrases.without_ending(link, in_formula=True)
     text = re.sub(r"""^(["'`]|\*\*)(.+)\1$|^'(?=[-\d])""", r"\2", text)
     if question.has_entries:
         text = re.sub(r"(?<=[,;\[])\n|\n(?=\])", "", re.sub(r"\] ?\[", "],[", text)).replace("\n", ";")

@@ -37,7 +37,8 @@ def respelled(typed: str) -> str:
     text = re.sub(f"(?<=\\S)[{_SUPERSCRIPTS}]+(?![{_SUPERSCRIPTS}]*[⁄/]_)", _raised, text)
     text = re.sub(r"_\{([^{}]*)\}", lambda match: unicodedata.normalize("NFKC", match[0]), text)
     text = re.sub(r"(?<![\^{\s])(?:⊤|ᵀ|ᵗ)", "^T", text).translate(_SIGNS_AS_BRACKETS)
-    text = without_code(clean(text)).replace("linalg.", "").replace("<-", "=")
+    text = re.sub(r"\bc\(", "c (", clean(text))  # a variable, and not R's vector
+    text = without_code(text).replace("linalg.", "").replace("<-", "=")
     text = unicodedata.normalize("NFD", text).replace("=\u0338", "≠").translate(_SIGNS)
     text = re.sub(
         rf"\\({'|'.join(_ACCENTS)}) ?(?:\{{ ?([^\W\d_]+)([^{{}}]*(?:\{{[^{{}}]*\}})?)\}}|([^\W\d_]))",
