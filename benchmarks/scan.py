@@ -32,13 +32,13 @@ def compose(folder, students, split):
     digits = mnist_digits(split)
     problems = "".join(f'[[problem]]\ntype = "{name}"\n' for name in TYPES)
     (folder / "exam.toml").write_text(f'seed = "{split}"\nanswer_sheets = true\n{problems}', encoding="utf-8")
-    examgen.generate(folder / "exam.toml", out=folder, count=students, pdf=False, jobs=1)
+    examgen.generate(folder / "exam.toml", out=folder, count=students, jobs=1)
     with Record(folder) as record:
         exam, issued = record.exam, [papers.paper(record, code) for code in papers.issued(record)]
     rng, written, shown = np.random.default_rng(0), {}, {}
     for paper in issued:
         written[paper.code] = answers_of(exam, paper, Random(paper.code))
-        for number, page in enumerate(filled_pages(exam, paper, written[paper.code], digits, rng), 1):
+        for number, page in enumerate(filled_pages(folder, paper, written[paper.code], digits, rng), 1):
             spoiler = SPOILERS[len(shown) % len(SPOILERS)]
             picture = Image.fromarray(spoil(page, spoiler, rng))
             path = folder / f"{rng.integers(10**9)}-{spoiler}.{'jpg' if spoiler == 'phone' else 'pdf'}"

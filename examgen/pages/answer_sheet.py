@@ -29,7 +29,11 @@ _BUBBLES_PER_LINE = ((2, 8), (6, 6), (22, 4), (55, 2))  # By the most characters
 def sheets_of(exam: Exam, paper: Paper) -> list[layout.Sheet]:
     """The working has no panel: it stays on the paper itself."""
     requests = (
-        [_request(part, variant.keys[part.name]) for part in problem.parts if part.name != WORKING_PART]
+        [
+            _request(part, variant.keys[part.name])
+            for part in problem.on(variant).parts
+            if part.name != WORKING_PART
+        ]
         for problem, variant in zip(exam.problems, paper.variants, strict=True)
     )
     return layout.lay_out(requests, _grids(exam))
@@ -56,7 +60,7 @@ def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
     captions: dict[str, list[str]] = {}
     for problem, variant in zip(exam.problems, paper.variants, strict=True):
         narration = exam.narrate(problem, variant)
-        for part in problem.parts:
+        for part in problem.on(variant).parts:
             if part.name != WORKING_PART:
                 captions[part.id] = _captions(exam, narration, part)
     words = page_text(exam.settings.language, exam.templates)

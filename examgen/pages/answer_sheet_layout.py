@@ -85,7 +85,7 @@ def free_space(part: str, height: float, per_line: int = 1) -> Request:
 
 def number_boxes(part: str, count: int, columns: int | None = None) -> Request:
     """A matrix keeps its `columns`; a vector runs on over as many rows as it needs."""
-    across = columns or min(count, _USUAL_COLUMNS)
+    across = columns or ceil(count / ceil(count / _USUAL_COLUMNS))
     height = min(_NUMBER_HEIGHT, _SHORTEST_BODY // ceil(count / across) - _BETWEEN_ROWS)
     if across > _MOST_COLUMNS or height < _LOWEST_NUMBER_HEIGHT:
         return free_space(part, 100)
@@ -123,4 +123,26 @@ def lay_out(problems: Iterable[Sequence[Request]], sides: tuple[Grid, Grid]) -> 
             grid = sides[len(sheets) % 2]
             sheets.append(grid.placed(requests, grid.body.top))
             requests = requests[len(sheets[-1]) :]
-    return sheets
+    return [_widened(sheet, sides[index % 2]) for index, sheet in enumerate(sheets)]
+
+
+def _widened(sheet: Sheet, grid: Grid) -> Sheet:
+    """Stretch each row of panels towards the right margin, to at most twice its width."""
+    rows: list[list[Panel]] = []
+    for panel in sheet:
+        if not rows or panel.area.top > max(other.area.bottom for other in rows[-1]) - 0.01:
+            rows.append([])
+        rows[-1].append(panel)
+
+    def stretched(area: Area, factor: float) -> Area:
+        left = grid.body.left + (area.left - grid.body.left) * factor
+        return Area(left, area.top, area.width * factor, area.height)
+
+    panels = []
+    for row in rows:
+        factor = min(2, grid.body.width / (max(panel.area.right for panel in row) - grid.body.left))
+        for panel in row:
+            cells = (stretched(box.grown(grid.clearance), factor) for box in panel.boxes)
+            boxes = tuple(cell.grown(-grid.clearance) for cell in cells)
+            panels.append(Panel(panel.part, panel.style, stretched(panel.area, factor), boxes))
+    return tuple(panels)

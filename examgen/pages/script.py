@@ -1,7 +1,7 @@
 """Makes a typeset paper ready to scan: notes where its boxes lie, and prints a code and marks on every page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 
@@ -50,7 +50,9 @@ def _layout(exam: Exam, paper: Paper, pages: list[TypesetPage]) -> Layout:
     sheets = sheets_of(exam, paper) if exam.settings.answer_sheets and not has_boxes else []
     asking = pages[: len(pages) - len(sheets)]
     problems = _problems_by_page(asking)
-    panels = [tuple(_panels(exam, page)) for page in asking]
+    dealt = (problem.on(variant) for problem, variant in zip(exam.problems, paper.variants, strict=True))
+    parts = {part.id: part for problem in dealt for part in problem.parts}
+    panels = [tuple(_panels(parts, page)) for page in asking]
     if not sheets:
         panels = _with_hand_marked(exam, asking, panels, problems)
     numbers = {part.id: problem.number for problem in exam.problems for part in problem.parts}
@@ -77,7 +79,7 @@ def _problems_by_page(pages: Sequence[TypesetPage]) -> list[tuple[int, ...]]:
     return found
 
 
-def _panels(exam: Exam, page: TypesetPage) -> Iterator[Panel]:
+def _panels(parts: Mapping[str, ExamPart], page: TypesetPage) -> Iterator[Panel]:
     by_part: defaultdict[str, dict[int, Area]] = defaultdict(dict)
     for name, place in page.places.items():
         part, _, index = name.partition("/")
@@ -86,7 +88,7 @@ def _panels(exam: Exam, page: TypesetPage) -> Iterator[Panel]:
     for part, numbered in by_part.items():
         boxes = tuple(numbered[index] for index in sorted(numbered))
         top, bottom = min(box.top for box in boxes), max(box.bottom for box in boxes)
-        yield Panel(part, _style(exam.parts[part], boxes), _strip(page, top - 9, bottom + 3), boxes)
+        yield Panel(part, _style(parts[part], boxes), _strip(page, top - 9, bottom + 3), boxes)
 
 
 def _style(part: ExamPart, boxes: Sequence[Area]) -> Style:

@@ -8,7 +8,8 @@ import numpy as np
 from examgen.pages.answer_sheet_layout import BUBBLE_RADIUS
 from examgen.pages.page_layout import Area
 from examgen.scan.geometry import OUTLINE_REACH, PIXELS_PER_MM, darkness, in_pixels
-from examgen.scan.handwriting import BLANK, SPECK, Reading
+from examgen.scan.handwriting import BLANK, Reading
+from examgen.scan.ink import SPECK
 from examgen.scan.pictures import Pixels
 from examgen.scan.recogniser import Ink
 

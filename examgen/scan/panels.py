@@ -10,7 +10,8 @@ import numpy as np
 from examgen.pages.page_layout import Area, Panel
 from examgen.scan.choices import read_bubble, read_ticks
 from examgen.scan.geometry import OUTLINE_REACH, PIXELS_PER_MM, darkness, find_box, in_pixels, window
-from examgen.scan.handwriting import BLANK, SPECK, Reading, has_writing, read_number
+from examgen.scan.handwriting import BLANK, Reading, read_number
+from examgen.scan.ink import SPECK, has_writing
 from examgen.scan.pictures import Pixels, jpeg
 
 _OVERFLOW_REACH = 1.2

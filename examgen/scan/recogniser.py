@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
 
@@ -16,20 +17,21 @@ Odds = dict[str, float]  # Each possible text, with its probability.
 _MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 _LINE_HEIGHT = 48
 _FRAME_WIDTH = 8
+_SQUEEZE = 0.9  # Handwriting is wider than most of what the model has seen.
 # The model knows 18,000 characters. These are the ones that it may see in a number.
 _LOOKALIKES = {
     "0": "0Oo",
-    "1": "1lI|\\",
+    "1": "1lI|\\人入Λ∧λ",
     "2": "2Zz",
     "3": "3",
-    "4": "4",
+    "4": "4h",
     "5": "5Ss",
     "6": "6Gb",
-    "7": "7>",
+    "7": "7>ヲ",
     "8": "8",
     "9": "9agq",
     ".": ".,·，、",
-    "-": "-−—–一",
+    "-": "-−—–一~",
     "/": "/",
 }
 _ONE, _SLASH = (1 + list(_LOOKALIKES).index(character) for character in "1/")
@@ -57,8 +59,17 @@ def _model() -> tuple[onnxruntime.InferenceSession, list[list[int]]]:
     return session, [gap, *([output[c] for c in alike if c in output] for alike in _LOOKALIKES.values())]
 
 
-def recognise(line: Ink) -> tuple[Odds, bool]:
-    """The numbers that the line may show, and whether it looks like a number at all."""
+def recognise(views: Sequence[Ink]) -> tuple[Odds, bool]:
+    """The numbers that these views of one line may show, and whether any looks like a number at all."""
+    results = [_recognise(view) for view in views]
+    odds: Odds = {}
+    for view_odds, _ in results:
+        for text, chance in view_odds.items():
+            odds[text] = odds.get(text, 0) + chance / len(views)
+    return odds, any(is_number for _, is_number in results)
+
+
+def _recognise(line: Ink) -> tuple[Odds, bool]:
     frames = _frames(line)
     familiar = frames.sum(axis=1).prod() > _LOOKS_LIKE_A_NUMBER
     frames[:, _ONE] += _SLASH_IS_A_ONE * frames[:, _SLASH]
@@ -74,7 +85,9 @@ def recognise(line: Ink) -> tuple[Odds, bool]:
 def _frames(line: Ink) -> Ink:
     """For each narrow slice of the line, the probability of a gap and of each character."""
     session, outputs = _model()
-    width = max(round(line.shape[1] * _LINE_HEIGHT / line.shape[0] / _FRAME_WIDTH), 2) * _FRAME_WIDTH
+    width = (
+        max(round(_SQUEEZE * line.shape[1] * _LINE_HEIGHT / line.shape[0] / _FRAME_WIDTH), 2) * _FRAME_WIDTH
+    )
     before, after = _printed("3"), _printed("8")  # Between digits, a lone 2 is not taken for a letter.
     ink = np.hstack([before, cv2.resize(line, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA), after])
     frames = session.run(None, {"x": np.repeat(1 - 2 * ink[None, None], 3, axis=1)})[0][0]

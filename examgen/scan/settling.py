@@ -18,8 +18,10 @@ from solvers.values import entries
 FOR_REVIEW = "??"
 
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
-CHANCE_OF_GAIN = 1e-5
-CHANCE_OF_LOSS = 0.35
+CHANCE_OF_GAIN = 3e-4
+CHANCE_OF_LOSS = 0.4
+# Of writing that it finds unclear, the model rules out too much.
+_CLEAR, _CHANCE_OF_GAIN_IF_UNCLEAR = 0.9, 3e-6
 _SURE = 0.95
 
 
@@ -39,6 +41,7 @@ def settle(
     exam: Exam, problem: ExamProblem, variant: Variant, boxes: Mapping[str, Sequence[Reading]]
 ) -> dict[str, Answer]:
     """`boxes` holds the readings of the parts whose sheets are at hand."""
+    problem = problem.on(variant)
     parts = [part for part in problem.parts if part.id in boxes]
     answers = {part.id: _likeliest(part, variant.keys[part.name], boxes[part.id]) for part in parts}
     trial = _Trial(exam, problem, variant, {id: answer.text for id, answer in answers.items()})
@@ -103,9 +106,10 @@ class _Trial:
         if is_key and likeliest[1] > 1 - CHANCE_OF_LOSS:
             return False
         cells = [reading.text for reading in readings]
+        least = 0.01 if is_key else CHANCE_OF_GAIN if likeliest[1] > _CLEAR else _CHANCE_OF_GAIN_IF_UNCLEAR
         losing = 0.0
         for text, chance in others:
-            if chance < (0.01 if is_key else CHANCE_OF_GAIN):
+            if chance < least:
                 break
             cells[index] = text
             points = self._points({**self.texts, part.id: part.kind.from_boxes(cells, part.shape)})

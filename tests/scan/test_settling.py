@@ -42,7 +42,7 @@ def test_a_near_miss_is_never_stored_as_the_key(problem):
     key = regression.boxes["1c"][0].text
     miss = str(int(key) + 1)
     assert regression.settle({"1c": [Reading({miss: 0.51, key: 0.49})]})["1c"].typed == f"?? {miss}"
-    assert regression.settle({"1c": [Reading({miss: 0.9999, key: 0.0001})]})["1c"].typed == f"?? {miss}"
+    assert regression.settle({"1c": [Reading({miss: 0.999, key: 0.001})]})["1c"].typed == f"?? {miss}"
     assert regression.settle({"1c": [Reading({key: 0.55, miss: 0.45})]})["1c"].typed == f"?? {key}"
 
 
