@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
+from examgen.authoring.kinds.words import WORD
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper
@@ -47,22 +48,29 @@ def _request(part: ExamPart, key: Key) -> Request:
     if part.kind.numeric:
         columns = part.shape[1] if part.kind.boxes is Boxes.GRID else None
         return layout.number_boxes(part.id, prod(part.shape), columns)
+    if part.kind.boxes is Boxes.TICK_EACH:
+        return layout.bubble_rows(part.id, part.shape[0], len(key.choices))
     if part.kind.picked and key.choices:
         longest = max(map(len, key.choices))
         per_line = next((count for most, count in _BUBBLES_PER_LINE if longest <= most), 1)
         return layout.bubble_boxes(part.id, len(key.choices) + (part.kind.boxes is Boxes.TICK_ALL), per_line)
-    return layout.free_space(part.id, 50) if part.kind.by_hand else layout.free_space(part.id, 15, per_line=2)
+    if part.kind is WORD:
+        return layout.free_space(part.id, 13, per_line=3)
+    return layout.free_space(part.id, 50 if part.kind.by_hand else 19)
 
 
 def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
     """The pages to append to the paper, from an odd page on."""
     sheets, grids = sheets_of(exam, paper), _grids(exam)
     captions: dict[str, list[str]] = {}
+    row_lengths: dict[str, int] = {}
     for problem, variant in zip(exam.problems, paper.variants, strict=True):
         narration = exam.narrate(problem, variant)
         for part in problem.on(variant).parts:
             if part.name != WORKING_PART:
                 captions[part.id] = _captions(exam, narration, part)
+            if part.kind.boxes is Boxes.TICK_EACH:
+                row_lengths[part.id] = len(variant.keys[part.name].choices)
     words = page_text(exam.settings.language, exam.templates)
     strips = seal(exam, paper, words) if is_sealed(exam) else ([], [])
     return [
@@ -70,7 +78,11 @@ def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
             [
                 *strips[index % 2],
                 *_header(exam, paper, index + 1, len(sheets), grids[index % 2].body),
-                *(item for panel in sheet for item in _panel(panel, captions[panel.part])),
+                *(
+                    item
+                    for panel in sheet
+                    for item in _panel(panel, captions[panel.part], row_lengths.get(panel.part))
+                ),
             ]
         )
         for index, sheet in enumerate(sheets)
@@ -84,6 +96,8 @@ def _captions(exam: Exam, narration: Narration, part: ExamPart) -> list[str]:
         return [text if isinstance(text, Markup) else protect(narration.wording.term(text)) for text in texts]
 
     asked = narration.parts[part.name]
+    if part.kind.boxes is Boxes.TICK_EACH:
+        return markdown(asked.choices) * part.shape[0]
     if part.kind.picked:
         return [*markdown(asked.choices), _text(exam, "no members")]
     rows, columns = (1, 1, *part.shape)[-2:]
@@ -127,9 +141,12 @@ def _caption(x: float, y: float, markdown: str, size: float, width: float, ancho
     return Label(x, y, markdown, size_to_fit(visible, width, size), anchor, markdown=True)
 
 
-def _panel(panel: Panel, captions: Sequence[str]) -> Iterator[Item]:
+def _panel(panel: Panel, captions: Sequence[str], row_length: int | None) -> Iterator[Item]:
+    """Rows of bubbles, each of `row_length`, are numbered."""
     for index, box in enumerate(panel.boxes):
-        if not index:
+        if row_length and not index % row_length:
+            yield Label(box.left, box.top - 1.6, f"{panel.part} ({index // row_length + 1})", 10, bold=True)
+        elif not index:
             yield Label(box.left, box.top - 1.6, panel.part, 10, bold=True)
         elif panel.style == "numbers":
             yield Label(box.left, box.top - 1.6, panel.part, 8)

@@ -15,6 +15,7 @@ _LOWEST_NUMBER_HEIGHT = 12.0
 _BUBBLE_HEIGHT = 8.0
 _USUAL_COLUMNS = 4
 _MOST_COLUMNS = 6
+_MOST_BUBBLES = 10
 _SHORTEST_BODY = 218.0  # On US Letter.
 
 Sheet = tuple[Panel, ...]
@@ -93,9 +94,17 @@ def number_boxes(part: str, count: int, columns: int | None = None) -> Request:
 
 
 def bubble_boxes(part: str, count: int, per_line: int) -> Request:
-    request = Request(part, "bubbles", count, min(count, per_line), per_line, _BUBBLE_HEIGHT)
+    return _if_it_fits(Request(part, "bubbles", count, min(count, per_line), per_line, _BUBBLE_HEIGHT))
+
+
+def bubble_rows(part: str, rows: int, choices: int) -> Request:
+    """A row of all the choices for each item."""
+    return _if_it_fits(Request(part, "bubbles", rows * choices, choices, max(choices, 8), _BUBBLE_HEIGHT))
+
+
+def _if_it_fits(request: Request) -> Request:
     fits = request.rows * (_BUBBLE_HEIGHT + _BETWEEN_ROWS) <= _SHORTEST_BODY
-    return request if fits else free_space(part, _NUMBER_HEIGHT)
+    return request if fits and request.per_line <= _MOST_BUBBLES else free_space(request.part, _NUMBER_HEIGHT)
 
 
 def bubble_centre(box: Area) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper, digest
 from examgen.pages.answer_sheet import sheets_of
 from examgen.pages.page_layout import Area, Frame, Layout, PageCode, PageLayout, Panel, Style
+from examgen.problems import FIXED
 from examgen.record.connection import to_json
 from examgen.typeset import model
 from examgen.typeset.figures.drawing import qr_runs
@@ -35,8 +36,9 @@ def stamp(exam: Exam, paper: Paper, pdf: bytes) -> tuple[bytes, Layout]:
 
 def questions_digest(exam: Exam, paper: Paper) -> int:
     """The teacher's own questions stay out: their givens hold their answers, which may be corrected later."""
-    drawn = [v.given for problem, v in zip(exam.problems, paper.variants, strict=True) if not problem.pinned]
-    return digest(to_json([paper.student and paper.student.id, drawn, list(exam.parts)]))
+    problems = zip(exam.problems, paper.variants, strict=True)
+    drawn = [v.given.get("origin") if p.pinned or p.type.name == FIXED else v.given for p, v in problems]
+    return digest(to_json([drawn, [id for id, part in exam.parts.items() if part.name != WORKING_PART]]))
 
 
 def _frame_shapes(frame: Frame, code: PageCode) -> list[Rectangle]:

@@ -80,6 +80,8 @@ def _likeliest(part: ExamPart, key: Key, readings: Sequence[Reading]) -> Answer:
         return Answer(key.kind.from_boxes([reading.text for reading in readings], part.shape), flawed)
     if not key.kind.picked or len(readings) < len(key.choices) or not key.choices:
         return Answer("", flawed)
+    if key.kind.boxes is Boxes.TICK_EACH:
+        return _one_in_each_row(part, key, readings, flawed)
     filled = [index for index, reading in enumerate(readings) if reading.text]
     if not filled:  # The student may have ringed or underlined the printed text instead.
         return Answer("", flawed or set(range(len(readings))))
@@ -87,6 +89,17 @@ def _likeliest(part: ExamPart, key: Key, readings: Sequence[Reading]) -> Answer:
     if len(filled) > 1 and (key.kind.boxes is Boxes.TICK_ONE or len(chosen) < len(filled)):
         return Answer("", flawed | set(filled))
     return Answer(key.kind.from_boxes(chosen, part.shape), flawed)
+
+
+def _one_in_each_row(part: ExamPart, key: Key, readings: Sequence[Reading], flawed: set[int]) -> Answer:
+    letters = []
+    for start in range(0, len(readings), len(key.choices)):
+        row = range(start, start + len(key.choices))
+        filled = [index for index in row if readings[index].text]
+        letters.append(key.choices[filled[0] - start] if len(filled) == 1 else "")
+        if len(filled) != 1:
+            flawed = flawed.union(filled or row)
+    return Answer(key.kind.from_boxes(letters, part.shape), flawed)
 
 
 def _matches_key(part: ExamPart, key: Key, readings: Sequence[Reading]) -> list[bool]:
