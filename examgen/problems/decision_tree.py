@@ -135,7 +135,7 @@ def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
         asked.append(Part("impurity"))
     for prefix in PREFIXES[: len(tree.splits)]:
         # At the root, ratios only divide gains that were asked before. A lower node starts from its rows.
-        weight = 3 if prefix else 1.5 if task.by_ratio else 5
+        weight = 2.5 if prefix else 2 if task.by_ratio else 4.5
         asked += [Part(f"{prefix}scores", weight, columns=names), Part(f"{prefix}root", 0.5, choices=names)]
     return [*asked, *([Part("prediction", 0.5, choices=task.classes)] if query else [])]
 

@@ -113,12 +113,12 @@ def slopes_suit_the_story(story: str, theta: Vector, powers: list[int], penalise
 @problem.parts
 def parts(XtX: Matrix, query: Matrix, penalty: Number) -> list[Part]:
     return [
-        Part("XtX", weight=2.5, exact=True),
+        Part("XtX", weight=2, exact=True),
         Part("Xty", weight=2, exact=True),
         *([Part("penalised", weight=0.5, exact=True)] if penalty else []),
         Part("det", exact=True),
-        Part("adjugate", weight=1 if len(XtX) == 2 else 2.5, exact=True),
-        Part("theta", weight=2.5, columns=labels(r"\theta_#", len(XtX), start=0)),
+        Part("adjugate", weight=1 if len(XtX) == 2 else 3, exact=True),
+        Part("theta", weight=3, columns=labels(r"\theta_#", len(XtX), start=0)),
         *(
             [Part("prediction", columns=labels(r"\hat y_#", len(query)) if len(query) > 1 else ())]
             if query
