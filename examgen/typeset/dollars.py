@@ -18,7 +18,8 @@ _AMOUNT = re.compile(r" ?-?\.?[0-9]")
 _PROSE = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[,.:;?]?\s|[\u2e80-\u9fff\uff00-\uffef]")
 _MATH_ONLY = re.compile(r"[\\^_=]")
 _OPENS_MATH = re.compile(r"[0-9A-Za-z\\(|{\[]|-[0-9A-Za-z\\]")
-_CURRENCY_BEFORE = re.compile(r"(?:\A|[0-9\s(（/\"“]|\b(?:US|HK|NT|AU?|CA?|NZ|S))\Z")
+_CURRENCY_UNIT = re.compile(r"(?:[0-9]|\b(?:US|HK|NT|AU?|CA?|NZ|S))\Z")
+_CURRENCY_BEFORE = re.compile(rf"(?:\A|[\s(（/\x22“])\Z|{_CURRENCY_UNIT.pattern}")
 
 
 def mark_prices(text: str) -> str:
@@ -53,7 +54,7 @@ def _is_prose(text: str, start: int, end: int) -> bool:
     ends_loosely = between[-1] in " \t\n(（"
     reopens = _OPENS_MATH.match(text, end)
     has_words = bool(_PROSE.search(re.sub(_BRACES, "", between)))
-    after_amount = text[start - 1 : start].isdigit() and between[0] in " ,.-–/，。"
+    after_amount = _CURRENCY_UNIT.search(text[max(0, start - 3) : start]) and between[0] in " ,.-–/，。"
     if between[0] in ")）" or (
         after_amount and (has_words or between[-1].isdigit()) and not _MATH_ONLY.search(between)
     ):
