@@ -186,6 +186,7 @@ class Form(Given):
             name,
             by_hand=self.kind.by_hand,
             rows=[str(place + 1) for place in range(len(self.choices))] if self.form == "ordering" else (),
+            choices=self.kind.choices,
             texts=[Markup(text) for text in self.choices],
             items=[Markup(text) for text in self.items],
             kind=self.kind,

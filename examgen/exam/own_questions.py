@@ -19,7 +19,7 @@ from examgen.exam.settings import Correction, PartSettings, ProblemSettings
 from examgen.problems import fixed
 from examgen.validation import Strict, validated
 
-_BLANK = re.compile(r"(?:\\?_){3,}|＿{2,}|\\underline\{\\")
+_BLANK = re.compile(r"(?:\\?_){3,}|＿{2,}|[(（]\s+[)）]|\\underline\{\\")
 _OTHER_NAMES = ("match", "order", "question", "shuffle", *ProblemSettings.model_fields)
 _NOT_WRITTEN = ("origin", "orders", "forms")
 
