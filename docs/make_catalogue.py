@@ -18,6 +18,7 @@ INTRODUCTION = """# Catalogue
 Every type takes `difficulty` and the [settings of any problem](exam-file.md#a-problem).
 An option with no default follows from the difficulty, and an open `story` is chosen once per exam.
 `examgen list TYPE` prints the same, and `examgen preview TYPE` shows a paper.
+With `formulas = false` in the exam file, each type leaves out the formulas that it tests.
 The parts and pictures below are those of the default options. `docs/make_catalogue.py` writes this page.
 """
 
@@ -51,10 +52,12 @@ def section(name):
         f"| `{o['name']}` | {spelled(*o['values'])} | {spelled(o['default'])} | {o['about']} |"
         for o in about["options"]
     )
+    slots = exam_of(name).problems[0].standard.slots
+    on_request = "".join(f" `{s.name}` is asked only if the exam file names it." for s in slots if s.weight is None)
     return "\n".join(
         [
             f"## {name}\n\n{about['about']}\n",
-            "Parts: " + ", ".join(f"`{part['name']}`" for part in about["parts"]) + ".\n",
+            "Parts: " + ", ".join(f"`{part['name']}`" for part in about["parts"]) + f".{on_request}\n",
             "| Option | Values | Default | |\n|---|---|---|---|",
             *rows,
             f"\n![A question on {name} and its worked solution](images/types/{name}.png)\n",

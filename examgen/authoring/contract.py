@@ -44,10 +44,10 @@ class Options(Strict):
             return self
         return self.model_copy(update={"story": Random(seed).choice(self.choices("story"))})
 
-    def as_issued(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
-        """The options that draw more variants of an issued problem, given the shape of each of its parts.
+    def offering(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
+        """The options that draw these parts: all those of an issued problem, or those that an exam file names.
 
-        Override this when a default changes, so that a late student gets the problem that the others had.
+        Override this when a default changes, so that both keep working. A part not yet issued has the shape ().
         """
         return self
 

@@ -248,8 +248,8 @@ class Exam:
         )
         options = validated(kind.options, values, kind.name, ProblemSettings.model_fields)
         options = options.with_story(f"{self.settings.seed}/{number}")
-        if standard:
-            options = options.as_issued({slot.name: slot.shape for slot in standard.slots})
+        named = dict.fromkeys([*(entry.parts or ()), *entry.part], ())
+        options = options.offering({slot.name: slot.shape for slot in standard.slots} if standard else named)
         pinned = None
         if given is not None:
             data = validated(kind.given, given, kind.name, ProblemSettings.model_fields)

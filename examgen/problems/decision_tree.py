@@ -51,7 +51,7 @@ class TreeOptions(Options):
             return size
         return Size(size.rows, size.attributes if extras == 1 else 3, 1)
 
-    def as_issued(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
+    def offering(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
         has_third_node = any(name.startswith("third_") for name in shapes)
         is_longer = has_third_node or shapes.get("scores", ()) > (self.size.attributes,)
         return self.model_copy(update={"shorten": False}) if is_longer else self

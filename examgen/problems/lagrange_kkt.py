@@ -31,7 +31,7 @@ class KktOptions(Options):
         None, description="One when easy, else two. Three make eight cases, which can take most of an hour."
     )
 
-    def as_issued(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
+    def offering(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
         if self.constraints == "equalities" or not shapes.get("offsets"):
             return self
         return self.model_copy(update={"inequalities": shapes["offsets"][0] - (self.constraints == "mixed")})

@@ -40,3 +40,12 @@ def test_a_part_that_is_not_asked_by_default_is_asked_when_named(name, options, 
     assert part not in asked()
     assert asked(parts=[part]) == {part: 10}
     assert asked(part={part: {"points": 2}})[part] == 2
+
+
+def test_a_shortened_tree_regains_its_third_node_when_the_exam_file_names_it():
+    def asked(**settings):
+        options = {"difficulty": "hard", "continuous": True, **settings}
+        return [part.name for part in exam_of("decision-tree", options).problems[0].parts]
+
+    assert "third_scores" not in asked()
+    assert asked(parts=["third_scores"]) == ["third_scores"]

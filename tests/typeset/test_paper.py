@@ -78,7 +78,7 @@ def test_solution_in_another_language_works_the_unasked_steps_too(issue):
         STUDENT, problem=[{"type": "linear-regression", "parts": ["det"]}], solution_language="zh"
     )
     html = to_html(solution_document(exam, paper).blocks)
-    assert html.count("中间步骤") == 2 and html.count("答案：") == 1
+    assert html.count("中间步骤") == 2 and html.count("行列式。") == 1
 
 
 def test_fixed_questions_and_points_for_working(issue, pages_of):
