@@ -53,7 +53,9 @@ def section(name):
         for o in about["options"]
     )
     slots = exam_of(name).problems[0].standard.slots
-    on_request = "".join(f" `{s.name}` is asked only if the exam file names it." for s in slots if s.weight is None)
+    on_request = "".join(
+        f" `{s.name}` is asked only if the exam file names it." for s in slots if s.weight is None
+    )
     return "\n".join(
         [
             f"## {name}\n\n{about['about']}\n",

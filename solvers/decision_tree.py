@@ -122,9 +122,9 @@ def split(node: Subset | None, root: str) -> Split | None:
 def _repeat_at_each_node(*functions: Callable[..., Any]) -> None:
     local = {"node", *(function.__name__ for function in functions)}
     for prefix in PREFIXES:
-        for name, needs, function in map(Step.of, functions):
-            renamed = tuple(prefix + need if need in local else need for need in needs)
-            graph.steps[prefix + name] = Step(prefix + name, renamed, function)
+        for step in map(Step.of, functions):
+            needs = tuple(prefix + need if need in local else need for need in step.needs)
+            graph.steps[prefix + step.name] = step._replace(name=prefix + step.name, needs=needs)
 
 
 _repeat_at_each_node(

@@ -174,16 +174,20 @@ def _history(plan: Plan, start_accuracy: Number, *known: Number) -> tuple[Trial,
     return tuple(trials(plan, start_accuracy, *known))
 
 
+def _last_split(plan: Plan, start_accuracy: Number, *known: Number) -> frozenset[int]:
+    return _history(plan, start_accuracy, *known)[-1].split
+
+
 for _count, _name in enumerate(TRIALS):
     graph.steps[_name] = Step(_name, ("plan", "start_accuracy", *TRIALS[:_count]), _next_trial)
 graph.steps["history"] = Step("history", ("plan", "start_accuracy", *TRIALS), _history)
+graph.steps["last_split"] = Step("last_split", ("plan", "start_accuracy", *TRIALS), _last_split)
 
 
 @graph.step
-def kept(history: tuple[Trial, ...], ancestry: tuple[frozenset[int], ...]) -> frozenset[int]:
+def kept(last_split: frozenset[int], ancestry: tuple[frozenset[int], ...]) -> frozenset[int]:
     """The inner nodes of the pruned tree."""
-    split = history[-1].split
-    return frozenset(number for number in split if ancestry[number - 1] <= split)
+    return frozenset(number for number in last_split if ancestry[number - 1] <= last_split)
 
 
 @graph.step

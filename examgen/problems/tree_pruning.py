@@ -111,7 +111,7 @@ def _validation_labels(rng: Random, solution: Solution) -> list[str]:
         found = [label if rng.random() < 0.8 else _opposite(label) for label in found]
         journeys = tuple(j._replace(label=label) for j, label in zip(plan.journeys, found, strict=True))
         clear = tuple(takewhile(is_clear, solver.trials(plan._replace(journeys=journeys), 0)))
-        if len(clear) == len(numbers) and 0 < len(solver.kept(clear, plan.above)) < len(numbers):
+        if len(clear) == len(numbers) and 0 < len(solver.kept(clear[-1].split, plan.above)) < len(numbers):
             return found
     raise Refusal("pruning changes the tree, with no tie")
 
