@@ -21,7 +21,8 @@ def _less(row: Vector, factor: float, other: Vector, kept: Kept) -> Vector:
 
 
 def _first_pivot(sizes: list[float]) -> int:
-    return next((index for index, size in enumerate(sizes) if size > NOISE), 0)
+    """Pass over a zero, or what rounding has left of one."""
+    return next((index for index, size in enumerate(sizes) if size > max(sizes) / 200), 0)
 
 
 def _largest_pivot(sizes: list[float]) -> int:

@@ -51,7 +51,7 @@ class Target:
 
     def matches_by_routes(self, value: Any) -> list[bool]:
         """Say which entries another route gives, with the digits that the paper asks for."""
-        found = [False] * len(self.key.band)
+        found = self._matches_by_unstated_route(value)
         for detour in self._detours:
             with suppress(*UNDEFINED):
                 for matches in self._matches_on(detour, value):
@@ -84,6 +84,15 @@ class Target:
             return close
         own = [band * is_near for band, is_near in zip(self._band(WORKING), near, strict=True)]
         return either(close, key.matches(value, wanted, own, precision))
+
+    def _matches_by_unstated_route(self, value: Any) -> list[bool]:
+        """Allow a little more where the working is rounded, as a student may round what no step holds."""
+        key = self.key
+        if not any(key.band) or key.exact or Digits(entries(value)).decimals < WORKING.figures:
+            return [False] * len(key.band)
+        pairs = zip(entries(self.value), key.band, strict=True)
+        slack = [min(2 * band + WORKING.unit(wanted), WIDEST_BAND * abs(wanted)) for wanted, band in pairs]
+        return key.matches(value, self.value, slack, self.part.precision)
 
     def _matches_on(self, detour: Detour, value: Any) -> Iterator[list[bool]]:
         key, precision = self.key, self.part.precision

@@ -12,7 +12,7 @@ from examgen.figures import Line, Plot, Points, Stroke
 from examgen.problems._shares import shares
 from examgen.problems._signs import points_by_class
 from solvers.adaboost import MOST_STUMPS, Stump, graph
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Kept, Matrix, Number, Vector
 
 MOST_SAMPLES = 40
 MOST_FEATURES = 8
@@ -130,6 +130,21 @@ def parts(data: Table, candidates: list[Stump], query: Vector) -> list[Part]:
         Part("alpha2"),
         *([Part("score", weight=0.5), Part("label", weight=0.5, choices=["+1", "-1"])] if query else []),
     ]
+
+
+@problem.route("normaliser")
+def from_the_error(errors1: Vector, choice1: int, kept: Kept) -> float:
+    error = errors1[choice1 - 1]
+    return 2 * float(kept(math.sqrt(kept(error * (1 - error)))))
+
+
+@problem.route("weights2")
+def half_to_each_side(
+    weights1: Vector, errors1: Vector, choice1: int, missed: list[tuple[int, ...]]
+) -> Vector:
+    """The samples that the stump gets wrong end up with half of the weight."""
+    error, wrong = errors1[choice1 - 1], missed[choice1 - 1]
+    return [w / 2 / (error if row in wrong else 1 - error) for row, w in enumerate(weights1, 1)]
 
 
 @problem.mistake("alpha1")

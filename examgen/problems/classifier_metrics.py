@@ -13,7 +13,7 @@ from examgen.problems._shares import shares
 from solvers import classifier_metrics as metrics
 from solvers.classifier_metrics import Level, confusion_of, graph
 from solvers.linear_algebra import transpose
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Kept, Matrix, Number, Vector
 
 
 class MetricsOptions(Options):
@@ -91,6 +91,17 @@ def parts(cuts: Vector) -> list[Part]:
         Part("roc", weight=3, rows=labels("t_#", len(cuts)), columns=["FPR", "TPR"]),
         Part("auc", weight=2.5),
     ]
+
+
+@problem.route("f1")
+def from_the_counts(confusion: Matrix) -> Number:
+    (hits, misses), (false_alarms, _) = confusion
+    return Fraction(2 * hits) / (2 * hits + misses + false_alarms) if hits else None
+
+
+@problem.route("f1")
+def by_reciprocals(precision: Number, recall: Number, kept: Kept) -> Number:
+    return 2 / (kept(1 / precision) + kept(1 / recall)) if precision else None
 
 
 @problem.mistake("confusion")

@@ -1,5 +1,6 @@
 """Derive the Lagrangian dual function of a quadratic programme, maximise it, and recover the primal point."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
 from typing import Literal
@@ -9,11 +10,12 @@ from pydantic import Field
 from examgen.authoring import Options, Part, ProblemType
 from examgen.figures import Curve, Line, Plot, Points, Row, subscripted
 from examgen.problems._lagrange import Programme, add_case_rules, captions, sample_programme
+from solvers.elimination import ELIMINATIONS
 from solvers.lagrange_dual import graph
 from solvers.polynomial import Polynomial
-from solvers.programme import Constraint
-from solvers.quadratic import constant_of
-from solvers.values import Matrix, Number, Vector, entries
+from solvers.programme import Case, Constraint
+from solvers.quadratic import Quadratic, constant_of, spread, submatrix
+from solvers.values import Kept, Matrix, Number, Vector, entries
 
 CURVE_POINTS = 40
 MOST_PLOTS = 3
@@ -59,6 +61,16 @@ def parts(variables: list[str], names: list[str], multipliers_unique: bool) -> l
         Part("x", columns=captions(variables)),
         Part("value", optional=True),  # it equals the dual value
     ]
+
+
+@problem.route("multipliers")
+def in_decimals(dual_form: Quadratic, optimum: Case, kept: Kept) -> Iterator[Vector]:
+    tight = [number - 1 for number in optimum.tight]
+    for elimination in ELIMINATIONS:
+        found = elimination.solve(
+            submatrix(dual_form.hessian, tight), [-dual_form.slope[i] for i in tight], kept
+        )
+        yield spread(len(dual_form.slope), tight, found)
 
 
 @problem.mistake("added")

@@ -155,7 +155,7 @@ def by_elimination(XtX: Matrix, penalised: Matrix | None, Xty: Vector, kept: Kep
         yield elimination.solve(penalised or XtX, Xty, kept)
 
 
-@problem.route("theta")
+@problem.route("theta", unstable=True)
 def times_one_over_det(scaled_theta: Vector, det: Number, kept: Kept) -> Vector:
     factor = kept(1 / det)
     return [factor * entry for entry in scaled_theta]

@@ -1,5 +1,7 @@
 """Find the principal components of two features, the variance that the first explains, and a projection."""
 
+import math
+from collections.abc import Iterator
 from random import Random
 from typing import Literal, NamedTuple, Self
 
@@ -9,7 +11,7 @@ from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Re
 from examgen.figures import Line, Plot, Points
 from solvers.linear_algebra import dot, transpose
 from solvers.pca import graph
-from solvers.values import Matrix, Number, Vector, each
+from solvers.values import Kept, Matrix, Number, Vector, each
 
 MOST_POINTS = 40
 
@@ -113,6 +115,28 @@ def parts(data: Table, projected: Matrix) -> list[Part]:
         Part("explained", weight=0.5),
         Part("projection", weight=1.5, columns=labels("z_#", len(projected)) if len(projected) > 1 else ()),
     ]
+
+
+@problem.route("directions")
+def from_either_row(covariance: Matrix, eigenvalues: Vector, kept: Kept) -> Iterator[Matrix]:
+    """Either row of (C − λI)w = 0 serves, and either entry of w may be set to 1."""
+    (first, shared), (_, second) = covariance
+    by_first_row = [[shared, value - first] for value in eigenvalues]
+    by_second_row = [[value - second, shared] for value in eigenvalues]
+    for rows in (by_first_row, by_second_row) if shared else ():
+        yield [[1, kept(down / across)] for across, down in rows]
+        yield [[abs(kept(across / down)), math.copysign(1, across / down)] for across, down in rows]
+
+
+@problem.route("eigenvectors")
+def second_at_right_angles(eigenvectors: Matrix) -> Matrix:
+    across, down = eigenvectors[0]
+    return [[across, down], [abs(down), -across if down > 0 else across]]
+
+
+@problem.route("explained")
+def of_the_trace(eigenvalues: Vector, trace: Number) -> Number:
+    return eigenvalues[0] / trace
 
 
 @problem.mistake("divisor")

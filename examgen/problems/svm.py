@@ -1,5 +1,6 @@
 """Train a hard-margin support vector machine by solving its dual, and classify a new point."""
 
+from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
 from typing import Annotated, Literal, Self
@@ -9,9 +10,12 @@ from pydantic import BeforeValidator, Field, model_validator
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal
 from examgen.authoring import labels as captions
 from examgen.figures import Layer, Line, Marker, Plot, Points
+from solvers.distances import square_root
+from solvers.elimination import ELIMINATIONS
 from solvers.linear_algebra import apply, dot, transpose
+from solvers.quadratic import spread
 from solvers.svm import LARGEST_WRITTEN_GRAM, NEGATIVE, POSITIVE, Round, graph
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Kept, Matrix, Number, Vector
 
 MOST_POINTS = 20
 MOST_FEATURES = 8
@@ -143,6 +147,47 @@ def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
         *([Part("dual_value", 0.5)] if count > LARGEST_WRITTEN_GRAM else []),
         *([Part("score", 0.5), Part("label", 0.5, choices=[POSITIVE, NEGATIVE])] if query else []),
     ]
+
+
+@problem.route("alpha")
+def from_the_margin_equations(
+    rounds: list[Round], signed_gram: Sequence[Vector], labels: list[int], kept: Kept
+) -> Iterator[Vector]:
+    """Each support vector has y f(x) = 1, and Σαy = 0. The unknowns are their α, then b."""
+    members = rounds[-1].members
+    matrix = [[*(signed_gram[i][j] for j in members), labels[i]] for i in members]
+    matrix.append([*(labels[j] for j in members), 0])
+    for elimination in ELIMINATIONS:
+        yield spread(len(labels), members, elimination.solve(matrix, [1] * len(members) + [0], kept)[:-1])
+
+
+@problem.route("alpha")
+def derivatives_in_decimals(rounds: list[Round], labels: list[int], kept: Kept) -> Iterator[Vector]:
+    last = rounds[-1]
+    for elimination in ELIMINATIONS:
+        free = elimination.solve(last.reduced.hessian, [-entry for entry in last.reduced.slope], kept)
+        yield spread(len(labels), last.members, [*free, dot(last.signs, free)])
+
+
+@problem.route("b")
+def from_any_support_vector(alpha: Vector, w: Vector, points: Matrix, labels: list[int]) -> Iterator[Number]:
+    each = [y - dot(w, x) for entry, x, y in zip(alpha, points, labels, strict=True) if entry > 0]
+    yield from each
+    yield sum(each) / len(each)
+
+
+@problem.route("dual_value")
+def equal_at_the_optimum(
+    alpha: Vector, squared_norm: Number, signed_gram: Sequence[Vector]
+) -> Iterator[Number]:
+    yield sum(alpha) - dot(alpha, apply(list(signed_gram), alpha)) / 2
+    yield sum(alpha) / 2
+    yield squared_norm / 2
+
+
+@problem.route("margin")
+def from_the_sum_of_alpha(alpha: Vector) -> Number:
+    return 2 / square_root(sum(alpha))
 
 
 @problem.mistake("signed_gram")
