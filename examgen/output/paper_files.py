@@ -14,13 +14,15 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.files import write_whole
+from examgen.pages.asking import Asking
 from examgen.pages.markers_key import key_document
 from examgen.pages.page_layout import Layout
 from examgen.pages.page_text import exam_document
-from examgen.pages.paper import asking_blocks, paper_document
+from examgen.pages.paper import paper_document
 from examgen.pages.problem_blocks import naming, solution_blocks
 from examgen.pages.script import stamp
 from examgen.pages.solutions import solution_document, solution_language
+from examgen.typeset.heights import Ruler
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Document, Paragraph
 from examgen.typeset.pdf import Typeset, typeset
@@ -155,11 +157,13 @@ def _failing_problem(job: _Job, paper: Paper) -> ExamgenError | None:
     """An engine's error does not say where it arose, so the problems are tried one by one."""
     exam = job.exam
     try:
-        typeset([exam_document(exam, [Paragraph(["."])], "", exam.settings.language)], job.engine)
+        empty = exam_document(exam, [Paragraph(["."])], "", exam.settings.language)
+        typeset([empty], job.engine)
+        ruler = Ruler.of(empty)
         for problem, variant in zip(exam.problems, paper.variants, strict=True):
-            blocks = asking_blocks(exam, problem, variant)
-            blocks += solution_blocks(exam, problem, variant, solution_language(exam))
+            blocks = solution_blocks(exam, problem, variant, solution_language(exam))
             with naming(problem):
+                blocks = [*Asking(exam, problem, variant, ruler, boxes=True).unit().blocks(), *blocks]
                 typeset([exam_document(exam, blocks, "", exam.settings.language)], job.engine)
     except ExamgenError as error:
         return error

@@ -5,6 +5,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.pages.page_text import PageText, identity, number
 from examgen.pages.problem_blocks import all_evaluated, usual_rounding
+from examgen.pages.section_headings import section_label
 from examgen.precision import WORKING
 from examgen.typeset import model
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, qr_code, size_to_fit, text_width
@@ -13,7 +14,6 @@ from examgen.typeset.model import (
     Blank,
     Block,
     Heading,
-    PageBreak,
     Paragraph,
     Picture,
     Space,
@@ -22,7 +22,7 @@ from examgen.typeset.model import (
     Text,
 )
 
-MOST_SCORES_ACROSS = 12
+CAPTION_WIDTH, NARROWEST_SCORE = 26.0, 11.0
 QR_SIZE = 24.0
 
 
@@ -31,16 +31,25 @@ def is_sealed(exam: Exam) -> bool:
     return exam.settings.cover and exam.settings.language.startswith("zh")
 
 
-def front_blocks(exam: Exam, paper: Paper, words: PageText, link: str) -> list[Block]:
+def has_cover_page(exam: Exam) -> bool:
+    """On a compact paper the questions begin under the score grid."""
+    return exam.settings.cover and exam.settings.layout != "compact"
+
+
+def front_blocks(
+    exam: Exam, paper: Paper, words: PageText, link: str, width: float, sheets: bool
+) -> list[Block]:
+    """`sheets` says whether the answers go on answer sheets."""
     settings = exam.settings
     extent = words.plain("extent", len(exam.problems), number(exam.points))
     duration = words.plain("minutes", settings.duration) if settings.duration else ""
     facts = {"course": settings.course, "date": str(settings.date), "duration": duration, "total": extent}
     facts = {name: value for name, value in facts.items() if value}
     title = Heading([settings.title], 0)
-    ending = [*instruction_blocks(exam, words), *(_link_blocks(link, words) if link else [])]
-    if not settings.cover:
-        return [title, Paragraph([" · ".join(facts.values())], "center"), *ending]
+    ending = [*instruction_blocks(exam, words, sheets), *(_link_blocks(link, words) if link else [])]
+    grids = _score_grid(exam, words, width) if settings.cover else []
+    if not has_cover_page(exam):
+        return [title, Paragraph([" · ".join(facts.values())], "center"), *grids, *ending]
 
     details = [(words.plain(name), value) for name, value in facts.items()]
     details += [] if is_sealed(exam) else identity(exam, paper, words)
@@ -49,20 +58,10 @@ def front_blocks(exam: Exam, paper: Paper, words: PageText, link: str) -> list[B
         for label, value in details
     ]
     about = Table(rows, ["right", "left"], "none")
-    return [
-        Space(18),
-        title,
-        Space(3),
-        about,
-        Space(3),
-        *_score_grid(exam, words),
-        Space(3),
-        *ending,
-        PageBreak(),
-    ]
+    return [Space(18), title, Space(3), about, Space(3), *grids, Space(3), *ending]
 
 
-def instruction_blocks(exam: Exam, words: PageText) -> list[Block]:
+def instruction_blocks(exam: Exam, words: PageText, sheets: bool) -> list[Block]:
     settings = exam.settings
     try:
         own = parse(settings.instructions)
@@ -70,14 +69,15 @@ def instruction_blocks(exam: Exam, words: PageText) -> list[Block]:
         raise ExamgenError(f"{exam.source}, instructions: {error}") from error
     rules = words.markdown(
         "instructions",
-        settings.answer_sheets,
+        sheets,
         words.rounding(WORKING),
         words.rounding(usual_rounding(exam)),
         all_evaluated(exam),
         settings.follow_through,
         settings.conclusions_need_working,
     )
-    return own + parse(rules)
+    compact = f"\n- {words.markdown('other paper')}" if settings.layout == "compact" else ""
+    return own + parse(str(rules) + compact)
 
 
 def _link_blocks(link: str, words: PageText) -> list[Block]:
@@ -85,14 +85,20 @@ def _link_blocks(link: str, words: PageText) -> list[Block]:
     return [Picture(code), Paragraph(words.text("link"), "center", small=True)]
 
 
-def _score_grid(exam: Exam, words: PageText) -> list[Block]:
+def _score_grid(exam: Exam, words: PageText, width: float) -> list[Block]:
+    """By section, or by problem if there are no sections."""
+    by_section = len(exam.sections) > 1
     scores = [(str(problem.number), problem.points) for problem in exam.problems]
+    if by_section:
+        scores = [(section_label(section, words), section.points) for section in exam.sections]
     scores.append((words.plain("total"), exam.points))
-    across = -(-len(scores) // -(-len(scores) // MOST_SCORES_ACROSS))
-    room = Blank(min(14, 120 / across - 4), 7, "none")
+    width -= CAPTION_WIDTH
+    across = -(-len(scores) // -(-len(scores) // int(width / NARROWEST_SCORE)))
+    room = Blank(min(14, width / across - 4), 6, "none")
+    captions = ("section caption" if by_section else "problem", "available", "score", "marker")
     grids: list[Block] = []
     for start in range(0, len(scores), across):
-        rows = [[words.text(name)] for name in ("problem", "available", "score", "marker")]
+        rows = [[words.text(name)] for name in captions]
         for name, points in scores[start : start + across]:
             cells: Text = [name, number(points), room, room]
             for row, cell in zip(rows, cells, strict=True):

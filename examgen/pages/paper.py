@@ -1,70 +1,99 @@
 """The paper that a student is handed."""
 
-from examgen.authoring.keys import Variant
-from examgen.authoring.kinds import Boxes
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from collections.abc import Iterator
+from dataclasses import replace
+
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
-from examgen.pages.answer_boxes import answer_boxes, entries_asked
 from examgen.pages.answer_sheet import answer_sheets
-from examgen.pages.cover import front_blocks, is_sealed, seal
+from examgen.pages.asking import Asking
+from examgen.pages.cover import front_blocks, has_cover_page, is_sealed, seal
 from examgen.pages.page_text import exam_document, page_text
-from examgen.pages.problem_blocks import (
-    all_evaluated,
-    naming,
-    precision_note,
-    prompt_blocks,
-    question_blocks,
-    usual_rounding,
-)
-from examgen.typeset.model import Block, Document, PageBreak, Paragraph, Space, Styled, Together
+from examgen.pages.problem_blocks import naming
+from examgen.pages.section_headings import points_each, section_heading
+from examgen.record.candidates import unmasked
+from examgen.typeset.heights import Ruler
+from examgen.typeset.model import FONT_SIZE, Block, Document, PageBreak, Paragraph, Sheet, Styled
+from examgen.typeset.pagination import Piece, Unit, paginate
+
+LARGE_PRINT = 18.0
+"""The size of the text, in points."""
+LAST_LINE = 6.0
+"""What every page keeps free, for the words that end the paper and for errors in the plan."""
 
 
-def paper_document(exam: Exam, paper: Paper, link: str = "") -> Document:
-    """`link` is the student's private address, printed as a QR code."""
-    settings = exam.settings
-    words = page_text(settings.language, exam.templates)
-    blocks = front_blocks(exam, paper, words, link)
-    for problem, variant in zip(exam.problems, paper.variants, strict=True):
-        blocks += asking_blocks(exam, problem, variant)
-    last = blocks.pop()
-    blocks.append(Together([last, Paragraph([Styled("italic", words.text("end"))], "center", small=True)]))
-    if settings.answer_sheets:
-        blocks += [PageBreak(leaf=True), *answer_sheets(exam, paper)]
-    document = exam_document(exam, blocks, settings.title, settings.language, paper)
-    if is_sealed(exam) and document.header:
-        document.header = [], document.header[1]
-        document.binding = seal(exam, paper, words)
+def is_large_print(exam: Exam, paper: Paper) -> bool:
+    named = exam.settings.large_print
+    return paper.code in named or bool(paper.student and unmasked(paper.student).id in named)
+
+
+def has_answer_sheets(exam: Exam, paper: Paper) -> bool:
+    """An answer sheet cannot be enlarged, so a large-print paper has its boxes beside the questions."""
+    return exam.settings.answer_sheets and not is_large_print(exam, paper)
+
+
+def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0) -> Document:
+    """Plan the paper's pages, leaving the share `caution` of each unplanned.
+
+    `link` is the student's private address, printed as a QR code.
+    """
+    words = page_text(exam.settings.language, exam.templates)
+    document = _empty_document(exam, paper)
+    ruler = Ruler.of(document)
+    ruler = replace(ruler, page=(1 - caution) * ruler.page - LAST_LINE)
+    front = front_blocks(exam, paper, words, link, ruler.width, has_answer_sheets(exam, paper))
+    pages = paginate(
+        Unit(Piece(front).within_pages(ruler)), list(_units(exam, paper, ruler)), ruler, has_cover_page(exam)
+    )
+    pages[-1].append(_remark(exam, "end"))
+    sheets = answer_sheets(exam, paper) if has_answer_sheets(exam, paper) else []
+    if sheets and len(pages) % 2:  # so that they can be taken off a paper printed on both sides
+        pages.append([])
+    blocks = [block for page in pages for block in (*(page or [_remark(exam, "empty page")]), PageBreak())]
+    document.blocks = [*blocks[:-1], *sheets]
     return document
 
 
-def asking_blocks(exam: Exam, problem: ExamProblem, variant: Variant) -> list[Block]:
-    """The question, then each part with room to work and its boxes."""
+def planned_pages(document: Document) -> tuple[int, int]:
+    """Count the pages that a paper's plan has: those of the questions, and the answer sheets."""
+    kinds = [type(block) for block in document.blocks]
+    return kinds.count(PageBreak) + 1, kinds.count(Sheet)
+
+
+def flowing_blocks(exam: Exam, paper: Paper) -> list[Block]:
+    """Give the paper's content for a writer that breaks pages by itself. Its boxes are beside the questions."""
+    words, ruler = page_text(exam.settings.language, exam.templates), Ruler.of(_empty_document(exam, paper))
+    blocks = front_blocks(exam, paper, words, "", ruler.width, sheets=False)
+    blocks += [PageBreak()] if has_cover_page(exam) else []
+    for unit in _units(exam, paper, ruler, boxes=True):
+        blocks += unit.blocks()
+    return [*blocks, _remark(exam, "end")]
+
+
+def _empty_document(exam: Exam, paper: Paper) -> Document:
+    settings = exam.settings
+    document = exam_document(exam, [], settings.title, settings.language, paper)
+    if is_sealed(exam) and document.header:
+        document.header = [], document.header[1]
+        document.binding = seal(exam, paper, page_text(settings.language, exam.templates))
+    if is_large_print(exam, paper):
+        document.zoom = LARGE_PRINT / FONT_SIZE
+    return document
+
+
+def _units(exam: Exam, paper: Paper, ruler: Ruler, boxes: bool = False) -> Iterator[Unit]:
     words = page_text(exam.settings.language, exam.templates)
-    usual, evaluated = usual_rounding(exam), all_evaluated(exam)
-    with naming(problem):
-        narration = exam.narrate(problem, variant)
-        blocks: list[Block] = [
-            Together(question_blocks(narration, words, problem.number, words.points(problem.points)))
-        ]
-        for part in problem.parts:
-            if part.name == WORKING_PART:
-                blocks += prompt_blocks(narration, part, words)
-                continue
-            note = precision_note(part, variant.keys[part.name], words, usual, evaluated)
-            room = Space(_room(part, narration.parts[part.name].weight))
-            prompt = prompt_blocks(narration, part, words, note)
-            if exam.settings.answer_sheets:
-                blocks.append(Together([*prompt, *entries_asked(narration, part, words), room]))
-            else:
-                blocks.append(Together([*prompt, room, *answer_boxes(narration, part, words)]))
-    # A multiple-choice question is not parted from its tick-boxes.
-    return [Together(blocks)] if len(problem.parts) == 1 else blocks
+    boxes = boxes or not has_answer_sheets(exam, paper)
+    for section in exam.sections:
+        heading = section_heading(section, words)
+        for problem in section.problems:
+            with naming(problem):
+                asking = Asking(exam, problem, paper.variants[problem.number - 1], ruler, boxes)
+                unit = asking.unit(heading, section.title, points=not points_each(section))
+            yield unit
+            heading = []
 
 
-def _room(part: ExamPart, weight: float) -> float:
-    """Millimetres to work in. The room beside the boxes counts."""
-    if part.kind.by_hand:
-        return min(150, 25 + 8 * part.points)
-    wanted = min(70, 11 * weight + (0 if part.kind.picked else 2))
-    beside = 8 * (part.shape[0] - 1) if part.kind.boxes is Boxes.GRID and part.shape[1] <= 3 else 0
-    return max(6, wanted - beside)
+def _remark(exam: Exam, section: str) -> Paragraph:
+    text = page_text(exam.settings.language, exam.templates).text(section)
+    return Paragraph([Styled("italic", text)], "center", small=True)

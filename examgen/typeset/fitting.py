@@ -15,20 +15,13 @@ from examgen.typeset.math import layout
 from examgen.typeset.model import (
     FONT_SIZE,
     Blank,
-    Block,
     Formula,
-    Heading,
     Image,
     LineBreak,
-    Listing,
     Math,
-    Paragraph,
-    Picture,
-    Space,
     Styled,
     Table,
     Text,
-    Together,
 )
 
 EM = FONT_SIZE * MM_PER_POINT
@@ -137,33 +130,3 @@ def outgrows_a_line(formula: Math) -> bool:
 def formula_may_overflow(formula: Formula, width: float, height: float) -> bool:
     across, lines = layout.size(formula.source, True)
     return across * EM * ESTIMATE_ERROR > width or lines * LINE * 1.3 > height
-
-
-def fits_a_page(together: Together, width: float, height: float) -> bool:
-    return _height(together.blocks, width, height) < 0.8 * height
-
-
-def _height(blocks: Sequence[Block], width: float, height: float) -> float:
-    total = 0.0
-    for block in blocks:
-        total += 3
-        match block:
-            case Paragraph(text) | Heading(text):
-                total += sum(down + LINE * (across // width) for across, down in _line_sizes(text))
-            case Formula(source):
-                total += LINE * layout.size(source, True)[1]
-            case Table():
-                total += plan_table(block, width, height).height
-            case Listing(items):
-                total += sum(_height(item, width - LIST_INDENT, height) for item in items)
-            case Together():
-                total += _height(block.blocks, width, height)
-            case Picture(drawing):
-                total += drawing.height * min(1, width / drawing.width)
-            case Image():
-                total += min(width, block.width) * block.aspect
-            case Space():
-                total += block.height
-            case _:
-                total += height / 5
-    return total

@@ -107,5 +107,7 @@ def _block(block: Block) -> str:
             return f'<p class="{align}">{_inline(block)}</p>'
         case model.Together(blocks):
             return f'<div class="together">{to_html(blocks)}</div>'
+        case model.Columns(_, columns):
+            return "\n".join(map(to_html, columns))
         case model.Space() | model.PageBreak() | model.Sheet():
             return ""

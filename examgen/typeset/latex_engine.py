@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -17,7 +18,7 @@ import pylatex
 
 from examgen.errors import ExamgenError
 from examgen.text import restore
-from examgen.typeset import fonts, model
+from examgen.typeset import fonts
 from examgen.typeset.latex_text import BEYOND_PDFLATEX
 from examgen.typeset.latex_writer import LatexWriter
 from examgen.typeset.model import Document
@@ -47,14 +48,16 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
     bodies = [writer.body() for writer in writers]
     images = {name: content for writer in writers for name, content in writer.images.items()}
     done = {}
-    for unicode in (False, True):  # one student's name must not change another's engine
-        chosen = [at for at, body in enumerate(bodies) if _needs_xetex(documents[at], body) == unicode]
-        if not chosen:
-            continue
-        joined = r"\CompressQuickly" + r"\SkipPageHooks" * (not documents[0].preamble)
+    # One student's name must not change another's engine, nor their large print another's page.
+    runs: defaultdict[tuple[bool, float], list[int]] = defaultdict(list)
+    for at, (document, body) in enumerate(zip(documents, bodies, strict=True)):
+        runs[_needs_xetex(document, body), document.zoom].append(at)
+    for (unicode, _), chosen in runs.items():
+        first = documents[chosen[0]]
+        joined = r"\CompressQuickly" + r"\SkipPageHooks" * (not first.preamble)
         joined += "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
         program = "xelatex" if unicode else "pdflatex"
-        content, counts = _run(_source(documents[0], joined), images, program, documents[0].preamble_folder)
+        content, counts = _run(_source(first, joined), images, program, first.preamble_folder)
         with pikepdf.open(BytesIO(content)) as whole:
             pages = iter(list(whole.pages))
             for at, count in zip(chosen, counts, strict=True):
@@ -103,10 +106,9 @@ def _family_for(text: str, preferred: tuple[str, ...]) -> str:
 
 
 def _source(document: Document, body: str, pages: int = 0) -> str:
-    width, height = model.PAPER_SIZES[document.paper_size]
-    inner = model.BINDING_MARGIN if document.binding else model.SIDE_MARGIN
-    geometry = f"paperwidth={width}mm,paperheight={height}mm,inner={inner}mm,outer={model.SIDE_MARGIN}mm"
-    geometry += f",top={model.TOP_MARGIN}mm,bottom={model.BOTTOM_MARGIN}mm,headsep=7mm,footskip=10mm"
+    width, height, inner, outer, top, bottom = document.geometry
+    geometry = f"paperwidth={width}mm,paperheight={height}mm,inner={inner}mm,outer={outer}mm,top={top}mm"
+    geometry += f",bottom={bottom}mm,headsep={7 / document.zoom:.3g}mm,footskip={10 / document.zoom:.3g}mm"
     unicode = _needs_xetex(document, body)
     tex = pylatex.Document(
         document_options=["twoside"] if document.binding else None,
@@ -142,7 +144,7 @@ def _chinese_font(document: Document, body: str) -> list[str]:
     family = _family_for(runs[0][0], (document.font, *fonts.extra_families("")))
     return [
         rf"\newcommand\ChineseFont{{{family}}}",
-        *[r"\linespread{1.15}"] * (document.language[:2] == "zh"),
+        *[r"\linespread{1.15}\renewcommand\arraystretch{1}"] * (document.language[:2] == "zh"),
     ]
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from examgen.typeset import fitting, model
 from examgen.typeset.contents import contents
 from examgen.typeset.figures.drawing import MM_PER_POINT, Circle, Drawing, Item, Label, Shape
+from examgen.typeset.heights import Ruler
 from examgen.typeset.latex_text import escape
 from examgen.typeset.markdown import inline
 from examgen.typeset.math import layout
@@ -115,7 +116,7 @@ class LatexWriter:
         return f"{setup}\n\n{self._blocks(document.blocks, self.width)}\n"
 
     def _whole_page(self, items: Sequence[Item]) -> str:
-        return _drawing(Drawing(*model.PAPER_SIZES[self.document.paper_size], items))
+        return _drawing(self.document.whole_page(items))
 
     def _blocks(self, blocks: Sequence[Block], width: float) -> str:
         return "\n\n".join([self._block(block, width) for block in blocks])
@@ -147,10 +148,16 @@ class LatexWriter:
                 return rf"\Room{{{min(height, self.height - 5):.1f}mm}}"
             case model.Together(blocks):
                 written = self._blocks(blocks, width)
-                if not fitting.fits_a_page(block, width, self.height):
+                if not Ruler.of(self.document).within(width).fits_a_page(block):
                     return written
                 above = r"\addvspace{1em}" * any(isinstance(first, model.Heading) for first in blocks[:1])
                 return f"{above}\\begin{{Together}}\n{written}\n\\end{{Together}}"
+            case model.Columns(widths, columns):
+                cells = (
+                    f"\\Column{{{across:.1f}mm}}{{{self._blocks(column, across)}}}"
+                    for column, across in zip(columns, widths, strict=True)
+                )
+                return r"\Columns{" + "\\hss\n".join(cells) + "}"
             case model.PageBreak(leaf):
                 return r"\clearpage" + r"\ifodd\value{page}\else\null\clearpage\fi" * leaf
             case model.Sheet(items):

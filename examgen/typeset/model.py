@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from examgen.typeset.figures.drawing import Drawing, Item
 
@@ -155,6 +155,14 @@ class Together:
 
 
 @dataclass(slots=True)
+class Columns:
+    """Blocks side by side, level at the top, and never parted. The columns are spread over the line."""
+
+    widths: Sequence[float]
+    columns: Sequence[Sequence["Block"]]
+
+
+@dataclass(slots=True)
 class PageBreak:
     """Only among a document's own blocks. It makes no empty page, unless to reach a new leaf."""
 
@@ -170,8 +178,30 @@ class Sheet:
 
 
 Block: TypeAlias = (
-    Paragraph | Heading | Formula | Table | Listing | Picture | Image | Space | Together | PageBreak | Sheet
+    Paragraph
+    | Heading
+    | Formula
+    | Table
+    | Listing
+    | Picture
+    | Image
+    | Space
+    | Together
+    | Columns
+    | PageBreak
+    | Sheet
 )
+
+
+class Geometry(NamedTuple):
+    """A page and its margins, as an engine sets it."""
+
+    width: float
+    height: float
+    inner: float
+    outer: float
+    top: float
+    bottom: float
 
 
 @dataclass(slots=True)
@@ -192,9 +222,20 @@ class Document:
     """The teacher's own LaTeX preamble."""
     preamble_folder: Path | None = None
     """Where the packages and pictures that it loads may lie."""
+    zoom: float = 1
+    """For large print: the blocks are set on a page that is smaller by this factor, which is then enlarged."""
+
+    @property
+    def geometry(self) -> Geometry:
+        inner = BINDING_MARGIN if self.binding else SIDE_MARGIN
+        printed = (*PAPER_SIZES[self.paper_size], inner, SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN)
+        return Geometry(*(round(length / self.zoom, 3) for length in printed))
 
     @property
     def text_area(self) -> tuple[float, float]:
-        width, height = PAPER_SIZES[self.paper_size]
-        inner = BINDING_MARGIN if self.binding else SIDE_MARGIN
-        return width - inner - SIDE_MARGIN, height - TOP_MARGIN - BOTTOM_MARGIN
+        page = self.geometry
+        return page.width - page.inner - page.outer, page.height - page.top - page.bottom
+
+    def whole_page(self, items: Sequence[Item]) -> Drawing:
+        """Draw items so that they are printed at their true size and place, whatever the zoom."""
+        return Drawing(*PAPER_SIZES[self.paper_size], items).fitted(*self.geometry[:2])

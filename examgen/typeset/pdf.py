@@ -7,6 +7,7 @@ import typst
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.typeset import fonts
+from examgen.typeset.imposing import enlarged
 from examgen.typeset.model import Document
 from examgen.typeset.typst_writer import TypstWriter
 
@@ -30,8 +31,13 @@ def typeset(documents: Sequence[Document], engine: str = "typst") -> list[Typese
     if engine == "latex":
         from examgen.typeset import latex_engine
 
-        return [Typeset(*result) for result in latex_engine.typeset(documents)]
-    return [Typeset(_typst_pdf(document)) for document in documents]
+        results = latex_engine.typeset(documents)
+    else:
+        results = [(_typst_pdf(document), "") for document in documents]
+    return [
+        Typeset(pdf if document.zoom == 1 else enlarged(pdf, document.zoom), tex)
+        for document, (pdf, tex) in zip(documents, results, strict=True)
+    ]
 
 
 def _typst_pdf(document: Document) -> bytes:

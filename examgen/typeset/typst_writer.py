@@ -8,6 +8,7 @@ from importlib.resources import files
 from examgen.typeset import fitting, fonts, model, pictures
 from examgen.typeset.figures import svg
 from examgen.typeset.figures.drawing import Drawing, Item, Label
+from examgen.typeset.heights import Ruler
 from examgen.typeset.markdown import inline
 from examgen.typeset.math import layout
 from examgen.typeset.math.typst import string, typst_math
@@ -37,7 +38,7 @@ def _inline(piece: model.Inline) -> str:
         case str():
             return "#" + _string(piece)
         case model.Math(source) if fitting.outgrows_a_line(piece):
-            return f"#box(fit(140mm,200mm,$ {layout.converted(source, True, typst_math)} $))"
+            return f"#wide($ {layout.converted(source, True, typst_math)} $)"
         case model.Math(source):
             written = layout.converted(source, False, typst_math)
             lines = layout.size(source, False)[1]
@@ -122,10 +123,9 @@ class TypstWriter:
         latin = f'(name:"{fonts.TEXT_FONT}",covers:"latin-in-cjk")' if chinese else f'"{fonts.TEXT_FONT}"'
         symbols = f'"{fonts.MATH_FONT}",'
         families = f"{latin},{extra + symbols if chinese else symbols + extra}"
-        inner = model.BINDING_MARGIN if document.binding else model.SIDE_MARGIN
-        sides = f"inside:{inner}mm,outside:{model.SIDE_MARGIN}mm" if document.binding else f"x:{inner}mm"
-        page = "width:{}mm,height:{}mm".format(*model.PAPER_SIZES[document.paper_size])
-        page += f",margin:({sides},top:{model.TOP_MARGIN}mm,bottom:{model.BOTTOM_MARGIN}mm)"
+        width, height, inner, outer, top, bottom = document.geometry
+        sides = f"inside:{inner}mm,outside:{outer}mm" if document.binding else f"x:{inner}mm"
+        page = f"width:{width}mm,height:{height}mm,margin:({sides},top:{top}mm,bottom:{bottom}mm)"
         page += "".join(f',{name}:context part(read("{name}"))' for name in self._margins())
         return f"""
 #set document(title:{_string(document.title)},date:none)
@@ -140,7 +140,7 @@ class TypstWriter:
 """
 
     def _whole_page(self, items: Sequence[Item]) -> str:
-        return _drawing(Drawing(*model.PAPER_SIZES[self.document.paper_size], items))
+        return _drawing(self.document.whole_page(items))
 
     def _blocks(self, blocks: Sequence[Block], width: float) -> str:
         return "\n\n".join([self._block(block, width) for block in blocks])
@@ -175,10 +175,14 @@ class TypstWriter:
                 return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
             case model.Together(blocks):
                 written = self._blocks(blocks, width)
-                if not fitting.fits_a_page(block, width, self.height):
+                if not Ruler.of(self.document).within(width).fits_a_page(block):
                     return written
                 above = ",above:1.9em" if blocks and isinstance(blocks[0], model.Heading) else ""
                 return f"#block(breakable:false,width:100%{above})[{written}]"
+            case model.Columns(widths, columns):
+                sizes = "".join(f"{across:.1f}mm," for across in widths)
+                bodies = (f"[{self._blocks(*column)}]" for column in zip(columns, widths, strict=True))
+                return f"#beside(({sizes}),{','.join(bodies)})"
             case model.PageBreak(leaf):
                 return '#pagebreak(weak:true,to:"odd")' if leaf else "#pagebreak(weak:true)"
             case model.Sheet(items):

@@ -17,7 +17,11 @@
   let factor = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
   if factor == 1 { body } else { scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body)) }
 }
+#let wide(body) = box(layout(size => fit(size.width, 200mm, body)))
 
+#let beside(widths, ..columns) = block(breakable: false, width: 100%, grid(
+  columns: widths, column-gutter: 1fr, ..columns,
+))
 #let aside(body) = h(1em) + box() + h(1fr) + sym.wj + box(body)
 #let running(left, right) = text(9pt, left + h(1fr) + right)
 
@@ -66,5 +70,6 @@
 #let scope = (
   boxed: boxed, overset: overset, underset: underset, xarrow: xarrow, tall: tall, shaded: shaded, fit: fit,
   aside: aside, title: title, blank: blank, rows: rows, picture: picture, at: at, running: running,
+  wide: wide, beside: beside,
 )
 #let part(source) = eval(source, mode: "markup", scope: scope)

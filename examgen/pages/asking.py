@@ -1,0 +1,226 @@
+"""Sets a problem on the paper: its data, then each part with room to work and its boxes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from examgen.authoring.keys import Variant
+from examgen.authoring.workload import PART
+from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.timing import minutes_by_part
+from examgen.pages import own_questions
+from examgen.pages.answer_boxes import answer_boxes, entries_asked, table_width
+from examgen.pages.page_text import page_text
+from examgen.pages.problem_blocks import (
+    all_evaluated,
+    narrated,
+    precision_note,
+    prompt_blocks,
+    question_blocks,
+    usual_rounding,
+)
+from examgen.problems import FIXED
+from examgen.typeset import fitting
+from examgen.typeset.heights import Ruler
+from examgen.typeset.model import Blank, Block, Columns, Formula, Heading, Listing, Paragraph, Picture, Table
+from examgen.typeset.pagination import Piece, Unit
+
+ROOM_PER_MINUTE = 10.0
+MOST_ROOM = 170.0
+"""Unless the teacher sets more."""
+POINTS_WITHOUT_ROOM = 3
+"""A teacher's own question needs no room for up to this many points for each blank or box."""
+GUTTER = 5.0
+NARROWEST_PROSE = 45.0
+
+
+class Asking:
+    """`boxes` says whether answers go on the paper itself, and not on an answer sheet."""
+
+    def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant, ruler: Ruler, boxes: bool) -> None:
+        self.exam, self.problem, self.variant, self.ruler, self.boxes = exam, problem, variant, ruler, boxes
+        self.words = page_text(exam.settings.language, exam.templates)
+        self.narration = exam.narrate(problem, variant)
+        self.entry = exam.settings.problem[problem.number - 1]
+        self.compact = exam.settings.layout == "compact"
+        self.is_own = problem.type.name == FIXED
+        self.precision = usual_rounding(exam), all_evaluated(exam)
+
+    def unit(self, heading: Sequence[Block] = (), section: str = "", points: bool = True) -> Unit:
+        """Set the problem under a section's `heading`. A short question leaves out the title of its `section`."""
+        if self.is_own:
+            return self._own_question(heading, section, points)
+        title, *data = question_blocks(
+            self.narration, self.words, self.problem.number, self.words.points(self.problem.points)
+        )
+        assert isinstance(title, Heading)
+        data = _side_by_side(data, self.ruler)
+        return self._with_parts([*heading, replace(title, text=[self._mark(), *title.text])], data)
+
+    def _mark(self) -> Blank:
+        """Tell a scanner where the problem begins."""
+        return Blank(0.1, 3, "none", str(self.problem.number))
+
+    def _own_question(self, heading: Sequence[Block], section: str, points: bool) -> Unit:
+        parts = self.problem.parts
+        stem = narrated(self.narration, self.narration.question())
+        title = self.narration.title().strip()
+        opening = [self._mark(), *own_questions.opening(self.problem.number, title, section, self.words)]
+        aside = f"[{self.words.points(self.problem.points)}]" if points else ""
+        blanks = own_questions.count_blanks(stem)
+        if filled := own_questions.with_boxes_in_blanks(stem, self.narration, parts, self.boxes):
+            notes = " ".join(dict.fromkeys(filter(None, map(self._note, parts))))
+            blocks = own_questions.framed(filled, opening, notes, aside)
+            return self._whole(heading, self._with_room(Piece(blocks), parts, blanks))
+        stem = own_questions.with_wide_blanks(stem, parts[0].kind.by_hand and self.boxes)
+        if len(parts) > 1:
+            first, *rest = own_questions.framed(stem, opening, "", aside)
+            return self._with_parts([*heading, first], rest)
+        (part,) = parts
+        prompt = own_questions.framed([*stem, *self._ask(part)], opening, self._note(part), aside)
+        return self._whole(heading, self._with_room(self._part(part, prompt, self.ruler), parts, blanks))
+
+    def _whole(self, heading: Sequence[Block], piece: Piece) -> Unit:
+        piece = replace(piece, above=[*heading, *piece.above], tight=piece.tight and [*heading, *piece.tight])
+        return Unit([], piece.within_pages(self.ruler))
+
+    def _with_parts(self, heading: Sequence[Block], data: Sequence[Block]) -> Unit:
+        pieces: list[Piece] = []
+        waiting = list(self.problem.parts)
+        while waiting:
+            part = waiting.pop(0)
+            piece = self._with_room(self._lettered(part, self.ruler), [part])
+            if self.compact and waiting and (pair := self._pair(piece, part, waiting[0])):
+                piece = pair
+                waiting.pop(0)
+            if part.name == WORKING_PART and not pieces[-1].room > self.ruler.page / 2:
+                last = pieces.pop()
+                tight = last.tight and [*last.tight, *piece.above]
+                piece = replace(last, below=[*last.below, *piece.above], tight=tight)
+            pieces += piece.within_pages(self.ruler)
+        again: list[Block] = [Heading(self.words.text("continued", self.problem.number), 1)]
+        if self.ruler.height(data) < self.ruler.page * 1.2:
+            again += data
+        return Unit(
+            Piece([*heading, *data]).within_pages(self.ruler), pieces, Piece(again).within_pages(self.ruler)
+        )
+
+    def _pair(self, alone: Piece, first: ExamPart, second: ExamPart) -> Piece | None:
+        """Set two parts side by side, if that is shorter and neither needs room."""
+        other = self._with_room(self._lettered(second, self.ruler), [second])
+        half = self.ruler.within((self.ruler.width - GUTTER) / 2)
+        if (
+            alone.room
+            or other.room
+            or not (alone.below and other.below)
+            or half.width < 1.5 * NARROWEST_PROSE
+        ):
+            return None
+        halves = [self._lettered(part, half).blocks() for part in (first, second)]
+        both = Columns([half.width] * 2, halves)
+        is_shorter = self.ruler.height([both]) + 6 < self.ruler.height([*alone.blocks(), *other.blocks()])
+        return Piece([both]) if is_shorter and all(_fit(blocks, half.width) for blocks in halves) else None
+
+    def _note(self, part: ExamPart) -> str:
+        key = self.variant.keys.get(part.name)
+        return precision_note(part, key, self.words, *self.precision) if key else ""
+
+    def _ask(self, part: ExamPart) -> list[Block]:
+        return narrated(self.narration, self.narration.prompt(part.name))
+
+    def _lettered(self, part: ExamPart, ruler: Ruler) -> Piece:
+        prompt = prompt_blocks(self.narration, part, self.words, self._note(part))
+        return Piece(prompt) if part.name == WORKING_PART else self._part(part, prompt, ruler)
+
+    def _part(self, part: ExamPart, prompt: Sequence[Block], ruler: Ruler) -> Piece:
+        """Put a part's boxes under its prompt, and beside it where no room comes between."""
+        if not self.boxes:
+            return Piece([*prompt, *entries_asked(self.narration, part, self.words)])
+        boxes = answer_boxes(self.narration, part, self.words, ruler.width)
+        if not boxes:
+            return Piece(prompt)
+        across = table_width(boxes) + 1
+        left = ruler.width - across - GUTTER
+        piece = Piece(prompt, [boxes], spare=ruler.height([boxes]) * max(0, left) / ruler.width)
+        beside = Columns([left, across], [prompt, [boxes]])
+        if (
+            left >= NARROWEST_PROSE
+            and _fit(prompt, left)
+            and ruler.height([beside]) < ruler.height(piece.blocks())
+        ):
+            return replace(piece, tight=[beside])
+        return piece
+
+    @cached_property
+    def _minutes(self) -> dict[str, float]:
+        return minutes_by_part(self.exam, self.problem, self.narration.solution)
+
+    def _with_room(self, piece: Piece, parts: Sequence[ExamPart], blanks: int = 0) -> Piece:
+        """Give parts the room that the teacher set, or else room in proportion to their work."""
+        names = [part.name for part in parts if part.name != WORKING_PART]
+        if not names:
+            return piece
+        rooms = {name: part.room for name, part in self.entry.part.items() if part.room is not None}
+        if self.entry.room is not None:
+            others = {name: minutes for name, minutes in self._minutes.items() if name not in rooms}
+            left = max(0, self.entry.room - sum(rooms.values()))
+            rooms |= {name: left * minutes / sum(others.values()) for name, minutes in others.items()}
+        if rooms.keys() & set(names):
+            return replace(piece, room=10 * sum(rooms.get(name, 0) for name in names), stretches=False)
+        is_written = self.boxes and parts[0].kind.by_hand
+        if self.is_own and (blanks or not is_written):
+            is_short = sum(part.points for part in parts) <= POINTS_WITHOUT_ROOM * max(1, blanks)
+            if is_short or all(part.kind.picked for part in parts):
+                return piece
+        if self.compact and not is_written:
+            return piece
+        minutes = sum(self._minutes[name] for name in names) - PART / 2
+        room = min(MOST_ROOM, ROOM_PER_MINUTE * minutes)
+        # Even a compact paper must hold a written answer.
+        return replace(piece, room=room / 2, stretches=False) if self.compact else replace(piece, room=room)
+
+
+def _fit(blocks: Sequence[Block], width: float) -> bool:
+    """Say whether blocks can be set in a narrow column without being scaled down."""
+
+    def fits(block: Block) -> bool:
+        match block:
+            case Paragraph(text):
+                return all(
+                    isinstance(piece, str) or fitting.text_size([piece])[0] < 0.85 * width for piece in text
+                )
+            case Formula():
+                return not fitting.formula_may_overflow(block, width, 1000)
+            case Listing(items):
+                return all(_fit(item, width - fitting.LIST_INDENT) for item in items)
+        return _width(block) <= width
+
+    return all(map(fits, blocks))
+
+
+def _width(block: Block) -> float:
+    match block:
+        case Table():
+            return table_width(block)
+        case Picture(drawing):
+            return drawing.width
+        case Columns(widths):
+            return sum(widths)
+    return float("inf")
+
+
+def _side_by_side(data: Sequence[Block], ruler: Ruler) -> list[Block]:
+    """Set the text that follows a narrow table or figure beside it, as far as that saves height."""
+    for at, block in enumerate(data):
+        across = _width(block) + 1
+        left = ruler.width - across - GUTTER
+        if not isinstance(block, Table | Picture) or left < 1.3 * NARROWEST_PROSE:
+            continue
+        settings = [list(data[at:])]
+        for end in range(at + 2, len(data) + 1):
+            if _fit(data[at + 1 : end], left):
+                beside = Columns([across, left], [[block], data[at + 1 : end]])
+                settings += [[beside, *data[end:]]] if ruler.fits_a_page(beside) else []
+        first, *rest = min(settings, key=ruler.height)
+        return [*data[:at], first, *_side_by_side(rest, ruler)]
+    return list(data)
