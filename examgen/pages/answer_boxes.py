@@ -1,7 +1,6 @@
 """The boxes that a part's answer is written in. They depend on the part's shape, never on its value."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import assert_never
 
 from examgen.authoring.kinds import Boxes
@@ -9,14 +8,17 @@ from examgen.authoring.narration import Narration
 from examgen.exam.exam import ExamPart
 from examgen.pages.page_text import GAP, PageText
 from examgen.pages.problem_blocks import caption
-from examgen.typeset.fitting import CELL_PADDING, ESTIMATE_ERROR, text_size
+from examgen.typeset.fitting import CELL_PADDING, cell_width
 from examgen.typeset.model import Align, Blank, Block, Paragraph, Styled, Table, Text
 
-HEIGHT = 12.0  # holds a handwritten stacked fraction
-NUMBER_WIDTH = 34.0
+HEIGHT, ROOMY_HEIGHT = 12.0, 16.0
+"""The first holds a stacked fraction in a small hand. The second is for a page that has room."""
+NUMBER_WIDTH = 32.0
 LINE_WIDTH = 90.0
-WIDEST_ENTRY, NARROWEST_ENTRY = 23.0, 17.0
+WIDEST_ENTRY, NARROWEST_ENTRY = 22.0, 17.0
 TICK_SIDE = 3.6
+_SHORT_CAPTION = 10.0
+_BETWEEN, _AFTER_CAPTION = Blank(3, 0, "none"), Blank(1.2, 0, "none")
 
 
 def box(part: ExamPart, index: int, width: float, height: float = HEIGHT) -> Blank:
@@ -24,14 +26,12 @@ def box(part: ExamPart, index: int, width: float, height: float = HEIGHT) -> Bla
     return Blank(width, height, name=f"{part.id}/{index}")
 
 
-def tick_box(part: ExamPart, index: int) -> Blank:
-    return box(part, index, TICK_SIDE, TICK_SIDE)
-
-
-def answer_boxes(narration: Narration, part: ExamPart, words: PageText, width: float) -> Table | None:
+def answer_boxes(
+    narration: Narration, part: ExamPart, words: PageText, width: float, height: float
+) -> Table | Paragraph | None:
     """Lay out a part's boxes, after its id, on a line of this width."""
     label: Text = [Styled("bold", [part.id])]
-    room = width - _cell_width(label)
+    room = width - cell_width(label)
     asked = narration.parts[part.name]
     rows, columns = ([caption(narration, text) for text in texts] for texts in (asked.rows, asked.columns))
     match part.kind.boxes:
@@ -39,22 +39,31 @@ def answer_boxes(narration: Narration, part: ExamPart, words: PageText, width: f
             return None
         case Boxes.TICK_ONE | Boxes.TICK_ALL if asked.choices:
             opening = [*label, GAP, tick_note(part, words)]
-            choices = ticked(part, [caption(narration, choice) for choice in asked.choices])
-            lines = side_by_side(choices, width - _cell_width(opening))
+            ticks = [ticked(part, at, caption(narration, text)) for at, text in enumerate(asked.choices)]
+            if cell_width((line := one_line([opening, *ticks])).text) < width:
+                return line
+            lines = _in_lines(ticks, width - cell_width(opening))
             return _table([[[] if at else opening, *line] for at, line in enumerate(lines)], "left")
+        case Boxes.TICK_EACH:
+            letters = [caption(narration, choice) for choice in asked.choices]
+            return _grid(label, rows, letters, _cells(part, len(letters), TICK_SIDE, TICK_SIDE))
         case Boxes.NUMBER:
-            return _table([[label, [box(part, 0, NUMBER_WIDTH)]]])
+            return one_line([label, [box(part, 0, NUMBER_WIDTH, height)]])
         case Boxes.LINE | Boxes.TICK_ONE | Boxes.TICK_ALL:
             wanted = LINE_WIDTH if part.kind.boxes is Boxes.LINE else 1.5 * NUMBER_WIDTH
-            return _table([[label, [box(part, 0, min(wanted, room - 2 * CELL_PADDING))]]])
+            return one_line([label, [box(part, 0, min(wanted, room - 2 * CELL_PADDING), height)]])
         case Boxes.ROW:
-            return _row(part, label, columns, room)
+            return _row(part, label, columns, room, height)
         case Boxes.GRID:
-            across = _entry_width(part.shape[1], room - max(map(_cell_width, rows), default=0))
-            index = count()
-            cells = [
-                [[box(part, next(index), across)] for _ in range(part.shape[1])] for _ in range(part.shape[0])
-            ]
+            across = _entry_width(part.shape[1], room - max(map(cell_width, rows), default=0))
+            cells = _cells(part, part.shape[1], across, (HEIGHT + height) / 2)
+            if rows and len(columns) == 2 and max(map(cell_width, columns)) < _SHORT_CAPTION:
+                # As in a vector, a short caption stands before its box, which saves a line.
+                cells = [
+                    [[*text, _AFTER_CAPTION, *cell] for text, cell in zip(columns, line, strict=True)]
+                    for line in cells
+                ]
+                return _grid(label, [[*text, ":"] for text in rows], [], cells)
             return _grid(label, rows, columns, cells)
     assert_never(part.kind.boxes)
 
@@ -63,18 +72,14 @@ def tick_note(part: ExamPart, words: PageText) -> str:
     return words.plain("tick all" if part.kind.boxes is Boxes.TICK_ALL else "tick one")
 
 
-def ticked(part: ExamPart, choices: Sequence[Text]) -> list[Text]:
-    return [[tick_box(part, index), "\u00a0", *choice] for index, choice in enumerate(choices)]
+def ticked(part: ExamPart, index: int, choice: Text) -> Text:
+    return [box(part, index, TICK_SIDE, TICK_SIDE), "\u00a0", *choice]
 
 
-def side_by_side(cells: Sequence[Text], width: float) -> list[Sequence[Text]]:
+def _in_lines(cells: Sequence[Text], width: float) -> list[Sequence[Text]]:
     """Put cells in as few lines as the width allows, and as evenly."""
-    across = _evenly(len(cells), int(width / max(map(_cell_width, cells))))
+    across = evenly(len(cells), int(width / max(map(cell_width, cells))))
     return [cells[start : start + across] for start in range(0, len(cells), across)]
-
-
-def table_width(table: Table) -> float:
-    return sum(max(map(_cell_width, column)) for column in zip(*table.rows, strict=True))
 
 
 def entries_asked(narration: Narration, part: ExamPart, words: PageText) -> list[Block]:
@@ -94,13 +99,7 @@ def entries_asked(narration: Narration, part: ExamPart, words: PageText) -> list
     ]
 
 
-def _cell_width(text: Text) -> float:
-    """The width of a box is known, and that of words estimated."""
-    widths = (text_size([piece])[0] * (1 if isinstance(piece, Blank) else ESTIMATE_ERROR) for piece in text)
-    return sum(widths) + 2 * CELL_PADDING
-
-
-def _evenly(count: int, most: int) -> int:
+def evenly(count: int, most: int) -> int:
     """Give the length of the lines that hold `count` things, at `most` to a line."""
     return -(-count // -(-count // max(1, most)))
 
@@ -109,11 +108,30 @@ def _entry_width(across: int, room: float) -> float:
     return max(NARROWEST_ENTRY - 4, min(WIDEST_ENTRY, room / across - 2 * CELL_PADDING))
 
 
-def _row(part: ExamPart, label: Text, captions: Sequence[Text], room: float) -> Table:
+def _cells(part: ExamPart, across: int, width: float, height: float) -> list[list[Text]]:
+    starts = range(0, part.shape[0] * across, across)
+    return [[[box(part, start + column, width, height)] for column in range(across)] for start in starts]
+
+
+def one_line(cells: Sequence[Text]) -> Paragraph:
+    return Paragraph([piece for cell in cells for piece in (_BETWEEN, *cell)][1:], "right")
+
+
+def _row(
+    part: ExamPart, label: Text, captions: Sequence[Text], room: float, height: float
+) -> Table | Paragraph:
+    """Put each caption before its box if they all fit on the line, and otherwise above it."""
     (length,) = part.shape
-    narrowest = max([NARROWEST_ENTRY + 2 * CELL_PADDING, *map(_cell_width, captions)])
-    across = _evenly(length, int(room / narrowest))
-    boxes: list[Text] = [[box(part, index, _entry_width(across, room))] for index in range(length)]
+    before: Sequence[Text] = [[*text, _AFTER_CAPTION] for text in captions] or [[]] * length
+    left = room - sum(cell_width(text) - 2 * CELL_PADDING for text in before)
+    if left / length >= NARROWEST_ENTRY + 2 * CELL_PADDING + 2:
+        width = _entry_width(length, left)
+        return one_line(
+            [label, *([*text, box(part, index, width, height)] for index, text in enumerate(before))]
+        )
+    narrowest = max([NARROWEST_ENTRY + 2 * CELL_PADDING, *map(cell_width, captions)])
+    across = evenly(length, int(room / narrowest))
+    boxes: list[Text] = [[box(part, index, _entry_width(across, room), height)] for index in range(length)]
     rows: list[list[Text]] = []
     for start in range(0, length, across):
         if captions:

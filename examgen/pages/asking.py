@@ -5,14 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 
 from examgen.authoring.keys import Variant
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.workload import PART
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.timing import minutes_by_part
 from examgen.pages import own_questions
-from examgen.pages.answer_boxes import answer_boxes, entries_asked, table_width
+from examgen.pages.answer_boxes import HEIGHT, ROOMY_HEIGHT, answer_boxes, entries_asked, tick_note
+from examgen.pages.choices import choice_blocks, on_one_line
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (
     all_evaluated,
+    lettered,
     narrated,
     precision_note,
     prompt_blocks,
@@ -20,25 +23,24 @@ from examgen.pages.problem_blocks import (
     usual_rounding,
 )
 from examgen.problems import FIXED
-from examgen.typeset import fitting
+from examgen.typeset.columns import GUTTER, NARROWEST_PROSE, can_hold, natural_width, side_by_side
 from examgen.typeset.heights import Ruler
-from examgen.typeset.model import Blank, Block, Columns, Formula, Heading, Listing, Paragraph, Picture, Table
-from examgen.typeset.pagination import Piece, Unit
+from examgen.typeset.model import Blank, Block, Columns, Heading
+from examgen.typeset.pieces import Piece, Unit
 
 ROOM_PER_MINUTE = 10.0
 MOST_ROOM = 170.0
 """Unless the teacher sets more."""
 POINTS_WITHOUT_ROOM = 3
 """A teacher's own question needs no room for up to this many points for each blank or box."""
-GUTTER = 5.0
-NARROWEST_PROSE = 45.0
 
 
 class Asking:
     """`boxes` says whether answers go on the paper itself, and not on an answer sheet."""
 
     def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant, ruler: Ruler, boxes: bool) -> None:
-        self.exam, self.problem, self.variant, self.ruler, self.boxes = exam, problem, variant, ruler, boxes
+        self.exam, self.variant, self.ruler, self.boxes = exam, variant, ruler, boxes
+        self.problem = problem.on(variant)
         self.words = page_text(exam.settings.language, exam.templates)
         self.narration = exam.narrate(problem, variant)
         self.entry = exam.settings.problem[problem.number - 1]
@@ -54,7 +56,7 @@ class Asking:
             self.narration, self.words, self.problem.number, self.words.points(self.problem.points)
         )
         assert isinstance(title, Heading)
-        data = _side_by_side(data, self.ruler)
+        data = side_by_side(data, self.ruler)
         return self._with_parts([*heading, replace(title, text=[self._mark(), *title.text])], data)
 
     def _mark(self) -> Blank:
@@ -118,38 +120,44 @@ class Asking:
             return None
         halves = [self._lettered(part, half).blocks() for part in (first, second)]
         both = Columns([half.width] * 2, halves)
-        is_shorter = self.ruler.height([both]) + 6 < self.ruler.height([*alone.blocks(), *other.blocks()])
-        return Piece([both]) if is_shorter and all(_fit(blocks, half.width) for blocks in halves) else None
+        is_shorter = self.ruler.height([both]) + 2 < self.ruler.height([*alone.blocks(), *other.blocks()])
+        return (
+            Piece([both]) if is_shorter and all(can_hold(blocks, half.width) for blocks in halves) else None
+        )
 
     def _note(self, part: ExamPart) -> str:
         key = self.variant.keys.get(part.name)
+        if part.kind.boxes is Boxes.TICK_ALL and self.narration.choices(part.name):
+            return tick_note(part, self.words)
         return precision_note(part, key, self.words, *self.precision) if key else ""
 
     def _ask(self, part: ExamPart) -> list[Block]:
-        return narrated(self.narration, self.narration.prompt(part.name))
+        return narrated(self.narration, self.narration.ask(part.name))
 
     def _lettered(self, part: ExamPart, ruler: Ruler) -> Piece:
-        prompt = prompt_blocks(self.narration, part, self.words, self._note(part))
-        return Piece(prompt) if part.name == WORKING_PART else self._part(part, prompt, ruler)
+        if part.name == WORKING_PART:
+            return Piece(prompt_blocks(self.narration, part, self.words))
+        return self._part(part, lettered(self._ask(part), part, self.words, self._note(part)), ruler)
 
     def _part(self, part: ExamPart, prompt: Sequence[Block], ruler: Ruler) -> Piece:
         """Put a part's boxes under its prompt, and beside it where no room comes between."""
+        ticked_in_place = self.boxes and part.kind.boxes is not Boxes.TICK_EACH
+        if choices := choice_blocks(self.narration, part, ruler.width, ticked_in_place):
+            if ticked_in_place and (line := on_one_line(choices)):
+                return Piece(prompt, [line], tight=_shortest(prompt, line, ruler))
+            prompt = [*prompt, *choices]
+            if ticked_in_place or not self.boxes:
+                return Piece(prompt)
         if not self.boxes:
             return Piece([*prompt, *entries_asked(self.narration, part, self.words)])
-        boxes = answer_boxes(self.narration, part, self.words, ruler.width)
-        if not boxes:
+        boxes, roomy = (
+            answer_boxes(self.narration, part, self.words, ruler.width, height)
+            for height in (HEIGHT, ROOMY_HEIGHT)
+        )
+        if not (boxes and roomy):
             return Piece(prompt)
-        across = table_width(boxes) + 1
-        left = ruler.width - across - GUTTER
-        piece = Piece(prompt, [boxes], spare=ruler.height([boxes]) * max(0, left) / ruler.width)
-        beside = Columns([left, across], [prompt, [boxes]])
-        if (
-            left >= NARROWEST_PROSE
-            and _fit(prompt, left)
-            and ruler.height([beside]) < ruler.height(piece.blocks())
-        ):
-            return replace(piece, tight=[beside])
-        return piece
+        spare = ruler.height([roomy]) * max(0, 1 - natural_width(roomy) / ruler.width)
+        return Piece(prompt, [roomy], spare=spare, tight=_shortest(prompt, boxes, ruler))
 
     @cached_property
     def _minutes(self) -> dict[str, float]:
@@ -180,47 +188,11 @@ class Asking:
         return replace(piece, room=room / 2, stretches=False) if self.compact else replace(piece, room=room)
 
 
-def _fit(blocks: Sequence[Block], width: float) -> bool:
-    """Say whether blocks can be set in a narrow column without being scaled down."""
-
-    def fits(block: Block) -> bool:
-        match block:
-            case Paragraph(text):
-                return all(
-                    isinstance(piece, str) or fitting.text_size([piece])[0] < 0.85 * width for piece in text
-                )
-            case Formula():
-                return not fitting.formula_may_overflow(block, width, 1000)
-            case Listing(items):
-                return all(_fit(item, width - fitting.LIST_INDENT) for item in items)
-        return _width(block) <= width
-
-    return all(map(fits, blocks))
-
-
-def _width(block: Block) -> float:
-    match block:
-        case Table():
-            return table_width(block)
-        case Picture(drawing):
-            return drawing.width
-        case Columns(widths):
-            return sum(widths)
-    return float("inf")
-
-
-def _side_by_side(data: Sequence[Block], ruler: Ruler) -> list[Block]:
-    """Set the text that follows a narrow table or figure beside it, as far as that saves height."""
-    for at, block in enumerate(data):
-        across = _width(block) + 1
-        left = ruler.width - across - GUTTER
-        if not isinstance(block, Table | Picture) or left < 1.3 * NARROWEST_PROSE:
-            continue
-        settings = [list(data[at:])]
-        for end in range(at + 2, len(data) + 1):
-            if _fit(data[at + 1 : end], left):
-                beside = Columns([across, left], [[block], data[at + 1 : end]])
-                settings += [[beside, *data[end:]]] if ruler.fits_a_page(beside) else []
-        first, *rest = min(settings, key=ruler.height)
-        return [*data[:at], first, *_side_by_side(rest, ruler)]
-    return list(data)
+def _shortest(prompt: Sequence[Block], boxes: Block, ruler: Ruler) -> Sequence[Block]:
+    """Put boxes beside their prompt, unless they take less height under it."""
+    across = natural_width(boxes) + 1
+    left = ruler.width - across - GUTTER
+    settings: list[Sequence[Block]] = [[*prompt, boxes]]
+    if left >= NARROWEST_PROSE and can_hold(prompt, left):
+        settings.append([Columns([left, across], [prompt, [boxes]])])
+    return min(settings, key=ruler.height)

@@ -13,7 +13,6 @@ from examgen.exam.exam import ExamPart
 from examgen.pages.answer_boxes import NUMBER_WIDTH, box
 from examgen.pages.page_text import PageText
 from examgen.text import restore
-from examgen.typeset.markdown import inline
 from examgen.typeset.model import Blank, Block, Listing, Paragraph, Styled, Table, Text
 
 _BLANK = re.compile(r"(_{3,}|＿{2,}|[(（]\s+[)）])")
@@ -27,12 +26,12 @@ def opening(number: int, title: str, section: str, words: PageText) -> Text:
     return [Styled("bold", [f"{number}."]), _THIN, *shown, *([_THIN] if shown else [])]
 
 
-def framed(blocks: Sequence[Block], opening: Text, note: str, aside: str) -> list[Block]:
-    """Put `opening` before the first words, with the points after them, and `note` after the last."""
+def framed(blocks: Sequence[Block], opening: Text, note: str = "", aside: str = "") -> list[Block]:
+    """Put `opening` before the first words, and `note` and `aside` at the end of that paragraph."""
     first, *rest = blocks if blocks and isinstance(blocks[0], Paragraph) else [Paragraph([]), *blocks]
     assert isinstance(first, Paragraph)
-    notes = [Paragraph([note])] if note else []
-    return [replace(first, text=[*opening, *first.text], aside=aside), *rest, *notes]
+    ending: Text = [" ", Styled("italic", [note])] if note else []
+    return [replace(first, text=[*opening, *first.text, *ending], aside=aside), *rest]
 
 
 def count_blanks(stem: Sequence[Block]) -> int:
@@ -50,7 +49,7 @@ def with_boxes_in_blanks(
     stem: Sequence[Block], narration: Narration, parts: Sequence[ExamPart], boxes: bool
 ) -> list[Block] | None:
     """Put each part's box in its blank, if the blanks are just what the parts ask. Without `boxes`, draw lines."""
-    if any(part.kind.boxes not in _WIDTHS or inline(narration.prompt(part.name).strip()) for part in parts):
+    if any(part.kind.boxes not in _WIDTHS or narration.ask(part.name).strip() for part in parts):
         return None
     places = [(part, index) for part in parts for index in range(prod(part.shape))]
     if len(places) != count_blanks(stem):
@@ -58,7 +57,7 @@ def with_boxes_in_blanks(
 
     def fill(_: str) -> Text:
         part, index = places.pop(0)
-        label = [Styled("bold", [part.id]), _THIN] if len(parts) > 1 else []
+        label: Text = [Styled("bold", [part.id]), _THIN] if len(parts) > 1 else []
         return [
             _THIN,
             *label,

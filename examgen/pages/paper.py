@@ -14,11 +14,12 @@ from examgen.pages.section_headings import points_each, section_heading
 from examgen.record.candidates import unmasked
 from examgen.typeset.heights import Ruler
 from examgen.typeset.model import FONT_SIZE, Block, Document, PageBreak, Paragraph, Sheet, Styled
-from examgen.typeset.pagination import Piece, Unit, paginate
+from examgen.typeset.pagination import paginate
+from examgen.typeset.pieces import Piece, Unit
 
 LARGE_PRINT = 18.0
 """The size of the text, in points."""
-LAST_LINE = 6.0
+LAST_LINE = 2.0
 """What every page keeps free, for the words that end the paper and for errors in the plan."""
 
 
@@ -43,7 +44,7 @@ def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0)
     ruler = replace(ruler, page=(1 - caution) * ruler.page - LAST_LINE)
     front = front_blocks(exam, paper, words, link, ruler.width, has_answer_sheets(exam, paper))
     pages = paginate(
-        Unit(Piece(front).within_pages(ruler)), list(_units(exam, paper, ruler)), ruler, has_cover_page(exam)
+        Piece(front).within_pages(ruler), list(_units(exam, paper, ruler)), ruler, has_cover_page(exam)
     )
     pages[-1].append(_remark(exam, "end"))
     sheets = answer_sheets(exam, paper) if has_answer_sheets(exam, paper) else []

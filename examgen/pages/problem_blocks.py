@@ -73,7 +73,13 @@ def prompt_blocks(
 ) -> list[Block]:
     """The prompt after its letter, then the note, and the points at the right."""
     prompt = words.markdown("working") if part.name == WORKING_PART else narration.prompt(part.name)
-    blocks = narrated(narration, prompt)
+    return lettered(narrated(narration, prompt), part, words, note, points)
+
+
+def lettered(
+    prompt: Sequence[Block], part: ExamPart, words: PageText, note: str = "", points: bool = True
+) -> list[Block]:
+    blocks = list(prompt)
     letter = part.id.lstrip("0123456789")
     if letter:
         opening: Text = [Styled("bold", [f"({letter})"]), Blank(2, 0, "none")]

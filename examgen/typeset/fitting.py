@@ -15,6 +15,7 @@ from examgen.typeset.math import layout
 from examgen.typeset.model import (
     FONT_SIZE,
     Blank,
+    Block,
     Formula,
     Image,
     LineBreak,
@@ -31,6 +32,7 @@ LIST_INDENT = 7.0
 ESTIMATE_ERROR = 1.1
 HEADING_ROOM = 22.0
 """What the tallest table or figure leaves of its page."""
+_ROW_PADDING = {"none": 2.4, "header": 2.5, "grid": 3.1}
 _NARROWEST_PROSE = 32.0
 _LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{24}(?=[^\s\u2e80-\uffff]{6})")
 BREAK_POINT = "\u200b"
@@ -59,6 +61,12 @@ def text_size(text: Text) -> tuple[float, float]:
         elif isinstance(piece, Image):
             width, height = width + piece.width, max(height, piece.width * piece.aspect + 2)
     return width, height
+
+
+def cell_width(text: Text) -> float:
+    """Give the width of a table's cell that surely holds the text. A box's is known, and that of words estimated."""
+    widths = (text_size([piece])[0] * (1 if isinstance(piece, Blank) else ESTIMATE_ERROR) for piece in text)
+    return sum(widths) + 2 * CELL_PADDING
 
 
 @dataclass(slots=True)
@@ -97,7 +105,8 @@ def plan_table(table: Table, width: float, height: float) -> TablePlan:
     def cell_height(lines: list[tuple[float, float]], limit: float | None) -> float:
         return sum(down * (math.ceil(across / limit) if limit else 1) for across, down in lines)
 
-    heights = [1.6 + max(map(cell_height, row, widths)) for row in sizes]
+    heights = [max(map(cell_height, row, widths)) for row in sizes]
+    heights = [down + (_ROW_PADDING[table.rules] + 2.5 - LINE if down == LINE else 2) for down in heights]
     parts = [[table.rows[0]]]
     used = heights[0]
     for row, down in zip(table.rows[1:], heights[1:], strict=True):
@@ -127,6 +136,16 @@ def outgrows_a_line(formula: Math) -> bool:
     return layout.size(formula.source, False)[0] > layout.LINE_EMS
 
 
+def ends_in_boxes(column: Sequence[Block]) -> bool:
+    """Say whether a column ends in answer boxes, which need less space below them than text does."""
+    return bool(column) and getattr(column[-1], "align", "") == "right"
+
+
+def line_ems(width: float) -> int:
+    """Give the length to which a display formula is broken in a column of this width."""
+    return min(layout.LINE_EMS, int(width / EM))
+
+
 def formula_may_overflow(formula: Formula, width: float, height: float) -> bool:
-    across, lines = layout.size(formula.source, True)
+    across, lines = layout.size(formula.source, True, line_ems(width))
     return across * EM * ESTIMATE_ERROR > width or lines * LINE * 1.3 > height

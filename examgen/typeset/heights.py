@@ -12,9 +12,10 @@ from examgen.typeset.model import Block, Document, Text
 BLOCK_GAP = 0.5 * EM
 _CHINESE_LINE = 1.5 * EM
 _HEADING_SCALES = (1.62, 1.14, 1, 1)
-_HEADING_GAPS = (3.0, 6.5, 3.0, 2.0)
+_HEADING_GAPS = (2.0, 5.3, 3.0, 2.0)
+_CLOSER_BOXES = 1.4
 _ROW_OF_MATH = 1.15 * EM
-_RAGGED = 0.96  # the share of a line that words fill
+_RAGGED = 0.99  # the share of a line that words fill
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,10 @@ class Ruler:
                 lines = self.within(self.width / scale)._lines([model.Styled("bold", text)], aside)
                 return scale * lines + _HEADING_GAPS[level]
             case model.Formula(source):
-                rows = layout.size(source, True)[1] + (0.9 if r"\sum" in source or r"\prod" in source else 0)
-                return min(self.page, rows * LINE + 2 * BLOCK_GAP)
+                rows = layout.size(source, True, fitting.line_ems(self.width))[1] + (
+                    0.9 if r"\sum" in source or r"\prod" in source else 0
+                )
+                return min(self.page, rows * _ROW_OF_MATH + 2 * BLOCK_GAP)
             case model.Table():
                 return fitting.plan_table(block, self.width, self.page).height + 2 * BLOCK_GAP
             case model.Listing(items):
@@ -58,13 +61,16 @@ class Ruler:
             case model.Picture(drawing):
                 return self._fitted(drawing.width, drawing.height)
             case model.Image():
-                return self._fitted(block.width, block.width)
+                return self._fitted(block.width, block.width * block.aspect)
             case model.Space():
-                return block.height + 2 * BLOCK_GAP
+                return block.height
             case model.Together(blocks):
                 return self.height(blocks)
             case model.Columns(widths, columns):
-                return max(self.within(w).height(column) for w, column in zip(widths, columns, strict=True))
+                return max(
+                    self.within(across).height(column) - _CLOSER_BOXES * fitting.ends_in_boxes(column)
+                    for across, column in zip(widths, columns, strict=True)
+                )
             case model.PageBreak() | model.Sheet():
                 return self.page
         assert_never(block)
@@ -79,13 +85,15 @@ class Ruler:
         for piece in [*text, model.Blank(fitting.text_size([aside])[0] + EM)] if aside else text:
             across, down = fitting.text_size([piece])
             if isinstance(piece, model.Math):
-                down = layout.size(piece.source, False)[1] * _ROW_OF_MATH - 1
-            is_whole = isinstance(piece, model.Blank) or down > 2 * LINE
+                down = layout.size(piece.source, False)[1] * _ROW_OF_MATH - 1.5
+            elif isinstance(piece, model.Blank):
+                down = piece.height
+            is_whole = isinstance(piece, model.Blank | model.Image) or down > 2 * LINE
             if isinstance(piece, model.LineBreak) or (is_whole and used and used + across > self.width):
                 total, used, tallest = total + tallest, 0, self.line
             used, tallest = (
                 used + (min(across, room) if is_whole else across),
-                max(tallest, down + 1 * is_whole),
+                max(tallest, down + BLOCK_GAP * is_whole),
             )
             while used > (self.width if is_whole else room):
                 total, used, tallest = total + tallest, used - room, self.line

@@ -144,7 +144,7 @@ def _chinese_font(document: Document, body: str) -> list[str]:
     family = _family_for(runs[0][0], (document.font, *fonts.extra_families("")))
     return [
         rf"\newcommand\ChineseFont{{{family}}}",
-        *[r"\linespread{1.15}\renewcommand\arraystretch{1}"] * (document.language[:2] == "zh"),
+        *[r"\linespread{1.15}\renewcommand\arraystretch{0.9}"] * (document.language[:2] == "zh"),
     ]
 
 

@@ -129,7 +129,7 @@ class LatexWriter:
                 written = rf"\Shaded{{{written}}}" if shaded else written
                 return rf"{{{settings} {written}\par}}" if settings else written
             case model.Formula(source):
-                return rf"\Formula{{{layout.converted(source, True, latex_math)}}}"
+                return rf"\Formula{{{layout.converted(source, True, latex_math, fitting.line_ems(width))}}}"
             case model.Heading(text, level, aside):
                 return f"{_HEADINGS[level]}{{{_text(text)}}}{{{escape(aside)}}}"
             case model.Table():

@@ -1,179 +1,148 @@
 """Plans the pages of a paper, so that each problem lies within one opening: a page and the page that faces it.
 
 The plan is made here from estimated heights, because it must be the same for both engines. Room to work gives way
-a little where that saves a page, and grows into what a page has left.
+where that saves a sheet, and grows into what a page has left.
 """
 
-import math
-from collections import deque
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import pairwise
 
-from examgen.typeset.fitting import plan_table
 from examgen.typeset.heights import Ruler
-from examgen.typeset.model import Block, Heading, Paragraph, Space, Table, Together
+from examgen.typeset.model import Block, Together
+from examgen.typeset.pieces import STRETCHES, Piece, Unit
 
-STRETCHES = tuple(step / 10 for step in range(7, 31))
-"""The factors by which a page's room may be scaled."""
-LEAST_ROOM = 4.0
-
-
-@dataclass(frozen=True)
-class Piece:
-    """What is not parted: blocks, then room to work, then more blocks."""
-
-    above: Sequence[Block]
-    below: Sequence[Block] = ()
-    room: float = 0
-    stretches: bool = True
-    spare: float = 0
-    """How much of a room that stretches is there already, beside the blocks below."""
-    tight: Sequence[Block] = ()
-    """A shorter setting of it all, for when no room is added."""
-
-    def added(self, stretch: float) -> int:
-        room = self.room * stretch - self.spare if self.stretches else self.room
-        return round(room) if room >= LEAST_ROOM else 0
-
-    def blocks(self, stretch: float = 1) -> Sequence[Block]:
-        if room := self.added(stretch):
-            return [*self.above, Space(room), *self.below]
-        return self.tight or [*self.above, *self.below]
-
-    def within_pages(self, ruler: Ruler) -> list["Piece"]:
-        """Cut a piece that no page could hold: first its room, and failing that between its blocks."""
-        if ruler.height(self.blocks(STRETCHES[0])) <= ruler.page:
-            return [self]
-        room = ruler.page - ruler.height([*self.above, Space(0), *self.below]) - 1
-        if self.stretches and room > 0:
-            return [replace(self, room=room, spare=0)]
-        blocks = [part for block in self.above for part in _table_parts(block, ruler)]
-        held = next((at for at, block in enumerate(blocks) if not _is_heading(block)), 0) + 1
-        groups = [blocks[:held], *([block] for block in blocks[held:])]
-        count = math.ceil(self.room / (ruler.page / 3))
-        rooms = [Piece([], [], self.room / count, self.stretches) for _ in range(count)]
-        return [*map(Piece, filter(None, groups)), *rooms, *(Piece([block]) for block in self.below)]
+SHEET_COST = 80.0
+"""A sheet is worth as much as all of this many millimetres of room, or half of four times as many."""
+OVERRUN_COST = 20.0
+"""For each page of a paper whose last page alone would need one more folded sheet."""
+_MODEST = STRETCHES.index(0.6)
 
 
-def _is_heading(block: Block) -> bool:
-    return isinstance(block, Heading) or (isinstance(block, Paragraph) and block.shaded)
-
-
-def _table_parts(block: Block, ruler: Ruler) -> list[Block]:
-    if not isinstance(block, Table):
-        return [block]
-    return [replace(block, rows=rows) for rows in plan_table(block, ruler.width, ruler.page).parts]
-
-
-@dataclass(frozen=True)
-class Unit:
-    """Pieces that should be in view at once."""
-
-    data: Sequence[Piece]
-    parts: Sequence[Piece] = ()
-    again: Sequence[Piece] = ()
-    """Printed before the remaining parts whenever they must go on overleaf."""
-
-    def blocks(self) -> list[Block]:
-        return [block for piece in (*self.data, *self.parts) for block in piece.blocks()]
-
-
-class _Measured(NamedTuple):
-    piece: Piece
-    heights: list[float]
-    """At each of the STRETCHES."""
-    starts_unit: bool
-
-
-def paginate(front: Unit, units: Sequence[Unit], ruler: Ruler, cover: bool) -> list[list[Block]]:
+def paginate(front: Sequence[Piece], units: Sequence[Unit], ruler: Ruler, cover: bool) -> list[list[Block]]:
     """Give each page's blocks. `front` begins page 1, and has it to itself if it is a `cover`."""
-    planner = _Planner(ruler, units)
-    taken = planner.measured(front.data)
+    run = _Run(ruler)
+    run.add(front)
     pages: list[list[Block]] = []
-    if cover:
-        while taken:
-            count = planner.most_that_fit([], taken, 1) or 1
-            pages += planner.spread(taken[:count], 1)
-            taken = taken[count:]
-    while planner.waiting or taken:
-        count = 1 + len(pages) % 2
-        taken = planner.filled(taken, count)
-        pages += planner.spread(taken, count if planner.waiting or not planner.fits(taken, 1) else 1)
-        taken = []
+    start = 0
+    while start < run.length and (cover or run.reach(start, 1) < run.length):
+        end = max(start + 1, run.reach(start, 1))
+        pages.append(run.page(start, end))
+        start = end
+    # A lone problem begins on the front of its sheet, though its data must then be printed on the back too.
+    is_lone = len(units) == 1 and not pages
+    for unit in units:
+        _add_unit(run, unit, is_lone)
+    openings = _openings(run, start, 1 + len(pages) % 2, SHEET_COST)
+    length = len(pages) + sum(count for _, _, count in openings)
+    sheet_cost = SHEET_COST
+    while length % 4 == 1 and (sheet_cost := sheet_cost + SHEET_COST / 2) <= OVERRUN_COST * length:
+        openings = _openings(run, start, 1 + len(pages) % 2, sheet_cost)
+        length = len(pages) + sum(count for _, _, count in openings)
+    for first, end, count in openings:
+        cuts = [first, run.best_cut(first, end), end] if count == 2 else [first, end]
+        pages += [run.page(*span) for span in pairwise(cuts)]
     return pages
 
 
-class _Planner:
-    def __init__(self, ruler: Ruler, units: Sequence[Unit]) -> None:
+class _Run:
+    """Pieces in order, with running totals of their heights and lost room at each of the STRETCHES."""
+
+    def __init__(self, ruler: Ruler) -> None:
         self.ruler = ruler
-        self.waiting = deque(units)
+        self.pieces: list[Piece] = []
+        self.heights = [[0.0] for _ in STRETCHES]
+        self.losses = [[0.0] for _ in STRETCHES]
+        self.ends = [0]
+        """Where an opening may end."""
 
-    def measured(self, pieces: Sequence[Piece]) -> list[_Measured]:
-        return [_Measured(piece, self._heights(piece), at == 0) for at, piece in enumerate(pieces)]
+    @property
+    def length(self) -> int:
+        return len(self.pieces)
 
-    def _heights(self, piece: Piece) -> list[float]:
-        rooms = [piece.added(stretch) for stretch in STRETCHES]
-        roomy = self.ruler.height([*piece.above, Space(0), *piece.below]) if rooms[-1] else 0
-        tight = 0 if rooms[0] else self.ruler.height(piece.blocks(STRETCHES[0]))
-        return [roomy + room if room else tight for room in rooms]
+    def add(self, pieces: Sequence[Piece]) -> None:
+        for piece in pieces:
+            self.pieces.append(piece)
+            for stretch, height, heights, losses in zip(
+                STRETCHES, piece.heights(self.ruler), self.heights, self.losses, strict=True
+            ):
+                heights.append(heights[-1] + min(height, self.ruler.page - 0.01))
+                losses.append(losses[-1] + piece.loss(stretch))
+        self.ends.append(self.length)
 
-    def filled(self, front: list[_Measured], pages: int) -> list[_Measured]:
-        """Take whole units while they fit. If not even one does, take as much of it as fits."""
-        taken = front
-        while self.waiting:
-            unit = self.waiting[0]
-            pieces = self.measured([*unit.data, *unit.parts])
-            count = self.most_that_fit(taken, pieces, pages)
-            if count == len(pieces):
-                self.waiting.popleft()
-                taken = taken + pieces
-            elif taken is front and (count > len(unit.data) or not taken):
-                return taken + pieces[: self._cut(count or 1)]
-            else:
-                break
-        return taken
+    def truncate(self, length: int) -> None:
+        del self.pieces[length:]
+        for totals in (*self.heights, *self.losses):
+            del totals[length + 1 :]
+        self.ends = [*(end for end in self.ends if end < length), length]
 
-    def _cut(self, count: int) -> int:
-        """Leave all but the first `count` pieces of the next unit waiting."""
-        unit = self.waiting.popleft()
-        asked = count - len(unit.data)
-        rest = Unit(unit.again, unit.parts[asked:], unit.again) if asked > 0 else None
-        rest = rest or Unit(unit.data[count:], unit.parts, unit.again)
-        if rest.parts or (rest.data and asked < 0):
-            self.waiting.appendleft(rest)
-        return count
+    def reach(self, start: int, pages: int, step: int = 0) -> int:
+        """Find the end of the most pieces that these pages hold."""
+        totals = self.heights[step]
+        for _ in range(pages):
+            start = bisect_right(totals, totals[start] + self.ruler.page) - 1
+        return start
 
-    def most_that_fit(self, taken: list[_Measured], pieces: list[_Measured], pages: int) -> int:
-        left = self.ruler.page
-        for count, measured in enumerate(taken + pieces, -len(taken)):
-            if measured.heights[0] > left:
-                left, pages = self.ruler.page, pages - 1
-            left -= measured.heights[0]
-            if not pages or left < 0:
-                return max(0, count)
-        return len(pieces)
+    def step(self, start: int, end: int, pages: int = 1) -> int:
+        """Find the last of the STRETCHES at which the pages hold these pieces, or -1."""
+        steps = range(len(STRETCHES))
+        return bisect_right(steps, False, key=lambda step: self.reach(start, pages, step) < end) - 1
 
-    def fits(self, pieces: list[_Measured], pages: int) -> bool:
-        return self.most_that_fit([], pieces, pages) == len(pieces)
+    def cost(self, start: int, end: int, pages: int) -> float:
+        """Weigh the room that an opening loses, and a little what it leaves empty before the paper's end."""
+        step = self.step(start, end, pages)
+        empty = 1 - (self.heights[step][end] - self.heights[step][start]) / (pages * self.ruler.page)
+        return self.losses[step][end] - self.losses[step][start] + 10 * empty**2 * (end < self.length)
 
-    def _step(self, pieces: list[_Measured]) -> int:
-        """Find the last of the STRETCHES at which the pieces fit on a page, or -1."""
-        totals = map(sum, zip(*(measured.heights for measured in pieces), strict=True))
-        return sum(total <= self.ruler.page for total in totals) - 1 if pieces else len(STRETCHES) - 1
-
-    def spread(self, pieces: list[_Measured], pages: int) -> list[list[Block]]:
-        """Share pieces between the pages where the tighter page has most room, and between units if nearly so."""
+    def best_cut(self, start: int, end: int) -> int:
+        """Share pieces between facing pages so that the tighter has most room, and between units if nearly so."""
 
         def merit(cut: int) -> tuple[bool, int, int]:
-            step = min(self._step(pieces[:cut]), self._step(pieces[cut:]))
-            return step >= 0, step + 3 * (cut == len(pieces) or pieces[cut].starts_unit), cut
+            step = min(self.step(start, cut), self.step(cut, end))
+            return step >= 0, step + 2 * (cut in self.ends), cut
 
-        if pages == 1:
-            return [self._page(pieces)]
-        cut = max(range(1, len(pieces) + 1), key=merit)
-        return [self._page(pieces[:cut]), self._page(pieces[cut:])]
+        return max(range(start + 1, end + 1), key=merit)
 
-    def _page(self, pieces: list[_Measured]) -> list[Block]:
-        stretch = STRETCHES[max(0, self._step(pieces))]
-        return [Together(measured.piece.blocks(stretch)) for measured in pieces]
+    def page(self, start: int, end: int) -> list[Block]:
+        stretch = STRETCHES[max(0, self.step(start, end))]
+        groups = (piece.blocks(stretch) for piece in self.pieces[start:end])
+        return [Together(blocks) if len(blocks) > 1 else blocks[0] for blocks in groups if blocks]
+
+
+def _add_unit(run: _Run, unit: Unit, on_first_page: bool) -> None:
+    """Add a unit, in several runs if no opening could hold it."""
+    data, parts = unit.data, unit.parts
+    while data or parts:
+        start = run.length
+        run.add([*data, *parts])
+        count = run.reach(0, 1, _MODEST) - start if on_first_page else 0
+        if count <= len(data):
+            fits = run.reach(start, 2) == run.length
+            count = run.length - start if fits else max(1, run.reach(start, 2, _MODEST) - start)
+        run.truncate(start + count)
+        asked = count - len(data)
+        if asked > 0:
+            parts = parts[asked:]
+            data = unit.again if parts else ()
+        else:
+            data = data[count:]
+        on_first_page = False
+
+
+def _openings(run: _Run, start: int, first_pages: int, sheet_cost: float) -> list[tuple[int, int, int]]:
+    """Find the cheapest openings, each as its first piece, its end and its number of pages."""
+    plans: dict[int, tuple[float, list[tuple[int, int, int]]]] = {start: (0, [])}
+    ends = sorted({end for end in run.ends if end >= start})
+    for at, first in enumerate(ends[:-1]):
+        spent, earlier = plans[first]
+        most = first_pages if first == start else 2
+        reach = run.reach(first, most)
+        if reach < ends[at + 1]:  # not even one unit fits on the lone page, which stays empty
+            return [(first, first, 1), *_openings(run, start, 2, sheet_cost)]
+        for end in ends[at + 1 : bisect_right(ends, reach)]:
+            is_last_page = end == run.length and run.reach(first, 1) == end
+            for pages in {most, 1} if is_last_page else {most}:
+                cost = spent + sheet_cost * (pages - 1) + run.cost(first, end, pages)
+                if end not in plans or cost < plans[end][0]:
+                    plans[end] = cost, [*earlier, (first, end, pages)]
+    return plans[run.length][1]

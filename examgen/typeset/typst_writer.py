@@ -38,7 +38,7 @@ def _inline(piece: model.Inline) -> str:
         case str():
             return "#" + _string(piece)
         case model.Math(source) if fitting.outgrows_a_line(piece):
-            return f"#wide($ {layout.converted(source, True, typst_math)} $)"
+            return f"#wide-math($ {layout.converted(source, True, typst_math)} $)"
         case model.Math(source):
             written = layout.converted(source, False, typst_math)
             lines = layout.size(source, False)[1]
@@ -153,7 +153,7 @@ class TypstWriter:
                 written = f"#shaded[{written}]" if shaded else written
                 return written if align == "left" else f"#align({align})[{written}]"
             case model.Formula(source):
-                written = f"$ {layout.converted(source, True, typst_math)} $"
+                written = f"$ {layout.converted(source, True, typst_math, fitting.line_ems(width))} $"
                 if fitting.formula_may_overflow(block, width, self.height):
                     return f"#align(center,block(fit({width:.1f}mm,{self.height:.1f}mm,{written})))"
                 return written
@@ -172,7 +172,7 @@ class TypstWriter:
                 fitted = f"fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{_image(block, block.width)})"
                 return f"#align({align},block({fitted}))"
             case model.Space(height):
-                return f"#block(height:{min(height, self.height):.1f}mm,breakable:false)"
+                return f"#v({min(height, self.height):.1f}mm)"
             case model.Together(blocks):
                 written = self._blocks(blocks, width)
                 if not Ruler.of(self.document).within(width).fits_a_page(block):
@@ -181,8 +181,11 @@ class TypstWriter:
                 return f"#block(breakable:false,width:100%{above})[{written}]"
             case model.Columns(widths, columns):
                 sizes = "".join(f"{across:.1f}mm," for across in widths)
-                bodies = (f"[{self._blocks(*column)}]" for column in zip(columns, widths, strict=True))
-                return f"#beside(({sizes}),{','.join(bodies)})"
+                cells = (
+                    f"[{self._blocks(column, across)}{'' if fitting.ends_in_boxes(column) else '#v(0.4em)'}]"
+                    for column, across in zip(columns, widths, strict=True)
+                )
+                return f"#beside(({sizes}),{','.join(cells)})"
             case model.PageBreak(leaf):
                 return '#pagebreak(weak:true,to:"odd")' if leaf else "#pagebreak(weak:true)"
             case model.Sheet(items):

@@ -17,9 +17,9 @@
   let factor = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
   if factor == 1 { body } else { scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body)) }
 }
-#let wide(body) = box(layout(size => fit(size.width, 200mm, body)))
+#let wide-math(body) = box(layout(size => fit(size.width, 200mm, body)))
 
-#let beside(widths, ..columns) = block(breakable: false, width: 100%, grid(
+#let beside(widths, ..columns) = block(breakable: false, width: 100%, below: 0.6em, grid(
   columns: widths, column-gutter: 1fr, ..columns,
 ))
 #let aside(body) = h(1em) + box() + h(1fr) + sym.wj + box(body)
@@ -35,7 +35,11 @@
   {
     set align(center) if level == 0
     set text(style: "italic") if level == 3
-    text(weight: "bold", size: (17pt, 12pt, 1em, 1em).at(level), body)
+    let words = text(weight: "bold", size: (17pt, 12pt, 1em, 1em).at(level), body)
+    // A title that is only a little too long shrinks to one line.
+    if level > 0 { words } else {
+      layout(size => if measure(words).width < 1.25 * size.width { fit(size.width, 1cm, words) } else { words })
+    }
     if beside != "" { aside(beside) }
   },
 )
@@ -48,7 +52,7 @@
 #let rows(rules, columns, align, count, ..cells) = block(breakable: false, table(
   columns: columns,
   align: align,
-  inset: (x: 1.9mm, y: if rules == "none" { 0.9mm } else { 1.5mm }),
+  inset: (x: 1.9mm, y: ("none": 0.9mm, header: 1.2mm, grid: 1.5mm).at(rules)),
   stroke: if rules == "grid" { 0.4pt },
   ..if rules == "header" {
     ((0, 0.8pt), (1, 0.4pt), (count, 0.8pt)).map(((y, stroke)) => table.hline(y: y, stroke: stroke))
@@ -70,6 +74,6 @@
 #let scope = (
   boxed: boxed, overset: overset, underset: underset, xarrow: xarrow, tall: tall, shaded: shaded, fit: fit,
   aside: aside, title: title, blank: blank, rows: rows, picture: picture, at: at, running: running,
-  wide: wide, beside: beside,
+  wide-math: wide-math, beside: beside,
 )
 #let part(source) = eval(source, mode: "markup", scope: scope)
