@@ -1,4 +1,4 @@
-"""Sets an exam: its preview, papers, keys and links."""
+"""Sets an exam: its papers, keys and links."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from examgen.api.previewing import preview as preview
 from examgen.authoring.export import plain
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.exam import Exam, ExamProblem, exam_of, new_exam
+from examgen.exam.exam import Exam, ExamProblem, new_exam
 from examgen.exam.online_settings import base_url
 from examgen.exam.paper import digest
 from examgen.exam.settings import read_settings
 from examgen.exam.student import Student
+from examgen.exam.timing import Timing, timing
 from examgen.output.class_sheets import write_answer_sheet, write_candidates
 from examgen.output.folder import has_exam, held, set_aside
 from examgen.progress import Progress, silent
@@ -44,6 +46,12 @@ class Generated:
     rendered: int = 0
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    timing: Timing | None = None
+    """Of the first paper."""
+    sheets: int = 0
+    """That the latest sitting's print file takes, on both sides."""
+    paper: str = ""
+    """The size of the sheets."""
 
 
 def generate(
@@ -96,17 +104,33 @@ def generate(
                 wants = resits(record, students) if resit else first_sitting(record, students, count)
                 for column in filter(None, (settings.group_by, settings.order_by)):
                     papers.roster_column(record, column)
+                _require_known_large_print(record, exam_file)
             for done in deal(record, wants, jobs):
                 progress("Drawing variants", done, len(wants))
             result.added, result.papers = len(wants), len(papers.issued(record))
             result.written += write_answer_sheet(record) + write_candidates(record)
+            result.timing = timing(record.exam, papers.variants(record, next(iter(papers.issued(record)))))
             if pdf:
+                from examgen.output.print_files import sheets_to_print
                 from examgen.output.printing import print_papers
 
                 result.rendered, files = print_papers(record, engine, jobs, progress)
                 result.written += files
+                result.sheets, result.paper = sheets_to_print(record), settings.paper
             record.set_fact(UNFINISHED, None)
     return result
+
+
+def _require_known_large_print(record: Record, exam_file: Path) -> None:
+    """A mistyped id would quietly cost a student their large print."""
+    if not record.settings.large_print:
+        return
+    known = [*(person.id for person in people(record).values()), *papers.issued(record)]
+    for id in record.settings.large_print:
+        if id not in known:
+            raise ExamgenError(
+                f"{exam_file}: large_print names {id!r}, who is not on the roster.{suggestion(id, known)}"
+            )
 
 
 def _is_unfinished(folder: Path, job: int) -> bool:
@@ -210,13 +234,3 @@ def _require_known_students(record: Record) -> None:
             f"{record.folder}: extra_time names {id!r}, who is not on the roster.{suggestion(id, known)} "
             "Correct the exam file and run `examgen generate` again."
         )
-
-
-def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> None:
-    """One paper and its solution, from an exam file or from a type's name or file. No student gets its numbers."""
-    from examgen.output.printing import print_preview
-
-    path = Path(source)
-    is_exam = path.suffix == ".toml"
-    exam = new_exam(read_settings(path), path) if is_exam else exam_of(str(source), title=path.stem)
-    print_preview(exam, Path(out), engine)

@@ -1,7 +1,10 @@
 """The problem types that there are, and the files that a teacher starts from."""
 
+import json
+import os
 import re
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +16,35 @@ from examgen.sections import BUILT_IN, read_sections
 START = BUILT_IN / "start"
 
 
-def init(folder: Path | str = ".") -> list[Path]:
-    """exam.toml, with a secret seed, and a sample roster.csv."""
-    exam = (START / "exam.toml").read_bytes().replace(b"SEED", secrets.token_hex(24).encode())
-    return _write_new(
-        {Path(folder, "exam.toml"): exam, Path(folder, "roster.csv"): (START / "roster.csv").read_bytes()}
-    )
+def init(folder: Path | str = ".", types: Sequence[str] = (), minutes: int | None = None) -> list[Path]:
+    """Write exam.toml, with a secret seed, and a sample roster.csv.
+
+    With `minutes`, the exam has one problem of each of the `types`, and fits that time by examgen's estimate.
+    """
+    seed = secrets.token_hex(24)
+    exam = (START / "exam.toml").read_text(encoding="utf-8").replace("SEED", seed)
+    if bool(types) != bool(minutes):
+        raise ExamgenError(
+            "Give the minutes and the types together, as in: examgen init --minutes 20 knn pca"
+        )
+    if minutes:
+        exam = exam[: exam.index("[[problem]]")].replace("\n\n", f"\nduration = {minutes}\n\n", 1)
+        exam += _fitted_problems(types, minutes, seed, Path(folder))
+    roster = (START / "roster.csv").read_bytes()
+    return _write_new({Path(folder, "exam.toml"): exam.encode(), Path(folder, "roster.csv"): roster})
+
+
+def _fitted_problems(types: Sequence[str], minutes: int, seed: str, folder: Path) -> str:
+    from examgen.api.previewing import draft
+    from examgen.exam.time_budget import fitted_problems
+
+    tables = []
+    for entry in fitted_problems(types, minutes, seed, lambda exam: draft(exam).variants):
+        if entry["type"].endswith(".py"):
+            entry["type"] = Path(os.path.relpath(entry["type"], folder)).as_posix()
+        lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in entry.items())
+        tables.append("[[problem]]\n" + "".join(lines))
+    return "\n".join(tables)
 
 
 def new_type(name: str, folder: Path | str = ".") -> list[Path]:

@@ -1,10 +1,11 @@
-"""`examgen generate`, `preview`, `keys` and `solve`"""
+"""`examgen generate`, `keys` and `solve`"""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
+from examgen.cli.preview import say_timing, sheets_text
 from examgen.cli.terminal import (
     FILE,
     FOLDER,
@@ -56,22 +57,14 @@ def generate(exam_file: Path, roster: Path | None, count: int | None, **options:
         result = setting.generate(exam_file, roster, count=count or 0, progress=progress, **options)
     for note in result.notes:
         say(note)
+    if result.timing:
+        say_timing(result.timing)
     say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
+    if result.sheets:
+        say(f"The class needs {sheets_text(result.sheets, result.paper)}.")
     for path in result.written:
         say(f"  {path!s:<40} {PURPOSES.get(path.stem.partition('-')[0], '')}".rstrip())
     say(f"Next: `examgen serve {result.folder}` to sit it online; `examgen grade` once answers are in.")
-
-
-@main.command()
-@click.argument("source", metavar="EXAM.toml|TYPE")
-@click.option("-o", "--out", type=NEW_FILE, default="preview.pdf", show_default=True)
-@engine_option
-def preview(source: str, out: Path, engine: str) -> None:
-    """Write one paper with its solution, recording nothing."""
-    from examgen.api import setting
-
-    setting.preview(source, out, engine=engine)
-    say(f"Wrote {out}.")
 
 
 @main.command()

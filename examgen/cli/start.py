@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from examgen.cli.grade import summary
+from examgen.cli.preview import say_timing
 from examgen.cli.terminal import NEW_FOLDER, json_option, main, print_json, print_table, progress_bars, say
 
 
@@ -31,14 +32,33 @@ def demo(out: Path) -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="[DIR]", type=NEW_FOLDER, default=".")
-def init(folder: Path) -> None:
+@click.argument("names", metavar="[DIR] [TYPE]...", nargs=-1)
+@click.option(
+    "--minutes",
+    type=click.IntRange(1, 1000),
+    help="Choose the difficulties, parts and points of the types to fit this time.",
+)
+@click.option("-o", "--out", type=NEW_FOLDER, help="The folder to write to.  [default: this one]")
+def init(names: tuple[str, ...], minutes: int | None, out: Path | None) -> None:
     """Write an exam file and a sample roster to edit."""
     from examgen.api import start
 
-    exam, roster = start.init(folder)
+    if names and not out and (not minutes or _is_folder(names[0])):
+        out, names = Path(names[0]), names[1:]
+    exam, roster = start.init(out or Path(), names, minutes)
+    if minutes:
+        from examgen.api.previewing import estimate
+
+        say_timing(estimate(exam))
     say(f"Wrote {exam} and {roster}. Edit them, and then:")
     say(f"  examgen preview {exam}\n  examgen generate {exam} --roster {roster}")
+
+
+def _is_folder(name: str) -> bool:
+    """Tell a folder from a type, when it comes first."""
+    from examgen.problems import built_in
+
+    return name not in built_in() and not name.endswith(".py") and (Path(name).is_dir() or "/" in name)
 
 
 @main.command("list")

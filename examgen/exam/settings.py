@@ -95,7 +95,8 @@ class Settings(PrecisionSettings):
     """Markdown."""
     macros: str = Field("", max_length=50_000)
     """LaTeX definitions. They are expanded as the file is read."""
-    paper: Literal["a4", "letter"] = "a4"
+    paper: Literal["a4", "letter", "a3"] = "a4"
+    """An A3 sheet is folded, and has two A4 pages a side."""
     layout: Literal["standard", "compact"] = "standard"
     """A compact paper leaves no room to work."""
     large_print: list[Line] = []
@@ -170,6 +171,10 @@ class Settings(PrecisionSettings):
             return 0
         due, came = (time.astimezone(self.zone).replace(tzinfo=None) for time in (self.late.due, handed_in))
         return max(1, math.ceil((came - due) / datetime.timedelta(days=1)))
+
+    @property
+    def page_size(self) -> str:
+        return "a4" if self.paper == "a3" else self.paper
 
 
 def read_text(path: Path) -> str:

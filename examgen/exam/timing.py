@@ -1,5 +1,8 @@
 """The estimated minutes of an exam's problems and parts."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from examgen.authoring.keys import Variant
 from examgen.authoring.workload import part_minutes
 from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
@@ -9,7 +12,27 @@ from solvers.graph import Solution
 # Where no graph shows the work, its points are the only measure of it.
 MINUTES_PER_WRITTEN_POINT = 1.5
 MINUTES_PER_SHORT_POINT = 0.7
-MINUTES_TO_CHOOSE = 1.0
+MINUTES_TO_CHOOSE = 0.5
+
+
+@dataclass(frozen=True)
+class ProblemTime:
+    number: int
+    type: str
+    points: float
+    minutes: float
+    estimated: bool
+    """By examgen, and not by the teacher."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    duration: int | None
+    problems: list[ProblemTime]
+
+    @property
+    def minutes(self) -> float:
+        return round(sum(problem.minutes for problem in self.problems), 2)
 
 
 def minutes_by_part(exam: Exam, problem: ExamProblem, solution: Solution) -> dict[str, float]:
@@ -30,4 +53,14 @@ def minutes_by_part(exam: Exam, problem: ExamProblem, solution: Solution) -> dic
 
 
 def problem_minutes(exam: Exam, problem: ExamProblem, variant: Variant) -> float:
-    return sum(minutes_by_part(exam, problem, problem.type.solve_stored(variant.given)).values())
+    return sum(minutes_by_part(exam, problem.on(variant), problem.type.solve_stored(variant.given)).values())
+
+
+def timing(exam: Exam, variants: Sequence[Variant]) -> Timing:
+    """Estimate one paper. Other students' differ by a few percent."""
+    times = []
+    for problem, variant in zip(exam.problems, variants, strict=True):
+        own = exam.settings.problem[problem.number - 1].minutes
+        minutes = own or max(1, round(problem_minutes(exam, problem, variant)))
+        times.append(ProblemTime(problem.number, problem.type.name, problem.points, minutes, not own))
+    return Timing(exam.settings.duration, times)

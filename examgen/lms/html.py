@@ -94,6 +94,8 @@ class LmsHtml:
                 return f"<p>{self._inline(block)}</p>"
             case model.Together(blocks):
                 return self.blocks(blocks)
+            case model.Columns(_, columns):
+                return "".join(map(self.blocks, columns))
             case model.Space() | model.PageBreak() | model.Sheet():
                 return ""
 

@@ -14,17 +14,16 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.files import write_whole
+from examgen.output.printed_paper import printed_papers
 from examgen.pages.asking import Asking
 from examgen.pages.markers_key import key_document
 from examgen.pages.page_layout import Layout
 from examgen.pages.page_text import exam_document
-from examgen.pages.paper import paper_document
 from examgen.pages.problem_blocks import naming, solution_blocks
-from examgen.pages.script import stamp
 from examgen.pages.solutions import solution_document, solution_language
 from examgen.typeset.heights import Ruler
 from examgen.typeset.joining import join_pdfs
-from examgen.typeset.model import Document, Paragraph
+from examgen.typeset.model import Paragraph
 from examgen.typeset.pdf import Typeset, typeset
 from examgen.workers import Item, in_workers, worker_count
 
@@ -116,37 +115,33 @@ def collector_paused() -> Iterator[None]:
 
 @collector_paused()
 def _write_batch(job: _Job, papers: Sequence[Paper]) -> dict[str, Layout]:
-    def question_paper(paper: Paper) -> Document:
-        return paper_document(job.exam, paper, job.links.get(paper.code, ""))
-
-    layouts = {}
     # Never in one TeX run, whose documents share their fonts and other resources.
-    for path_of, document_of in (
-        (paper_path, question_paper),
-        (solution_path, partial(solution_document, job.exam)),
-    ):
-        for paper, result in zip(papers, _typeset_each(job, papers, document_of), strict=True):
-            path = path_of(job.folder, paper)
-            if result.tex:
-                write_whole(path.with_suffix(".tex"), result.tex.encode())
-            pdf = result.pdf
-            if path_of is paper_path:
-                pdf, layouts[paper.code] = stamp(job.exam, paper, pdf)
-            write_whole(path, pdf)
-    return layouts
+    printed = _each(job, papers, partial(printed_papers, job.exam, engine=job.engine, links=job.links))
+    for paper, result in zip(papers, printed, strict=True):
+        _write(paper_path(job.folder, paper), result.pdf, result.tex)
+
+    def solutions(some: Sequence[Paper]) -> list[Typeset]:
+        return typeset([solution_document(job.exam, paper) for paper in some], job.engine)
+
+    for paper, solution in zip(papers, _each(job, papers, solutions), strict=True):
+        _write(solution_path(job.folder, paper), *solution)
+    return {paper.code: result.layout for paper, result in zip(papers, printed, strict=True)}
 
 
-def _typeset_each(
-    job: _Job, papers: Sequence[Paper], document_of: Callable[[Paper], Document]
-) -> list[Typeset]:
+def _write(path: Path, pdf: bytes, tex: str) -> None:
+    if tex:
+        write_whole(path.with_suffix(".tex"), tex.encode())
+    write_whole(path, pdf)
+
+
+def _each(job: _Job, papers: Sequence[Paper], make: Callable[[Sequence[Paper]], list[Item]]) -> list[Item]:
+    """Make something of all the papers at once. If that fails, name the paper that is the cause."""
     try:
-        return typeset([document_of(paper) for paper in papers], job.engine)
+        return make(papers)
     except ExamgenError as error:
         if len(papers) > 1:
             half = len(papers) // 2
-            return _typeset_each(job, papers[:half], document_of) + _typeset_each(
-                job, papers[half:], document_of
-            )
+            return _each(job, papers[:half], make) + _each(job, papers[half:], make)
         (paper,) = papers
         whose = f" for {paper.student.id} {paper.student.name}".rstrip() if paper.student else ""
         cause = _failing_problem(job, paper) or error

@@ -13,7 +13,7 @@ from examgen.output.paper_files import write_markers_key
 from examgen.pages.solutions import solution_document
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.typeset.joining import can_append, join_pdfs
+from examgen.typeset.joining import can_append, join_pdfs, joined_pages
 from examgen.typeset.pdf import to_pdf
 
 BUNDLES = "bundles"
@@ -82,6 +82,16 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
     return written + _write_marking_scheme(record, current, engine)
 
 
+def sheets_to_print(record: Record) -> int:
+    """Count the sheets of the latest sitting's print file."""
+    latest = max(head.sitting for head in papers.issued(record).values())
+    return joined_pages(record.folder / f"print{_suffix(latest)}.pdf") // 2
+
+
+def _suffix(sitting: int) -> str:
+    return "" if sitting == 1 else f"-sitting-{sitting}"
+
+
 def _piles(record: Record) -> dict[str, list[str]]:
     """The papers of each print file, in order, under a pattern for its name."""
     settings, roster = record.exam.settings, papers.students(record)
@@ -104,7 +114,7 @@ def _piles(record: Record) -> dict[str, list[str]]:
     piles = defaultdict(list)
     spellings: dict[str, str] = {}  # on Windows and macOS, groups `a` and `A` would share one file
     for head in heads:
-        sitting = "" if head.sitting == 1 else f"-sitting-{head.sitting}"
+        sitting = _suffix(head.sitting)
         piles[f"{{}}{sitting}.pdf"].append(head.code)
         if group_by:
             group = column(head, group_by) or "others"

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from examgen.authoring import Given, ProblemType
 from examgen.exam.exam import Exam
-from examgen.exam.issuing import first_attempts
 from examgen.exam.paper import Paper, digest, stem_of
 from examgen.files import write_whole
 from examgen.output.paper_files import write_papers
 from examgen.output.print_files import StoredPapers, write_print_files
+from examgen.output.printed_paper import PrintedPaper, printed_papers
 from examgen.pages.page_layout import Layout
-from examgen.pages.paper import paper_document
-from examgen.pages.script import stamp
+from examgen.pages.paper import is_large_print
 from examgen.pages.solutions import case_document, solution_document
 from examgen.progress import Progress
 from examgen.record import papers
@@ -22,22 +21,25 @@ from examgen.record.links import paper_links
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.pdf import to_pdf
 
-PREVIEW_CODE = "DRAFT"
 NEVER_PRINTED = {"online", "group_by", "order_by", "resit", "resit_cap", "submission"}
+PRINTED_FOR_SOME = {"large_print"}
+
+
+def own_files(exam: Exam) -> list[Path]:
+    """List the teacher's own wording and preamble."""
+    own = sorted(exam.templates.rglob("*.md")) if exam.templates else []
+    for problem in exam.problems:
+        if not problem.type.is_built_in:
+            own += problem.type.wording(exam.settings.language).files
+    return [*own, exam.folder / exam.settings.preamble] if exam.settings.preamble else own
 
 
 def looks(exam: Exam, engine: str) -> int:
     """A digest of all that shapes an exam's PDFs, apart from each paper's own content."""
-    own = sorted(exam.templates.rglob("*.md")) if exam.templates else []
-    own += [
-        path
-        for p in exam.problems
-        if not p.type.is_built_in
-        for path in p.type.wording(exam.settings.language).files
-    ]
-    own += [exam.folder / exam.settings.preamble] if exam.settings.preamble else []
-    settings = exam.settings.model_dump(mode="json", exclude_defaults=True, exclude=NEVER_PRINTED)
-    return digest((settings, engine, [path.read_bytes() for path in own if path.is_file()]))
+    settings = exam.settings.model_dump(
+        mode="json", exclude_defaults=True, exclude=NEVER_PRINTED | PRINTED_FOR_SOME
+    )
+    return digest((settings, engine, [path.read_bytes() for path in own_files(exam) if path.is_file()]))
 
 
 def print_papers(
@@ -48,10 +50,11 @@ def print_papers(
     heads, roster, style = papers.issued(record), papers.students(record), looks(exam, engine)
     stems = {code: stem_of(head.owner or code, head.sitting) for code, head in heads.items()}
     links = paper_links(record)
-    current = {
-        code: digest((style, head.owner and roster[head.owner].name, links.get(code)))
-        for code, head in heads.items()
-    }
+    current = {}
+    for code, head in heads.items():
+        owner = roster[head.owner] if head.owner else None
+        enlarged = ["large print"] if is_large_print(exam, code, owner) else []
+        current[code] = digest((style, owner and owner.name, links.get(code), *enlarged))
     stale = [
         code
         for code, head in heads.items()
@@ -86,7 +89,8 @@ def print_case(problem: ProblemType, given: Given, out: Path, language: str, eng
     write_whole(out, to_pdf(case_document(problem, given.model_dump(mode="json"), language), engine))
 
 
-def print_preview(exam: Exam, out: Path, engine: str) -> None:
-    paper = Paper(PREVIEW_CODE, 1, None, first_attempts(exam, ("preview",)))
-    asked, _ = stamp(exam, paper, to_pdf(paper_document(exam, paper), engine))
-    join_pdfs(map(BytesIO, (asked, to_pdf(solution_document(exam, paper), engine))), out)
+def print_preview(exam: Exam, paper: Paper, out: Path, engine: str) -> PrintedPaper:
+    """Write the paper and then its solution."""
+    (printed,) = printed_papers(exam, [paper], engine, {})
+    join_pdfs(map(BytesIO, (printed.pdf, to_pdf(solution_document(exam, paper), engine))), out)
+    return printed

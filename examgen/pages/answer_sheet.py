@@ -41,7 +41,7 @@ def sheets_of(exam: Exam, paper: Paper) -> list[layout.Sheet]:
 
 
 def _grids(exam: Exam) -> tuple[Grid, Grid]:
-    return layout.grids(*model.PAPER_SIZES[exam.settings.paper], is_sealed(exam))
+    return layout.grids(*model.PAPER_SIZES[exam.settings.page_size], is_sealed(exam))
 
 
 def _request(part: ExamPart, key: Key) -> Request:

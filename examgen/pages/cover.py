@@ -109,7 +109,7 @@ def _score_grid(exam: Exam, words: PageText, width: float) -> list[Block]:
 
 def seal(exam: Exam, paper: Paper, words: PageText) -> tuple[list[Item], list[Item]]:
     """The strip of an odd page and of an even one, which is its back."""
-    width, height = model.PAPER_SIZES[exam.settings.paper]
+    width, height = model.PAPER_SIZES[exam.settings.page_size]
     fields = identity(exam, paper, words)
     share = (height - 70) / len(fields)
     warning = words.plain("seal")

@@ -90,7 +90,7 @@ def exam_document(
 ) -> Document:
     """In the exam's paper size and font, with the title and page numbers, and the paper's owner and code."""
     settings, words = exam.settings, page_text(language, exam.templates)
-    document = Document(blocks, title, language, settings.paper, font=settings.font or "")
+    document = Document(blocks, title, language, settings.page_size, font=settings.font or "")
     document.footer = [shortened(restore(title), 115)], words.page_of()
     if paper:
         document.header = identity_line(exam, paper, words), words.text("paper", paper.code, paper.version)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
+from examgen.exam.student import Student
 from examgen.pages.answer_sheet import answer_sheets
 from examgen.pages.asking import Asking
 from examgen.pages.cover import front_blocks, has_cover_page, is_sealed, seal
@@ -19,18 +20,18 @@ from examgen.typeset.pieces import Piece, Unit
 
 LARGE_PRINT = 18.0
 """The size of the text, in points."""
-LAST_LINE = 2.0
-"""What every page keeps free, for the words that end the paper and for errors in the plan."""
+SLACK = 2.0
+"""What every page keeps free for errors in the plan."""
 
 
-def is_large_print(exam: Exam, paper: Paper) -> bool:
+def is_large_print(exam: Exam, code: str, owner: Student | None) -> bool:
     named = exam.settings.large_print
-    return paper.code in named or bool(paper.student and unmasked(paper.student).id in named)
+    return code in named or bool(owner and unmasked(owner).id in named)
 
 
 def has_answer_sheets(exam: Exam, paper: Paper) -> bool:
     """An answer sheet cannot be enlarged, so a large-print paper has its boxes beside the questions."""
-    return exam.settings.answer_sheets and not is_large_print(exam, paper)
+    return exam.settings.answer_sheets and not is_large_print(exam, paper.code, paper.student)
 
 
 def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0) -> Document:
@@ -41,12 +42,12 @@ def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0)
     words = page_text(exam.settings.language, exam.templates)
     document = _empty_document(exam, paper)
     ruler = Ruler.of(document)
-    ruler = replace(ruler, page=(1 - caution) * ruler.page - LAST_LINE)
+    ruler = replace(ruler, page=(1 - caution) * ruler.page - SLACK)
     front = front_blocks(exam, paper, words, link, ruler.width, has_answer_sheets(exam, paper))
+    units = list(_units(exam, paper, ruler))
     pages = paginate(
-        Piece(front).within_pages(ruler), list(_units(exam, paper, ruler)), ruler, has_cover_page(exam)
+        Piece(front).within_pages(ruler), units, _remark(exam, "end"), ruler, has_cover_page(exam)
     )
-    pages[-1].append(_remark(exam, "end"))
     sheets = answer_sheets(exam, paper) if has_answer_sheets(exam, paper) else []
     if sheets and len(pages) % 2:  # so that they can be taken off a paper printed on both sides
         pages.append([])
@@ -77,7 +78,7 @@ def _empty_document(exam: Exam, paper: Paper) -> Document:
     if is_sealed(exam) and document.header:
         document.header = [], document.header[1]
         document.binding = seal(exam, paper, page_text(settings.language, exam.templates))
-    if is_large_print(exam, paper):
+    if is_large_print(exam, paper.code, paper.student):
         document.zoom = LARGE_PRINT / FONT_SIZE
     return document
 

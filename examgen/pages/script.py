@@ -9,6 +9,7 @@ from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper, digest
 from examgen.pages.answer_sheet import sheets_of
 from examgen.pages.page_layout import Area, Frame, Layout, PageCode, PageLayout, Panel, Style
+from examgen.pages.paper import has_answer_sheets
 from examgen.problems import FIXED
 from examgen.record.connection import to_json
 from examgen.typeset import model
@@ -48,8 +49,7 @@ def _frame_shapes(frame: Frame, code: PageCode) -> list[Rectangle]:
 
 
 def _layout(exam: Exam, paper: Paper, pages: list[TypesetPage]) -> Layout:
-    has_boxes = any("/" in name for page in pages for name in page.places)
-    sheets = sheets_of(exam, paper) if exam.settings.answer_sheets and not has_boxes else []
+    sheets = sheets_of(exam, paper) if has_answer_sheets(exam, paper) else []
     asking = pages[: len(pages) - len(sheets)]
     problems = _problems_by_page(asking)
     dealt = (problem.on(variant) for problem, variant in zip(exam.problems, paper.variants, strict=True))

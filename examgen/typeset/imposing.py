@@ -43,7 +43,6 @@ def folded(content: bytes, loose: int = 0) -> bytes:
                 sheet = pdf.add_blank_page(page_size=(2 * width, height))
                 sheet.Resources = pikepdf.Dictionary(XObject=pikepdf.Dictionary(placed))
                 sheet.Contents = pdf.make_stream("".join(drawn).encode())
-        pdf.Root.ViewerPreferences = pikepdf.Dictionary(Duplex=pikepdf.Name.DuplexFlipShortEdge)
         if "/StructTreeRoot" in pdf.Root:  # it tells of pages that are gone
             del pdf.Root["/StructTreeRoot"]
         return _saved(pdf)

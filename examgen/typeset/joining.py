@@ -66,6 +66,11 @@ def can_append(target: Path) -> bool:
     return _earlier(target) is not None
 
 
+def joined_pages(target: Path) -> int:
+    """Count the pages of a file that `join_pdfs` wrote, without reading it all. Any other file counts as 0."""
+    return (_earlier(target) or _Earlier()).pages
+
+
 def _earlier(target: Path) -> _Earlier | None:
     if not target.is_file():
         return None

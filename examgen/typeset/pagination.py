@@ -19,8 +19,13 @@ OVERRUN_COST = 20.0
 _MODEST = STRETCHES.index(0.6)
 
 
-def paginate(front: Sequence[Piece], units: Sequence[Unit], ruler: Ruler, cover: bool) -> list[list[Block]]:
-    """Give each page's blocks. `front` begins page 1, and has it to itself if it is a `cover`."""
+def paginate(
+    front: Sequence[Piece], units: Sequence[Unit], ending: Block, ruler: Ruler, cover: bool
+) -> list[list[Block]]:
+    """Give each page's blocks. `front` begins page 1, and has it to itself if it is a `cover`.
+
+    The `ending` is left out if it would cost a page.
+    """
     run = _Run(ruler)
     run.add(front)
     pages: list[list[Block]] = []
@@ -39,10 +44,15 @@ def paginate(front: Sequence[Piece], units: Sequence[Unit], ruler: Ruler, cover:
     while length % 4 == 1 and (sheet_cost := sheet_cost + SHEET_COST / 2) <= OVERRUN_COST * length:
         openings = _openings(run, start, 1 + len(pages) % 2, sheet_cost)
         length = len(pages) + sum(count for _, _, count in openings)
+    spans: list[tuple[int, int]] = []
     for first, end, count in openings:
-        cuts = [first, run.best_cut(first, end), end] if count == 2 else [first, end]
-        pages += [run.page(*span) for span in pairwise(cuts)]
-    return pages
+        spans += pairwise([first, run.best_cut(first, end), end] if count == 2 else [first, end])
+    if spans[-1][0] == run.length:
+        spans.pop()
+    last, end = spans.pop()
+    run.add([Piece([ending])])
+    spans.append((last, run.length if run.reach(last, 1) == run.length else end))
+    return pages + [run.page(*span) for span in spans]
 
 
 class _Run:
