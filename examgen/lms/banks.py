@@ -49,10 +49,13 @@ def export_bank(
         progress("Writing questions", next(written), len(every))
 
     notes.append(f"{len(every)} questions, with their keys and solutions: keep the file from students.")
-    if any(is_typed(key) for banked in every for key in banked.variant.keys.values()):
-        notes.append(
-            "An LMS accepts a word or formula only as it is listed. Look over those that it marks wrong."
-        )
+    keys = [key for banked in every for key in banked.variant.keys.values()]
+    if any(is_typed(key) and not key.kind.many_forms for key in keys):
+        notes.append("An LMS accepts a word only as it is listed. Look over those that it marks wrong.")
+    if system == "qti" and any(part.kind.many_forms for _, part in groups):
+        notes.append("Canvas cannot compare formulas, so it asks them as essays, which you mark.")
+    elif system != "qti" and any(key.kind.many_forms for key in keys):
+        notes.append("Moodle cannot compare formulas. Mark its download of the responses with `examgen grade`.")
     if system == "qti":
         write_canvas_bank(out, exam, groups, advance)
         parts = ", ".join(part.id for _, part in groups)

@@ -77,7 +77,8 @@ def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, q
     asked, key = asked._replace(part=part), question.key(part)
     item = Element("item", ident=f"{quiz}_{question.code.replace('-', '')}", title=question.name)
     metadata = _nest(item, "itemmetadata/qtimetadata")
-    kind = _TYPES.get(part.kind.boxes, "short_answer_question" if is_typed(key) else "numerical_question")
+    boxes = Boxes.SPACE if part.kind.many_forms else part.kind.boxes
+    kind = _TYPES.get(boxes, "short_answer_question" if is_typed(key) else "numerical_question")
     for label, entry in ("question_type", kind), ("points_possible", f"{question.problem.points:g}"):
         field = _nest(metadata, "qtimetadatafield")
         _nest(field, "fieldlabel", label)
@@ -126,7 +127,7 @@ def _ask_typing(presentation: Element, processing: Element, banked: Banked, aske
             condition = _scoring(processing)
             for tag, bound in ("vargte", value - tolerance), ("varlte", value + tolerance):
                 _nest(condition, tag, f"{bound * 10**asked.power:.8f}", respident=_RESPONSE)
-    elif is_typed(key):
+    elif is_typed(key) and not key.kind.many_forms:
         condition = _scoring(processing)
         for text in right_texts(key):
             _nest(condition, "varequal", xml_text(text), respident=_RESPONSE)

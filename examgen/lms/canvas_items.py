@@ -28,7 +28,8 @@ def usual_part(problem: ExamProblem, sample: Banked) -> ExamPart:
     def merit(part: ExamPart) -> tuple[bool, bool, float]:
         above = problem.type.graph.ancestors.get(part.name, frozenset())
         work = sum(other.points for other in problem.parts if other is part or other.name in above)
-        return not part.kind.by_hand, not sample.variant.keys[part.name].conclusion, work
+        is_markable = not (part.kind.by_hand or part.kind.many_forms)
+        return is_markable, not sample.variant.keys[part.name].conclusion, work
 
     return max((part for part in reversed(problem.parts) if part.name != WORKING_PART), key=merit)
 
@@ -72,7 +73,7 @@ def item_blocks(question: BankQuestion, banked: Banked, asked: Asked) -> list[Bl
         blocks += question.rules("canvas")
     elif steps:
         blocks += question.says("last only", part.id.lstrip("0123456789"))
-    return blocks
+    return blocks + (question.says("typed formula") if part.kind.many_forms else [])
 
 
 def _request(question: BankQuestion, part: ExamPart, letter: str, index: int) -> list[Block]:

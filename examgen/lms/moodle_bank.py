@@ -127,7 +127,8 @@ class _Cloze:
             places = range(part.shape[0])
             return [Table([[[f"{at + 1}."], [self._choice_gap(part, at)]] for at in places], rules="none")]
         if is_typed(question.key(part)):
-            return [Paragraph([self._text_gap(part)])]
+            advice = question.says("typed formula") if part.kind.many_forms else []
+            return [*advice, Paragraph([self._text_gap(part)])]
         gaps: list[Text] = [[self._number_gap(part, numerals)] for numerals in self.numerals[part]]
         asked = question.narration.parts[part.name]
         columns = [caption(question.narration, text) for text in asked.columns]

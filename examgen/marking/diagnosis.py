@@ -126,6 +126,8 @@ def _accept_rounded_coefficients(finding: Finding) -> bool:
         (key.value, Fit.RIGHT, Fit.ROUNDED),
         (finding.expected, Fit.FOLLOWS, Fit.FOLLOWS_ROUNDED),
     ):
+        if rounding := key.kind.rounding_in(finding.value, target):
+            return _accept(finding, full if rounding == "full" else short, [True])
         pairs = key.kind.coefficients(finding.value, target)
         close = [abs(written - wanted) <= key.tolerance(wanted, precision) for written, wanted in pairs]
         rounded = Digits([written for written, _ in pairs]).rounded_from([wanted for _, wanted in pairs])

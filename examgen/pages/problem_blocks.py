@@ -58,6 +58,8 @@ def all_evaluated(exam: Exam) -> bool:
 
 def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | None, evaluated: bool) -> str:
     """What a part asks beyond the instructions, which state `usual` and whether all is to be `evaluated`."""
+    if variables := key.kind.variables(key):
+        return words.plain("formula in", ", ".join(variables))
     if not key.kind.numeric or all(type(entry) is int for entry in entries(key.value)):
         return ""
     notes = [words.plain("evaluated")] * (part.precision.evaluated and not evaluated)

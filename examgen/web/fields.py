@@ -17,6 +17,7 @@ from examgen.answers import DOUBTS
 from examgen.authoring.keys import Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
+from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
 from examgen.pages.page_text import page_text
@@ -29,7 +30,7 @@ from examgen.pages.problem_blocks import (
     question_blocks,
     usual_rounding,
 )
-from examgen.typeset.model import Heading
+from examgen.typeset.model import Heading, Math
 from examgen.web.words import html, line_html, t
 
 LONGEST_ANSWER = 20_000
@@ -77,6 +78,8 @@ class Preview(NamedTuple):
 
     status: str
     text: str = ""
+    html: str = ""
+    """The same, typeset, if it is a formula."""
 
 
 def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True) -> Asked:
@@ -155,6 +158,12 @@ def _preview(exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant,
         return Preview("unreadable", t("unevaluated").unescape())
     term = problem.type.wording(exam.settings.language, exam.templates).term
     shown = key.kind.echo(key, reading.value, term)
-    return Preview(
-        "read", f"{t('read as').unescape()} {shown.replace('-', '−') if key.kind.numeric else shown}"
-    )
+    text = f"{t('read as').unescape()} {shown.replace('-', '−') if key.kind.numeric else shown}"
+    return Preview("read", text, _typeset(key.kind.echo_math(key, reading.value)))
+
+
+def _typeset(latex: str) -> str:
+    try:
+        return Markup(" ").join([t("read as"), line_html([Math(rf"\displaystyle {latex}")])]) if latex else ""
+    except ExamgenError:  # too deep to typeset, so the text stands in
+        return ""

@@ -25,6 +25,7 @@ _EQUAL = 1e-35
 _EQUAL_AS_FLOATS = 1e-11
 _FLOAT_FIGURES = 12
 _FULL_FIGURES = 4
+_MARGIN = 1.2  # for a formula that is not linear in its decimals
 
 
 class Likeness(IntEnum):
@@ -32,10 +33,12 @@ class Likeness(IntEnum):
 
     SAME = 0
     ROUNDED = 1
-    """The same, but for decimals that stand for exact numbers, as 0.33 for 1/3."""
-    UNSURE = 2
+    """The same, but for decimals that stand for exact numbers, as 0.3333 for 1/3."""
+    COARSE = 2
+    """The same, but for decimals of two or three figures."""
+    UNSURE = 3
     """The same on part of the domain only, where the question may or may not mean the rest."""
-    DIFFERENT = 3
+    DIFFERENT = 4
 
 
 @lru_cache(maxsize=4096)
@@ -169,9 +172,11 @@ class _Comparison:
         # √(σ²) is σ if the question means σ to be positive, which its author has not said.
         may_be_outside = self.domain_is_open and not self.is_piecewise and not point.is_positive
         unlike = Likeness.UNSURE if may_be_outside else Likeness.DIFFERENT
+        rounded = Likeness.SAME if self.is_inexact else Likeness.ROUNDED
+        fine, coarse = self._bands(point, found, wanted)
         likenesses = [
-            Likeness.SAME if not is_apart else self._rounded() if gap <= band else unlike
-            for is_apart, gap, band in zip(apart, gaps, self._bands(point, found, wanted), strict=True)
+            Likeness.SAME if not is_apart else rounded if gap <= a else Likeness.COARSE if gap <= a + b else unlike
+            for is_apart, gap, a, b in zip(apart, gaps, fine, coarse, strict=True)
         ]
         return likenesses if self.key.shape else [max(likenesses)]
 
@@ -198,14 +203,11 @@ class _Comparison:
             for a, b, gap in zip(answer, key, gaps, strict=True)
         ]
 
-    def _bands(self, point: Point, found: list[Any], wanted: Any) -> list[Any]:
-        """How far the rounding of its decimals can move each entry of the answer."""
-        bands = [0] * len(found)
-        for moved, _ in self.roundings:
-            values = self._flat(value_at(moved, point), wanted)
-            bands = [band + 1.2 * abs(a - b) for band, a, b in zip(bands, values, found, strict=True)]
+    def _bands(self, point: Point, found: list[Any], wanted: Any) -> list[list[Any]]:
+        """How far each entry of the answer can be moved by rounding its long decimals, and its short ones."""
+        bands = [[0] * len(found), [0] * len(found)]
+        for moved, figures in self.roundings:
+            band = bands[figures < _FULL_FIGURES]
+            for at, value in enumerate(self._flat(value_at(moved, point), wanted)):
+                band[at] += _MARGIN * abs(value - found[at])
         return bands
-
-    def _rounded(self) -> Likeness:
-        is_full = self.is_inexact and max(figures for _, figures in self.roundings) >= _FULL_FIGURES
-        return Likeness.SAME if is_full else Likeness.ROUNDED

@@ -77,6 +77,11 @@ class Variable(NamedTuple):
         sizes = (*self.shape, *(index.size for index in self.indices))
         return [size for size in sizes if size and isinstance(size, str)]
 
+    @property
+    def label(self) -> str:
+        """Its name in plain text, with any Greek letter as a letter."""
+        return re.sub("^[A-Za-z]+", lambda word: LETTERS.get(word[0], word[0]), str(self).lstrip("\\"))
+
     def __str__(self) -> str:
         letters = "".join(index.letter for index in self.indices)
         return f"{self.name}_{letters}" if letters else self.name

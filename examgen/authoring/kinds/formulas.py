@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from examgen.answers import Reading, read_against
 from examgen.authoring.kinds.kind import Conventions, Kind
@@ -22,6 +22,8 @@ SIMPLEST_SLIP = 1 / 3  # of the expected formula's operations
 
 
 class Formulas(Kind):
+    many_forms = True
+
     def holds(self, value: Any) -> bool:
         return holds_formula(value)
 
@@ -66,6 +68,16 @@ class Formulas(Kind):
             expected.tree.free_names() and not value.tree.free_names()
         )
         return [(0, due)] if is_trivial else []
+
+    def rounding_in(self, value: Any, expected: Any) -> Literal["full", "short"] | None:
+        likeness = max(compare(value, expected))
+        return "full" if likeness is Likeness.ROUNDED else "short" if likeness is Likeness.COARSE else None
+
+    def echo_math(self, key: Key, value: Any) -> str:
+        return str(value.latex())
+
+    def variables(self, key: Key) -> list[str]:
+        return [variable.label for variable in key.value.variables]
 
     def guess(self, key: Key, rng: Random, number: Callable[[], Number]) -> Any:
         return as_formula(_alike(key.value, number), key.value.variables)

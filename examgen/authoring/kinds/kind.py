@@ -68,6 +68,8 @@ class Kind(str):
     """It is picked from a few choices, so it can be guessed and rounding never moves it."""
     by_hand = False
     """A person marks it, and it has no key."""
+    many_forms = False
+    """It can be written in endless ways, so an LMS, which compares letters, cannot mark it."""
     choices: tuple[str, ...] = ()
     """Those of every part of this kind, if it has its own."""
 
@@ -122,6 +124,10 @@ class Kind(str):
         """Pair the numbers inside an answer that is marked whole with those expected."""
         return []
 
+    def rounding_in(self, value: Any, expected: Any) -> Literal["full", "short"] | None:
+        """Say whether an answer that is marked whole is right but for decimals, and if those have enough digits."""
+        return None
+
     # Showing
 
     def typed(self, key: Key, value: Any) -> str:
@@ -135,6 +141,14 @@ class Kind(str):
     def echo(self, key: Key, value: Any, term: Term) -> str:
         """Tell a student, in plain text, what their answer was read as."""
         return self.typed(key, value)
+
+    def echo_math(self, key: Key, value: Any) -> str:
+        """Give `echo` in LaTeX, where typesetting shows the student more."""
+        return ""
+
+    def variables(self, key: Key) -> list[str]:
+        """List, for the student, the variables that the answer is to be given in."""
+        return []
 
     def stated(self, key: Key, rounding: Rounding, term: Term) -> str:
         """State the key to a reader, in plain text."""

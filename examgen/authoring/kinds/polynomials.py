@@ -7,6 +7,7 @@ from itertools import product
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from examgen import notation
 from examgen.answers import Reading, read
 from examgen.authoring.kinds.kind import Conventions, Kind
 from solvers.polynomial import Polynomial
@@ -38,6 +39,9 @@ class Expression(Kind):
     def coefficients(self, value: Any, expected: Any) -> list[tuple[Number, Number]]:
         every = value.terms.keys() | expected.terms.keys()
         return [(value.coefficient(*powers), expected.coefficient(*powers)) for powers in every]
+
+    def echo_math(self, key: Key, value: Any) -> str:
+        return str(notation.tex(value))
 
     def terms(self, key: Key) -> list[Polynomial]:
         return [Polynomial(key.value.variables, {powers: 1}) for powers in _monomials(key.value)]

@@ -27,8 +27,9 @@ export function bodyOf(form, parts) {
   return body;
 }
 
-export function showReading(part, { status, text }) {
-  Object.assign(document.getElementById(`read-${part}`), { className: `reading ${status}`, textContent: text });
+export function showReading(part, { status, text, html }) {
+  const content = html ? { innerHTML: html } : { textContent: text }; // typeset by the server from its own parse
+  Object.assign(document.getElementById(`read-${part}`), { className: `reading ${status}`, ...content });
 }
 
 export function onChange(form, listener) {
