@@ -23,6 +23,7 @@ PRINTED = frozenset(
 )
 """The settings that hold Markdown, at any depth of a problem."""
 _NAMING_A_CHOICE = frozenset(["answer", "accept"])
+_BY_STEP = ("ask", "solution")  # in a calculated question, tables of texts
 _DATA = frozenset(["given", "draw", "steps", "part"])
 
 _PICTURE = re.compile(
@@ -53,7 +54,8 @@ def _changed(value: Any, change: Callable[[str], str], names: frozenset[str], na
     """The value with each text changed that stands under one of these names."""
     if isinstance(value, dict) and name not in _DATA:
         return {
-            key: _changed(item, change, names, name if name == "ask" else key) for key, item in value.items()
+            key: _changed(item, change, names, name if name in _BY_STEP else key)
+            for key, item in value.items()
         }
     if isinstance(value, list):
         return [_changed(item, change, names, name) for item in value]

@@ -23,11 +23,18 @@ def exam_standing_alone(values: Mapping[str, Any], macros: Macros, path: Path) -
 
 def bank_standing_alone(bank: Bank, macros: Macros, path: Path) -> Bank:
     """A bank of the teacher's own, where a fault is to be mended, not passed over."""
-    questions = []
-    for number, question in enumerate(bank.questions, 1):
-        questions.append(standing_alone(question, macros, path.parent, f"{path}, question {number}"))
-        require_printable(questions[-1], f"{path}, question {number}")
-    return bank.model_copy(update={"questions": questions})
+
+    def checked(tables: list[dict[str, Any]], word: str) -> list[dict[str, Any]]:
+        questions = []
+        for number, table in enumerate(tables, 1):
+            questions.append(standing_alone(table, macros, path.parent, f"{path}, {word} {number}"))
+            require_printable(questions[-1], f"{path}, {word} {number}")
+        return questions
+
+    calculated = checked(bank.calculated, "calculated question")
+    return bank.model_copy(
+        update={"questions": checked(bank.questions, "question"), "calculated": calculated}
+    )
 
 
 def _holds_markdown(problem: object) -> bool:

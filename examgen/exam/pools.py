@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ConfigDict, Field
 
 from examgen.errors import ExamgenError
+from examgen.problems import CALCULATED
 from examgen.validation import Strict, validated
 
 POOL = "pool"
@@ -16,6 +17,8 @@ MOST_QUESTIONS = 2000
 class Bank(Strict):
     questions: list[dict[str, Any]] = Field(max_length=MOST_QUESTIONS)
     """Each as the table of a fixed problem."""
+    calculated: list[dict[str, Any]] = Field([], exclude=True)
+    """Practice takes these too, but a pool does not."""
     skipped: list[str] = []
     """A sentence on each question that could not be taken."""
 
@@ -56,4 +59,5 @@ def own_bank(values: Mapping[str, Any], path: Path) -> Bank:
             skipped.append(
                 f"{path}, question {number}: a pool draws only fixed questions, not {table['type']}."
             )
-    return validated(Bank, {"questions": questions, "skipped": skipped}, str(path))
+    calculated = [table for table in tables if table.get("type") == CALCULATED]
+    return validated(Bank, {"questions": questions, "calculated": calculated, "skipped": skipped}, str(path))

@@ -55,7 +55,9 @@ def export_bank(
     if system == "qti" and any(part.kind.many_forms for _, part in groups):
         notes.append("Canvas cannot compare formulas, so it asks them as essays, which you mark.")
     elif system != "qti" and any(key.kind.many_forms for key in keys):
-        notes.append("Moodle cannot compare formulas. Mark its download of the responses with `examgen grade`.")
+        notes.append(
+            "Moodle cannot compare formulas. Mark its download of the responses with `examgen grade`."
+        )
     if system == "qti":
         write_canvas_bank(out, exam, groups, advance)
         parts = ", ".join(part.id for _, part in groups)

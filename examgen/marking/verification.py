@@ -111,6 +111,8 @@ class Sweep:
             if (
                 mean - 2 * statistics.pstdev(shares) / math.sqrt(len(shares)) > MOST_FOR[student]
                 and count > 5
+                # In a teacher's narrow ranges, two digits of the right size often are the key, rounded.
+                and not (student == "estimates" and self.problem.type.combinations)
             ):
                 result.faults.append(
                     f"a student with {student} scores {mean:.0%}, over {MOST_FOR[student]:.0%}"

@@ -58,7 +58,8 @@ def _questions_in(bank: str) -> list[dict[str, Any]]:
 @lru_cache(maxsize=64)
 def _read_questions(path: Path, changed: int) -> list[dict[str, Any]]:
     """Read a bank once, until it is `changed`."""
-    return read_bank(path).questions
+    bank = read_bank(path)
+    return bank.questions + bank.calculated
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ class PracticeSet:
             return {"type": name, "difficulty": self.difficulty or level}
         questions = _questions_in(name)
         question = stream(PRACTICE, self.seed, topic).sample(questions, len(questions))[turn % len(questions)]
+        if question.get("type") == problems.CALCULATED:
+            return {**question, "section": ""}
         return with_default_points({"shuffle": True, **question, "type": problems.FIXED})
 
     @cached_property

@@ -175,7 +175,13 @@ class _Comparison:
         rounded = Likeness.SAME if self.is_inexact else Likeness.ROUNDED
         fine, coarse = self._bands(point, found, wanted)
         likenesses = [
-            Likeness.SAME if not is_apart else rounded if gap <= a else Likeness.COARSE if gap <= a + b else unlike
+            Likeness.SAME
+            if not is_apart
+            else rounded
+            if gap <= a
+            else Likeness.COARSE
+            if gap <= a + b
+            else unlike
             for is_apart, gap, a, b in zip(apart, gaps, fine, coarse, strict=True)
         ]
         return likenesses if self.key.shape else [max(likenesses)]
