@@ -72,7 +72,8 @@ def at_zero(
         return []
     bounded = [*constraints, *(lower_bound(variables, i) for i in range(len(variables)))]
     offsets = values_at(bounded, minimum_of(form.hessian, form.slope))
-    case = valid_case(offsets, response_of(form.hessian, bounded).coupling, [c.is_equality for c in bounded])
+    coupling = response_of(form.hessian, bounded).coupling
+    case = valid_case(cases_of(offsets, coupling, [c.is_equality for c in bounded]))
     return [i for i, multiplier in enumerate(case.multipliers[len(constraints) :]) if multiplier]
 
 
@@ -150,8 +151,8 @@ def cases(dual_form: Quadratic, constraints: list[Constraint]) -> list[Case]:
 
 
 @graph.step
-def optimum(dual_form: Quadratic, constraints: list[Constraint]) -> Case:
-    return valid_case(dual_form.slope, dual_form.hessian, [c.is_equality for c in constraints])
+def optimum(cases: list[Case]) -> Case:
+    return valid_case(cases)
 
 
 @graph.step

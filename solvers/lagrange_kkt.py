@@ -75,8 +75,8 @@ def cases(offsets: Vector, response: Response, constraints: list[Constraint]) ->
 
 
 @graph.step
-def optimum(offsets: Vector, response: Response, constraints: list[Constraint]) -> Case:
-    return valid_case(offsets, response.coupling, [c.is_equality for c in constraints])
+def optimum(cases: list[Case]) -> Case:
+    return valid_case(cases)
 
 
 @graph.step

@@ -1,14 +1,33 @@
-"""Principal component analysis of two features, by the characteristic equation of their covariance matrix."""
+"""Principal component analysis. Two features are worked by the characteristic equation, and more by computer."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 from solvers.distances import centre, square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import determinant, dot, product, transpose
-from solvers.values import Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector, each
 from solvers.vectors import multiply, subtract
 
+FLOAT_NOISE = 1e-9
+
 graph = Graph()
+
+
+def _eigenpairs(covariance: Matrix) -> list[tuple[float, Vector]]:
+    """Found numerically: the largest first, each vector with its first non-zero entry positive."""
+    import mpmath
+
+    values, columns = mpmath.eigsy(mpmath.matrix(each(float, covariance)))
+    noise = FLOAT_NOISE * float(max(values))
+    if any(larger - smaller <= noise for smaller, larger in pairwise(values)):
+        raise Refusal("two eigenvalues are equal, so the principal components are not unique")
+    pairs = []
+    for value, column in zip(values, transpose(columns.tolist()), strict=True):
+        vector = [float(entry) if abs(entry) > FLOAT_NOISE else 0.0 for entry in column]
+        sign = 1 if next(filter(None, vector)) > 0 else -1
+        pairs.append((float(value) if abs(value) > noise else 0.0, [sign * entry for entry in vector]))
+    return pairs[::-1]
 
 
 @graph.step
@@ -43,16 +62,18 @@ def covariance(scatter: Matrix, divisor: int) -> Matrix:
 
 @graph.step
 def trace(covariance: Matrix) -> Number:
-    return covariance[0][0] + covariance[1][1]
+    return sum(row[index] for index, row in enumerate(covariance))
 
 
 @graph.step
 def det(covariance: Matrix) -> Number:
-    return determinant(covariance)
+    return determinant(covariance) if len(covariance) == 2 else None
 
 
 @graph.step
 def discriminant(trace: Number, det: Number) -> Number:
+    if det is None:
+        return None
     value = trace * trace - 4 * det
     if value <= 0:
         raise Refusal(
@@ -63,17 +84,21 @@ def discriminant(trace: Number, det: Number) -> Number:
 
 @graph.step
 def gap(discriminant: Number) -> Number:
-    return square_root(discriminant)
+    return discriminant and square_root(discriminant)
 
 
 @graph.step
-def eigenvalues(trace: Number, gap: Number) -> Vector:
+def eigenvalues(covariance: Matrix, trace: Number, gap: Number) -> Vector:
+    if len(covariance) > 2:
+        return [value for value, _ in _eigenpairs(covariance)]
     return [(trace + gap) / 2, (trace - gap) / 2]
 
 
 @graph.step
 def directions(covariance: Matrix, eigenvalues: Vector) -> Matrix:
     """Solutions of the first row of (C − λI)w = 0, each with its first non-zero entry positive."""
+    if len(covariance) > 2:
+        return [vector for _, vector in _eigenpairs(covariance)]
     variance, shared = covariance[0]
     if shared == 0:
         axes = [[Fraction(1), Fraction(0)], [Fraction(0), Fraction(1)]]

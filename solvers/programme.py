@@ -4,7 +4,7 @@ With every constraint written as g ≤ 0 or g = 0 and L = f + Σ mᵢgᵢ, stati
 affine function of the multipliers m. A case assumes gᵢ = 0 for some inequalities and mᵢ = 0 for the others.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -130,9 +130,9 @@ def cases_of(offsets: Vector, coupling: Matrix, is_equality: Sequence[bool]) -> 
             yield Case(numbers, multipliers, values, negative, violated, bool(directions))
 
 
-def valid_case(offsets: Vector, coupling: Matrix, is_equality: Sequence[bool]) -> Case:
+def valid_case(cases: Iterable[Case]) -> Case:
     """A strictly convex objective has a minimum wherever there is a feasible point."""
-    for case in cases_of(offsets, coupling, is_equality):
+    for case in cases:
         if case.valid:
             return case
     raise Refusal("the problem is infeasible: no point satisfies all the constraints")

@@ -1,4 +1,4 @@
-"""Find the principal components of two features, the variance that the first explains, and a projection."""
+"""Find the principal components of some samples, the variance that the first explains, and a projection."""
 
 import math
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from solvers.pca import graph
 from solvers.values import Kept, Matrix, Number, Vector, each
 
 MOST_POINTS = 40
+MOST_FEATURES = 6
 
 
 class PcaOptions(Options):
@@ -29,11 +30,12 @@ class PcaGiven(Given):
     story: str = ""
 
     @model_validator(mode="after")
-    def _has_two_features(self) -> Self:
-        if len(self.data.columns) != 2 or not 2 <= len(self.data.rows) <= MOST_POINTS:
-            raise ValueError(f"the data need exactly 2 columns, and 2 to {MOST_POINTS} rows")
-        if any(len(row) != 2 for row in self.query):
-            raise ValueError("each query row needs 2 numbers")
+    def _query_fits_data(self) -> Self:
+        features = len(self.data.columns)
+        if not 2 <= features <= MOST_FEATURES or not 2 <= len(self.data.rows) <= MOST_POINTS:
+            raise ValueError(f"the data need 2 to {MOST_FEATURES} columns, and 2 to {MOST_POINTS} rows")
+        if any(len(row) != features for row in self.query):
+            raise ValueError(f"each query row needs {features} numbers")
         return self
 
 
@@ -110,8 +112,8 @@ def parts(data: Table, projected: Matrix) -> list[Part]:
         Part("mean", weight=0.5, columns=data.columns),
         Part("centred", rows=labels("x_#", len(data.rows)), columns=data.columns),
         Part("covariance", weight=2),
-        Part("eigenvalues", weight=2, columns=labels(r"\lambda_#", 2)),
-        Part("eigenvectors", weight=2.5, rows=labels("w_#", 2), columns=data.columns),
+        Part("eigenvalues", weight=2, columns=labels(r"\lambda_#", len(data.columns))),
+        Part("eigenvectors", weight=2.5, rows=labels("w_#", len(data.columns)), columns=data.columns),
         Part("explained", weight=0.5),
         Part("projection", weight=1.5, columns=labels("z_#", len(projected)) if len(projected) > 1 else ()),
     ]
@@ -120,6 +122,8 @@ def parts(data: Table, projected: Matrix) -> list[Part]:
 @problem.route("directions")
 def from_either_row(covariance: Matrix, eigenvalues: Vector, kept: Kept) -> Iterator[Matrix]:
     """Either row of (C − λI)w = 0 serves, and either entry of w may be set to 1."""
+    if len(covariance) > 2:
+        return
     (first, shared), (_, second) = covariance
     by_first_row = [[shared, value - first] for value in eigenvalues]
     by_second_row = [[value - second, shared] for value in eigenvalues]
@@ -129,7 +133,9 @@ def from_either_row(covariance: Matrix, eigenvalues: Vector, kept: Kept) -> Iter
 
 
 @problem.route("eigenvectors")
-def second_at_right_angles(eigenvectors: Matrix) -> Matrix:
+def second_at_right_angles(eigenvectors: Matrix) -> Matrix | None:
+    if len(eigenvectors) > 2:
+        return None
     across, down = eigenvectors[0]
     return [[across, down], [abs(down), -across if down > 0 else across]]
 
@@ -155,8 +161,8 @@ def smaller_first(eigenvalues: Vector) -> Vector:
 
 
 @problem.mistake("eigenvectors")
-def not_normalised(directions: Matrix) -> Matrix:
-    return directions
+def not_normalised(directions: Matrix) -> Matrix | None:
+    return directions if len(directions) == 2 else None
 
 
 @problem.mistake("eigenvectors")
@@ -166,7 +172,7 @@ def both_signs(eigenvectors: Matrix) -> Matrix:
 
 @problem.mistake("eigenvectors")
 def second_sign(eigenvectors: Matrix) -> Matrix:
-    return [eigenvectors[0], [-entry for entry in eigenvectors[1]]]
+    return [eigenvectors[0], [-entry for entry in eigenvectors[1]], *eigenvectors[2:]]
 
 
 @problem.mistake("centred_query")
@@ -175,7 +181,9 @@ def not_centred(projected: Matrix) -> Matrix:
 
 
 @problem.figure
-def components(data: Table, points: Matrix, query: Matrix, mean: Vector, eigenvectors: Matrix) -> Plot:
+def components(data: Table, points: Matrix, query: Matrix, mean: Vector, eigenvectors: Matrix) -> Plot | None:
+    if len(mean) > 2:
+        return None
     first, second = eigenvectors
     layers: list[Line | Points] = [
         Line(second[0], second[1], -dot(second, mean), legend="first component"),

@@ -23,6 +23,15 @@ def test_agrees_with_scikit_learn(solutions, story, divisor):
             assert np.array(solution[name], float) == pytest.approx(value), name
 
 
+def test_more_features_agree_with_scikit_learn():
+    points = np.random.default_rng(1).integers(-9, 10, (8, 4))
+    steps, model = worked("pca", data=table(*points.tolist())), PCA().fit(points)
+    signs = np.sign(model.components_[:, :1])
+    assert np.array(steps["eigenvalues"], float) == pytest.approx(model.explained_variance_)
+    assert np.array(steps["eigenvectors"], float) == pytest.approx(model.components_ * signs)
+    assert np.array(steps["projection"], float) == pytest.approx(model.transform(points)[:, 0] * signs[0])
+
+
 def test_uncorrelated_features_give_the_axes():
     steps = worked("pca", data=table([1, 0], [-1, 0], [0, 3], [0, -3]))
     assert steps["eigenvectors"] == [[0, 1], [1, 0]]
@@ -39,7 +48,7 @@ def test_points_on_a_line_need_one_component():
     [
         (table([1, 0], [-1, 0], [0, 1], [0, -1]), "not unique"),
         (table([1, 2], [1, 2]), "not unique"),
-        (table([1, 2, 3], [4, 5, 7]), "exactly 2 columns"),
+        (table([1] * 7, [4] * 7), "2 to 6 columns"),
     ],
 )
 def test_refusals(data, cause):

@@ -55,7 +55,7 @@ CASES = {
     },
     "logistic-regression": {"data": table([[3, 2, 1, 3, 0, 4.19]], [1]), "query": [[3, 2, 1, 3, 0, 4.19]]},
     "matrix-inverse": {"matrix": matrix(5, 5)},
-    "pca": {"data": table(matrix(30, 2, 9))},
+    "pca": {"data": table(matrix(30, 4, 9))},
     "perceptron": {"data": table(SEPARABLE, SIDES)},
     "svm": {"points": SEPARABLE[:8], "labels": SIDES[:8]},
 }
