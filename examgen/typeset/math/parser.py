@@ -226,7 +226,7 @@ class _Parser:
                 limits, written = self.accept("*"), self.braced()
                 words = read_words(written, "text", self.inner)
                 if isinstance(words, Words):
-                    return Function(words.text, limits)
+                    return Function(" ".join(words.text.split()), limits)
                 return Call("mathop" if limits else "", [self.inner(written)])
             case "left":
                 left, body = self.delimiter(), self.lines()
