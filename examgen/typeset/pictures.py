@@ -85,10 +85,10 @@ def add(content: bytes) -> str:
     if name not in _kept:
         if content.startswith(b"%PDF"):
             _require_one_page(content)
-            _kept[name] = _drawn(content, "pdf")
+            _kept[name] = drawn(content, "pdf")
         else:
             is_markup = content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
-            _kept[name] = _drawn(content, "svg") if is_markup else _plain_bitmap(content)
+            _kept[name] = drawn(content, "svg") if is_markup else _plain_bitmap(content)
     return name
 
 
@@ -148,7 +148,7 @@ def _require_one_page(content: bytes) -> None:
         raise ExamgenError(f"the PDF has {pages} pages. Save the one that you want by itself.")
 
 
-def _drawn(content: bytes, suffix: str) -> bytes:
+def drawn(content: bytes, suffix: str) -> bytes:
     """A vector picture as a PNG. Typst sees a folder that holds nothing else, so the picture can load nothing."""
     import typst
 

@@ -67,6 +67,7 @@ def test_latex_prints_as_the_markdown_that_means_the_same(latex, markdown):
 @pytest.mark.parametrize(
     ("written", "plain"),
     [
+        ("f\u0302 \\sdot x", r"\hat f \cdot x"),
         (r"{a \over b} \label{x} \textcolor{red}{c}", r"{\frac{a}{b}} {c}"),
         (r"\begin{equation} \tag{3} a \end{equation}", r"a {\qquad \text{(3)}}"),
         (r"\begin{eqnarray} a &=& b \nonumber \\ &<& c \end{eqnarray}", r"a &= b \\ &< c"),

@@ -5,7 +5,7 @@ from examgen.typeset.macros import Macro
 FONTS = ("boldsymbol", "mathbf", "mathrm", "mathit", "mathsf", "mathtt", "mathbb", "mathcal", "mathfrak")
 ACCENTS = (
     *("hat", "widehat", "bar", "tilde", "widetilde", "vec", "dot", "ddot", "overline", "underline"),
-    *("check", "breve", "acute", "grave", "mathring", "overleftarrow"),
+    *("check", "breve", "acute", "grave", "mathring", "overleftarrow", "overrightarrow"),
 )
 FRACTIONS = ("frac", "dfrac", "tfrac", "binom")
 WRAPPERS = (
@@ -25,6 +25,8 @@ WRAPPERS = (
 ARITY = dict.fromkeys([*FONTS, *ACCENTS, *WRAPPERS], 1) | dict.fromkeys(
     [*FRACTIONS, "overset", "underset"], 2
 )
+COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u20d7": "vec"}
+"""Accents that are typed as a character after their letter."""
 INFIXES = (r"\over", r"\choose", r"\atop")
 
 
@@ -43,7 +45,6 @@ SYNONYMS = _each_of(
         "dfrac": "cfrac",
         "binom": "dbinom tbinom",
         "overset": "stackrel",
-        "vec": "overrightarrow",
         "check": "widecheck",
         "overline": "widebar",
         "underline": "underbar",
@@ -136,6 +137,9 @@ _REWRITTEN = {
         "mleft": r"\left",
         "mright": r"\right",
         "omicron": "o",
+        # KaTeX's own names, which are common in Markdown notes.
+        **{"sdot": "⋅", "infin": "∞", "isin": "∈", "plusmn": "±", "empty": "∅", "exist": "∃", "sube": "⊆"},
+        **{"rarr": "→", "larr": "←", "Rarr": "⇒", "rArr": "⇒", "Lrarr": "⇔", "lang": "⟨", "rang": "⟩"},
         **{
             f"var{name}": rf"\mathit{{\{name}}}"
             for name in ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega")

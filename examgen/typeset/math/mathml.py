@@ -10,7 +10,7 @@ from examgen.typeset.math.tree import Array, Atom, Call, Fenced, Function, Gap, 
 
 _ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "¯", "tilde": "˜", "widetilde": "˜", "vec": "→", "dot": "˙"}
 _ACCENTS |= {"ddot": "¨", "check": "ˇ", "breve": "˘", "acute": "´", "grave": "`", "mathring": "˚"}
-_ACCENTS |= {"overleftarrow": "←"}
+_ACCENTS |= {"overleftarrow": "←", "overrightarrow": "⟶"}
 _CALLS = {
     "": "{0}",
     "frac": "<mfrac>{0}{1}</mfrac>",

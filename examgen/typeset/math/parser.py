@@ -13,6 +13,7 @@ from examgen.typeset import tex_source
 from examgen.typeset.macros import Macros
 from examgen.typeset.math.commands import (
     ARITY,
+    COMBINING,
     ENVIRONMENTS,
     FENCES,
     IGNORED,
@@ -147,6 +148,8 @@ class _Parser:
                 if token == r"\atop":
                     return [Array("matrix", [[part] for part in parts])]
                 return [Call("frac" if token == r"\over" else "binom", parts)]
+            elif token in COMBINING and nodes:
+                nodes[-1] = Call(COMBINING[token], [nodes[-1:]])
             elif token == r"\tag":
                 self.tag = self.numbering()
             elif token not in IGNORED:

@@ -32,6 +32,7 @@ _CALLS = {
     "not": 'class("relation",cancel({0},angle:#25deg,length:#1.1em))',
     "check": "caron({0})",
     "mathring": "circle({0})",
+    "overrightarrow": "arrow({0})",
     "overleftarrow": "arrow.l({0})",
     "vphantom": "std.box(width:#0pt,std.hide({0}))",
     "widehat": "hat({0})",
