@@ -9,6 +9,7 @@ from typing import NamedTuple
 from solvers.values import Number
 
 MOST_DECIMALS = 15  # beyond this a float holds only noise
+FLOAT_NOISE = 1e-14
 
 
 class Rounding(NamedTuple):
@@ -51,6 +52,11 @@ WORKING = Rounding()
 """What every paper tells students to keep in their working, whatever it asks of final answers."""
 
 
+def to_places(places: int, fewest_figures: int = 1) -> Rounding:
+    """Give what `places = N` asks for: as many figures too, up to four, so that 0 never passes for a small value."""
+    return Rounding(places, min(max(places, fewest_figures), WORKING.figures))
+
+
 def round_half_up(value: Number, decimals: int) -> Fraction:
     """As people round; Python's `round` goes to the even digit."""
     scale = Fraction(10) ** decimals
@@ -80,7 +86,19 @@ class Precision:
     def is_usual(self) -> bool:
         return self.printed == (WORKING,) and not self.absolute and not self.relative
 
+    def accepts(self, entry: Number, wanted: Number, band: float = 0, exact: bool = False) -> bool:
+        """Say whether one entry is right. An empty cell is None."""
+        gap = math.inf if entry is None else abs(float(entry - wanted))
+        return gap <= band or gap <= self.tolerance(wanted, exact) * (1 + 1e-9) + band
+
     def tolerance(self, value: Number, exact: bool = False) -> float:
+        """Give the error allowed in one entry. An int is a count or an index, so it has none of its own."""
+        if type(value) is not int:
+            return self._for_rounding(value, exact) + FLOAT_NOISE * abs(float(value))
+        # A paper that asks for few figures may lead a student to round a large count.
+        return 0 if self.is_usual else max(float(abs(r.rounded(value) - value)) for r in self.printed)
+
+    def _for_rounding(self, value: Number, exact: bool) -> float:
         """Never under that of any printed rounding, so whoever followed their paper keeps the mark."""
         if self.is_usual:
             return 0 if exact else WORKING.unit(value)

@@ -1,7 +1,6 @@
 """Comparing one typed answer with a key."""
 
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from examgen.answers.formulas.reader import formula
@@ -9,6 +8,7 @@ from examgen.answers.reader import read, read_against
 from examgen.answers.reading import DOUBTS, Kind, Reading, unreadable
 from examgen.answers.show import show
 from examgen.errors import ExamgenError
+from examgen.precision import Precision, Rounding, to_places
 from solvers.formulas.comparison import Likeness, compare
 from solvers.values import Refusal, entries, is_number, shape
 
@@ -28,7 +28,7 @@ def check(
     variables: Sequence[str] = (),
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> Check:
-    """Whether an answer is within one unit of the last of `places` decimals of a key (text or a value)."""
+    """Say whether the marker gives full marks against a key (text or a value), where `places` are asked for."""
     key_text = show(key)
     if kind == "expression" or kind == "formula":
         return _check_formula(typed, key_text, variables)
@@ -86,20 +86,12 @@ def _matches(value: Any, key: Any, places: int) -> bool:
         return bool(value == key)
     if shape(value) != shape(key):
         return False
-    wanted = [Fraction(entry) for entry in entries(key) if entry is not None]
-    tolerance = _tolerance(max(map(abs, wanted)), places)
+    asked = to_places(places)
+    precision = Precision(asked, (asked,))
+    # No paper has asked for significant figures here, so the decimals alone will do if they keep two.
+    rounded = Rounding(places, min(asked.figures, 2)).rounded
+    pairs = zip(entries(value), entries(key), strict=True)
     return all(
-        typed is not None and exact is not None and abs(Fraction(typed) - Fraction(exact)) <= tolerance
-        for typed, exact in zip(entries(value), entries(key), strict=True)
+        wanted is not None and (precision.accepts(typed, wanted) or typed == rounded(wanted))
+        for typed, wanted in pairs
     )
-
-
-def _tolerance(size: Fraction, places: int) -> Fraction:
-    """One unit of the last decimal, or of the last significant figure where zero would otherwise pass."""
-    unit = Fraction(10) ** -places
-    if not 0 < size <= unit:
-        return unit
-    leading = unit
-    while leading > size:
-        leading /= 10
-    return leading / Fraction(10) ** max(places - 1, 1)

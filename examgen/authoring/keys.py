@@ -13,7 +13,6 @@ from solvers.formulas.formula import as_formula
 from solvers.values import entries
 
 NUMERIC = tuple(kind for kind in KINDS.values() if kind.numeric)
-FLOAT_NOISE = 1e-14
 
 
 @dataclass(slots=True)
@@ -45,15 +44,8 @@ class Key:
         )
 
     def tolerance(self, entry: Any, precision: Precision) -> float:
-        """For one entry, without its band. An int is a count or an index, so it has none of its own."""
-        if type(entry) is int:
-            # A paper that asks for few figures may lead a student to round a large count.
-            return (
-                0
-                if precision.is_usual
-                else max(float(abs(r.rounded(entry) - entry)) for r in precision.printed)
-            )
-        return precision.tolerance(entry, self.exact) + FLOAT_NOISE * abs(float(entry))
+        """For one entry, without its band."""
+        return precision.tolerance(entry, self.exact)
 
     def matches(self, value: Any, target: Any, band: list[float], precision: Precision) -> list[bool]:
         """Entry by entry, whether a value of the right shape is close enough to a target."""

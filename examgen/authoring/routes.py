@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from examgen.precision import Rounding
+from solvers.boundary import made_plain
 from solvers.graph import Solution, Step
 from solvers.values import Kept, Number, entries
 
@@ -74,8 +75,12 @@ class Detour:
         replaces, step, _ = self.route
         if self.solution[replaces] is None:
             return []
-        given = step.function(*[kept if need == KEPT else self.solution[need] for need in step.needs])
-        ways = [way for way in (given if isinstance(given, Iterator) else [given]) if way is not None]
+        given = step.function(*[kept if need == KEPT else self.solution.as_made(need) for need in step.needs])
+        ways = [
+            made_plain(way)[0]
+            for way in (given if isinstance(given, Iterator) else [given])
+            if way is not None
+        ]
         if replaces == self.name:
             return ways
         return [self.solution.changed(replaces, way, keep=self.written)[self.name] for way in ways]

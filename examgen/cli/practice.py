@@ -103,6 +103,7 @@ def _write_personal_sets(folder: Path, out: Path | None, engine: str, as_json: b
 def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_json: bool) -> None:
     from examgen.exam.student import Student
     from examgen.results.grader import Result
+    from examgen.scores import score_text
     from examgen.text import restore
 
     if not all("=" in text for text in typed):
@@ -117,12 +118,19 @@ def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_
         return
     for result in results:
         rows = [
-            (part.id, mark.typed, key, f"{mark.points:g}/{part.points:g}", restore(why).strip())
+            (
+                part.id,
+                mark.typed,
+                key,
+                f"{score_text(mark.points)} of {score_text(part.points)}",
+                restore(why).strip(),
+            )
             for part, mark, _, key, why in chosen.explain(result.marks)
             if mark.verdict != "blank"
         ]
         print_table(("Part", "Answer", "Key", "Points", "Verdict"), rows)
         who = f"{result.student.id}: " * (len(results) > 1)
         say(
-            f"{who}{result.score:g} of {result.out_of:g} points, with {len(result.marks) - len(rows)} parts blank."
+            f"{who}{score_text(result.score or 0)} of {score_text(result.out_of)} points, "
+            f"with {len(result.marks) - len(rows)} parts blank."
         )

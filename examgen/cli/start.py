@@ -15,12 +15,13 @@ def demo(out: Path) -> None:
     """Generate an exam, have simulated students sit it, and grade them."""
     from examgen.api.demo import HABIT_OF
     from examgen.api.demo import demo as run_demo
+    from examgen.scores import score_text
 
     with progress_bars() as progress:
         graded = run_demo(out, progress=progress)
     rows = []
     for result in graded.results:
-        score = "" if result.score is None else f"{result.score:.1f} / {result.out_of:g}"
+        score = "" if result.score is None else f"{score_text(result.score)} of {score_text(result.out_of)}"
         followed = sum(mark.verdict == "follow-through" for mark in result.marks)
         flags = ", ".join(f"{flag.kind} of {flag.classmate}" for flag in result.flags)
         rows.append((result.student.id, HABIT_OF[result.student.id], score, followed or "", flags))

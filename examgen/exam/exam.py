@@ -25,7 +25,7 @@ from examgen.exam.own_text import require_printable_exam
 from examgen.exam.peers import pools, trading_places
 from examgen.exam.pools import POOL
 from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings
-from examgen.precision import WORKING, Precision, Rounding
+from examgen.precision import WORKING, Precision, Rounding, to_places
 from examgen.problems.fixed import FixedGiven
 from examgen.sections import BUILT_IN
 from examgen.typeset import pictures
@@ -351,7 +351,7 @@ def _precision(levels: Sequence[PrecisionSettings], printed: Sequence[Rounding],
         if level.figures:
             rounding = Rounding(level.places, level.figures)
         elif level.places is not None:
-            rounding = Rounding(level.places, min(max(level.places, fewest), WORKING.figures))
+            rounding = to_places(level.places, fewest)
 
     def nearest(name: str) -> Any:
         return next((value for level in levels if (value := getattr(level, name)) is not None), 0)

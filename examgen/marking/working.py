@@ -92,8 +92,10 @@ class Working:
 
 
 def _is_manageable(value: Any) -> bool:
-    """Absurd earlier answers can lead to numbers too large to compare or to print."""
+    """Absurd earlier answers can lead to numbers that cannot be compared or printed."""
     for number in value.terms.values() if isinstance(value, Polynomial) else entries(value):
+        if type(number) is complex:  # the root of a negative number
+            return False
         if type(number) is Fraction and number.denominator.bit_length() > MOST_BITS:
             return False
         if type(number) in (int, float, Fraction) and not math.isfinite(number):  # or it overflows

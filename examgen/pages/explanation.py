@@ -12,6 +12,7 @@ from examgen.marking.marks import Mark
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.grader import Result
+from examgen.scores import score_text
 from examgen.text import protect
 from examgen.wording import page
 
@@ -45,22 +46,13 @@ def explain(
 def explain_mark(
     exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, mark: Mark, language: str
 ) -> Explained:
-    words = page("feedback", language, exam.templates).fill(
-        {"detail": mark.detail, "value": _short(mark.expected)}
-    )
-    if mark.reason == "mistake" and mark.detail in problem.type.mistakes:
-        sentences = [exam.narrate(problem, variant, language).feedback(mark.detail)]
-    elif mark.reason == "doubt":
-        sentences = [protect(DOUBTS[mark.detail].get(language, DOUBTS[mark.detail]["en"]))]
-    else:
-        sentences = [
-            words(f"verdict {mark.verdict}" if mark.reason in ("", "mistake") else f"reason {mark.reason}")
-        ]
-    if mark.expected and mark.verdict in ("wrong", "partial") and not mark.reason:
+    words = page("feedback", language, exam.templates).fill({"value": _short(mark.expected)})
+    sentences = reasons(exam, problem, variant, mark, language)
+    if not mark.reason or (mark.reason == "mistake" and not sentences):
+        sentences.insert(0, words(f"verdict {mark.verdict}"))
+    if shows_expected(mark):
         sentences.append(words("expected"))
-    if mark.review and mark.reason not in ("by-hand", "doubt"):
-        sentences.append(words("review"))
-    why = ("" if language == "zh" else " ").join(sentences)
+    why = joined(sentences, language)
     if part.kind.by_hand:
         return Explained(part, mark, "", "", why)
     key = variant.keys[part.name]
@@ -69,6 +61,42 @@ def explain_mark(
     reading = "" if value is None else _short(key.kind.typed(key, value))
     reading = term(reading) if key.kind.picked else reading
     return Explained(part, mark, reading, key.kind.stated(key, part.precision.rounding, term), why)
+
+
+def reasons(exam: Exam, problem: ExamProblem, variant: Variant, mark: Mark, language: str) -> list[str]:
+    """List, in Markdown, what there is to say about a mark beyond its verdict."""
+    values = {"detail": mark.detail, "amount": score_text(mark.deduction)}
+    words = page("feedback", language, exam.templates).fill(values)
+    sentences: list[str] = []
+    if mark.reason == "mistake":
+        if mark.detail in problem.type.mistakes:
+            sentences.append(exam.narrate(problem, variant, language).feedback(mark.detail))
+    elif mark.reason == "doubt":
+        sentences.append(protect(DOUBTS[mark.detail].get(language, DOUBTS[mark.detail]["en"])))
+    elif mark.reason:
+        sentences.append(words(f"reason {mark.reason}"))
+    if mark.deduction:
+        sentences.append(words("deduction"))
+    if mark.review and mark.reason not in ("by-hand", "doubt"):
+        sentences.append(words("review"))
+    return sentences
+
+
+def shows_expected(mark: Mark) -> bool:
+    """Say whether it helps a student to see what their earlier answers lead to."""
+    return bool(mark.expected) and mark.verdict in ("wrong", "partial") and not mark.reason
+
+
+def joined(sentences: Sequence[str], language: str) -> str:
+    return ("" if language == "zh" else " ").join(sentences)
+
+
+def points_text(exam: Exam, mark: Mark, out_of: float, language: str) -> str:
+    """Write a part's points as "1 of 2", or say that it is not yet marked."""
+    words = page("feedback", language, exam.templates)
+    if mark.review and not mark.points:
+        return str(words("not yet marked"))
+    return str(words("points", earned=score_text(mark.points), out_of=score_text(out_of)))
 
 
 def awaiting_review(

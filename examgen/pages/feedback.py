@@ -1,19 +1,26 @@
 """A student's feedback: each answer with its mark and the reason, then their own worked solution."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from examgen.exam.exam import Exam
+from examgen.authoring.keys import Key, Variant
+from examgen.authoring.kinds import Conventions
+from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.exam.paper import Paper
-from examgen.pages.explanation import Explained, explain
-from examgen.pages.page_text import exam_document, number
+from examgen.marking.marker import read_answer
+from examgen.marking.marks import Mark
+from examgen.pages.explanation import joined, points_text, reasons, shows_expected
+from examgen.pages.page_text import GAP, exam_document
 from examgen.pages.problem_blocks import solution_blocks
+from examgen.pages.shown_answers import as_written_and_read
+from examgen.pages.shown_answers import shown as shown
 from examgen.pages.solutions import solution_language
 from examgen.results.grader import Result
+from examgen.scores import score_text
 from examgen.typeset.fonts import printable
 from examgen.typeset.markdown import inline
 from examgen.typeset.model import (
+    Blank,
     Block,
     Document,
     Heading,
@@ -21,14 +28,15 @@ from examgen.typeset.model import (
     PageBreak,
     Paragraph,
     Styled,
-    Table,
     Text,
     Together,
 )
 from examgen.wording import page
 
-LONGEST_SHOWN = 300
 CROP_WIDTH = 90
+MOST_ACROSS = 4  # entries in a row, for an answer to stand beside its key
+INDENT = Blank(8, 0, "none")
+_WITHOUT_VERDICT = ("override", "dropped", "credited", "coarse")
 
 
 def feedback_document(exam: Exam, paper: Paper, result: Result, crops: Mapping[str, bytes]) -> Document:
@@ -46,49 +54,80 @@ def mark_blocks(
     exam: Exam, paper: Paper, result: Result, crops: Mapping[str, bytes], language: str
 ) -> list[Block]:
     words = page("feedback", language, exam.templates)
-    score = words("score", earned=number(result.score or 0), out_of=number(result.out_of))
+    score = words("score", earned=score_text(result.score or 0), out_of=score_text(result.out_of))
     blocks: list[Block] = [Paragraph(inline(score), "center")]
     if result.penalty:
-        blocks.append(Paragraph(inline(words("late", percent=number(100 * result.penalty))), "center"))
+        blocks.append(Paragraph(inline(words("late", percent=score_text(100 * result.penalty))), "center"))
     if result.sitting > 1 and exam.settings.resit_cap is not None:
-        blocks.append(Paragraph(inline(words("capped", cap=number(exam.settings.resit_cap))), "center"))
-    header: list[Text] = [[title] for title in words("columns").split(" | ")]
-    explained = explain(exam, paper.variants, result.marks, language)
-    for problem in exam.problems:
-        items = [next(explained) for _ in problem.parts]
-        earned = sum(item.mark.points for item in items)
-        name = exam.narrate(problem, paper.variants[problem.number - 1], language).title()
-        blocks.append(Heading([f"{problem.number}. ", *inline(name)], 2, number(earned)))
-        blocks.append(
-            Table([header, *map(_row, items)], ["left", "left", "left", "left", "right"], align="left")
-        )
-        remarks: dict[str, list[str]] = defaultdict(list)
-        for item in items:
-            if item.mark.verdict != "right" or item.mark.reason:
-                remarks[item.why].append(item.part.id)
-        blocks += [
-            Paragraph([Styled("bold", [", ".join(ids) + " "]), *inline(why)], small=True)
-            for why, ids in remarks.items()
-        ]
-        for item in items:
-            if crop := crops.get(item.part.id):
-                label = Paragraph([Styled("bold", [f"{item.part.id} "]), shown(item.reading)], small=True)
-                blocks.append(Together([label, Image(crop, CROP_WIDTH)]))
+        blocks.append(Paragraph(inline(words("capped", cap=score_text(exam.settings.resit_cap))), "center"))
+    if awaiting := sum(mark.review for mark in result.marks):
+        blocks.append(Paragraph(inline(words("provisional", count=awaiting)), "center"))
+    if any(mark.wrong_entries and mark.verdict == "partial" for mark in result.marks):
+        blocks.append(Paragraph(inline(words("boxed")), "center", small=True))
+    marks = iter(result.marks)
+    for problem, variant in zip(exam.problems, paper.variants, strict=True):
+        marked = _MarkedProblem(exam, problem, variant, language)
+        blocks += marked.blocks(list(zip(problem.on(variant).parts, marks, strict=False)), crops)
     return blocks
 
 
-def _row(item: Explained) -> list[Text]:
-    out_of = 0 if item.mark.reason == "dropped" else item.part.points
-    cells = (
-        item.part.id,
-        item.mark.typed,
-        item.reading,
-        item.key,
-        f"{number(item.mark.points)}/{number(out_of)}",
-    )
-    return [[printable(shown(cell))] for cell in cells]
+class _MarkedProblem:
+    def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> None:
+        self.exam = exam
+        self.problem = problem
+        self.variant = variant
+        self.language = language
+        self.words = page("feedback", language, exam.templates).fill({})
+        self.term = problem.type.wording(exam.settings.language, exam.templates).term
+
+    def blocks(self, marked: Sequence[tuple[ExamPart, Mark]], crops: Mapping[str, bytes]) -> list[Block]:
+        earned = sum(mark.points for _, mark in marked)
+        whole = Mark("", "", "partial", earned, review=any(mark.review for _, mark in marked))
+        points = points_text(self.exam, whole, sum(_out_of(*pair) for pair in marked), self.language)
+        title = self.exam.narrate(self.problem, self.variant, self.language).title()
+        blocks: list[Block] = [Heading([f"{self.problem.number}. ", *inline(title)], 2, points)]
+        for part, mark in marked:
+            lines = [[INDENT, *value, " "] for value in self._values(part, mark)]
+            if len(lines) == 2 and max(part.shape[-1:], default=1) <= MOST_ACROSS:
+                lines = [lines[0] + lines[1]]
+            below: list[Block] = list(map(Paragraph, lines))
+            if crop := crops.get(part.id):
+                below.append(Image(crop, CROP_WIDTH))
+            blocks.append(Together([self._verdict(part, mark), *below]))
+        return blocks
+
+    def _verdict(self, part: ExamPart, mark: Mark) -> Paragraph:
+        sentences = reasons(self.exam, self.problem, self.variant, mark, self.language)
+        if not mark.review and mark.reason not in _WITHOUT_VERDICT:
+            sentences.insert(0, self.words(f"verdict {mark.verdict}"))
+        text = [Styled("bold", [part.id]), GAP, *inline(joined(sentences, self.language))]
+        return Paragraph(text, aside=points_text(self.exam, mark, _out_of(part, mark), self.language))
+
+    def _values(self, part: ExamPart, mark: Mark) -> list[Text]:
+        """Give the answer, its reading, the key and what follows from earlier answers, where each adds something."""
+        if part.kind.by_hand:
+            return [self._labelled("you wrote", [printable(shown(mark.typed))])] if mark.typed else []
+        key = self.variant.keys[part.name]
+        lines: list[Text] = []
+        if mark.typed.strip():
+            value = read_answer(self.exam, self.problem, part, key, mark.typed).value
+            wrong = mark.wrong_entries if mark.verdict == "partial" else ()
+            forms = as_written_and_read(key, mark.typed, value, wrong, self.term)
+            lines += map(self._labelled, ("you wrote", "read as"), forms)
+        if mark.verdict != "right" or mark.reason:
+            lines.append(self._labelled("key", self._stated(part, key)))
+        if shows_expected(mark):
+            expected = key.kind.read(mark.expected, key, Conventions()).value
+            if expected is not None and (expected := key.kind.comparable(expected, key)) is not None:
+                lines.append(self._labelled("leads to", self._stated(part, replace(key, value=expected))))
+        return lines
+
+    def _stated(self, part: ExamPart, key: Key) -> Text:
+        return inline(key.kind.stated_markdown(key, part.precision.rounding, self.term))
+
+    def _labelled(self, label: str, text: Text) -> Text:
+        return [*inline(self.words(label)), "\N{NO-BREAK SPACE}", *text]
 
 
-def shown(typed: str, longest: int = LONGEST_SHOWN) -> str:
-    """A student's text, cut to a length that fits a table."""
-    return typed if len(typed) <= longest else typed[:longest] + "…"
+def _out_of(part: ExamPart, mark: Mark) -> float:
+    return 0 if mark.reason == "dropped" else part.points

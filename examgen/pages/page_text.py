@@ -12,6 +12,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.exam.settings import read_text
 from examgen.precision import Rounding
+from examgen.scores import score_text
 from examgen.text import restore
 from examgen.typeset.figures.drawing import size_to_fit
 from examgen.typeset.markdown import inline
@@ -55,8 +56,7 @@ def page_text(language: str, own: Path | None = None) -> PageText:
     return PageText(language, own)
 
 
-def number(points: float) -> str:
-    return f"{round(points, 2):g}"
+number = score_text
 
 
 def shortened(text: str, width: float) -> str:

@@ -8,8 +8,8 @@ from itertools import islice
 
 from examgen import figures
 from examgen.pages.explanation import awaiting_review
-from examgen.pages.feedback import shown
 from examgen.pages.page_text import number
+from examgen.pages.shown_answers import shown
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.counting import counted

@@ -114,6 +114,11 @@ def test_a_chain_keeps_its_links():
 def test_a_date_serial_goes_to_review_only_where_a_small_fraction_was_due():
     assert check("46644", "9/14").reading.doubt == "date"
     assert check("46644", "48163").verdict == "wrong"
+
+
+@pytest.mark.parametrize(("typed", "verdict"), [("0.00011", "right"), ("0.0002", "wrong"), ("0", "wrong")])
+def test_a_small_key_is_compared_by_its_figures(typed, verdict):
+    assert check(typed, "0.00011").verdict == verdict
     assert not is_date_serial([Fraction(46644)], [Fraction(9, 14)])
 
 

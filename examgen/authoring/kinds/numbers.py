@@ -47,11 +47,8 @@ class Numbers(Kind):
     ) -> list[bool]:
         if value == target:
             return [True] * len(band)
-        found = []
-        for entry, wanted, slack in zip(entries(value), entries(target), band, strict=True):
-            gap = math.inf if entry is None else abs(float(entry - wanted))
-            found.append(gap <= slack or gap <= key.tolerance(wanted, precision) * (1 + 1e-9) + slack)
-        return found
+        rows = zip(entries(value), entries(target), band, strict=True)
+        return [precision.accepts(entry, wanted, slack, key.exact) for entry, wanted, slack in rows]
 
     def written(self, key: Key, value: Any, rounding: Rounding) -> str:
         if key.exact:
