@@ -38,7 +38,7 @@ class Key:
         else:
             kind = part.kind or (SELECTION if part.texts and value == frozenset() else kind_of(value))
         band, conclusion = [0.0] * len(entries(value)), part.conclusion or kind.picked
-        choices = kind.choices or tuple(part.choices)
+        choices = tuple(part.choices)
         return cls(
             kind, value, band, part.exact, conclusion, choices, tuple(map(str, part.texts)), part.leeway
         )

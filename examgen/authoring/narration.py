@@ -69,10 +69,12 @@ class Narration:
 
     def prompt(self, part: str) -> str:
         """What a part asks, followed by its numbered items and lettered choices."""
+        listed = self.listed(part)
+        return Markup(f"{self.ask(part)}\n\n{listed}") if listed else self.ask(part)
+
+    def listed(self, part: str) -> str:
         entries = [*enumerate(self.items(part), 1), *self.choices(part).items()]
-        if not entries:
-            return self.ask(part)
-        return Markup("\n\n".join([self.ask(part), *(f"**{mark}.** {text}" for mark, text in entries)]))
+        return Markup("\n\n".join(f"**{mark}.** {text}" for mark, text in entries))
 
     def ask(self, part: str) -> str:
         own = self.parts[part].ask

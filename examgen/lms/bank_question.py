@@ -84,7 +84,8 @@ class BankQuestion:
         if not key.choices:
             raise ExamgenError(f"an LMS asks the set {part.name!r} by choices, so its Part needs `choices`.")
         choices = {choice: self.narration.wording.term(choice) for choice in key.choices}
-        if key.kind.boxes is Boxes.TICK_ALL and not (key.texts and key.value):
+        # A teacher's own select-all names its kind, and has a right choice. A generated one may have none.
+        if key.kind.boxes is Boxes.TICK_ALL and self.narration.parts[part.name].kind is None:
             choices[""] = xml_text(lms_text(self.exam, "empty set"))
         return choices
 

@@ -74,8 +74,15 @@ def prompt_blocks(
     narration: Narration, part: ExamPart, words: PageText, note: str = "", points: bool = True
 ) -> list[Block]:
     """The prompt after its letter, then the note, and the points at the right."""
-    prompt = words.markdown("working") if part.name == WORKING_PART else narration.prompt(part.name)
-    return lettered(narrated(narration, prompt), part, words, note, points)
+    if part.name == WORKING_PART:
+        return lettered(narrated(narration, words.markdown("working")), part, words, note, points)
+    asking = lettered(narrated(narration, narration.ask(part.name)), part, words, note, points)
+    return asking + listed_blocks(narration, part)
+
+
+def listed_blocks(narration: Narration, part: ExamPart) -> list[Block]:
+    """Set a part's numbered items and lettered choices, if it has any."""
+    return narrated(narration, narration.listed(part.name))
 
 
 def lettered(
@@ -126,12 +133,12 @@ def working_blocks(
         if name not in asked:
             blocks += [Heading(words.text("step"), 3), *working]
             continue
-        prompt = prompt_blocks(narration, asked[name], words, points=points)
+        prompt = lettered(narrated(narration, narration.ask(name)), asked[name], words, points=points)
         if _needs_answer_line(narration, asked[name], variant.keys[name], worked):
             key = key_markdown(narration, variant.keys[name], words, asked[name].precision.rounding)
             working.append(Paragraph(words.text("answer", key)))
         blocks += [replace(block, shaded=True) if isinstance(block, Paragraph) else block for block in prompt]
-        blocks += working
+        blocks += [*listed_blocks(narration, asked[name]), *working]
     return blocks
 
 

@@ -24,13 +24,15 @@ from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (
     all_evaluated,
     caption,
+    lettered,
     naming,
+    narrated,
     precision_note,
     prompt_blocks,
     question_blocks,
     usual_rounding,
 )
-from examgen.typeset.model import Heading, Math
+from examgen.typeset.model import Heading, Math, Paragraph
 from examgen.web.words import html, line_html, t
 
 LONGEST_ANSWER = 20_000
@@ -93,7 +95,11 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True)
         for part in problem.on(variant).parts:
             key = variant.keys.get(part.name)
             note = precision_note(part, key, words, usual, evaluated) if key else ""
-            fields.append(_field(narration, part, html(prompt_blocks(narration, part, words, note, points))))
+            if key and key.texts and not part.shape:  # the choices' texts stand beside their tick-boxes
+                prompt = lettered(narrated(narration, narration.ask(part.name)), part, words, note, points)
+            else:
+                prompt = prompt_blocks(narration, part, words, note, points)
+            fields.append(_field(narration, part, html(prompt)))
     return Asked(
         problem.number, line_html(heading.text), words.points(problem.points), html(question), fields
     )
@@ -107,9 +113,19 @@ def _field(narration: Narration, part: ExamPart, prompt: Markup) -> Field:
         return [line_html(caption(narration, text)) for text in texts]
 
     asked = narration.parts[part.name]
-    choices = (part.kind.choices or asked.choices) if part.kind.picked else ()
+    choices = asked.choices if part.kind.picked else ()
     labelled = dict(zip(map(str, choices), captions(choices), strict=True))
+    labelled |= {
+        letter: _choice(narration, letter, text) for letter, text in narration.choices(part.name).items()
+    }
     return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled)
+
+
+def _choice(narration: Narration, letter: str, text: str) -> Markup:
+    blocks = narrated(narration, f"**{letter}.** {text}")
+    return (
+        line_html(blocks[0].text) if len(blocks) == 1 and isinstance(blocks[0], Paragraph) else html(blocks)
+    )
 
 
 def posted_answers(exam: Exam, form: MultiDict[str, str], variants: Sequence[Variant] = ()) -> dict[str, str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 MANUAL = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
 OPENING = """
-from examgen.authoring import Given, Part, ProblemType
+from examgen.authoring import TRUE_OR_FALSE, Given, Part, ProblemType
 
 class Sizes(Given):
     sizes: list[int]

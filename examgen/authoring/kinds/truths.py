@@ -18,16 +18,21 @@ from solvers.values import Number
 if TYPE_CHECKING:
     from examgen.authoring.keys import Key
 
+TRUE_OR_FALSE = ("True", "False")
+
 
 class Truth(Kind):
     """Its value is a bool."""
 
     boxes = Boxes.TICK_ONE
     picked = True
-    choices = ("True", "False")
+    choices = TRUE_OR_FALSE
 
     def holds(self, value: Any) -> bool:
         return isinstance(value, bool)
+
+    def fault(self, key: Key) -> str:
+        return "" if key.choices == self.choices else "`choices=TRUE_OR_FALSE`"
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
         choices = {
