@@ -7,22 +7,22 @@ from examgen.errors import ExamgenError
 
 if TYPE_CHECKING:
     from examgen.answers import check as check
-    from examgen.api.appealing import appeal as appeal
-    from examgen.api.combining import Component as Component
-    from examgen.api.combining import combine as combine
-    from examgen.api.correcting import correct as correct
-    from examgen.api.deciding import Override as Override
+    from examgen.api.deciding import assign as assign
+    from examgen.api.deciding import correct as correct
     from examgen.api.deciding import enter_answers as enter_answers
+    from examgen.api.deciding import history as history
     from examgen.api.deciding import override as override
     from examgen.api.deciding import rule as rule
     from examgen.api.deciding import set_attendance as set_attendance
+    from examgen.api.deciding import undo as undo
     from examgen.api.deciding import waive_lateness as waive_lateness
     from examgen.api.demo import demo as demo
-    from examgen.api.erasing import erase as erase
     from examgen.api.exporting import export as export
+    from examgen.api.finishing import backup as backup
+    from examgen.api.finishing import release as release
     from examgen.api.grading import grade as grade
     from examgen.api.grading import review as review
-    from examgen.api.releasing import release as release
+    from examgen.api.grading import withdraw as withdraw
     from examgen.api.setting import generate as generate
     from examgen.api.setting import keys as keys
     from examgen.api.setting import links as links
@@ -33,20 +33,30 @@ if TYPE_CHECKING:
     from examgen.api.start import init as init
     from examgen.api.start import list_types as list_types
     from examgen.api.start import new_type as new_type
+    from examgen.output.appeal_file import appeal as appeal
     from examgen.output.archive import archive as archive
+    from examgen.output.course_gradebook import Component as Component
+    from examgen.output.course_gradebook import combine as combine
+    from examgen.output.erasing import erase as erase
     from examgen.practice_sets.personal import personal_practice as personal_practice
     from examgen.practice_sets.sets import practice as practice
+    from examgen.results.decisions import Override as Override
     from examgen.web.server import serve as serve
 
 # Imported on first use, so that `examgen --help` starts at once.
 _HOMES = {
-    "correct": "api.correcting",
+    "assign": "api.deciding",
+    "history": "api.deciding",
+    "undo": "api.deciding",
+    "withdraw": "api.grading",
+    "backup": "api.finishing",
+    "correct": "api.deciding",
     "waive_lateness": "api.deciding",
-    "appeal": "api.appealing",
-    "combine": "api.combining",
-    "Component": "api.combining",
+    "appeal": "output.appeal_file",
+    "combine": "output.course_gradebook",
+    "Component": "output.course_gradebook",
     "archive": "output.archive",
-    "erase": "api.erasing",
+    "erase": "output.erasing",
     "init": "api.start",
     "new_type": "api.start",
     "list_types": "api.start",
@@ -54,9 +64,9 @@ _HOMES = {
     "demo": "api.demo",
     "preview": "api.setting",
     "review": "api.grading",
-    "release": "api.releasing",
+    "release": "api.finishing",
     "override": "api.deciding",
-    "Override": "api.deciding",
+    "Override": "results.decisions",
     "enter_answers": "api.deciding",
     "rule": "api.deciding",
     "set_attendance": "api.deciding",

@@ -1,6 +1,7 @@
 """The one error that users see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 
@@ -14,6 +15,16 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
     close = get_close_matches(typed, list(known), n=1)
     return f" Did you mean {close[0]!r}?" if close else ""
+
+
+def listing(names: Collection[str], most: int = 20) -> str:
+    """Join names for a message, leaving out those past the first few."""
+    return ", ".join(islice(names, most)) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def naming(text: str, names: Collection[str], most: int = 20) -> list[str]:
+    """Make a line that lists the names, if there are any."""
+    return [f"{text}: {listing(names, most)}."] if names else []
 
 
 def blame(error: Exception, files: Sequence[Path]) -> ExamgenError:

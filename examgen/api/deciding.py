@@ -1,84 +1,55 @@
-"""The teacher's last word: overrides, corrected readings, rulings on a part, and attendance."""
+"""The teacher's last word: marks, readings, rulings, keys and attendance; and the history in which any is undone."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from examgen.api.releasing import refreeze
-from examgen.errors import ExamgenError, suggestion
-from examgen.exam.student import Student
-from examgen.record import papers, submissions
+from examgen.errors import ExamgenError
+from examgen.output.folder import held
+from examgen.record import entries, papers
 from examgen.record.connection import Record
-from examgen.record.decisions import Decision, decide
+from examgen.record.entries import Entry
 from examgen.record.integrity import require_same_keys
-from examgen.record.submissions import Seat
-from examgen.results.frozen import is_released
-from examgen.results.grader import Grader, Result
-from examgen.results.intake import Intake, Stray
+from examgen.results import history as histories
+from examgen.results.decisions import (
+    Override,
+    correcting_key,
+    overriding,
+    require_reason,
+    restore_keys,
+    transcribing,
+)
+from examgen.results.history import Action
+from examgen.results.ledger import Ledger, deciding
+from examgen.results.result import Result
+from examgen.results.seating import Seat
 from examgen.tables.headers import PART, STUDENT, find_part
 from solvers.values import Refusal, exact
 
-
-class Override(NamedTuple):
-    student: str
-    part: str
-    points: float | None
-    """None withdraws an earlier override."""
-    reason: str
-    sitting: int | None = None
-    """The latest that the student sat, unless named."""
-    place: str = ""
-    """Where it was read from, for messages."""
+Moves = dict[str, tuple[float | None, float | None]]
+"""By student: the score before and after."""
 
 
 def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
     """Set marks, all or none. Returns the new results of the students concerned."""
     with Record(folder) as record, record.transaction():
         require_same_keys(record)
-        every_seat = submissions.seats(record)
-        grader, intake = Grader(record), Intake(record)
-        before: dict[tuple[str, int], tuple[Seat, Result]] = {}
-        for entry in overrides:
-            try:
-                student = entry.student
-                with suppress(Stray):  # a spreadsheet may have dropped its leading zeros
-                    student = intake.identify(student)
-                seat = seat_of(every_seat, student, entry.sitting)
-                part = find_part(record.exam.parts, entry.part)
-                if entry.points is not None and not 0 <= entry.points <= part.points:
-                    raise ExamgenError(
-                        f"part {part.id} carries 0 to {part.points:g} points, not {entry.points:g}."
-                    )
-                require_reason(entry.reason)
-                if (place := (seat.student.id, seat.sitting)) not in before:
-                    before[place] = seat, grader.grade(seat)
-                result = before[place][1]
-                if not result.marks:
-                    raise ExamgenError(
-                        f"{entry.student} is {result.status}. See `examgen attendance --help`."
-                    )
-            except ExamgenError as error:
-                raise ExamgenError(f"{entry.place}: {error}" if entry.place else str(error)) from None
-            typed = next(mark.typed for mark in result.marks if mark.part == part.id)
-            value = (
-                None
-                if entry.points is None
-                else {"points": entry.points, "out_of": part.points, "typed": typed}
-            )
-            earlier = grader.decided.get(("override", *place, part.id))
-            if not earlier or (earlier.value, earlier.reason) != (value, entry.reason):
-                decide(record, Decision("override", value, entry.reason, *place, part.id))
-        grader = Grader(record)
-        return [grader.grade(seat) for seat, _ in before.values()]
+        seats, decisions = overriding(Ledger(record), overrides)
+        with deciding(record, seats, "The teacher set a mark."):
+            entries.append(record, decisions)
+        return list(map(Ledger(record).result, seats))
 
 
 def read_overrides(path: Path) -> list[Override]:
-    """A sheet with the columns student, part, points and reason. Rows without points are passed over."""
+    """Read a sheet with the columns student, part, points and reason. Rows without points are passed over."""
     from examgen.tables.reader import read_columns
 
     required = {"student": STUDENT, "part": PART, "points": ("points", "mark", "score", "得分", "分数")}
-    optional = {"reason": ("reason", "comment", "理由", "原因", "备注"), "sitting": ("sitting",)}
+    optional = {
+        "reason": ("reason", "comment", "理由", "原因", "备注"),
+        "sitting": ("sitting",),
+        "version": ("version",),
+    }
     overrides = []
     for number, row in read_columns(path, required, optional):
         place = f"{path.name}, row {number}"
@@ -89,42 +60,51 @@ def read_overrides(path: Path) -> list[Override]:
             except Refusal as refusal:
                 raise ExamgenError(f"{place}: {refusal}.") from None
             reason = row.get("reason") or "Marked by the teacher."
-            overrides.append(Override(row["student"], row["part"], points, reason, sitting, place))
+            overrides.append(
+                Override(row["student"], row["part"], points, reason, sitting, place, row.get("version", ""))
+            )
     return overrides
 
 
 def enter_answers(
-    folder: Path | str, student: str, answers: dict[str, str], sitting: int | None = None
+    folder: Path | str,
+    student: str,
+    answers: Mapping[str, str],
+    sitting: int | None = None,
+    *,
+    versions: Mapping[str, str] | None = None,
 ) -> Result:
-    """Type in, or correct, what a student wrote. It is then marked as any answer is."""
+    """Type in, or correct, what a student wrote. It is then marked as any answer is.
+
+    `versions` are those of the parts as they were seen. If one has changed since, nothing is stored.
+    """
     with Record(folder) as record, record.transaction():
         require_same_keys(record)
-        every_seat = submissions.seats(record)
-        spare = papers.issued(record).get(student)
-        if spare and spare.owner is None and all(seat.paper != student for seat in every_seat):
-            every_seat.append(Seat(Student(student), 1, student))
-        seat = seat_of(every_seat, student, sitting)
-        unclaimed = seat.student.id == seat.paper
-        submissions.submit(
-            record,
-            {find_part(record.exam.parts, part).id: typed for part, typed in answers.items()},
-            student=None if unclaimed else seat.student.id,
-            sitting=seat.sitting,
-            paper=seat.paper if unclaimed else None,
-            source=submissions.TEACHER,
-        )
-        grader, seat = Grader(record), seat_of(submissions.seats(record), student, seat.sitting)
-        if is_released(record, seat):
-            before = grader.grade(seat).score
-            refreeze(grader, seat, grader.automatic(seat), before, "The teacher corrected what was entered.")
-        return grader.grade(seat)
+        ledger = Ledger(record)
+        seat = ledger.seat(student, sitting)
+        texts = {find_part(ledger.exam.parts, part).id: text.strip() for part, text in answers.items()}
+        with deciding(record, [seat], "The teacher corrected what was entered."):
+            entries.append(record, transcribing(ledger.dossier(seat), texts, versions or {}))
+        return Ledger(record).result(seat)
 
 
 def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] | None, reason: str) -> None:
     """Drop a part from the exam, give everyone its points, or with None mark it as usual again."""
     require_reason(reason)
-    with Record(folder) as record:
-        decide(record, Decision("ruling", ruling, reason, part=find_part(record.exam.parts, part).id))
+    with Record(folder) as record, deciding(record, None, reason):
+        id = find_part(record.exam.parts, part).id
+        entries.append(record, [Entry("ruling", part=id, value=ruling, reason=reason)])
+
+
+def correct(folder: Path | str, part: str, answer: str, reason: str) -> Moves:
+    """Log the right key of a fixed question, and mark that part again, released or not."""
+    require_reason(reason)
+    with Record(folder) as record, held(record.folder):
+        # Students' saves wait for the transaction, so the class is marked before and after it.
+        before = _scores(record)
+        with deciding(record, None, reason):
+            entries.append(record, [correcting_key(record, part, answer, reason)])
+        return _moves(before, _scores(record))
 
 
 def set_attendance(
@@ -134,40 +114,70 @@ def set_attendance(
     reason: str = "",
     sitting: int | None = None,
 ) -> None:
-    """Someone present who handed in nothing scores 0; the absent and the excused have no score.
+    """Say who sat. Someone present who handed in nothing scores 0; the absent and the excused have no score.
 
     It is said of each student's latest sitting, unless another is named.
     """
     with Record(folder) as record, record.transaction():
-        every_seat = submissions.seats(record)
+        ledger = Ledger(record)
         for student in [students] if isinstance(students, str) else students:
-            seat = _seats_of(every_seat, student, sitting)[-1]
-            decide(record, Decision("attendance", status, reason, seat.student.id, seat.sitting))
+            seat = ledger.seats_of(student, sitting)[-1]
+            entries.append(record, [Entry("attendance", *seat.place, value=status, reason=reason)])
 
 
 def waive_lateness(folder: Path | str, student: str, reason: str, *, undo: bool = False) -> None:
     require_reason(reason)
     with Record(folder) as record:
-        seat = seat_of(submissions.seats(record), student, 1)
-        decide(record, Decision("waiver", None if undo else True, reason, seat.student.id, seat.sitting))
+        seat = Ledger(record).seat(student, 1)
+        entries.append(record, [Entry("waiver", *seat.place, value=None if undo else True, reason=reason)])
 
 
-def seat_of(seats: list[Seat], student: str, sitting: int | None = None) -> Seat:
-    """By default the latest sitting that the student sat, and not a resit that is still to come."""
-    own = _seats_of(seats, student, sitting)
-    return ([seat for seat in own if seat.submissions] or own)[-1]
+def assign(folder: Path | str, student: str, paper: str, sitting: int | None = None) -> Result:
+    """Say that a student sat a spare, or a classmate's paper. Answers that bear its code become theirs."""
+    with Record(folder) as record, record.transaction():
+        ledger = Ledger(record)
+        code = papers.paper(record, paper.strip().upper()).code
+        seats = ledger.seats_of(student, sitting)
+        if seats[0].is_unclaimed or papers.is_from_bank(code):
+            raise ExamgenError("Name a student, and then the code of a printed paper.")
+        if len(seats) > 1:
+            raise ExamgenError(f"{student} has had a resit. Say with --sitting when they sat {code}.")
+        entries.append(record, [Entry("seating", *seats[0].place, value=True, paper=code)])
+        ledger = Ledger(record)
+        return ledger.result(ledger.seat(*seats[0].place))
 
 
-def _seats_of(seats: list[Seat], student: str, sitting: int | None) -> list[Seat]:
-    own = [seat for seat in seats if seat.student.id == student and sitting in (None, seat.sitting)]
-    if not own:
-        hint = suggestion(student, {seat.student.id for seat in seats} - {student})
-        raise ExamgenError(
-            f"no student {student!r} has a paper{f' in sitting {sitting}' if sitting else ''}.{hint}"
-        )
-    return own
+def history(folder: Path | str, student: str = "") -> list[Action]:
+    """List what has been done, oldest first: all that concerns a student, or all but what students did themselves."""
+    with Record(folder) as record:
+        if student:
+            ledger = Ledger(record)
+            return histories.of_student(ledger, ledger.seats_of(student))
+        return histories.actions(entries.all_but(record, ("save", "start", "hand-in")))
 
 
-def require_reason(reason: str) -> None:
-    if not reason.strip():
-        raise ExamgenError("give a reason: it is logged, and shown in the student's feedback.")
+def undo(folder: Path | str, action: int, *, student: str = "", reason: str = "") -> Moves:
+    """Take back an action of the history, or one student's share of it. That can be undone in turn."""
+    with Record(folder) as record:
+        holders = {entry.holder for entry in entries.of_action(record, action)}
+        ledger = Ledger(record)
+        seats = [s for s in ledger.seats if holders & {"", s.student.id, s.paper}]
+        seats = ledger.seats_of(student) if student else seats
+        before = _scores(record, seats)
+        with deciding(record, seats, reason or "An earlier decision was undone."):
+            undoing = histories.undoing(Ledger(record), action, student, reason)
+            entries.append(record, undoing)
+            restore_keys(record, {entry.part for entry in undoing if entry.kind == "correction"})
+        return _moves(before, _scores(record, seats))
+
+
+def _scores(record: Record, seats: Iterable[Seat] | None = None) -> dict[tuple[str, int], float | None]:
+    ledger = Ledger(record)
+    places = {seat.place for seat in ledger.seats if seats is None} | {seat.place for seat in seats or ()}
+    return {seat.place: ledger.result(seat).score for seat in ledger.seats if seat.place in places}
+
+
+def _moves(
+    before: Mapping[tuple[str, int], float | None], after: Mapping[tuple[str, int], float | None]
+) -> Moves:
+    return {place[0]: (old, after.get(place)) for place, old in before.items() if after.get(place) != old}

@@ -1,34 +1,35 @@
-"""Takes in sheets of answers, marks the class and writes the results."""
+"""Takes sheets of answers in and back, marks the class, and lists what awaits the teacher."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from examgen.errors import ExamgenError
+from examgen.errors import ExamgenError, naming
 from examgen.exam.paper import stem_of
 from examgen.lms.moodle_intake import MoodleIntake
 from examgen.output.folder import held
-from examgen.output.result_files import discard_stale_feedback, write_feedback, write_tables
+from examgen.output.result_files import write_feedback, write_tables
 from examgen.pages.explanation import awaiting_review
 from examgen.progress import Progress, silent
-from examgen.record import papers
+from examgen.record import entries, papers
 from examgen.record.connection import Record
+from examgen.record.entries import ANSWERS, in_force
 from examgen.record.integrity import require_same_keys
-from examgen.record.submissions import has_written, seats
 from examgen.results.classroom import mark_class
-from examgen.results.counting import counted
-from examgen.results.frozen import came_after_release, is_released
-from examgen.results.grader import Result
-from examgen.results.intake import Intake, unsettled_strays
+from examgen.results.filing import file_sheets
+from examgen.results.history import find_source
+from examgen.results.intake import Intake
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result, counted
 from examgen.results.revising import store_revision, try_exam_file
+from examgen.results.unsettled import unsettled_notes
 from examgen.tables.sheets import Sheet, read_sheet
 from examgen.tables.writer import write_table
 from examgen.text import restore
 
-MOST_NAMED = 20
+MOST_CHANGES_SHOWN = 50
 
 
 @dataclass
@@ -46,6 +47,9 @@ def grade(
     folder: Path | str,
     files: Sequence[Path | str] = (),
     *,
+    replaces: Path | str | Sequence[Path | str] = (),
+    also: bool = False,
+    sitting: int | None = None,
     exam_file: Path | str | None = None,
     by: str = "",
     pdf: bool = True,
@@ -55,75 +59,83 @@ def grade(
 ) -> Graded:
     """Store the answers in `files`, then mark all that the record holds.
 
-    `exam_file` brings new points or tolerances. `by` names a roster column to group the report by.
+    If the files disagree with earlier ones, or have lost rows, say which files they replace or that they come `also`.
+    `sitting` is that of new rows without a paper code. `exam_file` brings new points or tolerances.
+    `by` names a roster column to group the report by.
     """
+    replaces = [replaces] if isinstance(replaces, Path | str) else replaces
+    if (replaces or also or sitting) and not files:
+        raise ExamgenError("--replaces, --also and --sitting are about the files to take in. Name those too.")
     graded = Graded()
     with Record(folder) as record, held(record.folder):
         if exam_file:
             graded.notes += try_exam_file(record, Path(exam_file))
-        if not is_released(record):
+        if not Ledger(record).released:
             graded.notes += require_same_keys(record)
-        elif files or exam_file:
+        elif exam_file:
             graded.notes.append(
                 "Released marks do not move. To mark them again: examgen release --regrade REASON"
             )
+        by = by and papers.roster_column(record, by)
         # Students' saves wait for a transaction, so the files are read ahead of it.
-        by_hand = [part.id for part in record.exam.parts.values() if part.kind == "manual"]
-        parts = [part for part in record.exam.parts if part not in by_hand]
-        sheets = [(Path(file), read_sheet(Path(file), parts, by_hand)) for file in files]
+        sheets = {Path(file): _read(record, Path(file)) for file in files}
         with record.transaction():
             if exam_file:
                 store_revision(record, record.exam, printed=False)
-            graded.notes += _take_in(record, sheets)
-        by = by or record.exam.settings.group_by
-        by = by and papers.roster_column(record, by)
-        graded.notes += [f"Not marked: {message}" for message in unsettled_strays(record)]
-        graded.sittings = mark_class(record, jobs, partial(progress, "Marking"))
-        graded.notes += _uncounted(record, graded.sittings)
+            if sheets:
+                graded.notes += _take_in(record, sheets, replaces, also, sitting)
+        ledger = Ledger(record)
+        graded.sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
+        graded.notes += unsettled_notes(ledger, graded.sittings)
         graded.results = counted(record.exam, graded.sittings)
-        discard_stale_feedback(record, graded.sittings)
-        graded.written = write_tables(record, graded.sittings, by)
+        graded.written = write_tables(ledger, graded.sittings, by)
         if pdf:
-            graded.written.append(write_feedback(record, graded.sittings, engine, jobs, progress))
+            graded.written.append(write_feedback(ledger, graded.sittings, engine, jobs, progress))
         graded.moved = _note_scores(record, graded.sittings)
     return graded
 
 
-def _take_in(record: Record, sheets: Sequence[tuple[Path, Sheet]]) -> list[str]:
-    intake = Intake(record)
-    notes = []
-    untimed = []
-    for path, sheet in sheets:
-        source = record.source_name(path)
-        notes += sheet.notes + intake.take(source, sheet.submissions)
+def _read(record: Record, path: Path) -> Sheet:
+    by_hand = [part.id for part in record.exam.parts.values() if part.kind.by_hand]
+    return read_sheet(path, [part for part in record.exam.parts if part not in by_hand], by_hand)
+
+
+def _take_in(
+    record: Record, sheets: dict[Path, Sheet], replaces: Sequence[Path | str], also: bool, sitting: int | None
+) -> list[str]:
+    intake = Intake(Ledger(record))
+    replaced = {find_source(record, file) for file in replaces}
+    record.note_sources(sheets)
+    loaded, notes, untimed = {}, [], []
+    for path, sheet in sheets.items():
+        own = loaded[record.source_name(path)] = intake.load(sheet.submissions)
         if sheet.attempts:
-            notes += MoodleIntake(intake).take(source, sheet.attempts)
+            MoodleIntake(intake).load(sheet.attempts, own)
+        notes += sheet.notes + own.notes
         if record.exam.settings.late and sheet.submissions and not any(row.time for row in sheet.submissions):
             untimed.append(path.name)
+    stored = in_force(entries.of_kinds(record, (*ANSWERS, "stray")))
+    filing = file_sheets(loaded, stored, replaces=replaced, also=also, sitting=sitting)
+    entries.append(record, filing.entries)
     notes += naming(
         "No late penalty, for want of times that read in only one way (such as 2030-03-01 18:00)", untimed
     )
-    return notes + [line for news in intake.history.news.items() for line in naming(*news)]
+    return (
+        notes + filing.notes + naming("Changed since it was last graded", filing.changes, MOST_CHANGES_SHOWN)
+    )
 
 
-def _uncounted(record: Record, results: Sequence[Result]) -> list[str]:
-    """Answers are never passed over in silence."""
-    unmarked = {(r.student.id, r.sitting): r for r in results if r.status != "marked"}
-    away: list[str] = []
-    late: list[str] = []
-    for seat in seats(record) if unmarked else ():
-        if (seat.student.id, seat.sitting) in unmarked and has_written(record, seat):
-            (late if came_after_release(record, seat) else away).append(seat.student.id)
-    return [
-        *naming("Answers came after the release; `examgen release` marks them", late),
-        *naming("Said to be absent or excused, so their answers do not count", away),
-    ]
-
-
-def naming(text: str, names: Collection[str], most: int = MOST_NAMED) -> list[str]:
-    """A line that lists the names, if there are any."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return [f"{text}: {', '.join(islice(names, most))}{more}."] if names else []
+def withdraw(
+    folder: Path | str, file: Path | str, *, jobs: int | None = None, progress: Progress = silent
+) -> Graded:
+    """Take back all the answers that a file gave, and mark the class again. Grading the file brings them back."""
+    with Record(folder) as record, record.transaction():
+        source = find_source(record, file)
+        rows = [
+            entry for entry in in_force(entries.of_kinds(record, ("row", "stray"))) if entry.source == source
+        ]
+        entries.append(record, [entry.undoing("withdrawn") for entry in rows])
+    return grade(folder, pdf=False, jobs=jobs, progress=progress)
 
 
 def _note_scores(record: Record, results: Sequence[Result]) -> dict[str, tuple[float, float | None]]:
@@ -146,10 +158,12 @@ class Pending(NamedTuple):
     key: str
     why: str
     out_of: float
+    version: str
+    """Of the answer and its mark, so that a decision on this row is refused once either has changed."""
 
 
 def review(folder: Path | str, out: Path | str | None = None) -> list[Pending]:
-    """`out` is a sheet of the same, with empty columns for points and reason."""
+    """List the answers that await a person. `out` is a sheet of the same, with empty columns for points and reason."""
     if out and Path(out).exists():
         raise ExamgenError(f"{out} exists, and may hold your decisions. Name another file.")
     with Record(folder) as record:
@@ -162,8 +176,9 @@ def review(folder: Path | str, out: Path | str | None = None) -> list[Pending]:
                 item.key,
                 restore(item.why),
                 item.part.points,
+                result.version(item.part.id),
             )
-            for result, item in awaiting_review(record, mark_class(record))
+            for result, item in awaiting_review(record, mark_class(Ledger(record)))
         ]
     if out:
         write_table(

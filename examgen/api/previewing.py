@@ -31,12 +31,12 @@ class Preview:
 
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> Preview:
     """One paper and its solution, from an exam file or from a type's name or file. No student gets its numbers."""
-    from examgen.output.printing import own_files, print_preview
+    from examgen.output.printing import print_preview, teachers_files
 
     exam = _exam(source)
     paper = draft(exam)
     printed = print_preview(exam, paper, Path(out), engine)
-    sources = [*_named_files(Path(source)), *own_files(exam)]
+    sources = [*_named_files(Path(source)), *teachers_files(exam)]
     return Preview(printed.pages, printed.sheets, exam.settings.paper, timing(exam, paper.variants), sources)
 
 

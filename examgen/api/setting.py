@@ -14,18 +14,20 @@ from examgen.exam.exam import Exam, ExamProblem, new_exam
 from examgen.exam.online_settings import base_url
 from examgen.exam.paper import digest
 from examgen.exam.settings import read_settings
-from examgen.exam.student import Student
+from examgen.exam.student import Student, as_known
 from examgen.exam.timing import Timing, timing
 from examgen.output.class_sheets import write_answer_sheet, write_candidates
 from examgen.output.folder import has_exam, held, set_aside
 from examgen.progress import Progress, silent
-from examgen.record import papers
+from examgen.record import own_files, papers
 from examgen.record.candidates import masked
 from examgen.record.connection import RECORD, Record
-from examgen.record.dealing import deal, first_sitting, resits
+from examgen.record.dealing import deal, first_sitting
 from examgen.record.hints import remember, roster_hints
 from examgen.record.integrity import require_same_keys
 from examgen.record.links import STUDENT_PATH, people, share_tokens
+from examgen.record.reuse import OCCASION, occasion, reuse_notes
+from examgen.results.ledger import resits
 from examgen.results.revising import take_exam_file
 from examgen.tables.headers import EMAIL, find_columns
 from examgen.tables.hints import Hints
@@ -99,12 +101,14 @@ def generate(
             result.notes += take_exam_file(record, exam_file, printed=True)
             with record.transaction():
                 remember(hints, record, "roster")
+                students = as_known(people(record).values(), students)
                 if settings.anonymous:
                     students = masked(record, students)
                 wants = resits(record, students) if resit else first_sitting(record, students, count)
                 for column in filter(None, (settings.group_by, settings.order_by)):
                     papers.roster_column(record, column)
                 _require_known_large_print(record, exam_file)
+            result.notes += reuse_notes(record) if fresh else []
             for done in deal(record, wants, jobs):
                 progress("Drawing variants", done, len(wants))
             result.added, result.papers = len(wants), len(papers.issued(record))
@@ -150,7 +154,7 @@ def _open_record(folder: Path, fresh: Exam | None, job: int | None) -> Record:
             f"{folder} holds an exam's files but not its {RECORD}, so new papers might differ from those. "
             "Put the record back, or use another folder or --replace."
         )
-    return Record.create(folder, fresh, {UNFINISHED: job})
+    return Record.create(folder, fresh, {UNFINISHED: job, OCCASION: occasion(fresh.settings)})
 
 
 def keys(folder: Path | str, *, steps: bool = True) -> Iterator[dict[str, Any]]:
@@ -213,9 +217,17 @@ def links(
             cells = list(student.columns.values())
             email = next((cells[column] for column in find_columns(list(student.columns), EMAIL)), "")
             rows.append([student.id, student.name, email, link])
-        write_table(Path(out), rows)
+        _write_links(Path(folders[0]), Path(out), rows)
         Path(out).chmod(0o600)
     return {student.id: link for student, link in found}
+
+
+def _write_links(folder: Path, out: Path, rows: list[list[str]]) -> None:
+    """In the exam's folder, links.csv is examgen's own: erasure takes a student out of it."""
+    with Record(folder) as record:
+        is_usual = out.resolve() == (folder / LINKS).resolve()
+        with own_files.rewriting(record, [folder / LINKS] if is_usual else []):
+            write_table(out, rows)
 
 
 def public_url(records: Sequence[Record], url: str | None) -> str | None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+import examgen
 from examgen.cli.review import folder_argument, say_how_to_refresh, say_moves
 from examgen.cli.terminal import NEW_FILE, engine_option, jobs_option, main, progress_bars, say
 
@@ -15,9 +16,7 @@ from examgen.cli.terminal import NEW_FILE, engine_option, jobs_option, main, pro
 @click.option("--reason", required=True, help="Logged with every mark that moves.")
 def correct(folder: Path, part: str, answer: str, reason: str) -> None:
     """Repair the key of a fixed question, and mark it again."""
-    from examgen.api import correcting
-
-    say_moves(correcting.correct(folder, part, answer, reason))
+    say_moves(examgen.correct(folder, part, answer, reason))
     say_how_to_refresh(folder)
     say("Put the same answer in the exam file; `examgen generate` then rewrites the solutions.")
 
@@ -29,9 +28,7 @@ def correct(folder: Path, part: str, answer: str, reason: str) -> None:
 @click.option("--undo", is_flag=True, help="Apply the penalty again.")
 def waive(folder: Path, student: str, reason: str, undo: bool) -> None:
     """Let a student off the late penalty."""
-    from examgen.api import deciding
-
-    deciding.waive_lateness(folder, student, reason, undo=undo)
+    examgen.waive_lateness(folder, student, reason, undo=undo)
     say_how_to_refresh(folder)
 
 
@@ -42,9 +39,7 @@ def waive(folder: Path, student: str, reason: str, undo: bool) -> None:
 @engine_option
 def appeal(folder: Path, student: str, out: Path, engine: str) -> None:
     """Write a student's paper, answers, marks and history as one PDF."""
-    from examgen.api import appealing
-
-    appealing.appeal(folder, student, out, engine=engine)
+    examgen.appeal(folder, student, out, engine=engine)
     say(f"Wrote {out}.")
 
 
@@ -54,22 +49,23 @@ def appeal(folder: Path, student: str, out: Path, engine: str) -> None:
 @click.option(
     "--drop-lowest", type=click.IntRange(0), default=0, metavar="N", help="Within each group of exams."
 )
-def combine(components: tuple[str, ...], out: Path, drop_lowest: int) -> None:
+@click.option(
+    "--same", metavar="ID", multiple=True, help="This id is one student, though their name differs."
+)
+def combine(components: tuple[str, ...], out: Path, drop_lowest: int, same: tuple[str, ...]) -> None:
     """Merge exams into a weighted course gradebook.
 
     For example: examgen combine out/hw1,out/hw2=30 out/final=70 --drop-lowest 1 -o course.xlsx
     """
-    from examgen.api import combining
-
     if len({"=" in text for text in components}) > 1:
         raise click.UsageError("Give a weight to every group of exams, or to none.")
     parsed = []
     for text in components:
         folders, _, weight = text.rpartition("=") if "=" in text else (text, "", "1")
-        parsed.append(combining.Component(folders.split(","), click.FLOAT(weight.rstrip("%"))))
-    standings = combining.combine(parsed, out, drop_lowest=drop_lowest)
-    say(f"Wrote {out}, with {len(standings)} students.")
-    marked = [(f, r) for one in standings for f, r in one.results.items() if r.status == "marked"]
+        parsed.append(examgen.Component(folders.split(","), click.FLOAT(weight.rstrip("%"))))
+    totals = examgen.combine(parsed, out, drop_lowest=drop_lowest, same=same)
+    say(f"Wrote {out}, with {len(totals)} students.")
+    marked = [(f, r) for one in totals for f, r in one.results.items() if r.status == "marked"]
     for folder in (Path(name) for component in parsed for name in component.folders):
         results = [result for source, result in marked if source == folder]
         if not results:
@@ -84,10 +80,8 @@ def combine(components: tuple[str, ...], out: Path, drop_lowest: int) -> None:
 @jobs_option
 def archive(folder: Path, out: Path, jobs: int | None) -> None:
     """Write papers, keys, answers, marks and history as PDF and CSV, with checksums."""
-    from examgen.output import archive as archiving
-
     with progress_bars() as progress:
-        count = archiving.archive(folder, out, jobs=jobs, progress=progress)
+        count = examgen.archive(folder, out, jobs=jobs, progress=progress)
     say(f"Wrote {out}, with {count} files.")
 
 
@@ -98,7 +92,7 @@ def archive(folder: Path, out: Path, jobs: int | None) -> None:
 @jobs_option
 def erase(folder: Path, student: str, yes: bool, jobs: int | None) -> None:
     """Remove a student's name, answers and crops from the record and every file in DIR."""
-    from examgen.api import erasing
+    from examgen.output import erasing
 
     who = next(iter(erasing.find_student(folder, student).values()))
     if not yes:
@@ -108,4 +102,4 @@ def erase(folder: Path, student: str, yes: bool, jobs: int | None) -> None:
         own_files = erasing.erase(folder, student, jobs=jobs, progress=progress)
     say("Erased. Your roster, scans, exports and archives are yours to clear.")
     for path in own_files:
-        say(f"  Their answers were read from {path}")
+        say(f"  Also yours to clear: {path}")

@@ -1,11 +1,13 @@
-"""`examgen grade`"""
+"""`examgen grade` and `withdraw`"""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+import examgen
 from examgen.cli.terminal import (
     FILE,
     FOLDER,
@@ -17,14 +19,28 @@ from examgen.cli.terminal import (
     progress_bars,
     say,
 )
+from examgen.errors import naming
 
 if TYPE_CHECKING:
     from examgen.api.grading import Graded
+    from examgen.results.filing import Undecided
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=FILE)
+@click.option(
+    "--replaces",
+    metavar="OLD",
+    multiple=True,
+    help="Take back this earlier file's answers in favour of FILE's.",
+)
+@click.option(
+    "--also", is_flag=True, help="Keep the earlier answers too. A row that differs is a further attempt."
+)
+@click.option(
+    "--sitting", type=click.IntRange(1), help="The sitting of new and changed rows that have no paper code."
+)
 @click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
 @click.option(
     "--by", default="", metavar="COLUMN", help="Group the class report by this column of the roster."
@@ -35,19 +51,53 @@ if TYPE_CHECKING:
 @jobs_option
 def grade(folder: Path, files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Take in sheets of answers, and mark everything handed in."""
-    from examgen.api import grading
+    from examgen.results.filing import Undecided
 
-    with progress_bars() as progress:
-        graded = grading.grade(folder, files, progress=progress, **options)
+    try:
+        graded = _grade(folder, files, options)
+    except Undecided as question:
+        if not sys.stdin.isatty():
+            raise
+        graded = _grade(folder, files, options | _ask(question, options["replaces"]))
     for line in summary(graded, folder):
         say(line, aside=as_json)
     if as_json:
         print_json([result.to_json() for result in graded.results])
 
 
-def summary(graded: "Graded", folder: Path) -> Iterator[str]:
-    from examgen.api.grading import naming
+def _grade(folder: Path, files: tuple[Path, ...], options: dict[str, Any]) -> "Graded":
+    with progress_bars() as progress:
+        return examgen.grade(folder, files, progress=progress, **options)
 
+
+def _ask(question: "Undecided", replaces: tuple[str, ...]) -> dict[str, Any]:
+    for fact in question.facts:
+        say(fact, aside=True)
+    ways = {"also": "Keep both: a row that differs is a further attempt.", "stop": "Store nothing."}
+    if question.sources:
+        ways = {"replace": f"Take back the earlier answers of {', '.join(question.sources)}."} | ways
+    for word, meaning in ways.items():
+        say(f"  {word:<9}{meaning}", aside=True)
+    answer = click.prompt("What should happen?", type=click.Choice(list(ways)), default="stop", err=True)
+    if answer == "stop":
+        raise click.Abort
+    return {"also": True} if answer == "also" else {"replaces": (*replaces, *question.paths)}
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("file")
+@jobs_option
+def withdraw(folder: Path, file: str, jobs: int | None) -> None:
+    """Take back all the answers that a graded file gave."""
+    with progress_bars() as progress:
+        graded = examgen.withdraw(folder, file, jobs=jobs, progress=progress)
+    say(f"Took back {file}. Its answers stay in the history, and grading it again brings them back.")
+    for line in summary(graded, folder):
+        say(line)
+
+
+def summary(graded: "Graded", folder: Path) -> Iterator[str]:
     results = graded.results
     marked = [result for result in results if result.status == "marked"]
     mean = (
@@ -71,8 +121,6 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
     yield from naming(
         "Flagged in the report", [result.student.id for result in graded.sittings if result.flags]
     )
-    if pending := sum(
-        mark.review for result in graded.sittings if result.status == "marked" for mark in result.marks
-    ):
+    if pending := sum(len(result.pending) for result in graded.sittings):
         yield f"Awaiting review: {pending}. See `examgen review {folder}`."
     yield from (f"  {path}" for path in graded.written)

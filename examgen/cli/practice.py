@@ -102,7 +102,7 @@ def _write_personal_sets(folder: Path, out: Path | None, engine: str, as_json: b
 
 def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_json: bool) -> None:
     from examgen.exam.student import Student
-    from examgen.results.grader import Result
+    from examgen.results.result import Result
     from examgen.scores import score_text
     from examgen.text import restore
 

@@ -1,10 +1,11 @@
-"""`examgen review`, `override`, `drop`, `attendance` and `release`"""
+"""`examgen review`, `override`, `drop`, `attendance`, `assign` and `release`"""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
+import examgen
 from examgen.cli.terminal import (
     FILE,
     FOLDER,
@@ -13,7 +14,6 @@ from examgen.cli.terminal import (
     main,
     print_json,
     print_table,
-    progress_bars,
     say,
 )
 
@@ -86,7 +86,7 @@ def override(
     elif read_as is not None:
         results = [deciding.enter_answers(folder, student, {part: read_as}, sitting)]
     else:
-        results = deciding.override(folder, [deciding.Override(student, part, points, reason, sitting)])
+        results = deciding.override(folder, [examgen.Override(student, part, points, reason, sitting)])
     for result in results:
         say(f"{result.student.id}: {result.score or 0:g} out of {result.out_of:g}")
     say_how_to_refresh(folder)
@@ -134,16 +134,33 @@ def attendance(
     help="Mark released papers again, logging each change.",
 )
 @click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
+@click.option("--only", metavar="STUDENT", multiple=True, help="Release this student, and no one else.")
 @click.option("--cut-off", is_flag=True, help="Release although students still have time online.")
-def release(folder: Path, regrade_for: str, exam_file: Path | None, cut_off: bool) -> None:
+@click.option("--yes", is_flag=True, help="Release although parts await review, without asking.")
+def release(folder: Path, yes: bool, **options: Any) -> None:
     """Freeze the marks, and show them to students online."""
-    from examgen.api import releasing
 
-    with progress_bars() as progress:
-        outcome = releasing.release(
-            folder, regrade_for=regrade_for, exam_file=exam_file, cut_off=cut_off, progress=progress
+    def confirm(pending: int) -> None:
+        say(
+            f'{pending} parts await review (`examgen review {folder}`). Students will see "not yet marked" there.'
         )
+        if not yes:
+            click.confirm("Release all the same? (--yes skips this question)", abort=True)
+
+    outcome = examgen.release(folder, confirm=confirm, **options)
     say(f"Papers newly released: {outcome.frozen}.")
     say_moves(outcome.moved)
-    if outcome.awaiting_review:
-        say(f"Still awaiting review: {outcome.awaiting_review}. See `examgen review {folder}`.")
+    for note in outcome.notes:
+        say(note)
+
+
+@main.command()
+@folder_argument
+@click.argument("student")
+@click.argument("paper", metavar="CODE")
+@click.option("--sitting", type=int, help="Needed if the student has had a resit.")
+def assign(folder: Path, student: str, paper: str, sitting: int | None) -> None:
+    """Say that a student sat a spare, or a classmate's paper."""
+    result = examgen.assign(folder, student, paper, sitting)
+    say(f"{result.student.id} sat {paper.upper()}.")
+    say_how_to_refresh(folder)

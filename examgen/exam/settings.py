@@ -130,6 +130,8 @@ class Settings(PrecisionSettings):
     resit_cap: float | None = Field(None, ge=0)
     """The most points that a resit can earn."""
     late: LateSettings | None = None
+    round_totals: float | None = Field(None, gt=0, le=10)
+    """Scores are rounded to a multiple of this, such as 0.5 or 1."""
 
     follow_through: float = Field(1, ge=0, le=1)
     imprecision: float = Field(0.05, ge=0, le=1)

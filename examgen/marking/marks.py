@@ -15,6 +15,7 @@ Reason = Literal[
     "unevaluated",  # arithmetic, where the exam requires a number
     "doubt",  # `detail` is a key of answers.DOUBTS
     "missing",  # nothing was handed in for it: no column, or no page
+    "unsure",  # a scan's doubtful reading, or two transcriptions that differ
     "by-hand",
     "override",  # `detail` is the teacher's reason, here and below
     "dropped",

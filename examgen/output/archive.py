@@ -7,18 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from examgen.answers import show
 from examgen.exam.paper import stem_of
 from examgen.files import whole_file
 from examgen.output.folder import held
 from examgen.output.gradebook import mark_rows
 from examgen.output.printing import print_papers
 from examgen.progress import Progress, silent
-from examgen.record import decisions, papers
+from examgen.record import entries, papers
 from examgen.record.connection import Record
-from examgen.record.submissions import raw_answers, seats
 from examgen.results.classroom import mark_class
-from examgen.results.counting import counted
+from examgen.results.filing import file_name
+from examgen.results.history import decisions, raw_answers, summary
+from examgen.results.ledger import Ledger
+from examgen.results.result import counted
 from examgen.sections import BUILT_IN
 from examgen.tables.writer import Cell, write_table
 from examgen.typeset.model import Image
@@ -52,21 +53,20 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
         for kind in ("papers", "solutions"):
             name = f"{kind}/{stem_of(head.owner or code, head.sitting)}.pdf"
             yield name, (record.folder / name).read_bytes()
-    answers: list[Row] = [("student", "sitting", "time", "source", "part", "typed", "crop")]
-    for seat in seats(record):
-        for *answer, crop in raw_answers(record, seat):
-            name = f"crops/{len(answers)}.{Image(crop, 0).format}" if isinstance(crop, bytes) else ""
-            if isinstance(crop, bytes):
+    ledger = Ledger(record)
+    answers: list[Row] = [("student", "sitting", "time", "source", "part", "typed", "crop", "taken_back")]
+    for seat in ledger.seats:
+        for time, source, part, typed, stands, crop in raw_answers(ledger, seat):
+            name = f"crops/{len(answers)}.{Image(crop, 0).format}" if crop else ""
+            if crop:
                 yield name, crop
-            answers.append((seat.student.id, seat.sitting, *map(str, answer), name))
-    for source, student, typed in record.db.execute(
-        "SELECT source, student, answers FROM strays WHERE NOT settled"
-    ):
+            answers.append((*seat.place, time, source, part, typed, name, None if stands else "yes"))
+    for stray in ledger.strays:
+        source = f"{file_name(stray.source)} (unmatched)"
         answers += [
-            (student, None, None, f"{Path(source).name} (unmatched)", *pair)
-            for pair in json.loads(typed).items()
+            (stray.value["who"], None, None, source, *pair) for pair in stray.value["answers"].items()
         ]
-    sittings = mark_class(record, jobs)
+    sittings = mark_class(ledger, jobs)
     columns = list(dict.fromkeys(column for student in roster for column in student.columns))
     tables: dict[str, Sequence[Row]] = {
         "students": [
@@ -92,22 +92,7 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
         ],
         "gradebook": mark_rows(exam, counted(exam, sittings)),
         "sittings": mark_rows(exam, sittings),
-        "history": [
-            ("time", "decision", "student", "sitting", "part", "value", "reason", "in_full"),
-            *(
-                (
-                    d.time,
-                    d.kind,
-                    d.student,
-                    d.sitting or None,
-                    d.part,
-                    d.summary,
-                    d.reason,
-                    json.dumps(d.value, ensure_ascii=False),
-                )
-                for d in decisions.history(record)
-            ),
-        ],
+        "history": list(_history(record)),
     }
     with TemporaryDirectory() as scratch:
         for name, rows in tables.items():
@@ -116,9 +101,38 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             yield path.name, path.read_bytes()
 
 
+def _history(record: Record) -> Iterator[Row]:
+    yield (
+        "time",
+        "decision",
+        "student",
+        "sitting",
+        "part",
+        "value",
+        "reason",
+        "in_full",
+        "author",
+        "entry",
+        "undoes",
+    )
+    for entry in decisions(entries.all_but(record, (*entries.ANSWERS, "marks", "amendment"))):
+        subject = entry.kind, entry.holder, entry.sitting or None, entry.part
+        in_full = json.dumps(entry.value, ensure_ascii=False)
+        yield (
+            entry.time,
+            *subject,
+            summary(entry),
+            entry.reason,
+            in_full,
+            entry.author,
+            entry.id,
+            entry.undoes or None,
+        )
+
+
 def _keys(record: Record, codes: set[str]) -> Iterator[Row]:
     for code in sorted(codes):
         for problem, variant in zip(record.exam.problems, papers.variants(record, code), strict=True):
             for part in problem.parts:
-                key = None if part.kind == "manual" else show(variant.keys[part.name].value)
+                key = None if part.kind.by_hand else variant.keys[part.name].text
                 yield code, part.id, part.name, part.points, key

@@ -1,14 +1,15 @@
 """The spreadsheets that come with the papers."""
 
-import hashlib
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from examgen.files import write_whole
-from examgen.record import papers
+from examgen.record import own_files, papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
 from examgen.tables.writer import write_blank_sheet, write_table
+
+LISTED = "papers in answer sheets"
 
 
 def write_candidates(record: Record) -> list[Path]:
@@ -17,36 +18,31 @@ def write_candidates(record: Record) -> list[Path]:
         return []
     people = {number: unmasked(candidate) for number, candidate in papers.students(record).items()}
     path = record.folder / "candidates.csv"
-    write_table(
-        path, [("candidate", "id", "name"), *((number, who.id, who.name) for number, who in people.items())]
-    )
+    rows = [("candidate", "id", "name"), *((number, who.id, who.name) for number, who in people.items())]
+    with own_files.rewriting(record, [path]):
+        write_table(path, rows)
     return [path]
 
 
 def write_answer_sheet(record: Record) -> list[Path]:
     """A sheet that someone has typed in is never overwritten: papers that it lacks go in a further one."""
-    parts = [part.id for part in record.exam.parts.values() if part.kind != "manual"]
-    sheets: dict[str, tuple[str, list[str]]] = record.fact("answer sheets", {})
+    parts = [part.id for part in record.exam.parts.values() if not part.kind.by_hand]
+    sheets: dict[str, list[str]] = record.fact(LISTED, {})
     heads = papers.issued(record)
-    for number in range(1, len(heads) + 2):
+    for number in count(1):
         path = record.folder / ("answers.xlsx" if number == 1 else f"answers-{number}.xlsx")
-        checksums, codes = sheets.get(path.name, ("", []))
-        found = _checksum(path.read_bytes()) if path.exists() else ""
-        if found in checksums:
+        if not path.exists() or own_files.is_own(record, path):
             break
-        for code in codes:
+        for code in sheets.get(path.name, ()):
             heads.pop(code, None)
-    if not heads or (found and checksums.endswith(found) and list(heads) == codes):
+    if not heads:
+        own_files.remove(record, [path])
+    if not heads or (path.exists() and list(heads) == sheets.get(path.name)):
         return []
     rows = [[head.owner or "", head.code, *[""] * len(parts)] for head in heads.values()]
     with TemporaryDirectory() as scratch:
         write_blank_sheet(Path(scratch, path.name), [["student", "paper", *parts], *rows])
         content = Path(scratch, path.name).read_bytes()
-    # Whichever of the two an interruption leaves is known to be blank.
-    record.set_fact("answer sheets", sheets | {path.name: (f"{found} {_checksum(content)}", list(heads))})
-    write_whole(path, content)
+    own_files.write(record, path, content)
+    record.set_fact(LISTED, sheets | {path.name: list(heads)})
     return [path]
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -10,9 +10,10 @@ from filelock import FileLock, Timeout
 from examgen.errors import ExamgenError
 from examgen.files import SCRATCH
 from examgen.record.connection import RECORD, Record
+from examgen.record.entries import RESULTS
+from examgen.record.migration import KEPT
 
 WAIT_SECONDS = 900
-RESULTS = "results"
 MOVING = "being-replaced"
 JOURNAL = f"{RECORD}-wal"
 OUTPUTS = (
@@ -62,13 +63,13 @@ def set_aside(folder: Path) -> Path:
     """Move an exam into a subfolder, where it can still be graded."""
     in_use = False
     with suppress(ExamgenError):  # a lost or damaged record is no reason to keep its papers here
-        Record(folder).db.close()  # folds in the journal that a killed run may have left
+        Record(folder).close()  # folds in the journal that a killed run may have left
         in_use = (folder / JOURNAL).exists()
     if in_use:
         raise ExamgenError(f"{folder} is being served or read. Stop the server before replacing its exam.")
     (folder / MOVING).mkdir()
     try:
-        for pattern in (*OUTPUTS, f"{RECORD}-*", RECORD):
+        for pattern in (*OUTPUTS, KEPT, f"{RECORD}-*", RECORD):
             for path in list(folder.glob(pattern)):
                 path.replace(folder / MOVING / path.name)
     except OSError:

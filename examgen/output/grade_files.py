@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from examgen.errors import ExamgenError
+from examgen.errors import ExamgenError, naming
 from examgen.exam.exam import ExamProblem
 from examgen.exam.student import Student
 from examgen.lms.grades import (
@@ -20,9 +20,9 @@ from examgen.record import papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
 from examgen.results.classroom import mark_class
-from examgen.results.counting import counted
-from examgen.results.grader import Result
-from examgen.results.intake import unsettled_strays
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result, counted
+from examgen.results.unsettled import unsettled_notes
 from examgen.tables.roster import read_roster, with_columns_from
 
 Row = tuple[Student, Result]
@@ -39,8 +39,8 @@ def export_grades(
     progress: Progress,
 ) -> list[str]:
     """Returns notes for the teacher."""
-    exam = record.exam
-    rows, notes = _rows(record, mark_class(record, jobs, partial(progress, "Marking")), roster)
+    exam, ledger = record.exam, Ledger(record)
+    rows, notes = _rows(ledger, mark_class(ledger, jobs, partial(progress, "Marking")), roster)
     marked = next(result for _, result in rows if result.status == "marked")
     dropped = {mark.part for mark in marked.marks if mark.reason == "dropped"}
     groups = [[problem] for problem in exam.problems] if per_problem else [exam.problems]
@@ -61,15 +61,17 @@ def export_feedback(
     record: Record, out: Path, roster: Path | None, engine: str, jobs: int | None, progress: Progress
 ) -> list[str]:
     """Feedback that is missing or shows an old mark is written first. Returns notes for the teacher."""
-    sittings = mark_class(record, jobs, partial(progress, "Marking"))
-    rows, notes = _rows(record, sittings, roster)
-    write_feedback(record, sittings, engine, jobs, progress)
+    ledger = Ledger(record)
+    sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
+    rows, notes = _rows(ledger, sittings, roster)
+    write_feedback(ledger, sittings, engine, jobs, progress)
     files = [(student, feedback_path(record.folder, r)) for student, r in rows if r.status == "marked"]
     write_moodle_feedback_zip(out, files)
     return [f"Feedback for {len(files)} students.", *_without_marks(rows, "left out", "left out"), *notes]
 
 
-def _rows(record: Record, sittings: Sequence[Result], roster: Path | None) -> tuple[list[Row], list[str]]:
+def _rows(ledger: Ledger, sittings: Sequence[Result], roster: Path | None) -> tuple[list[Row], list[str]]:
+    record = ledger.record
     enrolled = papers.students(record)
     results = counted(record.exam, sittings)
     named = {unmasked(result.student).id: result for result in results if result.student.id in enrolled}
@@ -84,16 +86,14 @@ def _rows(record: Record, sittings: Sequence[Result], roster: Path | None) -> tu
         raise ExamgenError(
             f"No student has a mark yet. Take their answers in: examgen grade {record.folder} FILE"
         )
-    unclaimed = [result.paper for result in results if result.student.id not in enrolled]
-    pending = [result.student.id for _, result in marked if any(mark.review for mark in result.marks)]
+    pending = [result.student.id for _, result in marked if result.pending]
     notes = [
-        *_naming(
+        *naming(
             f"Left out, since {roster and roster.name} lacks them",
             sorted(named.keys() - {s.id for s in students}),
         ),
-        *_naming("Left out, since no student is named for the paper", unclaimed),
-        *_naming(f"Not final, since answers await review (`examgen review {record.folder}`)", pending),
-        *(f"Not marked: {message}" for message in unsettled_strays(record)),
+        *naming(f"Not final, since answers await review (`examgen review {record.folder}`)", pending),
+        *unsettled_notes(ledger, sittings),
     ]
     return rows, notes
 
@@ -113,8 +113,4 @@ def _without_marks(rows: Sequence[Row], absent: str, excused: str) -> Iterator[s
         ("blank", f"Blank rows, {absent} (for a 0, mark them present with `examgen attendance`)"),
         ("excused", f"Excused, {excused}"),
     ):
-        yield from _naming(text, [student.id for student, result in rows if result.status == status])
-
-
-def _naming(text: str, names: Sequence[str]) -> list[str]:
-    return [f"{text}: {', '.join(names)}."] if names else []
+        yield from naming(text, [student.id for student, result in rows if result.status == status])

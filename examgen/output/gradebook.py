@@ -1,25 +1,17 @@
 """The gradebook."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from examgen.exam.exam import Exam
-from examgen.results.counting import counted
-from examgen.results.grader import Result
-from examgen.tables.writer import Cell, write_table
+from examgen.results.result import Result, counted
+from examgen.tables.writer import Cell
 
 
-def write_gradebook(folder: Path, exam: Exam, sittings: Sequence[Result]) -> list[Path]:
-    """A row per student, for the sitting that counts; after a resit, also a file with every sitting."""
+def gradebook_tables(exam: Exam, sittings: Sequence[Result]) -> dict[str, list[Sequence[Cell]]]:
+    """Give each file's rows: one per student, for the sitting that counts, and after a resit one per sitting."""
     results = counted(exam, sittings)
     tables = dict.fromkeys(("gradebook.xlsx", "gradebook.csv"), mark_rows(exam, results))
-    if len(results) < len(sittings):
-        tables["sittings.csv"] = mark_rows(exam, sittings)
-    else:
-        (folder / "sittings.csv").unlink(missing_ok=True)
-    for name, rows in tables.items():
-        write_table(folder / name, rows)
-    return [folder / name for name in tables]
+    return tables | {"sittings.csv": mark_rows(exam, sittings) if len(results) < len(sittings) else []}
 
 
 def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
@@ -35,7 +27,7 @@ def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
             result.status,
         ]
         points: list[Cell] = [None if mark.reason == "dropped" else mark.points for mark in result.marks]
-        pending = " ".join(mark.part for mark in result.marks if mark.review and result.status == "marked")
+        pending = " ".join(mark.part for mark in result.pending)
         flags = "; ".join(" ".join((flag.kind, flag.classmate, *flag.parts)) for flag in result.flags)
         remarks: list[Cell] = [result.penalty or None, result.cap, pending or None, flags or None]
         rows.append([*who, result.score, result.out_of, *(points or [None] * len(exam.parts)), *remarks])

@@ -11,7 +11,7 @@ from examgen.exam.paper import Paper, digest, stem_of
 from examgen.files import file_stem
 from examgen.output.paper_files import write_markers_key
 from examgen.pages.solutions import solution_document
-from examgen.record import papers
+from examgen.record import own_files, papers
 from examgen.record.connection import Record
 from examgen.typeset.joining import can_append, join_pdfs, joined_pages
 from examgen.typeset.pdf import to_pdf
@@ -66,15 +66,20 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
             record.set_fact("joined", joined)
             record.set_fact("joining", pattern)
         joined.pop(pattern, None)
-        for path in (added_file,) if intact and before else (added_file, print_file, key_file):
-            path.unlink(missing_ok=True)
-        append = intact and bool(before)
-        if due := added if append else codes:
-            join(due, print_file, append)
-            write_markers_key(record.exam, StoredPapers(record, due), key_file, engine, jobs, append)
-            written.append(key_file)
+        append = (
+            intact and bool(before) and all(own_files.is_own(record, path) for path in (print_file, key_file))
+        )
+        due = added if append else codes
+        with own_files.rewriting(record, (added_file, print_file, key_file)):
+            for path in (added_file,) if append else (added_file, print_file, key_file):
+                path.unlink(missing_ok=True)
+            if due:
+                join(due, print_file, append)
+                write_markers_key(record.exam, StoredPapers(record, due), key_file, engine, jobs, append)
+                written.append(key_file)
             if 0 < len(added) < len(codes):
                 join(added, added_file)
+        if due:
             joined[pattern] = {code: current[code] for code in [*(before if append else ()), *due]}
     with record.transaction():
         record.set_fact("joined", joined)
@@ -143,10 +148,11 @@ def _write_marking_scheme(record: Record, current: Mapping[str, int | None], eng
     schemes = (
         replace(papers.paper(record, code), student=None, code="") for _, code in sorted(examples.items())
     )
-    join_pdfs(
-        (BytesIO(to_pdf(solution_document(record.exam, paper), engine)) for paper in schemes),
-        path,
-        double_sided=True,
-    )
+    with own_files.rewriting(record, [path]):
+        join_pdfs(
+            (BytesIO(to_pdf(solution_document(record.exam, paper), engine)) for paper in schemes),
+            path,
+            double_sided=True,
+        )
     record.set_fact("marking scheme", content)
     return [path]

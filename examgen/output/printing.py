@@ -14,18 +14,18 @@ from examgen.pages.page_layout import Layout
 from examgen.pages.paper import is_large_print
 from examgen.pages.solutions import case_document, solution_document
 from examgen.progress import Progress
-from examgen.record import papers
+from examgen.record import own_files, papers
 from examgen.record.connection import Record
 from examgen.record.layouts import add_layout
 from examgen.record.links import paper_links
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.pdf import to_pdf
 
-NEVER_PRINTED = {"online", "group_by", "order_by", "resit", "resit_cap", "submission"}
+NEVER_PRINTED = {"online", "group_by", "order_by", "resit", "resit_cap", "submission", "round_totals"}
 PRINTED_FOR_SOME = {"large_print"}
 
 
-def own_files(exam: Exam) -> list[Path]:
+def teachers_files(exam: Exam) -> list[Path]:
     """List the teacher's own wording and preamble."""
     own = sorted(exam.templates.rglob("*.md")) if exam.templates else []
     for problem in exam.problems:
@@ -39,7 +39,7 @@ def looks(exam: Exam, engine: str) -> int:
     settings = exam.settings.model_dump(
         mode="json", exclude_defaults=True, exclude=NEVER_PRINTED | PRINTED_FOR_SOME
     )
-    return digest((settings, engine, [path.read_bytes() for path in own_files(exam) if path.is_file()]))
+    return digest((settings, engine, [path.read_bytes() for path in teachers_files(exam) if path.is_file()]))
 
 
 def print_papers(
@@ -79,7 +79,14 @@ def print_papers(
             for code, layout in layouts.items():
                 add_layout(record, code, layout.name, layout.stored())
 
-    write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links, keep_layouts)
+    files = (
+        folder / kind / f"{stems[code]}{suffix}"
+        for code in stale
+        for kind in ("papers", "solutions")
+        for suffix in (".pdf", ".tex")
+    )
+    with own_files.rewriting(record, files):
+        write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links, keep_layouts)
     written = [folder / "papers", folder / "solutions"] if stale else []
     record.set_fact("engine", engine)
     return len(stale), written + write_print_files(record, engine, jobs)

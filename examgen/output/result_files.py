@@ -7,71 +7,86 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper, digest, stem_of
 from examgen.files import write_whole
-from examgen.output.folder import RESULTS
-from examgen.output.gradebook import write_gradebook
+from examgen.output.gradebook import gradebook_tables
 from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
 from examgen.output.printing import looks
 from examgen.pages.feedback import feedback_document
 from examgen.pages.report import report_document
 from examgen.progress import Progress
-from examgen.record import papers
+from examgen.record import entries, own_files, papers
 from examgen.record.connection import Record
-from examgen.record.submissions import crops_of, seats
-from examgen.results.grader import Result
+from examgen.record.entries import OUT_OF_DATE, RESULTS
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result
+from examgen.tables.writer import write_table
 from examgen.typeset.html_writer import html_page
 from examgen.typeset.pdf import typeset
 from examgen.workers import in_workers
 
+REPORT = "report.html"
+
 Feedback = tuple[Paper, Result, dict[str, bytes]]
 
 
-def write_tables(record: Record, results: Sequence[Result], by: str = "") -> list[Path]:
-    folder = record.folder / RESULTS
-    report = folder / "report.html"
-    write_whole(report, html_page(report_document(record, results, by)).encode())
-    return [*write_gradebook(folder, record.exam, results), report]
+def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> list[Path]:
+    """Bring results/ up to date, but for the feedback that is then missing."""
+    record, folder = ledger.record, ledger.record.folder / RESULTS
+    _discard_stale_feedback(record, results)
+    group_by = record.exam.settings.group_by
+    report = report_document(record, results, by or (group_by and papers.roster_column(record, group_by)))
+    tables = gradebook_tables(record.exam, results)
+    with own_files.rewriting(record, [folder / name for name in (*tables, REPORT)]):
+        write_whole(folder / REPORT, html_page(report).encode())
+        for name, rows in tables.items():
+            if rows:
+                write_table(folder / name, rows)
+            else:
+                (folder / name).unlink(missing_ok=True)
+    with record.transaction():
+        if entries.version(record) == ledger.version:
+            (record.folder / OUT_OF_DATE).unlink(missing_ok=True)
+        else:
+            entries.flag_results(record)
+    return [*(folder / name for name, rows in tables.items() if rows), folder / REPORT]
 
 
 def feedback_path(folder: Path, result: Result) -> Path:
     return folder / RESULTS / "feedback" / f"{stem_of(result.student.id, result.sitting)}.pdf"
 
 
-def discard_stale_feedback(record: Record, results: Sequence[Result]) -> None:
-    """A PDF that shows an old mark must not be handed out, so it goes even when no new one is written."""
-    style, written = looks(record.exam, ""), record.fact("feedback", {})
-    current = {}
-    for result in results if written or (record.folder / RESULTS / "feedback").exists() else ():
-        stem = stem_of(result.student.id, result.sitting)
-        current[stem] = _content(style, result)
-        if written.get(stem) != current[stem]:
-            feedback_path(record.folder, result).unlink(missing_ok=True)
-    for stem in written.keys() - current.keys():  # such as a spare that a student has since claimed
-        (record.folder / RESULTS / "feedback" / f"{stem}.pdf").unlink(missing_ok=True)
+def _discard_stale_feedback(record: Record, results: Sequence[Result]) -> None:
+    """Delete each PDF that shows an old mark, even if no new one is to be written, so that it is not handed out."""
+    folder, written = record.folder / RESULTS / "feedback", record.fact("feedback", {})
+    if not written and not folder.exists():
+        return
+    style = looks(record.exam, "")
+    current = {stem_of(result.student.id, result.sitting): _content(style, result) for result in results}
+    stale = (folder / f"{stem}.pdf" for stem in written | current if written.get(stem) != current.get(stem))
+    own_files.remove(record, filter(Path.exists, stale))
     record.set_fact("feedback", current)
 
 
 def write_feedback(
-    record: Record, results: Sequence[Result], engine: str, jobs: int | None, progress: Progress
+    ledger: Ledger, results: Sequence[Result], engine: str, jobs: int | None, progress: Progress
 ) -> Path:
-    """For everyone marked who has none."""
+    """Write it for everyone marked who has none."""
+    record = ledger.record
     (record.folder / RESULTS / "feedback").mkdir(parents=True, exist_ok=True)
-    discard_stale_feedback(record, results)
+    _discard_stale_feedback(record, results)
     due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
-    seat = {(seat.student.id, seat.sitting): seat for seat in seats(record)}
+    seat = {seat.place: seat for seat in ledger.seats}
 
     def batches() -> Iterator[list[Feedback]]:
         for batch in batched(due, BATCH_SIZES[engine], jobs):
             yield [
-                (papers.paper(record, r.paper), r, crops_of(record, seat[r.student.id, r.sitting]))
-                for r in batch
+                (papers.paper(record, r.paper), r, ledger.crops(seat[r.student.id, r.sitting])) for r in batch
             ]
 
-    done = 0
-    for count in in_workers(
-        _write_batch, (record.exam, record.folder, engine), batches(), jobs, worthwhile=WORTH_WORKERS[engine]
-    ):
-        done += count
-        progress("Writing feedback", done, len(due))
+    done, shared = 0, (record.exam, record.folder, engine)
+    with own_files.rewriting(record, (feedback_path(record.folder, result) for result in due)):
+        for count in in_workers(_write_batch, shared, batches(), jobs, worthwhile=WORTH_WORKERS[engine]):
+            done += count
+            progress("Writing feedback", done, len(due))
     return record.folder / RESULTS / "feedback"
 
 

@@ -8,9 +8,9 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.pages.feedback import CROP_WIDTH, mark_blocks, shown
 from examgen.pages.page_text import exam_document
-from examgen.record.decisions import Decision
-from examgen.record.submissions import RawAnswer
-from examgen.results.grader import Result
+from examgen.record.entries import Entry
+from examgen.results.history import RawAnswer, summary
+from examgen.results.result import Result
 from examgen.typeset.fonts import printable
 from examgen.typeset.markdown import inline
 from examgen.typeset.model import Block, Document, Heading, Image, Paragraph, Table, Text
@@ -18,7 +18,7 @@ from examgen.wording import page
 
 
 def appeal_document(
-    exam: Exam, paper: Paper, result: Result, answers: Sequence[RawAnswer], decided: Sequence[Decision]
+    exam: Exam, paper: Paper, result: Result, answers: Sequence[RawAnswer], decided: Sequence[Entry]
 ) -> Document:
     language = exam.settings.language
     words = page("appeal", language, exam.templates)
@@ -41,7 +41,15 @@ def appeal_document(
     blocks += table(
         "answers",
         "answer columns",
-        ((_time(a.time), a.source, a.part, shown(a.typed, MAX_LENGTH)) for a in _telling(answers)),
+        (
+            (
+                _time(a.time),
+                a.source if a.stands else words("taken back", source=a.source),
+                a.part,
+                shown(a.typed, MAX_LENGTH),
+            )
+            for a in _telling(answers)
+        ),
     )
     for answer in answers:
         if answer.crop:
@@ -49,7 +57,7 @@ def appeal_document(
                 Heading([f"{answer.part}: {printable(shown(answer.typed))}"], 3),
                 Image(answer.crop, CROP_WIDTH),
             ]
-    rows = ((_time(d.time), words.term(d.kind), d.part, d.summary, d.reason) for d in decided)
+    rows = ((_time(d.time), words.term(d.kind), d.part, summary(d), d.reason) for d in decided)
     blocks += table("history", "history columns", rows)
     return exam_document(exam, blocks, title, language, replace(paper, student=result.student))
 

@@ -11,7 +11,7 @@ from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.results.grader import Result
+from examgen.results.result import Result
 from examgen.scores import score_text
 from examgen.text import protect
 from examgen.wording import page

@@ -15,7 +15,7 @@ from examgen.pages.problem_blocks import solution_blocks
 from examgen.pages.shown_answers import as_written_and_read
 from examgen.pages.shown_answers import shown as shown
 from examgen.pages.solutions import solution_language
-from examgen.results.grader import Result
+from examgen.results.result import Result
 from examgen.scores import score_text
 from examgen.typeset.fonts import printable
 from examgen.typeset.markdown import inline

@@ -12,9 +12,8 @@ from examgen.pages.page_text import number
 from examgen.pages.shown_answers import shown
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.results.counting import counted
-from examgen.results.grader import Result
 from examgen.results.item_analysis import analyse
+from examgen.results.result import Result, counted
 from examgen.typeset.figures.diagrams import draw
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Block, Document, Heading, Paragraph, Picture, Table, Text

@@ -11,7 +11,7 @@ from examgen.pages.answer_sheet import sheets_of
 from examgen.pages.page_layout import Area, Frame, Layout, PageCode, PageLayout, Panel, Style
 from examgen.pages.paper import has_answer_sheets
 from examgen.problems import FIXED
-from examgen.record.connection import to_json
+from examgen.record.database import to_json
 from examgen.typeset import model
 from examgen.typeset.figures.drawing import qr_runs
 from examgen.typeset.stamping import Rectangle, TypesetPage, stamped

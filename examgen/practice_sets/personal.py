@@ -16,11 +16,11 @@ from examgen.output.folder import held
 from examgen.practice_sets.booklet import write_booklet
 from examgen.practice_sets.sets import PRACTICE
 from examgen.progress import Progress, silent
-from examgen.record import papers
+from examgen.record import own_files, papers
 from examgen.record.connection import Record
 from examgen.record.integrity import require_same_keys
-from examgen.record.submissions import seats
-from examgen.results.grader import Grader, Result
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result
 from examgen.workers import in_workers
 
 Drawn = list[tuple[ExamProblem, Variant]]
@@ -47,9 +47,9 @@ def personal_practice(
     """Write `<id>.pdf` for each student into `out`, by default the folder `practice` of the exam."""
     with Record(folder) as record, held(record.folder):
         require_same_keys(record)
-        grader = Grader(record)
-        latest = {seat.student.id: seat for seat in seats(record) if seat.submissions}
-        results = [grader.grade(seat) for seat in latest.values()]
+        ledger = Ledger(record)
+        latest = {seat.student.id: seat for seat in ledger.seats if ledger.dossier(seat).attempts}
+        results = list(map(ledger.result, latest.values()))
         if not any(result.status == "marked" for result in results):
             raise ExamgenError(f"{record.folder} has no answers yet. Run `examgen grade` first.")
         exam = _with_fresh_data(record.exam)
@@ -59,8 +59,10 @@ def personal_practice(
             written.sets[result.student.id] = drawn
             wanted = [(p.number, [part.name for part in p.parts], variant) for p, variant in drawn]
             orders.append((result.student, written.folder / f"{file_stem(result.student.id)}.pdf", wanted))
-        for done, _ in enumerate(in_workers(_write, (exam, engine), orders * pdf, jobs, batch_size=4), 1):
-            progress("Writing practice sets", done, len(orders))
+        with own_files.rewriting(record, [path for _, path, _ in orders] if pdf and not out else []):
+            finished = in_workers(_write, (exam, engine), orders if pdf else [], jobs, batch_size=4)
+            for done, _ in enumerate(finished, 1):
+                progress("Writing practice sets", done, len(orders))
     return written
 
 
@@ -96,7 +98,7 @@ def _draw_sets(
             yield result, drawn
     with record.transaction():
         record.set_fact("practised", sorted(practised))
-        record.db.executemany("INSERT OR IGNORE INTO taken VALUES (?)", [(digest,) for digest in practised])
+        papers.note_taken(record, practised)
 
 
 def _missed(problem: ExamProblem, result: Result) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -17,9 +17,10 @@ from examgen.exam.exam import Exam
 from examgen.exam.settings import Settings
 from examgen.files import whole_file
 from examgen.precision import Rounding
+from examgen.record.database import FORMAT, copy_database, create_tables, to_json
+from examgen.record.migration import migrate_format_1
 
 RECORD = "record.sqlite"
-FORMAT = 1
 BUSY_SECONDS = 120
 
 
@@ -28,12 +29,11 @@ def timestamp(time: datetime | None = None) -> str:
     return (time or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="microseconds")
 
 
-def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
 class Record:
     """An open record, for one thread. The modules beside this one read and write its tables through `db`."""
+
+    action = 0
+    """The number that this transaction's entries share, once there are any."""
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
@@ -49,7 +49,9 @@ class Record:
         self.db = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
             (version,) = self.db.execute("PRAGMA user_version").fetchone()
-            if version != FORMAT:
+            if version == 1:
+                migrate_format_1(self.db, self.path)
+            elif version != FORMAT:
                 cause = (
                     "a later examgen made it; upgrade"
                     if version > FORMAT
@@ -68,8 +70,8 @@ class Record:
             blank.folder, blank.path = folder, folder / RECORD
             blank.db = sqlite3.connect(scratch, isolation_level=None)
             with blank:
-                schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-                blank.db.executescript(f"BEGIN; {schema} PRAGMA user_version={FORMAT}; COMMIT")
+                with blank.transaction():
+                    create_tables(blank.db)
                 blank.store_exam(exam)
                 for name, value in facts.items():
                     blank.set_fact(name, value)
@@ -81,7 +83,7 @@ class Record:
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self.db.close()
+        self.close()
         if type(error) in (sqlite3.DatabaseError, json.JSONDecodeError):
             raise ExamgenError(f"{self.path} is damaged ({error}). Restore it from a backup.") from error
         if isinstance(error, sqlite3.OperationalError):
@@ -94,8 +96,23 @@ class Record:
             yield
             return
         self.db.execute("BEGIN IMMEDIATE")
+        self.action = 0
         with self.db:
             yield
+
+    def close(self) -> None:
+        self.db.close()
+
+    def outside_writes(self) -> int:
+        """Give a number that moves whenever another connection writes."""
+        return int(self.db.execute("PRAGMA data_version").fetchone()[0])
+
+    def fold_journal(self) -> None:
+        """Move what has been committed into record.sqlite itself, so that a plain copy of that file holds it."""
+        self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def back_up(self, target: Path) -> None:
+        copy_database(self.path, target)
 
     def fact(self, name: str, default: Any = None) -> Any:
         row = self.db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
@@ -106,10 +123,12 @@ class Record:
 
     def source_name(self, path: Path) -> str:
         """What a file of answers is stored under. It keeps that name when it moves along with this folder."""
-        path, names = path.resolve(), self.fact("sources", {})
-        name: str = names.setdefault(self._relative(path), str(path))
-        self.set_fact("sources", names)
+        name: str = self.fact("sources", {}).get(self._relative(path.resolve()), str(path.resolve()))
         return name
+
+    def note_sources(self, paths: Iterable[Path]) -> None:
+        named = {self._relative(path): str(path) for path in map(Path.resolve, paths)}
+        self.set_fact("sources", named | self.fact("sources", {}))
 
     def _relative(self, path: Path) -> str:
         folder = self.folder.resolve()

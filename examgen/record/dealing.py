@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
-from examgen.errors import ExamgenError, suggestion
 from examgen.exam.issuing import Recipient, Taken, digests, draw_distinct, first_attempts
 from examgen.exam.paper import Paper, new_code
 from examgen.exam.student import Student
-from examgen.record import decisions, papers
+from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.record.integrity import questions
-from examgen.record.submissions import has_written, seats
+from examgen.record.reuse import OCCASION
 from examgen.workers import in_workers
 
 PAPERS_PER_COMMIT = 50
@@ -30,9 +29,9 @@ class Want(NamedTuple):
     owner: Student | None
     sitting: int = 1
 
-    @property
-    def recipient(self) -> Recipient:
-        return ("student", self.owner.id, self.sitting) if self.owner else ("spare", self.number)
+    def recipient(self, record: Record) -> Recipient:
+        who = ("student", self.owner.id, self.sitting) if self.owner else ("spare", self.number)
+        return (*who, *record.fact(OCCASION, ()))
 
 
 def first_sitting(record: Record, roster: Sequence[Student], spares: int) -> list[Want]:
@@ -41,30 +40,11 @@ def first_sitting(record: Record, roster: Sequence[Student], spares: int) -> lis
     heads = papers.issued(record).values()
     served = {head.owner for head in heads}
     spare_numbers = {head.number for head in heads if head.owner is None}
-    named = _in_order(record, [(student, 1) for student in roster if student.id not in served])
+    named = in_order(record, [(student, 1) for student in roster if student.id not in served])
     return named + [Want(number, None) for number in range(1, spares + 1) if number not in spare_numbers]
 
 
-def resits(record: Record, roster: Sequence[Student]) -> list[Want]:
-    """A further sitting for each, but for those who hold a resit paper that they have not yet sat."""
-    latest = {seat.student.id: seat for seat in seats(record)}
-    decided = decisions.standing(record)
-    due = []
-    for student in roster:
-        seat = latest.get(student.id)
-        if seat is None:
-            raise ExamgenError(
-                f"{student.id!r} is not in this exam, so cannot resit it.{suggestion(student.id, latest)} "
-                "A late student is added without --resit."
-            )
-        written = has_written(record, seat)
-        if seat.sitting == 1 or written or ("attendance", student.id, seat.sitting, "") in decided:
-            due.append((student, seat.sitting + 1))
-    papers.enrol(record, roster)
-    return _in_order(record, due)
-
-
-def _in_order(record: Record, due: Sequence[tuple[Student, int]]) -> list[Want]:
+def in_order(record: Record, due: Sequence[tuple[Student, int]]) -> list[Want]:
     """By id, so that the roster's order does not decide who is redrawn after a collision."""
     position = dict(record.db.execute("SELECT id, position FROM students"))
     return [Want(position[s.id], s, sitting) for s, sitting in sorted(due, key=lambda pair: pair[0].id)]
@@ -86,7 +66,7 @@ def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[in
     while batch := list(islice(remaining, PAPERS_PER_COMMIT)):
         with record.transaction():
             for want, (version, variants) in batch:
-                rng = stream("code", edition, want.recipient, [variant.given for variant in variants])
+                rng = stream("code", edition, want.recipient(record), [variant.given for variant in variants])
                 while (code := new_code(rng)) in codes:
                     continue
                 codes.add(code)
@@ -105,7 +85,7 @@ def _own_variants(
     record: Record, wants: Sequence[Want], taken: Taken, jobs: int | None
 ) -> Iterator[tuple[str, list[Variant]]]:
     exam = record.exam
-    recipients = [want.recipient for want in wants]
+    recipients = [want.recipient(record) for want in wants]
     worthwhile = VARIANTS_WORTH_WORKERS // len(exam.problems)
     drawn = in_workers(first_attempts, exam, recipients, jobs, batch_size=10, worthwhile=worthwhile)
     for recipient, firsts in zip(recipients, drawn, strict=True):

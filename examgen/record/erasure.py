@@ -1,74 +1,100 @@
 """Removes a student from the record, leaving no trace in its file."""
 
+import hashlib
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
 from examgen.errors import ExamgenError
 from examgen.exam.paper import stem_of
-from examgen.exam.student import Student
-from examgen.record.candidates import unmasked
+from examgen.exam.student import id_key
+from examgen.record import entries
 from examgen.record.connection import Record
-from examgen.record.decisions import Decision, decide
+from examgen.record.database import to_json
+from examgen.record.entries import Entry
+from examgen.record.migration import erase_from_kept
 from examgen.record.papers import is_from_bank
-from examgen.record.submissions import seats
 
 UNFINISHED = "erasing"
 """A fact that names the student until the files are rebuilt too, so that an interrupted erasure can be repeated."""
+ERASED = "erased"
 
 
-def erase_student(record: Record, student: Student) -> None:
-    execute, id = record.db.execute, student.id
+class Traces(NamedTuple):
+    """All by which a student can be found."""
+
+    id: str
+    sittings: Collection[int]
+    names: Collection[str]
+    """Their ids, logins and addresses."""
+    codes: Collection[str]
+    """Of the papers that they sat."""
+
+
+def fingerprint(seed: str, name: str) -> str:
+    """Hash an erased student's id, so that a sheet which still has their row cannot bring them back."""
+    return hashlib.sha256(f"{seed} {id_key(name)}".encode()).hexdigest()[:16]
+
+
+def erase_student(record: Record, traces: Traces, strays: Collection[Entry]) -> None:
+    """`strays` are the unmatched rows that were theirs."""
+    execute, id = record.db.execute, traces.id
+    erase_from_kept(record.folder, [*traces.names, *(stray.value["who"] for stray in strays)], traces.codes)
     execute("PRAGMA secure_delete=ON")
     with record.transaction():
-        every_seat = seats(record)
-        handed_in = {s.id for seat in every_seat if seat.student.id == id for s in seat.submissions}
-        handed_in |= {row[0] for row in execute("SELECT id FROM submissions WHERE student = ?", (id,))}
-        own = [s for seat in every_seat if seat.student.id == id for s in seat.submissions]
-        for submission in handed_in:
-            execute("DELETE FROM answers WHERE submission = ?", (submission,))
-            execute("DELETE FROM submissions WHERE id = ?", (submission,))
-        for code in {s.paper for s in own}:
-            if not execute("SELECT 1 FROM submissions WHERE paper = ?", (code,)).fetchone():
-                execute("DELETE FROM facts WHERE name = ?", (f"scanned {code}",))
-                if is_from_bank(code):
-                    execute("DELETE FROM variants WHERE paper = ?", (code,))
-                    execute("DELETE FROM papers WHERE code = ?", (code,))
-        in_use = {row[0] for row in execute("SELECT source FROM submissions UNION SELECT source FROM strays")}
-        record.set_fact(
-            "sources", {near: name for near, name in record.fact("sources", {}).items() if name in in_use}
-        )
-        for table, column in (
-            ("decisions", "student"),
-            ("released", "student"),
-            ("links", "holder"),
-            ("clocks", "holder"),
-        ):
-            execute(f"DELETE FROM {table} WHERE {column} = ?", (id,))
-        execute("DELETE FROM strays WHERE student IN (?, ?)", (id, unmasked(student).id))
-        for rowid, message in execute("SELECT rowid, message FROM strays").fetchall():
-            execute(
-                "UPDATE strays SET message = ? WHERE rowid = ?",
-                (message.replace(f" Did you mean {id!r}?", ""), rowid),
-            )
-        for (code,) in execute("SELECT code FROM papers WHERE owner = ?", (id,)).fetchall():
-            if execute("SELECT 1 FROM submissions WHERE paper = ?", (code,)).fetchone():
-                # A classmate sat it, so it stays, as a spare.
-                execute(
-                    "UPDATE papers SET owner = NULL, number = -number, rendered = NULL WHERE code = ?",
-                    (code,),
-                )
-            else:
-                execute("DELETE FROM variants WHERE paper = ?", (code,))
-                execute("DELETE FROM papers WHERE code = ?", (code,))
+        named = {entry.paper for entry in entries.of_holder(record, id)}
+        for holder in (id, *traces.codes):
+            execute("DELETE FROM entries WHERE holder = ?", (holder,))
+        for stray in strays:
+            execute("DELETE FROM entries WHERE id = ?1 OR undoes = ?1", (stray.id,))
+        execute("DELETE FROM links WHERE holder = ?", (id,))
+        owned = [code for (code,) in execute("SELECT code FROM papers WHERE owner = ?", (id,))]
+        for code in [*owned, *filter(is_from_bank, named)]:
+            _remove_paper(record, code)
         execute("DELETE FROM students WHERE id = ?", (id,))
-        settings = record.fact("settings")
-        for name in (id, unmasked(student).id):
-            settings["online"]["extra_time"].pop(name, None)
-        record.set_fact("settings", settings)
-        stems = {stem_of(id, seat.sitting) for seat in every_seat if seat.student.id == id}
-        for fact in ("scores", "feedback"):
-            record.set_fact(
-                fact, {stem: value for stem, value in record.fact(fact, {}).items() if stem not in stems}
-            )
-        decide(record, Decision("erasure", True, ""))
-        record.set_fact(UNFINISHED, [*record.fact(UNFINISHED, ()), [id, unmasked(student).id]])
+        _remove_mentions(record, traces)
+        seed = record.settings.seed
+        known_as = [*traces.names, *traces.codes, *(stray.value["who"] for stray in strays)]
+        record.set_fact(
+            ERASED, sorted({*record.fact(ERASED, ()), *(fingerprint(seed, n) for n in known_as if n)})
+        )
+        record.set_fact(UNFINISHED, [*record.fact(UNFINISHED, ()), list(traces.names)])
+        entries.append(record, [Entry("erasure", value=True)])
+
+
+def _remove_paper(record: Record, code: str) -> None:
+    execute = record.db.execute
+    if execute("SELECT 1 FROM entries WHERE ? IN (paper, holder)", (code,)).fetchone():
+        # A classmate sat it, so it stays, as a spare.
+        execute("UPDATE papers SET owner = NULL, number = -number, rendered = NULL WHERE code = ?", (code,))
+    else:
+        execute("DELETE FROM variants WHERE paper = ?", (code,))
+        execute("DELETE FROM papers WHERE code = ?", (code,))
+
+
+def _remove_mentions(record: Record, traces: Traces) -> None:
+    for entry in entries.of_kinds(record, ("stray", "release")):
+        if entry.value and entry.kind == "stray":
+            entry.value["cause"] = entry.value["cause"].replace(f" Did you mean {traces.id!r}?", "")
+        elif entry.value:
+            _strike_off(entry.value["settings"], traces.names)
+        record.db.execute("UPDATE entries SET value = ? WHERE id = ?", (to_json(entry.value), entry.id))
+    settings = record.fact("settings")
+    _strike_off(settings, traces.names)
+    record.set_fact("settings", settings)
+    in_use = {source for (source,) in record.db.execute("SELECT DISTINCT source FROM entries")}
+    sources = record.fact("sources", {})
+    record.set_fact("sources", {near: name for near, name in sources.items() if name in in_use})
+    stems = {stem_of(traces.id, sitting) for sitting in traces.sittings}
+    for fact in ("scores", "feedback"):
+        record.set_fact(
+            fact, {stem: value for stem, value in record.fact(fact, {}).items() if stem not in stems}
+        )
+
+
+def _strike_off(settings: dict[str, Any], names: Collection[str]) -> None:
+    for name in names:
+        settings["online"]["extra_time"].pop(name, None)
+    settings["large_print"] = [id for id in settings.get("large_print", ()) if id not in names]
 
 
 def finish_erasure(record: Record) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import solvers
 from examgen import problems
-from examgen.authoring.keys import NUMERIC, Key
+from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED
 from examgen.errors import ExamgenError
 from examgen.exam.exam import ExamProblem
@@ -15,6 +15,8 @@ from examgen.exam.settings import Settings
 from examgen.record.connection import Record
 from examgen.record.papers import restored
 from solvers.values import entries, shape
+
+WORDING = ("title", "text", "solution")
 
 
 def questions(settings: Settings) -> dict[str, Any]:
@@ -29,7 +31,7 @@ def questions(settings: Settings) -> dict[str, Any]:
     for number, entry in enumerate(settings.problem, 1):
         options = {"difficulty": "standard", **(entry.model_extra or {})}
         if entry.type == problems.FIXED:
-            options.pop("solution", None)
+            options = _without_wording(options)
             found[f"the answer of problem {number}"] = str(options.pop("answer", "")).upper()
         found[f"the type of problem {number}"] = entry.type
         found[f"the options of problem {number}"] = sorted(options.items())
@@ -38,7 +40,34 @@ def questions(settings: Settings) -> dict[str, Any]:
     return found
 
 
+def _without_wording(value: Any) -> Any:
+    """Leave out of a teacher's own question what can be reworded after issue. Of its choices, their number stays."""
+    if isinstance(value, list):
+        return list(map(_without_wording, value))
+    if not isinstance(value, dict):
+        return value
+    kept = {name: _without_wording(item) for name, item in value.items() if name not in WORDING}
+    return kept | ({"choices": len(kept["choices"])} if isinstance(kept.get("choices"), list) else {})
+
+
+def _moves_a_choice(before: Any, after: Any) -> bool:
+    """Say whether a choice stands under another letter, which changes what the students' letters mean."""
+    if isinstance(before, list) and isinstance(after, list):
+        return any(map(_moves_a_choice, before, after))
+    if not isinstance(before, dict) or not isinstance(after, dict):
+        return False
+    old, new = before.get("choices") or [], after.get("choices") or []
+    is_moved = any(text != was and text in old for was, text in zip(old, new, strict=False))
+    return is_moved or any(_moves_a_choice(item, after.get(name)) for name, item in before.items())
+
+
 def require_same_questions(record: Record, settings: Settings, source: str) -> None:
+    for number, (before, after) in enumerate(zip(record.settings.problem, settings.problem, strict=False), 1):
+        if _moves_a_choice(before.model_extra, after.model_extra):
+            raise ExamgenError(
+                f"{source} puts the choices of problem {number} in another order, but {record.folder} holds papers "
+                "that were issued before. A choice can be reworded, but must keep its letter."
+            )
     issued = questions(record.settings)
     for subject, value in questions(settings).items():
         if value != issued.get(subject) and subject.startswith("the answer") and issued.get(subject):
@@ -60,7 +89,7 @@ def require_same_keys(record: Record) -> list[str]:
     Solving every variant again is costly, so it is done only when the code differs from that last checked.
     """
     library = _fingerprint(
-        *Path(solvers.__file__).parent.glob("*.py"), *Path(problems.__file__).parent.glob("*.py")
+        *Path(solvers.__file__).parent.rglob("*.py"), *Path(problems.__file__).parent.glob("*.py")
     )
     today = [[library, _fingerprint(*problem.type.files)] for problem in record.exam.problems]
     checked = record.fact("checked code")
@@ -85,7 +114,7 @@ def _solve_again(record: Record, problem: ExamProblem) -> None:
     for code, *texts in rows:
         variant = restored(*texts)
         solution = None
-        for part in (part for part in problem.parts if part.kind != "manual"):
+        for part in (part for part in problem.parts if not part.kind.by_hand):
             try:
                 solution = solution or kind.solve_stored(variant.given)
                 same = _is_key(solution[part.name], variant.keys[part.name])
@@ -100,8 +129,8 @@ def _solve_again(record: Record, problem: ExamProblem) -> None:
 
 
 def _is_key(value: Any, key: Key) -> bool:
-    if key.kind not in NUMERIC:
-        return bool(value == key.value)
+    if not key.kind.numeric:
+        return bool(key.kind.comparable(value, key) == key.value)
     pairs = zip(entries(value), entries(key.value), strict=True)
     return shape(value) == shape(key.value) and all(
         math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-15) for a, b in pairs

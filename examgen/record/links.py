@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.student import Student
+from examgen.exam.student import Student, distinct_keys, is_same_person
 from examgen.record import papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record, timestamp
@@ -28,12 +28,6 @@ class Bearer:
 def people(record: Record) -> dict[str, Student]:
     """Who the record's students really are."""
     return {id: unmasked(student) for id, student in papers.students(record).items()}
-
-
-def is_same_person(one: Student, other: Student) -> bool:
-    """Two classes may each have an `s1`, so an id alone does not settle it."""
-    names = {"".join(sorted(student.name.casefold().replace(",", " ").split())) for student in (one, other)}
-    return one.id == other.id and len(names - {""}) <= 1
 
 
 def tokens(record: Record) -> dict[str, str | None]:
@@ -87,8 +81,10 @@ def _bearers(records: Sequence[Record]) -> list[Bearer]:
     students: dict[str, Bearer] = {}
     spares = []
     for record in records:
-        for holder, person in people(record).items():
-            bearer = students.setdefault(person.id, Bearer(person))
+        enrolled = people(record)
+        keys = distinct_keys(enrolled.values())
+        for holder, person in enrolled.items():
+            bearer = students.setdefault(keys[person.id], Bearer(person))
             known = bearer.student
             if not is_same_person(known, person):
                 raise ExamgenError(
@@ -96,8 +92,11 @@ def _bearers(records: Sequence[Record]) -> list[Bearer]:
                     f"but {person.name} in {record.folder}. "
                     "Serve different classes separately, or run `examgen generate` with one roster for both."
                 )
-            bearer.student = Student(person.id, known.name or person.name, person.columns | known.columns)
+            bearer.student = Student(known.id, known.name or person.name, person.columns | known.columns)
             bearer.places.append((record, holder))
         heads = papers.issued(record).values()
         spares += [Bearer(Student(head.code), [(record, head.code)]) for head in heads if head.owner is None]
-    return [*students.values(), *spares]
+    bearers = list(students.values())
+    if any(record.settings.anonymous for record in records):  # the record's order is that of the numbers
+        bearers.sort(key=lambda bearer: bearer.student.id)
+    return bearers + spares

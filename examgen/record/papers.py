@@ -8,7 +8,8 @@ from examgen.authoring.keys import Key, Variant
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.paper import Paper
 from examgen.exam.student import OWN_COLUMN, Student
-from examgen.record.connection import Record, to_json
+from examgen.record.connection import Record
+from examgen.record.database import to_json
 
 BANK = "EG-"
 """Starts the code of a question bank's variant, and of the set of them that an attempt in an LMS drew."""
@@ -30,14 +31,8 @@ def enrol(record: Record, roster: Iterable[Student]) -> None:
     with record.transaction():
         known = students(record)
         (position,) = record.db.execute("SELECT coalesce(max(position), 0) FROM students").fetchone()
-        folded = {id.casefold(): id for id in known}
         for student in roster:
             old = known.get(student.id)
-            if old is None and student.id.casefold() in folded:
-                twin = folded[student.id.casefold()]
-                raise ExamgenError(
-                    f"The id {student.id!r} differs only in letter case from the issued {twin!r}."
-                )
             if old is None:
                 known[student.id] = student
                 position += 1
@@ -80,7 +75,18 @@ def add_paper(record: Record, paper: Paper, digests: Iterable[int] = (), first_p
             "INSERT INTO variants VALUES (?, ?, ?, ?)",
             [(paper.code, n, *stored(variant)) for n, variant in enumerate(paper.variants, first_problem)],
         )
-        record.db.executemany("INSERT OR IGNORE INTO taken VALUES (?)", [(digest,) for digest in digests])
+        note_taken(record, digests)
+
+
+def note_taken(record: Record, digests: Iterable[int]) -> None:
+    record.db.executemany("INSERT OR IGNORE INTO taken VALUES (?)", [(digest,) for digest in digests])
+
+
+def replace_variants(record: Record, problem: int, variant: Variant) -> None:
+    """Give every paper this variant of a problem."""
+    record.db.execute(
+        "UPDATE variants SET given = ?, keys = ? WHERE problem = ?", (*stored(variant), problem)
+    )
 
 
 def stored(variant: Variant) -> tuple[str, str]:

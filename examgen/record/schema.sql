@@ -1,9 +1,10 @@
--- Format 1 of record.sqlite. Times are ISO 8601 in UTC. A change here needs a new format number and a migration.
+-- Format 2 of record.sqlite. Times are ISO 8601 in UTC. Once released, a change here needs a migration.
+-- A table that format 1 had is left as it is by IF NOT EXISTS, so the migration runs this file too.
 
 -- The exam's settings and other single facts, as JSON.
-CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
-CREATE TABLE students (
+CREATE TABLE IF NOT EXISTS students (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     columns TEXT NOT NULL,  -- JSON: the roster's other columns
@@ -12,7 +13,7 @@ CREATE TABLE students (
 
 -- A code that starts with EG- is not printed: it is one variant of a question bank, with the bank as its version,
 -- or the variants that an attempt in Moodle drew.
-CREATE TABLE papers (
+CREATE TABLE IF NOT EXISTS papers (
     code TEXT PRIMARY KEY,
     number INTEGER NOT NULL,
     owner TEXT,  -- whom it was printed for; NULL for a spare
@@ -22,7 +23,7 @@ CREATE TABLE papers (
     UNIQUE (owner, sitting)
 );
 
-CREATE TABLE variants (
+CREATE TABLE IF NOT EXISTS variants (
     paper TEXT NOT NULL REFERENCES papers,
     problem INTEGER NOT NULL,
     given TEXT NOT NULL,  -- JSON
@@ -31,87 +32,38 @@ CREATE TABLE variants (
 );
 
 -- Digests of the data and of the answers of every variant given out.
-CREATE TABLE taken (digest INTEGER PRIMARY KEY);
-
--- One hand-in: a row of a sheet, a sitting in the browser, a scanned paper.
-CREATE TABLE submissions (
-    id INTEGER PRIMARY KEY,
-    student TEXT,  -- NULL: whoever sat the paper
-    sitting INTEGER NOT NULL,
-    paper TEXT REFERENCES papers,  -- NULL: the one that the student sat
-    source TEXT NOT NULL,  -- a file's path, "web", "scan" or "teacher"
-    digest INTEGER,  -- of the file's row, as it first was
-    time TEXT NOT NULL,
-    stamped INTEGER NOT NULL  -- whether that is when the student handed in, and not when a file was read
-);
-CREATE INDEX submissions_by_student ON submissions (student);
-CREATE INDEX submissions_by_paper ON submissions (paper);
-CREATE INDEX submissions_by_digest ON submissions (digest);
-
--- The rows of each sheet as it was last read, so that reading it again adds only what has changed.
-CREATE TABLE sheet_rows (
-    file INTEGER NOT NULL,  -- a digest of its path
-    digest INTEGER NOT NULL,
-    submission INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
-    UNIQUE (file, digest)
-);
-CREATE INDEX sheet_rows_by_digest ON sheet_rows (digest);
-CREATE INDEX sheet_rows_by_submission ON sheet_rows (submission);
-
--- Never changed. Within a submission the last answer to a part counts.
-CREATE TABLE answers (
-    id INTEGER PRIMARY KEY,
-    submission INTEGER NOT NULL REFERENCES submissions,
-    part TEXT NOT NULL,
-    typed TEXT NOT NULL,
-    time TEXT NOT NULL,
-    crop BLOB  -- the handwriting, as an image file
-);
-CREATE INDEX answers_by_submission ON answers (submission);
-
--- Rows that could not be given to a student. They are settled when their file is read again without them.
-CREATE TABLE strays (
-    source TEXT NOT NULL,
-    student TEXT NOT NULL,
-    answers TEXT NOT NULL,  -- JSON
-    message TEXT NOT NULL,
-    settled INTEGER NOT NULL,
-    UNIQUE (source, student, answers)
-);
+CREATE TABLE IF NOT EXISTS taken (digest INTEGER PRIMARY KEY);
 
 -- Private links. A holder is a student's id, or a spare paper's code.
-CREATE TABLE links (token TEXT PRIMARY KEY, holder TEXT NOT NULL, time TEXT NOT NULL, withdrawn INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS links (token TEXT PRIMARY KEY, holder TEXT NOT NULL, time TEXT NOT NULL, withdrawn INTEGER NOT NULL);
 
--- The clock of each sitting in the browser.
-CREATE TABLE clocks (
-    holder TEXT NOT NULL,
-    sitting INTEGER NOT NULL,
-    started TEXT,
-    finished TEXT,
-    extra INTEGER,  -- minutes, in place of those in the exam file
-    reopened TEXT,  -- by the teacher
-    PRIMARY KEY (holder, sitting)
-);
-
--- All that the teacher has decided, in order. The last decision of a kind on a subject stands.
-CREATE TABLE decisions (
-    id INTEGER PRIMARY KEY,
+-- The ledger: all that was handed in or decided. Rows are only added, except by erasure. entries.py lists the kinds.
+CREATE TABLE IF NOT EXISTS entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action INTEGER NOT NULL,  -- shared by the entries that one command or one click made
+    time TEXT NOT NULL,
+    author TEXT NOT NULL,
     kind TEXT NOT NULL,
-    student TEXT NOT NULL,  -- empty: the whole class
+    holder TEXT NOT NULL,  -- a student's id; a paper's code, for whoever sat it; or empty, for the whole class
     sitting INTEGER NOT NULL,
-    part TEXT NOT NULL,  -- empty: the whole paper
-    value TEXT NOT NULL,  -- JSON; null withdraws an earlier decision
+    part TEXT NOT NULL,
+    value TEXT NOT NULL,  -- JSON
     reason TEXT NOT NULL,
-    time TEXT NOT NULL
+    paper TEXT NOT NULL,  -- the paper that it names, if any
+    source TEXT NOT NULL,  -- where answers came from: a file's path, "web", "scan" or "teacher"
+    undoes INTEGER NOT NULL  -- the entry that it takes back, or 0
+);
+CREATE INDEX entries_by_holder ON entries (holder, sitting);
+CREATE INDEX entries_by_kind ON entries (kind);
+CREATE INDEX entries_by_action ON entries (action);
+
+-- The handwriting behind a scanned answer, as an image file.
+CREATE TABLE IF NOT EXISTS crops (
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    part TEXT NOT NULL,
+    image BLOB NOT NULL,
+    PRIMARY KEY (entry, part)
 );
 
--- The automatic marks as they stood at release. The teacher's decisions apply on top of them.
-CREATE TABLE released (
-    student TEXT NOT NULL,
-    sitting INTEGER NOT NULL,
-    paper TEXT NOT NULL,
-    handed_in TEXT NOT NULL,
-    penalty REAL NOT NULL,  -- the share of the score that lateness costs
-    marks TEXT NOT NULL,  -- JSON: per part, [part, typed, verdict, points, reason, detail, review, expected]
-    PRIMARY KEY (student, sitting)
-);
+-- The files that examgen wrote in the exam's folder. `checksum` lists those that it may have; it is empty while one is written.
+CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, checksum TEXT NOT NULL);

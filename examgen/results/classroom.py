@@ -7,10 +7,10 @@ from pathlib import Path
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.record.integrity import require_same_keys
-from examgen.record.submissions import Seat, seats
 from examgen.results.copying import KeyIndex, Suspect, key_fingerprints, suspects
-from examgen.results.frozen import is_released
-from examgen.results.grader import Flag, Grader, Result
+from examgen.results.ledger import Ledger
+from examgen.results.result import Flag, Result
+from examgen.results.seating import Seat
 from examgen.workers import in_workers
 
 SEATS_PER_BATCH = 250
@@ -18,11 +18,11 @@ BATCHES_WORTH_WORKERS = 4
 
 
 def mark_class(
-    record: Record, jobs: int | None = None, progress: Callable[[int, int], None] = lambda done, total: None
+    ledger: Ledger, jobs: int | None = None, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> list[Result]:
     """One result per student and sitting, in the roster's order. It reads only what has been committed."""
-    every_seat = seats(record)
-    if not all(is_released(record, seat) for seat in every_seat):
+    record, every_seat = ledger.record, ledger.seats
+    if not all(seat.place in ledger.released for seat in every_seat):
         require_same_keys(record)
     batches = [
         every_seat[start : start + SEATS_PER_BATCH] for start in range(0, len(every_seat), SEATS_PER_BATCH)
@@ -31,7 +31,11 @@ def mark_class(
     results: list[Result] = []
     wrong_answers = []
     for batch in in_workers(
-        _mark_batch, record.folder.resolve(), batches, jobs, worthwhile=BATCHES_WORTH_WORKERS
+        _mark_batch,
+        (record.folder.resolve(), ledger.version),
+        batches,
+        jobs,
+        worthwhile=BATCHES_WORTH_WORKERS,
     ):
         for result, fingerprints, wrong in batch:
             results.append(result)
@@ -57,19 +61,20 @@ def mark_class(
     return results
 
 
-def _mark_batch(folder: Path, batch: Sequence[Seat]) -> list[tuple[Result, list[int], list[Suspect]]]:
+def _mark_batch(
+    shared: tuple[Path, int], batch: Sequence[Seat]
+) -> list[tuple[Result, list[int], list[Suspect]]]:
+    folder, version = shared
     marked = []
     with Record(folder) as record:
-        grader = Grader(record)
+        ledger = Ledger(record, version)
         for seat in batch:
-            variants = papers.variants(record, seat.paper)
-            result = grader.grade(seat, variants)
-            if result.paper != seat.paper:
-                variants = papers.variants(record, result.paper)
-            own_keys = key_fingerprints(grader.exam, variants)
+            result = ledger.result(seat)
+            variants = ledger.variants(result.paper)
+            own_keys = key_fingerprints(ledger.exam, variants)
             # A near miss of one's own key says nothing about a classmate who has the same variant.
             wrong = [
-                s for s in suspects(grader.exam, variants, result.marks) if s.fingerprint not in own_keys
+                s for s in suspects(ledger.exam, variants, result.marks) if s.fingerprint not in own_keys
             ]
             marked.append((result, own_keys, wrong))
     return marked

@@ -1,135 +1,120 @@
-"""Takes a sheet's rows into the record, giving each to its student and paper."""
+"""Gives each row of a sheet to its student, sitting and paper, by what the row says and nothing else."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from examgen.errors import suggestion
 from examgen.exam.paper import is_code
 from examgen.exam.student import Student
 from examgen.record import papers
-from examgen.record.connection import Record, to_json
-from examgen.results.sheet_history import Placed, SheetHistory
-from examgen.tables.roster import identities
+from examgen.record.connection import timestamp
+from examgen.record.entries import Entry
+from examgen.record.erasure import ERASED, fingerprint
+from examgen.results.attempts import Cells
+from examgen.results.identity import Stray
+from examgen.results.ledger import Ledger
 from examgen.tables.sheets import SheetRow
 
-MOST_SUGGESTIONS = 50  # finding a near id costs a pass over the class
+
+class Placed(NamedTuple):
+    """A row, and whose it is."""
+
+    holder: str
+    sittings: Sequence[int]
+    """Those that it could belong to."""
+    paper: str
+    time: str
+    answers: Cells
+    place: str
+    tab: str = ""
 
 
-class Stray(Exception):
-    """A row that cannot be given to anyone."""
+class Loaded(NamedTuple):
+    """What one file holds."""
+
+    rows: list[Placed]
+    strays: list[Entry]
+    notes: list[str]
+    matched: set[object]
+    """The `stray_key` of each of the rows, since an earlier download may have left it unmatched."""
+
+
+def stray_key(who: str, answers: Cells) -> object:
+    return who, frozenset(pair for pair in answers.items() if pair[1])
 
 
 class Intake:
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.students = papers.students(record)
-        self.papers = papers.issued(record)
-        self.latest_sitting = {head.owner: head.sitting for head in self.papers.values() if head.owner}
-        self.known_as: dict[str, set[str]] = defaultdict(set)
-        for student in self.students.values():
-            for identity in identities(student):
-                self.known_as[loosely(identity)].add(student.id)
-        query = "SELECT DISTINCT student FROM submissions WHERE paper IS NOT NULL"
-        self.seated = {*self.latest_sitting, *(id for (id,) in record.db.execute(query))}
-        self.suggestions = 0
-        self.history = SheetHistory(record)
+    def __init__(self, ledger: Ledger) -> None:
+        self.record = ledger.record
+        self.directory = ledger.directory
+        self.papers = papers.issued(self.record)
+        self.has_roster = any(head.owner for head in self.papers.values())
+        self.sittings: dict[str, dict[int, str]] = {}
+        """By student and sitting: the paper that they sat."""
+        for seat in ledger.seats:
+            self.sittings.setdefault(seat.student.id, {})[seat.sitting] = seat.paper
+        self._erased = set(self.record.fact(ERASED, ()))
 
-    def take(self, source: str, rows: list[SheetRow]) -> list[str]:
-        """Store the rows that are new since this source was last read. Returns notes for the teacher."""
-        placed, strays = [], []
-        with self.record.transaction():
-            for row in rows:
-                try:
-                    if row.student or any(row.answers.values()):
-                        placed.append(self._place(row))
-                except Stray as stray:
-                    strays.append((row, str(stray)))
-            continues = self.history.store(source, placed)
-            self.record.db.execute("UPDATE strays SET settled = 1 WHERE source = ?", (source,))
-            # A stray may have been mended in a copy of its file.
-            mended = {
-                to_json(row.answers) for row in rows if continues or self.history.is_personal(row.answers)
-            }
-            query = "SELECT rowid, answers FROM strays WHERE NOT settled"
-            settled = [(id,) for id, answers in self.record.db.execute(query) if answers in mended]
-            self.record.db.executemany("UPDATE strays SET settled = 1 WHERE rowid = ?", settled)
-            for row, cause in strays:
-                self.keep_stray(source, row, cause)
-        places = defaultdict(list)
-        for entry in placed:
-            places[entry.student or entry.paper, entry.sittings[-1]].append(entry.row.place)
-        rule = self.record.exam.settings.submission
-        return [
-            f"{who} has {len(own)} submissions ({'; '.join(own[:4])}). The {rule} counts."
-            for (who, _), own in places.items()
-            if len(own) > 1
-        ]
+    def load(self, rows: Iterable[SheetRow]) -> Loaded:
+        loaded = Loaded([], [], [], set())
+        for row in rows:
+            try:
+                if row.student or any(row.answers.values()):
+                    loaded.rows.append(self._place(row))
+                    loaded.matched.add(stray_key(row.student, row.answers))
+            except Stray as stray:
+                self.keep_stray(loaded, row, str(stray))
+        return loaded
 
-    def keep_stray(self, source: str, row: SheetRow, cause: str) -> None:
-        values = (source, row.student, to_json(row.answers), f"{row.place}: {cause}")
-        self.record.db.execute("REPLACE INTO strays VALUES (?, ?, ?, ?, 0)", values)
+    def keep_stray(self, loaded: Loaded, row: SheetRow, cause: str) -> None:
+        if self.is_erased(row.student) or self.is_erased(row.paper):
+            loaded.notes.append(f"{row.place} is an erased student's, so it was not stored. Delete it.")
+        else:
+            who = {"who": row.student, "name": row.name, "paper": row.paper}
+            value = {"answers": row.answers, **who, "cause": f"{row.place}: {cause}"}
+            loaded.strays.append(Entry("stray", value=value))
 
-    def settle_stray(self, row: SheetRow) -> None:
-        """Whichever file brought it, since each download of a report has a new name."""
-        query = "UPDATE strays SET settled = 1 WHERE student = ? AND answers = ?"
-        self.record.db.execute(query, (row.student, to_json(row.answers)))
+    def is_erased(self, name: str) -> bool:
+        return (
+            bool(self._erased and name) and fingerprint(self.record.exam.settings.seed, name) in self._erased
+        )
 
-    def identify(self, typed: str) -> str:
-        """The id of the student whom an id, a login or an e-mail address means."""
-        if typed in self.students:
-            return typed
-        matches = self.known_as.get(loosely(typed), set())
-        if len(matches) == 1:
-            return next(iter(matches))
-        if matches:
-            raise Stray(f"{typed!r} could be {' or '.join(sorted(matches)[:3])}.")
-        self.suggestions += 1
-        hint = suggestion(typed, self.students) if self.suggestions <= MOST_SUGGESTIONS else ""
-        raise Stray(f"unknown student {typed!r}.{hint}")
+    def enrol(self, student: Student) -> None:
+        """Add someone to an exam of unnamed papers, which has no roster: its sheets say who sat."""
+        papers.enrol(self.record, [student])
+        self.directory.add(student)
+
+    def sittings_of(self, id: str) -> list[int]:
+        return list(self.sittings.get(id, [1]))
 
     def _place(self, row: SheetRow) -> Placed:
-        code = "".join(row.paper.upper().split())
+        who, code = row.student, "".join(row.paper.upper().split())
         if code and code not in self.papers:
             cause = "is not one of this exam's" if is_code(code) else "is mistyped"
             raise Stray(f"the paper code {row.paper!r} {cause}.{suggestion(code, self.papers)}")
-        who = row.student
-        if who not in self.students and who.upper() in self.papers and code in ("", who.upper()):
+        if who.upper() in self.papers and code in ("", who.upper()) and not self.directory.matches(who):
             who, code = "", who.upper()
-        if not who:
-            if not code:
-                raise Stray("it names neither a student nor a paper.")
-            return Placed(row, None, [self.papers[code].sitting], code)
-        if (
-            code
-            and not self.latest_sitting
-            and who not in self.students
-            and loosely(who) not in self.known_as
-        ):
-            # An exam of unnamed papers has no roster; its sheet says who sat.
-            self.students[who] = Student(who, row.name)
-            self.known_as[loosely(who)].add(who)
-            papers.enrol(self.record, [self.students[who]])
-        id = self.identify(who)
-        sittings = range(1, self.latest_sitting.get(id, 1) + 1)
-        if not code and id not in self.seated:
-            raise Stray(f"it does not say which paper {id} sat.")
-        self.seated.add(id)
+        if who:
+            holder, sittings = self._sitter(who, row.name, code)
+        elif code and not self.is_erased(code):
+            holder, sittings = code, [self.papers[code].sitting]
+        else:
+            raise Stray("it names neither a student nor a paper.")
+        answers = dict.fromkeys(sorted(row.left_out), "") | row.answers
+        return Placed(
+            holder, sittings, code, timestamp(row.time) if row.time else "", answers, row.place, row.tab
+        )
+
+    def _sitter(self, who: str, name: str, code: str) -> tuple[str, list[int]]:
+        if code and not self.has_roster and not self.directory.matches(who) and not self.is_erased(who):
+            self.enrol(Student(who, name))
+        id = self.directory.identify(who)
         if not code:
-            return Placed(row, id, sittings, None)
-        head = self.papers[code]
-        if head.owner is None:  # a spare serves any sitting, but only one
-            query = "SELECT sitting FROM submissions WHERE student = ? AND paper = ?"
-            return Placed(
-                row, id, self.record.db.execute(query, (id, code)).fetchone() or sittings[-1:], code
-            )
-        # An untouched row of the blank sheet does not undo a swap.
-        untouched = head.owner == id and row.answers and not any(row.answers.values())
-        return Placed(row, id, [head.sitting], None if untouched else code)
-
-
-def unsettled_strays(record: Record) -> list[str]:
-    return [message for (message,) in record.db.execute("SELECT message FROM strays WHERE NOT settled")]
-
-
-def loosely(identity: str) -> str:
-    """Spreadsheets drop leading zeros, and people change letter case."""
-    return identity.casefold().lstrip("0") or "0"
+            if id not in self.sittings:
+                raise Stray(f"it does not say which paper {id} sat.")
+            return id, self.sittings_of(id)
+        own = self.sittings.setdefault(id, {1: code})
+        if self.papers[code].owner is not None and self.papers[code].sitting in own:
+            return id, [self.papers[code].sitting]
+        # A spare serves any sitting, but only one.
+        return id, [sitting for sitting, paper in own.items() if paper == code] or list(own)

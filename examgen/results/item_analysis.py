@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from examgen.exam.exam import Exam, ExamPart
-from examgen.results.grader import Result
+from examgen.results.result import Result
 
 
 class Item(NamedTuple):

@@ -10,7 +10,7 @@ from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper, digest
 from examgen.pages.answer_sheet_layout import Grid, Request, Sheet
 from examgen.pages.page_layout import Area, Frame, PageLayout
-from examgen.record.connection import to_json
+from examgen.record.database import to_json
 
 _MARKS = tuple(Area(x - 3, y - 3, 6, 6) for x, y in Area(15, 14, 180, 252).corners)
 _FRAME = Frame(Area(0, 0, 210, 279), _MARKS, Area(161, 11, 25, 25))

@@ -9,15 +9,14 @@ from examgen.errors import ExamgenError
 from examgen.output.folder import held
 from examgen.pages.answer_sheet import sheets_of
 from examgen.progress import Progress, silent
-from examgen.record import papers, submissions
+from examgen.record import entries, papers
 from examgen.record.connection import Record
-from examgen.results.frozen import is_released
+from examgen.record.entries import SCAN, Entry, in_force
+from examgen.results.ledger import Ledger
 from examgen.scan.pages import Page, read_picture
 from examgen.scan.pictures import count_pictures, pictures_in
 from examgen.scan.settling import Answer, settle
 from examgen.workers import in_workers
-
-SOURCE = "scan"
 
 
 class Missing(NamedTuple):
@@ -70,7 +69,7 @@ def scan(
                     intake.take(page)
             progress("Reading pages", done, total)
         intake.finish()
-        report.missing, report.released = _missing(record), is_released(record)
+        report.missing, report.released = _missing(record), bool(Ledger(record).released)
     return report
 
 
@@ -105,7 +104,7 @@ class _Intake:
 
     def _store(self, code: str) -> None:
         record, pages = self.record, self.waiting.pop(code)
-        paper, stored = papers.paper(record, code), _stored(record, code)
+        paper = papers.paper(record, code)
         panels = {read.panel.part: read for page in pages for read in page.panels}
         boxes = {part: read.boxes for part, read in panels.items()}
         answers: dict[str, Answer] = {}
@@ -116,23 +115,21 @@ class _Intake:
                 {read.panel.part: answers[read.panel.part] for read in page.panels},
                 [],
             )
-            stored[page.number] = _Stored(page.digest, page.place)
         typed = {part: answer.typed for part, answer in answers.items()}
         crops = {part: read.crop(answers[part].doubtful) for part, read in panels.items()}
-        with record.transaction():
-            submissions.amend(
-                record, typed, student=None, sitting=paper.sitting, paper=code, source=SOURCE, crops=crops
-            )
-            record.set_fact(f"scanned {code}", [[number, *source] for number, source in stored.items()])
+        value = {"answers": typed, "sheets": [[page.number, page.digest, page.place] for page in pages]}
+        entries.append(record, [Entry("scan", code, paper.sitting, value=value, source=SCAN)], crops)
 
 
 def _stored(record: Record, paper: str) -> dict[int, _Stored]:
-    return {number: _Stored(*source) for number, *source in record.fact(f"scanned {paper}", [])}
+    scans = [entry for entry in in_force(entries.of_holder(record, paper)) if entry.kind == "scan"]
+    return {number: _Stored(*source) for scan in scans for number, *source in scan.value["sheets"]}
 
 
 def _missing(record: Record) -> list[Missing]:
     """Spares, other sittings and papers answered another way count only once a sheet of theirs has been seen."""
-    answered = {seat.paper for seat in submissions.seats(record) if submissions.has_written(record, seat)}
+    ledger = Ledger(record)
+    answered = {seat.paper for seat in ledger.seats if ledger.dossier(seat).has_written}
     issued = papers.issued(record)
     seen = {code: _stored(record, code) for code in issued}
     sittings = {head.sitting for code, head in issued.items() if seen[code]}

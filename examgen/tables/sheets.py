@@ -24,6 +24,7 @@ from examgen.tables.timestamps import read_times
 _LEFT_BLANK = {"(空)", "(跳过)", "（空）", "（跳过）"}
 _LABELS = headers.STUDENT + headers.PAPER + headers.NAME
 _LABELLED_ROWS = 200
+_GRADEBOOK = ("status", "score", "out_of")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class SheetRow:
     name: str = ""
     left_out: frozenset[str] = frozenset()
     """With a row per answer: the parts that only other students have a row for."""
+    tab: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def read_sheet(path: Path, part_ids: Sequence[str], optional: Sequence[str] = ()
         if (attempts := read_attempts(table, sheet.notes)) is not None:
             sheet.attempts.extend(attempts)
         elif (submissions := _submissions(table, path.stem, {*part_ids, *optional}, sheet.notes)) is not None:
-            sheet.submissions.extend(submissions)
+            sheet.submissions.extend(replace(row, tab=table.name) for row in submissions)
         else:
             skipped.append(f"{table.name} was ignored: it has no header row with parts of this exam.")
     if len(skipped) == len(tables):
@@ -91,6 +93,10 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
     long = table.find_header(
         lambda row: find_columns(row, headers.PART) and find_columns(row, headers.ANSWER)
     )
+    if wide and len(find_columns(wide.cells, _GRADEBOOK)) == len(_GRADEBOOK):
+        raise ExamgenError(
+            f"{table.name} is a gradebook: its cells are points, not answers. Nothing was stored."
+        )
     # Below a full header, the words "part" and "answer" are only something that a student typed.
     if long and not (wide and wide.number < long.number and sum(map(bool, wide.cells)) > 2):
         return _row_per_answer(table, long, file_stem, parts, notes)

@@ -16,6 +16,7 @@ from examgen.web import (
     student,
     teacher_access,
     teacher_class,
+    teacher_history,
     teacher_review,
     teacher_student,
 )
@@ -42,7 +43,12 @@ def exam_app(course: Course, teacher_secret: str, url: str = "") -> Flask:
     )
     app.register_blueprint(student.pages)
     teacher_access.install(
-        app, teacher_secret, teacher_class.pages, teacher_student.pages, teacher_review.pages
+        app,
+        teacher_secret,
+        teacher_class.pages,
+        teacher_history.pages,
+        teacher_student.pages,
+        teacher_review.pages,
     )
     app.add_url_rule("/", "front", lambda: render("notice", heading=t("front"), message=t("use your link")))
     return app

@@ -1,6 +1,5 @@
 """Marks as the pages show them."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,13 +11,11 @@ from examgen.marking.marks import Mark
 from examgen.pages.explanation import Explained, explain
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks
-from examgen.record import papers
-from examgen.record.connection import Record
+from examgen.record import entries
 from examgen.record.integrity import require_same_keys
-from examgen.record.submissions import Seat, crops_of, seats
-from examgen.results.counting import counted
-from examgen.results.frozen import is_released
-from examgen.results.grader import Grader, Result
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result, counted
+from examgen.results.seating import Seat
 from examgen.typeset.markdown import parse
 from examgen.typeset.model import Heading, Image
 from examgen.web.served import ServedExam
@@ -53,9 +50,9 @@ def row(item: Explained, crops: Mapping[str, bytes] = {}) -> Row:
     return Row(item.part, item.mark, item.reading, item.key, html(parse(item.why)), html(crop))
 
 
-def marked_script(record: Record, seat: Seat, language: str) -> MarkedScript:
-    exam, result = record.exam, Grader(record).grade(seat)
-    variants, crops = papers.variants(record, result.paper), crops_of(record, seat)
+def marked_script(ledger: Ledger, seat: Seat, language: str) -> MarkedScript:
+    exam, result = ledger.exam, ledger.result(seat)
+    variants, crops = ledger.variants(result.paper), ledger.crops(seat)
     rows = (row(item, crops) for item in explain(exam, variants, result.marks, language))
     problems = []
     for problem, variant in zip(exam.problems, variants, strict=True) if result.marks else ():
@@ -66,32 +63,27 @@ def marked_script(record: Record, seat: Seat, language: str) -> MarkedScript:
     return MarkedScript(result, variants, problems)
 
 
-def shown_sitting(record: Record, latest: Seat) -> tuple[Seat, Result | None]:
+def shown_sitting(ledger: Ledger, latest: Seat) -> tuple[Seat, Result | None]:
     """The last released sitting that the student sat and, after a resit, the result that counts."""
     if latest.sitting == 1:
         return latest, None
-    grader = Grader(record)
-    own = [
-        seat for seat in seats(record) if seat.student.id == latest.student.id and is_released(record, seat)
-    ]
-    results = [grader.grade(seat) for seat in own]
+    own = [seat for seat in ledger.seats_of(latest.student.id) if seat.place in ledger.released]
+    results = list(map(ledger.result, own))
     sat = [seat for seat, result in zip(own, results, strict=True) if result.status == "marked"]
-    return (sat[-1], counted(record.exam, results)[0]) if sat else (latest, None)
+    return (sat[-1], counted(ledger.exam, results)[0]) if sat else (latest, None)
 
 
-def class_results(served: ServedExam, record: Record) -> list[tuple[Seat, Result]]:
-    """Marks again only the sittings in which something has changed since the last call."""
-    require_same_keys(record)
-    exam, grader = served.roll().exam, Grader(record)
-    decisions = defaultdict(list)
-    for decision in grader.decided.values():
-        decisions[decision.student].append(decision)
+def class_results(served: ServedExam, ledger: Ledger) -> list[tuple[Seat, Result]]:
+    """Mark again only the sittings in which something has changed since the last call."""
+    require_same_keys(ledger.record)
+    exam, newest = served.roll().exam, entries.newest_by_holder(ledger.record)
     results = []
-    for seat in seats(record):
-        place = seat.student.id, seat.sitting
-        basis = exam, seat, decisions[""], decisions[seat.student.id], is_released(record, seat)
-        known = served.marked.get(place)
+    for seat in ledger.seats:
+        versions = [
+            min(newest.get(holder, 0), ledger.version) for holder in ("", seat.student.id, seat.paper)
+        ]
+        basis, known = (exam, seat, versions), served.marked.get(seat.place)
         if not known or known[0] != basis:
-            known = served.marked[place] = basis, grader.grade(seat)
+            known = served.marked[seat.place] = basis, ledger.result(seat)
         results.append((seat, known[1]))
     return results

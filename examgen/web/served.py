@@ -6,18 +6,23 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from threading import Event, Thread
 from typing import NamedTuple, Self, TypeVar
 
 from examgen.exam.exam import Exam
-from examgen.exam.student import Student
-from examgen.record import online, papers
+from examgen.exam.student import Student, id_key, is_same_person
+from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.record.integrity import require_same_keys
-from examgen.record.links import is_same_person, people, tokens
-from examgen.record.online import Clock, Desk, Phase
-from examgen.record.submissions import Seat, seats
-from examgen.results.frozen import is_released
-from examgen.results.grader import Result
+from examgen.record.links import people, tokens
+from examgen.results import online
+from examgen.results.dossier import Dossier
+from examgen.results.ledger import Ledger
+from examgen.results.online import Clock, Desk, Phase
+from examgen.results.result import Result
+from examgen.results.seating import spare_seat
+
+FOLD_SECONDS = 1
 
 Outcome = TypeVar("Outcome")
 
@@ -33,6 +38,7 @@ class Standing(NamedTuple):
     desk: Desk
     clock: Clock
     phase: Phase
+    dossier: Dossier
 
     @property
     def deadline(self) -> datetime | None:
@@ -47,7 +53,7 @@ class Roll:
     people: dict[str, Student]
     """By holder. A spare paper is no one."""
     holders: dict[str, str]
-    """By real id."""
+    """By real id, and by its key."""
     tokens: dict[str, str | None]
     desks: dict[str, Desk]
     """By holder, at their latest sitting."""
@@ -56,13 +62,14 @@ class Roll:
         self, record: Record, holder: str, time: datetime, grace: timedelta = timedelta()
     ) -> Standing:
         desk = self.desks[holder]
-        clock = online.clock(record, desk)
-        phase = "released" if is_released(record, desk.seat) else clock.phase(self.exam.settings, time, grace)
-        return Standing(self.exam, desk, clock, phase)
+        dossier = Ledger(record).dossier(desk.seat)
+        clock = online.clock(dossier, holder)
+        phase = "released" if dossier.is_released else clock.phase(self.exam.settings, time, grace)
+        return Standing(self.exam, desk, clock, phase, dossier)
 
     def holder_of(self, person: Student) -> str | None:
         """Finds someone who joined this exam after the links were last shared."""
-        holder = self.holders.get(person.id)
+        holder = self.holders.get(person.id) or self.holders.get(id_key(person.id))
         return holder if holder and is_same_person(person, self.people[holder]) else None
 
 
@@ -80,12 +87,23 @@ class ServedExam:
         """By holder: the page that saved last, and its count of saves."""
         self._clerk = ThreadPoolExecutor(1)
         self._record = self._clerk.submit(Record, folder).result()
+        self._closing = Event()
+        self._folding = Thread(target=self._keep_file_whole, daemon=True)
+        self._folding.start()
+
+    def _keep_file_whole(self) -> None:
+        """Empty the journal into record.sqlite every second, so that a plain copy of that file is a backup."""
+        with Record(self.folder) as record:
+            while not self._closing.wait(FOLD_SECONDS):
+                record.fold_journal()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._clerk.submit(self._record.db.close).result()
+        self._closing.set()
+        self._folding.join()
+        self._clerk.submit(self._record.close).result()
         self._clerk.shutdown()
 
     def ask(self, job: Callable[[Record], Outcome]) -> Outcome:
@@ -102,27 +120,26 @@ class ServedExam:
         return self._current_roll(record).standing(record, holder, time, grace)
 
     def _current_roll(self, record: Record) -> Roll:
-        (version,) = record.db.execute(
-            "PRAGMA data_version"
-        ).fetchone()  # moves when another connection writes
+        version = record.outside_writes()
         if version != self._version:
             edition = record.fact("settings"), record.fact("printed"), record.fact("exam folder")
             if edition != self._edition:
                 vars(record).pop("exam", None)
             own = people(record)
-            holders = {person.id: holder for holder, person in own.items()}
+            holders = {id_key(person.id): holder for holder, person in own.items()}
+            holders |= {person.id: holder for holder, person in own.items()}
             self._roll = Roll(record.exam, own, holders, tokens(record), _desks(record))
             self._version, self._edition = version, edition
         return self._roll
 
 
 def _desks(record: Record) -> dict[str, Desk]:
-    every_seat = seats(record)
-    by_paper = {seat.paper: seat for seat in every_seat}
+    every_seat = Ledger(record).seats
+    by_paper = {seat.paper: seat for seat in every_seat if seat.has_paper}
     latest = {seat.student.id: seat for seat in every_seat}
     for code, head in papers.issued(record).items():
         if head.owner is None:
-            latest[code] = by_paper.get(code) or Seat(Student(code), head.sitting, code)
+            latest[code] = by_paper.get(code) or spare_seat(code)
     return {holder: Desk(holder, seat) for holder, seat in latest.items()}
 
 

@@ -14,9 +14,11 @@ from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import solution_blocks, usual_rounding
 from examgen.pages.solutions import solution_language
 from examgen.precision import WORKING
-from examgen.record import online, papers
+from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.links import STUDENT_PATH
+from examgen.results import online
+from examgen.results.ledger import Ledger
 from examgen.typeset.markdown import parse
 from examgen.web.fields import Asked, ask, posted_answers, previews
 from examgen.web.marks import marked_script, shown_sitting
@@ -85,9 +87,9 @@ def _enter(served: ServedExam, holder: str, *, start: bool = False) -> tuple[Sta
     def job(record: Record) -> tuple[Standing, dict[str, str]]:
         standing = served.standing(record, holder, time)
         if standing.phase == "ready" and (start or not standing.exam.settings.duration):
-            online.set_clock(record, standing.desk, started=time)
+            entries.append(record, [standing.desk.entry("start", time=time)._replace(author=online.STUDENT)])
             standing = served.standing(record, holder, time)
-        return standing, online.saved_answers(record, standing.desk)
+        return standing, online.shown_answers(standing.dossier, holder)
 
     standing, answers = served.ask(job)
     speak_as(standing.exam)
@@ -142,7 +144,7 @@ def save(number: int) -> ResponseReturnValue:
             last_page, last_count = served.last_saves.get(holder, ("", 0))
             # A save that the page gave up on may still arrive, after the one that replaced it.
             if answers and not (page and page == last_page and count < last_count):
-                online.save(record, standing.desk, answers)
+                online.save(record, standing.dossier, standing.desk, answers)
                 served.last_saves[holder] = page[:40], count
             return standing, answers
 
@@ -180,8 +182,10 @@ def hand_in(number: int) -> ResponseReturnValue:
         with record.transaction():
             standing = served.standing(record, holder, time, online.GRACE)
             if standing.phase == "open" and code == standing.desk.seat.paper:
-                online.save(record, standing.desk, {})
-                online.set_clock(record, standing.desk, finished=time)
+                online.save(record, standing.dossier, standing.desk, {})
+                entries.append(
+                    record, [standing.desk.entry("hand-in", time=time)._replace(author=online.STUDENT)]
+                )
 
     served.ask(job)
     return redirect(url_for(".paper", number=number), 303)
@@ -196,8 +200,9 @@ def _result(served: ServedExam, standing: Standing) -> str:
     exam = standing.exam
     language = solution_language(exam)
     with Record(served.folder) as record:
-        seat, final = shown_sitting(record, standing.desk.seat)
-        script = marked_script(record, seat, language)
+        ledger = Ledger(record)
+        seat, final = shown_sitting(ledger, standing.desk.seat)
+        script = marked_script(ledger, seat, language)
     standing = standing._replace(desk=online.Desk(standing.desk.holder, seat))
     pairs = zip(exam.problems, script.variants, strict=True) if script.result.marks else ()
     solutions = [html(solution_blocks(exam, problem, variant, language)[1:]) for problem, variant in pairs]

@@ -2,16 +2,22 @@
 
 import hashlib
 import secrets
+from contextlib import ExitStack
 
 from flask import Blueprint, Flask, abort, current_app, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from examgen.errors import ExamgenError
+from examgen.record.connection import Record
+from examgen.record.entries import acting_as
+from examgen.results.decisions import Stale
+from examgen.results.ledger import Ledger
 from examgen.web.served import Course, ServedExam
 from examgen.web.words import render, speak_as, t
 
 TEACHER_PATH = "/teacher"
 KEY_PATH = f"{TEACHER_PATH}/key/"
+AUTHOR = "teacher"
 
 
 def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
@@ -24,6 +30,8 @@ def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
     app.add_url_rule(f"{KEY_PATH}<secret>", "sign_in", _sign_in)
     guarded = Blueprint("teacher", __name__, url_prefix=TEACHER_PATH)
     guarded.before_request(_admit)
+    guarded.teardown_request(lambda error: g.pop("stack", ExitStack()).close())
+    guarded.register_error_handler(Stale, _show_news)
     guarded.register_error_handler(ExamgenError, _explain_failure)
     guarded.add_url_rule("/sign-out", "sign_out", _sign_out, methods=["POST"])
     for blueprint in blueprints:
@@ -36,9 +44,14 @@ def served_exam(number: int) -> ServedExam:
     if not 0 < number <= len(course.exams):
         abort(404)
     served = course.exams[number - 1]
-    g.number, g.exam = number, served.roll().exam
+    g.served, g.number, g.exam = served, number, served.roll().exam
     speak_as(g.exam)
     return served
+
+
+def ledger_of(served: ServedExam) -> Ledger:
+    """Open the exam's ledger for the rest of this request."""
+    return Ledger(g.stack.enter_context(Record(served.folder)))
 
 
 def _matches(given: str, setting: str) -> bool:
@@ -64,6 +77,12 @@ def _admit() -> None:
     if request.method == "POST" and not _matches(request.form.get("form_token", ""), "FORM_TOKEN"):
         abort(403)
     g.course, g.form_token = current_app.extensions["course"], current_app.config["FORM_TOKEN"]
+    g.stack = ExitStack()
+    g.stack.enter_context(acting_as(AUTHOR))
+
+
+def _show_news(error: Stale) -> ResponseReturnValue:
+    return render("notice", heading=t("changed meanwhile"), message=str(error), back=True), 409
 
 
 def _explain_failure(error: ExamgenError) -> ResponseReturnValue:

@@ -6,17 +6,20 @@ from typing import NamedTuple
 from flask import Blueprint, current_app, flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.api.releasing import at_work, release
+from examgen.api.finishing import release
+from examgen.api.grading import grade
 from examgen.api.setting import LINKS, links
 from examgen.errors import ExamgenError
 from examgen.pages.report import report_document
-from examgen.record import online, papers
-from examgen.record.connection import Record
+from examgen.record import papers
+from examgen.record.entries import OUT_OF_DATE
+from examgen.results import online
 from examgen.results.classroom import mark_class
-from examgen.results.frozen import is_released
+from examgen.results.ledger import Ledger
+from examgen.results.unsettled import Unsettled, unsettled
 from examgen.web.marks import class_results
 from examgen.web.served import ServedExam, Standing, now
-from examgen.web.teacher_access import served_exam
+from examgen.web.teacher_access import ledger_of, served_exam
 from examgen.web.words import html, render, t
 
 pages = Blueprint("class", __name__)
@@ -28,16 +31,32 @@ class Attendee(NamedTuple):
     """Parts, in the browser."""
 
 
-def attendees(served: ServedExam, record: Record) -> list[Attendee]:
-    """Everyone at their latest sitting. It marks nothing, so it is cheap while an exam is being sat."""
+def attendees(served: ServedExam, ledger: Ledger) -> list[Attendee]:
+    """List everyone at their latest sitting."""
     roll, time = served.roll(), now()
-    return [
-        Attendee(
-            roll.standing(record, holder, time), sum(map(bool, online.saved_answers(record, desk).values()))
-        )
+    standings = (
+        roll.standing(ledger.record, holder, time)
         for holder, desk in roll.desks.items()
         if holder == desk.seat.student.id
+    )
+    return [
+        Attendee(
+            standing, sum(map(bool, online.saved_answers(standing.dossier, standing.desk.holder).values()))
+        )
+        for standing in standings
     ]
+
+
+@pages.app_template_global()
+def loose_ends() -> Unsettled:
+    """List what is stored but does not count, for the top of every page about an exam."""
+    ledger = ledger_of(g.served)
+    return unsettled(ledger, [result for _, result in class_results(g.served, ledger)])
+
+
+@pages.app_template_global()
+def results_are_stale() -> bool:
+    return bool((g.served.folder / OUT_OF_DATE).exists())
 
 
 @pages.get("/")
@@ -61,8 +80,7 @@ def links_sheet() -> ResponseReturnValue:
 @pages.get("/<int:number>")
 def overview(number: int) -> ResponseReturnValue:
     served = served_exam(number)
-    with Record(served.folder) as record:
-        everyone = attendees(served, record)
+    everyone = attendees(served, ledger_of(served))
     return render(
         "teacher/overview", attendees=everyone, counts=Counter(one.standing.phase for one in everyone)
     )
@@ -70,29 +88,37 @@ def overview(number: int) -> ResponseReturnValue:
 
 @pages.get("/<int:number>/report")
 def report(number: int) -> ResponseReturnValue:
-    with Record(served_exam(number).folder) as record:
-        column = record.exam.settings.group_by
-        blocks = report_document(
-            record, mark_class(record, jobs=1), column and papers.roster_column(record, column)
-        ).blocks
+    ledger = ledger_of(served_exam(number))
+    column = ledger.exam.settings.group_by and papers.roster_column(
+        ledger.record, ledger.exam.settings.group_by
+    )
+    blocks = report_document(ledger.record, mark_class(ledger, jobs=1), column).blocks
     return render("teacher/report", report=html(blocks[1:]))
+
+
+@pages.post("/<int:number>/results")
+def write_results(number: int) -> ResponseReturnValue:
+    grade(served_exam(number).folder, pdf=False, jobs=1)
+    return redirect(url_for(".overview", number=number), 303)
 
 
 @pages.get("/<int:number>/release")
 def before_release(number: int) -> ResponseReturnValue:
     served = served_exam(number)
-    with Record(served.folder) as record:
-        due = [result for seat, result in class_results(served, record) if not is_released(record, seat)]
-        cut_off = at_work(record, now())
-    pending = sum(mark.review for result in due if result.status == "marked" for mark in result.marks)
+    ledger = ledger_of(served)
+    due = [r for _, r in class_results(served, ledger) if not r.released or "after-release" in r.uncounted]
+    pending, cut_off = sum(len(result.pending) for result in due), online.still_sitting(ledger, now())
     return render("teacher/release", due=len(due), pending=pending, cut_off=cut_off)
 
 
 @pages.post("/<int:number>/release")
 def release_marks(number: int) -> ResponseReturnValue:
+    def confirm(pending: int) -> None:
+        if "unmarked" not in request.form:
+            raise ExamgenError(t("pending", pending).unescape())
+
     served = served_exam(number)
-    with Record(served.folder) as record:
-        if "cut_off" not in request.form and (count := at_work(record, now())):
-            raise ExamgenError(t("still sitting", count).unescape())
-    flash(t("released count", release(served.folder, cut_off=True).frozen).unescape())
+    if "cut_off" not in request.form and (count := online.still_sitting(ledger_of(served), now())):
+        raise ExamgenError(t("still sitting", count).unescape())
+    flash(t("released count", release(served.folder, cut_off=True, confirm=confirm).frozen).unescape())
     return redirect(url_for(".overview", number=number), 303)

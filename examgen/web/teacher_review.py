@@ -6,31 +6,29 @@ from flask.typing import ResponseReturnValue
 from examgen.api.deciding import enter_answers
 from examgen.pages.explanation import explain
 from examgen.pages.problem_blocks import solution_blocks
-from examgen.record import papers
-from examgen.record.connection import Record
-from examgen.record.submissions import Seat, crops_of
-from examgen.results.grader import Result
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result
+from examgen.results.seating import Seat
 from examgen.web.marks import class_results, row
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper
-from examgen.web.teacher_access import served_exam
-from examgen.web.teacher_student import set_points
+from examgen.web.teacher_access import ledger_of, served_exam
+from examgen.web.teacher_student import last_action, named_seat, set_points
 from examgen.web.words import html, render, t
-
-UNSURE = "??"
-"""A scan's reading that needs a person follows this."""
 
 pages = Blueprint("review", __name__)
 
 
-def _queue(served: ServedExam, record: Record) -> tuple[list[tuple[int, Seat, Result]], int]:
+def _queue(served: ServedExam, ledger: Ledger) -> tuple[list[tuple[int, Seat, Result]], int]:
     """Each awaiting part by its position in the paper, and how many more are on papers still being written."""
     roll, time = served.roll(), now()
     waiting, unfinished = [], 0
-    for seat, result in class_results(served, record):
+    for seat, result in class_results(served, ledger):
         found = [(at, seat, result) for at, mark in enumerate(result.marks) if mark.review]
         if found and result.status == "marked":
-            standing = roll.standing(record, seat.student.id, time) if seat.student.id in roll.desks else None
+            standing = (
+                roll.standing(ledger.record, seat.student.id, time) if seat.student.id in roll.desks else None
+            )
             if standing and standing.phase == "open" and standing.deadline:
                 unfinished += len(found)
             else:
@@ -41,19 +39,18 @@ def _queue(served: ServedExam, record: Record) -> tuple[list[tuple[int, Seat, Re
 @pages.get("/<int:number>/review")
 def queue(number: int) -> ResponseReturnValue:
     served = served_exam(number)
-    with Record(served.folder) as record:
-        waiting, unfinished = _queue(served, record)
-        if not waiting:
-            return render("teacher/review-empty", unfinished=unfinished)
-        at = request.args.get("at", 0, int) % len(waiting)
-        position, seat, result = waiting[at]
-        variants, crops = papers.variants(record, result.paper), crops_of(record, seat)
+    ledger = ledger_of(served)
+    waiting, unfinished = _queue(served, ledger)
+    if not waiting:
+        return render("teacher/review-empty", unfinished=unfinished)
+    at = request.args.get("at", 0, int) % len(waiting)
+    position, seat, result = waiting[at]
+    variants, crops = ledger.variants(result.paper), ledger.crops(seat)
     exam = g.exam
     rows = {item.part.id: row(item, crops) for item in explain(exam, variants, result.marks)}
     current = rows[result.marks[position].part]
     problem = next(problem for problem in exam.problems if current.part in problem.parts)
     asked = shown_paper(served, exam, result.paper).problems[problem.number - 1]
-    typed = current.mark.typed
     return render(
         "teacher/review",
         at=at,
@@ -63,7 +60,8 @@ def queue(number: int) -> ResponseReturnValue:
         prompt=asked.fields[problem.parts.index(current.part)].prompt,
         siblings=[rows[part.id] for part in problem.parts],
         solution=html(solution_blocks(exam, problem, variants[problem.number - 1], g.language)),
-        guess=typed.removeprefix(UNSURE).strip() if typed.startswith(UNSURE) else None,
+        guess=current.mark.typed if current.mark.reason == "unsure" else None,
+        version=result.version(current.part.id),
     )
 
 
@@ -73,15 +71,11 @@ def decide(number: int) -> ResponseReturnValue:
     served, form = served_exam(number), request.form
     student, part = form["student"], form["part"]
     if "reading" in form:
-        result = enter_answers(
-            served.folder, student, {part: form["reading"].strip()}, form.get("sitting", type=int)
-        )
+        sitting, seen = form.get("sitting", type=int), {part: form.get("version", "")}
+        result = enter_answers(served.folder, student, {part: form["reading"]}, sitting, versions=seen)
         points = next((f"{mark.points:g}" for mark in result.marks if mark.part == part), "–")
     else:
         points = form.get("quick") or form["points"]
         set_points(served, points)
-    script = url_for(
-        "teacher.student.script", number=number, student=student, sitting=form["sitting"], _anchor=part
-    )
-    flash(t("decided", student, part, points).unescape(), script)
+    flash(t("decided", student, part, points).unescape(), last_action(served, named_seat(ledger_of(served))))
     return redirect(url_for(".queue", number=number, at=form.get("at", 0, int)), 303)

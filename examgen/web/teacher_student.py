@@ -5,20 +5,20 @@ from typing import Literal
 from flask import Blueprint, abort, flash, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.api.deciding import Override, enter_answers, override, seat_of, set_attendance
+from examgen.api.deciding import assign, enter_answers, override, set_attendance
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import MOST_EXTRA_MINUTES
 from examgen.pages.page_text import number as points_text
-from examgen.record import online, papers
-from examgen.record.connection import Record
-from examgen.record.submissions import Seat, seats
-from examgen.results.grader import Grader
-from examgen.results.intake import Intake, Stray
+from examgen.record import entries, papers
+from examgen.results import history
+from examgen.results.decisions import Override
+from examgen.results.ledger import Ledger
+from examgen.results.seating import Seat
 from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_script
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper
-from examgen.web.teacher_access import served_exam
+from examgen.web.teacher_access import ledger_of, served_exam
 from examgen.web.words import render, t
 from solvers.values import Refusal, exact
 
@@ -27,14 +27,9 @@ ATTENDANCE: tuple[Literal["absent", "excused", "present"], ...] = ("absent", "ex
 pages = Blueprint("student", __name__)
 
 
-def named_seat(served: ServedExam, record: Record) -> Seat:
-    """The one that the request names, by `student` and perhaps `sitting`."""
-    every_seat = seats(record)
-    sat = {seat.paper for seat in every_seat}
-    untouched_spares = [desk.seat for desk in served.roll().desks.values() if desk.seat.paper not in sat]
-    return seat_of(
-        every_seat + untouched_spares, request.values["student"], request.values.get("sitting", type=int)
-    )
+def named_seat(ledger: Ledger) -> Seat:
+    """Find the one that the request names: the student's latest, unless it names a `sitting`."""
+    return ledger.seats_of(request.values["student"], request.values.get("sitting", type=int))[-1]
 
 
 def set_points(served: ServedExam, text: str) -> None:
@@ -45,10 +40,13 @@ def set_points(served: ServedExam, text: str) -> None:
         raise ExamgenError(f"{refusal}.") from None
     form = request.form
     reason = form.get("reason", "").strip() or t("usual reason").unescape()
-    override(
-        served.folder,
-        [Override(form["student"], form["part"], points, reason, form.get("sitting", type=int))],
-    )
+    sitting, seen = form.get("sitting", type=int), form.get("version", "")
+    override(served.folder, [Override(form["student"], form["part"], points, reason, sitting, version=seen)])
+
+
+def last_action(served: ServedExam, seat: Seat) -> str:
+    """Give the number by which a message offers to undo what was just done."""
+    return str(ledger_of(served).history(seat)[-1].action)
 
 
 def _back(number: int) -> ResponseReturnValue:
@@ -66,14 +64,19 @@ def _back(number: int) -> ResponseReturnValue:
 @pages.get("/<int:number>/student")
 def script(number: int) -> ResponseReturnValue:
     served = served_exam(number)
-    roll = served.roll()
-    with Record(served.folder) as record:
-        seat = named_seat(served, record)
-        desk = roll.desks.get(seat.student.id)
-        is_latest = desk and desk.seat.sitting == seat.sitting
-        standing = roll.standing(record, seat.student.id, now()) if is_latest else None
-        marked = marked_script(record, seat, g.language)
-    return render("teacher/student", seat=seat, standing=standing, script=marked, attendance=ATTENDANCE)
+    roll, ledger = served.roll(), ledger_of(served)
+    seat = named_seat(ledger)
+    sittings = ledger.seats_of(seat.student.id)
+    is_latest = seat == sittings[-1] and seat.student.id in roll.desks
+    return render(
+        "teacher/student",
+        seat=seat,
+        sittings=[ledger.result(own) for own in sittings],
+        standing=roll.standing(ledger.record, seat.student.id, now()) if is_latest else None,
+        script=marked_script(ledger, seat, g.language),
+        attendance=ATTENDANCE,
+        actions=history.of_student(ledger, sittings),
+    )
 
 
 @pages.post("/<int:number>/student/points")
@@ -85,21 +88,35 @@ def points(number: int) -> ResponseReturnValue:
 @pages.post("/<int:number>/student/attendance")
 def attendance(number: int) -> ResponseReturnValue:
     status = next((status for status in ATTENDANCE if status == request.form["status"]), None) or abort(400)
-    set_attendance(served_exam(number).folder, [request.form["student"]], status)
+    set_attendance(
+        served_exam(number).folder,
+        [request.form["student"]],
+        status,
+        sitting=request.form.get("sitting", type=int),
+    )
     return _back(number)
+
+
+@pages.post("/<int:number>/student/assign")
+def give_paper(number: int) -> ResponseReturnValue:
+    form = request.form
+    result = assign(
+        served_exam(number).folder, form["student"].strip(), form["paper"], form.get("sitting", type=int)
+    )
+    return redirect(url_for(".script", number=number, student=result.student.id, sitting=result.sitting), 303)
 
 
 @pages.post("/<int:number>/student/clock")
 def clock(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     desk = served.roll().desks.get(request.form["student"]) or abort(404)
-    with Record(served.folder) as record, record.transaction():
-        if "reopen" in request.form:
-            started = online.clock(record, desk).started or now()
-            online.set_clock(record, desk, started=started, finished=None, reopened=now())
-        else:
-            extra = request.form.get("extra", -1, int)
-            online.set_clock(record, desk, extra=extra if 0 <= extra <= MOST_EXTRA_MINUTES else abort(400))
+    extra = request.form.get("extra", None if "reopen" in request.form else -1, int)
+    if extra is not None and not 0 <= extra <= MOST_EXTRA_MINUTES:
+        abort(400)
+    decided = [desk.entry("reopen")] if "reopen" in request.form else []
+    entries.append(
+        ledger_of(served).record, decided + ([] if extra is None else [desk.entry("extra", extra)])
+    )
     return _back(number)
 
 
@@ -108,44 +125,52 @@ def entry(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     if "student" not in request.args:
         return _find(served, request.args.get("find", "").strip())
-    with Record(served.folder) as record:
-        seat = named_seat(served, record)
-        script = Grader(record).automatic(seat)
-    answers = {mark.part: mark.typed for mark in script.marks}
-    variants, problems = shown_paper(served, g.exam, script.paper)
+    ledger = ledger_of(served)
+    seat = named_seat(ledger)
+    result = ledger.result(seat)
+    answers = {mark.part: mark.typed for mark in result.marks}
+    variants, problems = shown_paper(served, g.exam, result.paper)
     read = previews(g.exam, variants, answers)
-    return render("teacher/entry", seat=seat, problems=problems, answers=answers, previews=read)
+    return render(
+        "teacher/entry", seat=seat, result=result, problems=problems, answers=answers, previews=read
+    )
 
 
 def _find(served: ServedExam, typed: str) -> ResponseReturnValue:
-    """By a paper's code, or by anything that a sheet may call a student."""
-    unknown = ""
-    if typed:
-        with Record(served.folder) as record:
-            sitters = {desk.seat.paper: desk.seat for desk in served.roll().desks.values()}
-            try:
-                seat = sitters.get(typed.upper())
-                student = seat.student.id if seat else Intake(record).identify(typed)
-                return redirect(url_for(".entry", number=served.number, student=student), 303)
-            except Stray as stray:
-                unknown = str(stray)
-    return render("teacher/find", typed=typed, unknown=unknown)
+    """Open a paper by its code, or by anything that a sheet may call a student who has sat only once."""
+    seats, unknown = [], ""
+    try:
+        seats = ledger_of(served).seats_of(typed) if typed else []
+    except ExamgenError as error:
+        unknown = str(error)
+    if len(seats) == 1:
+        return redirect(
+            url_for(".entry", number=served.number, student=seats[0].student.id, sitting=seats[0].sitting),
+            303,
+        )
+    return render("teacher/find", typed=typed, unknown=unknown, seats=seats)
 
 
 @pages.post("/<int:number>/enter")
 def enter(number: int) -> ResponseReturnValue:
-    """Only what the teacher changed is stored, so that other parts keep their source."""
+    """Store only what the teacher changed, so that other parts keep their source and an untouched form is nothing."""
     served, form = served_exam(number), request.form
-    with Record(served.folder) as record:
-        seat = named_seat(served, record)
-        result = Grader(record).grade(seat)
-    answers = {id: form[id].strip() for id in g.exam.parts if id in form}
-    if seat.submissions:
-        answers = {id: text for id, text in answers.items() if text != form.get(f"was {id}", "").strip()}
-    if answers:
-        result = enter_answers(served.folder, seat.student.id, answers, seat.sitting)
+    ledger = ledger_of(served)
+    seat = named_seat(ledger)
+    boxes = {id: form[id].strip() for id in g.exam.parts if id in form}
+    answers = {id: text for id, text in boxes.items() if text != form.get(f"was {id}", "").strip()}
+    if not answers:
+        flash(t("nothing entered").unescape())
+        return redirect(url_for(".entry", number=number), 303)
+    versions = {id: form.get(f"version {id}", "") for id in answers}
+    # The boxes that are left empty on a paper which is typed in for the first time are blank, not missing.
+    blanks = {} if ledger.dossier(seat).has_written else dict.fromkeys(boxes, "")
+    result = enter_answers(served.folder, seat.student.id, blanks | answers, seat.sitting, versions=versions)
     score = "–" if result.score is None else points_text(result.score)
-    flash(t("entered", seat.student.name or seat.student.id, score, points_text(result.out_of)).unescape())
+    flash(
+        t("entered", seat.student.name or seat.student.id, score, points_text(result.out_of)).unescape(),
+        last_action(served, seat),
+    )
     return redirect(url_for(".entry", number=number), 303)
 
 

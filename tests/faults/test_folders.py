@@ -13,8 +13,8 @@ from examgen.api import deciding, grading, releasing
 from examgen.files import file_stem
 from examgen.output import folder
 from examgen.record.connection import Record
-from examgen.record.submissions import amend
-from examgen.results.grader import Grader
+from examgen.record.entries import Entry, append
+from examgen.results.dossier import Dossier
 from tests.school import CHOICE, REGRESSION
 
 RECORD = Path("out/record.sqlite")
@@ -24,8 +24,8 @@ RECORD = Path("out/record.sqlite")
     ("owner", "slow", "command"),
     [
         (grading, "read_sheet", "grade out sheet.csv --no-pdf --exam exam.toml"),
-        (Grader, "automatic", "release out --exam exam.toml"),
-        (Grader, "automatic", "correct out 2 B --reason misprint"),
+        (Dossier, "marked_today", "release out --exam exam.toml"),
+        (Dossier, "marked_today", "correct out 2 B --reason misprint"),
     ],
 )
 def test_students_can_save_during_slow_work(school, monkeypatch, owner, slow, command):
@@ -116,7 +116,7 @@ def test_erasing_forgets_the_names_of_a_students_files(school):
     row = keys["erased-person"]
     school.grade([row], name="erased-person.csv")
     with Record("out") as record:
-        amend(record, {"1a": "7"}, student=None, sitting=1, paper=row["paper"], source="scan")
+        append(record, [Entry("scan", row["paper"], 1, value={"answers": {"1a": "7"}}, source="scan")])
         record.set_fact(f"scanned {row['paper']}", [[1, "digest", "erased-person.jpg"]])
     school.run("erase out erased-person --yes")
     assert b"erased-person" not in RECORD.read_bytes()

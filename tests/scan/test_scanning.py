@@ -17,9 +17,8 @@ from benchmarks.scan_handwriting import DOTS_PER_MM, Hand, spoil
 from examgen.cli import main
 from examgen.pages.answer_sheet import sheets_of
 from examgen.pages.answer_sheet_layout import bubble_centre
-from examgen.record import submissions
 from examgen.record.connection import Record
-from examgen.results.grader import Grader
+from examgen.results.ledger import Ledger
 from examgen.scan import scan
 
 
@@ -43,7 +42,7 @@ def scanned(page, seed=0):
 
 def marks(folder):
     with Record(folder) as record:
-        return {mark.part: mark for mark in Grader(record).grade(submissions.seats(record)[0]).marks}
+        return {mark.part: mark for mark in Ledger(record).result(Ledger(record).seats[0]).marks}
 
 
 def dump(folder):
@@ -75,7 +74,7 @@ def test_settled_boxes_get_the_marks_of_what_was_written(issued, handed_in, fold
     for id, mark in marks(folder).items():
         assert (mark.detail == "illegible") == bool(answers[id].doubtful)
     with Record(folder) as record:
-        crops = submissions.crops_of(record, submissions.seats(record)[0])
+        crops = Ledger(record).crops(Ledger(record).seats[0])
     for id, answer in answers.items():
         with Image.open(io.BytesIO(crops[id])) as crop:
             assert (np.ptp(np.array(crop.convert("RGB")), axis=2).max() > 80) == bool(answer.doubtful)
@@ -110,7 +109,7 @@ def test_scanning_again_changes_nothing_and_keeps_the_review(handed_in, folder):
     one, two = (save(folder / f"{n}.png", scanned(page)) for n, page in enumerate(handed_in[1]))
     scan(folder, [one])
     with Record(folder) as record:
-        submissions.amend(record, {"1c": "12345"}, student="s1", sitting=1, paper=None, source="teacher")
+        examgen.enter_answers(record.folder, "s1", {"1c": "12345"})
     scan(folder, [two])
     before = dump(folder)
     result = CliRunner().invoke(main, ["scan", str(folder), str(one), str(two), "--replace", "--json"])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import examgen
 from examgen.record.connection import Record
-from examgen.record.submissions import amend
+from examgen.record.entries import Entry, append
 from examgen.web.app import exam_app
 from tests.school import CHOICE, REGRESSION, rows_of
 
@@ -80,7 +80,11 @@ def answers_in(row):
 def scanned(row, changes, crops=None):
     with Record("out") as record:
         answers = answers_in(row) | changes
-        amend(record, answers, student=None, sitting=1, paper=row["paper"], source="scan", crops=crops)
+        append(
+            record,
+            [Entry("scan", row["paper"], 1, value={"answers": answers, "sheets": []}, source="scan")],
+            crops,
+        )
 
 
 def typed_by(school, student, folder="out"):

@@ -1,7 +1,7 @@
 import re
 
 import examgen
-from examgen.results.grader import Grader
+from examgen.results.dossier import Dossier
 from tests.web.sites import MIXED, answers_in, scanned, typed_by, without_chance_digits
 
 
@@ -41,10 +41,10 @@ def test_one_decision_marks_one_student_again(school, serve, monkeypatch):
     school.grade([row | {"1c": "1 or 2"} for row in keys.values()])
     site = serve()
     assert "1 / 12" in site.page("/review")
-    marked, automatic = [], Grader.automatic
+    marked, automatic = [], Dossier.marked_today
     monkeypatch.setattr(
-        Grader,
-        "automatic",
+        Dossier,
+        "marked_today",
         lambda self, seat, *rest: marked.append(seat.student.id) or automatic(self, seat, *rest),
     )
     assert "1 / 11" in site.post("/review", student="s0", sitting=1, part="1c", quick="0").text

@@ -1,17 +1,17 @@
 """Merges exams into a course's gradebook."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError
-from examgen.exam.student import Student
+from examgen.exam.student import Student, distinct_keys, id_key, is_same_person
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
-from examgen.record.links import is_same_person
 from examgen.results.classroom import mark_class
-from examgen.results.counting import counted
-from examgen.results.grader import Result
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result, counted
 from examgen.tables.writer import Cell, write_table
 
 
@@ -22,7 +22,7 @@ class Component(NamedTuple):
     weight: float = 1
 
 
-class Standing(NamedTuple):
+class CourseTotal(NamedTuple):
     student: Student
     total: float | None
     """In percent; None for someone who sat nothing."""
@@ -30,10 +30,13 @@ class Standing(NamedTuple):
     dropped: list[Path]
 
 
-def combine(components: Sequence[Component], out: Path | str, *, drop_lowest: int = 0) -> list[Standing]:
+def combine(
+    components: Sequence[Component], out: Path | str, *, drop_lowest: int = 0, same: Collection[str] = ()
+) -> list[CourseTotal]:
     """An absence counts as 0. An excused exam is left out, and the others take up its weight.
 
     The `drop_lowest` worst of each component are left out too, as long as one remains.
+    `same` are the ids of students who go by different names in different exams.
     """
     groups = [([Path(folder) for folder in folders], weight) for folders, weight in components]
     folders = [folder for group, _ in groups for folder in group]
@@ -41,18 +44,8 @@ def combine(components: Sequence[Component], out: Path | str, *, drop_lowest: in
         raise ExamgenError("An exam's folder is named twice.")
     if not all(0 < weight < 1e6 for _, weight in groups):
         raise ExamgenError("Every weight must be a positive number.")
-    people: dict[str, tuple[Student, dict[Path, Result]]] = {}
-    for folder in folders:
-        with Record(folder) as record:
-            for result in counted(record.exam, mark_class(record)):
-                student = unmasked(result.student)
-                known, results = people.setdefault(student.id, (student, {}))
-                if not is_same_person(known, student):
-                    raise ExamgenError(
-                        f"The id {student.id!r} is {student.name} in {folder}, but {known.name} before."
-                    )
-                results[folder] = result
-    standings = [_standing(student, results, groups, drop_lowest) for student, results in people.values()]
+    people = _people(folders, set(map(id_key, same)))
+    totals = [_total(student, results, groups, drop_lowest) for student, results in people.values()]
     names = {
         f: f.name if sum(f.name == other.name for other in folders) == 1 and f.name else str(f)
         for f in folders
@@ -60,12 +53,8 @@ def combine(components: Sequence[Component], out: Path | str, *, drop_lowest: in
     rows: list[Sequence[Cell]] = [
         ["student", "name", *(f"{name} (%)" for name in names.values()), "total (%)", "dropped", "to_review"]
     ]
-    for student, total, results, dropped in standings:
-        pending = [
-            names[f]
-            for f, r in results.items()
-            if r.status == "marked" and any(mark.review for mark in r.marks)
-        ]
+    for student, total, results, dropped in totals:
+        pending = [names[f] for f, r in results.items() if r.pending]
         cells = [_cell(results.get(folder)) for folder in folders]
         rows.append(
             [
@@ -78,7 +67,25 @@ def combine(components: Sequence[Component], out: Path | str, *, drop_lowest: in
             ]
         )
     write_table(Path(out), rows)
-    return standings
+    return totals
+
+
+def _people(folders: Sequence[Path], renamed: set[str]) -> dict[str, tuple[Student, dict[Path, Result]]]:
+    people: dict[str, tuple[Student, dict[Path, Result]]] = {}
+    for folder in folders:
+        with Record(folder) as record:
+            results = counted(record.exam, mark_class(Ledger(record)))
+        students = [unmasked(result.student) for result in results]
+        keys = distinct_keys(students)
+        for student, result in zip(students, results, strict=True):
+            known, own = people.setdefault(keys[student.id], (student, {}))
+            if not is_same_person(known, student) and id_key(student.id) not in renamed:
+                raise ExamgenError(
+                    f"The id {student.id!r} is {student.name} in {folder}, but {known.name} before. "
+                    f"If that is one student under two names, add --same {student.id}."
+                )
+            people[keys[student.id]] = replace(known, name=student.name or known.name), own | {folder: result}
+    return people
 
 
 def _percent(result: Result | None) -> float:
@@ -91,9 +98,9 @@ def _cell(result: Result | None) -> Cell:
     return round(_percent(result), 2) if result.status == "marked" else result.status
 
 
-def _standing(
+def _total(
     student: Student, results: dict[Path, Result], groups: Sequence[tuple[list[Path], float]], drop: int
-) -> Standing:
+) -> CourseTotal:
     earned = weights = 0.0
     dropped: list[Path] = []
     for folders, weight in groups:
@@ -105,4 +112,4 @@ def _standing(
             earned += weight * sum(_percent(results.get(folder)) for folder in due[cut:]) / len(due[cut:])
             weights += weight
     sat = any(result.status == "marked" for result in results.values())
-    return Standing(student, round(earned / weights, 2) if sat else None, results, dropped)
+    return CourseTotal(student, round(earned / weights, 2) if sat else None, results, dropped)

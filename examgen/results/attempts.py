@@ -1,0 +1,121 @@
+"""From a seat's entries to its attempts, and to the answers that may count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import groupby
+
+from examgen.exam.settings import Settings
+from examgen.record.entries import ANSWERS, WEB, Entry
+from examgen.record.papers import is_from_bank
+
+UNSURE = "??"
+"""Starts a text that a person must check: a scan's doubtful reading, or two transcriptions that differ."""
+
+Cells = dict[str, str]
+"""Text by part. A part that is not there is missing, which is not blank."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One hand-in by a student."""
+
+    paper: str
+    time: str
+    """When the student handed it in; empty if that is not known."""
+    cells: Cells
+    sources: frozenset[str] = field(default_factory=frozenset)
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self.cells.values())
+
+
+def slot_of(entry: Entry) -> tuple[str, int, str]:
+    """Name the attempt that an entry transcribes: by its time, its turn among those of that time, and its LMS paper."""
+    time, turn = entry.value.get("attempt", ("", 0))
+    return time, turn, entry.paper if is_from_bank(entry.paper) else ""
+
+
+def agree(one: str, other: str) -> bool:
+    """Say whether two transcriptions of a cell can both stand."""
+    return not one or not other or one.split() == other.split()
+
+
+def attempts_of(entries: Sequence[Entry], paper: str, settings: Settings) -> list[Attempt]:
+    """Gather the answers in force into attempts: first the paper itself, then the others by time."""
+    slots: dict[tuple[str, int, str], list[Entry]] = {}
+    saves: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.kind == "save":
+            saves.setdefault(entry.holder, []).append(entry)
+        elif entry.kind in ANSWERS:
+            slots.setdefault(slot_of(entry), []).append(entry)
+    attempts = [_transcribed(slot, slots[slot], paper) for slot in sorted(slots)]
+    attempts += [_saved(own, paper, settings) for own in saves.values()]
+    # A browser's attempt goes before the corrections of it, which bear its time.
+    attempts.sort(key=lambda attempt: (attempt.time, WEB not in attempt.sources))
+    return [_dated(attempt, attempts) for attempt in attempts]
+
+
+def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: str) -> Attempt:
+    """Merge, cell by cell, what several sources say of one attempt."""
+    by_source: dict[str, Cells] = {}
+    for entry in entries:
+        by_source.setdefault(entry.source, {}).update(entry.value["answers"])
+    cells, *others = by_source.values()
+    if others:
+        parts = dict.fromkeys(part for given in by_source.values() for part in given)
+        cells = {part: _merged([given.get(part, "") for given in by_source.values()]) for part in parts}
+    named = [entry.paper for entry in entries if entry.paper and entry.value.get("time")]
+    return Attempt(slot[2] or min(named, default=paper), slot[0], cells, frozenset(by_source))
+
+
+def _merged(texts: Sequence[str]) -> str:
+    filled = sorted({" ".join(text.split()): text for text in sorted(texts) if text}.values())
+    sure = [text for text in filled if not text.startswith(UNSURE)] or filled
+    return f"{UNSURE} {' | '.join(sure)}" if len(sure) > 1 else "".join(sure)
+
+
+def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
+    """Date a browser's attempt by the first day that ended with its final answers, so that no change costs nothing."""
+    cells: Cells = {}
+    days = []
+    for _, of_day in groupby(saves, lambda save: settings.days_late(datetime.fromisoformat(save.time))):
+        for save in of_day:
+            cells |= save.value["answers"]
+        days.append((save.time, dict(cells)))
+    return Attempt(paper, next(time for time, state in days if state == cells), cells, frozenset([WEB]))
+
+
+def _dated(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt:
+    """Make a copy without times as late as the attempt that it repeats."""
+    for timed in attempts if not attempt.time else ():
+        pairs = [(text, timed.cells.get(part, "")) for part, text in attempt.cells.items() if text]
+        if timed.time and any(other for _, other in pairs) and all(agree(*pair) for pair in pairs):
+            return replace(attempt, time=timed.time)
+    return attempt
+
+
+def candidates(attempts: Sequence[Attempt], rule: str) -> list[Attempt]:
+    """List the attempts that may count, with their gaps filled. Only `best` has several, and none is empty."""
+    filled = [attempt for attempt in attempts if not attempt.is_empty]
+    if rule == "first":
+        return [_completed(first, filled[1:]) for first in filled[:1]]
+    completed = [_completed(attempt, filled[:at][::-1]) for at, attempt in enumerate(filled)]
+    return completed if rule == "best" else completed[-1:]
+
+
+def _completed(attempt: Attempt, others: Sequence[Attempt]) -> Attempt:
+    """Fill an attempt's gaps from others on the same paper, nearest first. It becomes as late as what it takes."""
+    if not others or is_from_bank(attempt.paper):
+        return attempt
+    cells, time = dict(attempt.cells), attempt.time
+    for other in others:
+        # Within one source, a box left empty in a new attempt was meant to be.
+        is_rival = not attempt.sources.isdisjoint(other.sources)
+        for part, text in other.cells.items() if other.paper == attempt.paper else ():
+            if not cells.get(part) and not (is_rival and part in attempt.cells):
+                cells[part] = text
+                time = max(time, other.time) if text else time
+    return replace(attempt, cells=cells, time=time)

@@ -1,0 +1,145 @@
+"""Turns what a teacher decides into entries, refusing what was decided on an older sight of the answer."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from examgen import problems
+from examgen.errors import ExamgenError
+from examgen.record import entries
+from examgen.record.connection import Record
+from examgen.record.entries import TEACHER, Entry, in_force
+from examgen.record.papers import is_from_bank
+from examgen.results.attempts import Cells
+from examgen.results.dossier import Dossier
+from examgen.results.ledger import Ledger
+from examgen.results.revising import store_revision
+from examgen.results.seating import Seat
+from examgen.tables.headers import find_part
+
+
+class Stale(ExamgenError):
+    """The answer or its mark has changed since the author saw it."""
+
+
+class Override(NamedTuple):
+    student: str
+    part: str
+    points: float | None
+    """None withdraws an earlier override."""
+    reason: str
+    sitting: int | None = None
+    """The latest that the student sat, unless named."""
+    place: str = ""
+    """Where it was read from, for messages."""
+    version: str = ""
+    """Of the answer and its mark as they were seen, if that was earlier than now."""
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise ExamgenError("give a reason: it is logged, and shown in the student's feedback.")
+
+
+def require_version(dossier: Dossier, part: str, seen: str) -> None:
+    result = dossier.result()
+    if seen and seen != result.version(part):
+        mark = result.mark(part)
+        override = dossier.last("override", part)
+        given = f", and {override.author} has given it {mark.points:g}" if override else ""
+        raise Stale(
+            f"{result.student.id}'s part {part} has changed since you saw it: it reads {mark.typed[:80]!r}{given}. "
+            "Nothing was stored. Look at it again."
+        )
+
+
+def overriding(ledger: Ledger, overrides: Iterable[Override]) -> tuple[list[Seat], list[Entry]]:
+    """Give the seats concerned, and the entries of the overrides that are news."""
+    dossiers: dict[tuple[str, int], Dossier] = {}
+    decisions: list[Entry] = []
+    for override in overrides:
+        try:
+            seat = ledger.seat(override.student, override.sitting)
+            if seat.place not in dossiers:
+                dossiers[seat.place] = ledger.dossier(seat)
+            decisions += _override(dossiers[seat.place], override)
+        except ExamgenError as error:
+            raise type(error)(f"{override.place}: {error}" if override.place else str(error)) from None
+    return [dossier.seat for dossier in dossiers.values()], decisions
+
+
+def _override(dossier: Dossier, override: Override) -> list[Entry]:
+    part, points = find_part(dossier.exam.parts, override.part), override.points
+    if points is not None and not 0 <= points <= part.points:
+        raise ExamgenError(f"part {part.id} carries 0 to {part.points:g} points, not {points:g}.")
+    require_reason(override.reason)
+    result = dossier.result()
+    if not result.marks:
+        raise ExamgenError(f"{override.student} is {result.status}. See `examgen attendance --help`.")
+    value = (
+        None
+        if points is None
+        else {"points": points, "out_of": part.points, "typed": result.mark(part.id).typed}
+    )
+    earlier = dossier.last("override", part.id)
+    if earlier and (earlier.value, earlier.reason) == (value, override.reason):
+        return []
+    require_version(dossier, part.id, override.version)
+    return [Entry("override", *dossier.seat.place, part.id, value, override.reason)]
+
+
+def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) -> list[Entry]:
+    """Make the entries for what the teacher typed: a transcription of the paper, and corrections of what was there."""
+    for part in texts:
+        require_version(dossier, part, versions.get(part, ""))
+    script, place = dossier.script, dossier.seat.place
+    cells = script.cells if script else {}
+    is_paper_alone = not dossier.is_released and all(
+        not a.time and a.paper == dossier.seat.paper for a in dossier.attempts
+    )
+    corrected = {entry.part for entry in dossier.entries if entry.kind == "reading"}
+    if script and (not is_paper_alone or len(dossier.attempts) > 1):
+        typed = {}
+    else:
+        typed = {part: text for part, text in texts.items() if not cells.get(part) and part not in corrected}
+    made = [Entry("typed", *place, value={"answers": typed}, source=TEACHER)] if typed else []
+    paper = script.paper if script and is_from_bank(script.paper) else ""
+    made += [
+        Entry("reading", *place, part, {"text": text, "over": [cells.get(part, "")]}, paper=paper)
+        for part, text in texts.items()
+        if part not in typed
+    ]
+    if dossier.is_released and not script:  # released as absent, so there are no marks to amend
+        made.append(dossier.after(made).releasing())
+    return made
+
+
+def correcting_key(record: Record, part: str, answer: str, reason: str) -> Entry:
+    """Give a fixed question another key, and make the entry that says so."""
+    id = find_part(record.exam.parts, part).id
+    return Entry(
+        "correction", part=id, value={"from": _set_key(record, id, answer), "to": answer}, reason=reason
+    )
+
+
+def restore_keys(record: Record, parts: Collection[str]) -> None:
+    """Give these parts the key of their last correction in force, or else the one that they were issued with."""
+    corrections = entries.of_kinds(record, ["correction"]) if parts else []
+    for part in parts:
+        issued = next(entry.value["from"] for entry in corrections if entry.part == part)
+        standing = [entry.value["to"] for entry in in_force(corrections) if entry.part == part]
+        _set_key(record, part, [issued, *standing][-1])
+
+
+def _set_key(record: Record, part: str, answer: object) -> object:
+    """Returns the key that it had."""
+    index = next(p.number - 1 for p in record.exam.problems if part in (q.id for q in p.parts))
+    asked = list(record.exam.settings.problem)
+    earlier = (asked[index].model_extra or {}).get("answer")
+    if asked[index].type != problems.FIXED or earlier is None:
+        raise ExamgenError(
+            f"Part {part} has no key of yours to correct. `examgen drop` takes a faulty part out."
+        )
+    asked[index] = asked[index].model_copy(update={"answer": answer})
+    settings = record.exam.settings.model_copy(update={"problem": asked})
+    store_revision(record, record.revised(settings, record.exam.folder, "The correction"), printed=False)
+    return earlier

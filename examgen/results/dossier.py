@@ -1,0 +1,269 @@
+"""From one seat's entries to its result. Nothing here reads or writes the record."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from examgen.authoring.keys import Variant
+from examgen.exam.exam import Exam, ExamPart
+from examgen.marking.marks import Mark
+from examgen.record.entries import ANSWERS, WEB, Entry, EntryKind
+from examgen.record.papers import is_from_bank
+from examgen.results.attempts import UNSURE, Attempt, Cells, attempts_of, candidates
+from examgen.results.result import Result, Uncounted
+from examgen.results.scripts import Reading, Script, amended, marks_of, plain
+from examgen.results.seating import Seat
+
+
+class Dossier:
+    """All that is in force for one seat, oldest first, with the decisions on the whole class."""
+
+    def __init__(
+        self, exam: Exam, seat: Seat, entries: Sequence[Entry], variants: Callable[[str], Sequence[Variant]]
+    ) -> None:
+        self.exam = exam
+        self.seat = seat
+        self.entries: Sequence[Entry] = entries
+        self.variants = variants
+        last = {(entry.kind, entry.part): entry for entry in entries}
+        self._last = {subject: entry for subject, entry in last.items() if entry.value is not None}
+
+    def last(self, kind: EntryKind, part: str = "") -> Entry | None:
+        """Find the decision that stands."""
+        return self._last.get((kind, part))
+
+    def _by_part(self, kind: EntryKind) -> dict[str, Entry]:
+        return {part: entry for (its_kind, part), entry in self._last.items() if its_kind == kind}
+
+    def after(self, later: Sequence[Entry]) -> "Dossier":
+        return Dossier(self.exam, self.seat, [*self.entries, *later], self.variants)
+
+    # Which answers count
+
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        return attempts_of(self.entries, self.seat.paper, self.exam.settings)
+
+    @property
+    def has_written(self) -> bool:
+        return not all(attempt.is_empty for attempt in self.attempts)
+
+    @cached_property
+    def candidates(self) -> list[Attempt]:
+        """The attempts that may count; a blank one if only empty ones were handed in."""
+        rule = self.exam.settings.submission
+        if rule == "first" and self.last("reopen") and any(WEB in a.sources for a in self.attempts):
+            rule = "latest"  # the teacher asked for the changes
+        blank = [Attempt(a.paper, "", dict.fromkeys(self.exam.parts, "")) for a in self.attempts[-1:]]
+        return list(map(self._without_unseen_writing, candidates(self.attempts, rule) or blank))
+
+    def _without_unseen_writing(self, attempt: Attempt) -> Attempt:
+        """Leave out the empty hand-marked parts of an exam sat on paper: a person must look for them there."""
+        is_online = (
+            all(other.sources == {WEB} for other in self.attempts) and not self.exam.settings.online.qr
+        )
+        unseen = {
+            part.id
+            for part in self.exam.parts.values()
+            if part.kind.by_hand and not attempt.cells.get(part.id)
+        }
+        if not unseen or is_online or is_from_bank(attempt.paper):
+            return attempt
+        return replace(
+            attempt, cells={part: text for part, text in attempt.cells.items() if part not in unseen}
+        )
+
+    def reading(self, cells: Cells, paper: str) -> Reading:
+        """Apply the decisions that change what the marker sees."""
+        answers, set_aside = dict(cells), list(self._by_part("ruling"))
+        for entry in self.entries:
+            # A correction lapses when the text that it corrected is changed.
+            is_on_paper = entry.kind == "reading" and entry.paper in ("", paper)
+            if is_on_paper and cells.get(entry.part, "") in entry.value["over"]:
+                answers[entry.part] = entry.value["text"]
+        for part, override in self._by_part("override").items():
+            # Points for a doubtful text settle it, so later parts follow through from it.
+            text = answers.get(part, "")
+            if text.startswith(UNSURE) and plain(text) == plain(override.value["typed"]):
+                answers[part] = plain(text)
+                set_aside += [part] if override.value["points"] else []
+        return Reading(answers, sorted(set(set_aside)))
+
+    # Their marks
+
+    def marked_today(self) -> list[Script]:
+        scripts = []
+        for attempt in self.candidates:
+            reading = self.reading(attempt.cells, attempt.paper)
+            marks = marks_of(self.exam, self.variants(attempt.paper), reading)
+            penalty = self.penalty_at(attempt.time)
+            scripts.append(Script(attempt.paper, attempt.time, penalty, marks, attempt.cells, reading))
+        return scripts
+
+    def penalty_at(self, time: str) -> float:
+        late = self.exam.settings.late
+        if not late or not time or self.seat.sitting > 1:
+            return 0
+        return round(min(self.exam.settings.days_late(datetime.fromisoformat(time)) * late.penalty, 1), 6)
+
+    @property
+    def is_released(self) -> bool:
+        return self.last("marks") is not None
+
+    @cached_property
+    def scripts(self) -> list[Script]:
+        """The released ones, if there are any."""
+        release = self.last("marks")
+        if not release:
+            return self.marked_today()
+        return list(map(Script.from_json, self._amendment(release)["scripts"]))
+
+    def _amendment(self, release: Entry) -> dict[str, Any]:
+        later = [e.value for e in self.entries if e.kind == "amendment" and e.value["of"] == release.id]
+        standing: dict[str, Any] = later[-1] if later else release.value
+        return standing
+
+    def releasing(self) -> Entry:
+        """Make the entry that freezes today's marks."""
+        value = {"keys": self._keys, "scripts": [script.to_json() for script in self.marked_today()]}
+        return Entry("marks", *self.seat.place, value=value)
+
+    @property
+    def _keys(self) -> dict[str, int]:
+        return {part: entry.id for part, entry in self._by_part("correction").items()}
+
+    def amending(self) -> Entry | None:
+        """Make the entry that brings released marks into line with the decisions now in force, if one is needed."""
+        release = self.last("marks")
+        if not release:
+            return None
+        readings = [self.reading(script.cells, script.paper) for script in self.scripts]
+        if readings == [s.reading for s in self.scripts] and self._amendment(release)["keys"] == self._keys:
+            return None
+        keys = release.value["keys"]
+        rekeyed = {part for part in keys | self._keys if keys.get(part) != self._keys.get(part)}
+        scripts = [
+            amended(self.exam, self.variants(script.paper), script, reading, rekeyed).to_json()
+            for script, reading in zip(map(Script.from_json, release.value["scripts"]), readings, strict=True)
+        ]
+        value = {"of": release.id, "keys": self._keys, "scripts": scripts}
+        return Entry("amendment", *self.seat.place, value=value)
+
+    @property
+    def came_after_release(self) -> bool:
+        """Whether it was released with nothing written, and has answers now."""
+        return self.is_released and self.has_written and not any(map(_is_written, self.scripts))
+
+    # The result
+
+    @cached_property
+    def script(self) -> Script | None:
+        """The one that counts: the best after all decisions, and the earliest of equals."""
+        if len(self.scripts) < 2:
+            return next(iter(self.scripts), None)
+        return max(
+            self.scripts,
+            key=lambda s: round(sum(m.points for m in self._decided(s)) * (1 - self._charged(s)), 6),
+        )
+
+    def result(self) -> Result:
+        dropped = {part for part, ruling in self._by_part("ruling").items() if ruling.value == "dropped"}
+        out_of = round(sum(part.points for part in self.exam.parts.values() if part.id not in dropped), 6)
+        script, attendance = self.script, self.last("attendance")
+        result = Result(
+            self.seat.student,
+            self.seat.sitting,
+            script.paper if script else self.seat.paper,
+            "absent",
+            out_of,
+        )
+        result.step, result.released = self.exam.settings.round_totals, self.is_released
+        if attendance and attendance.value != "present":
+            result.status = attendance.value
+        elif attendance or script:
+            blank = [Mark(part, "", "blank") for part in self.exam.parts]
+            script = script or Script(self.seat.paper, "", 0, blank, {}, Reading({}, []))
+            result.marks, result.penalty = self._decided(script), self._charged(script)
+            result.handed_in = script.handed_in
+            is_overridden = any(mark.reason == "override" for mark in result.marks)
+            result.status = "marked" if attendance or is_overridden or _is_written(script) else "blank"
+        result.overrides = {part: entry.id for part, entry in self._by_part("override").items()}
+        result.uncounted = self._uncounted(result)
+        return result
+
+    def _charged(self, script: Script) -> float:
+        return 0 if self.last("waiver") else script.penalty
+
+    def _decided(self, script: Script) -> list[Mark]:
+        rulings, overrides = self._by_part("ruling"), self._by_part("override")
+        marks = list(script.marks)
+        for at, (mark, part) in enumerate(zip(marks, self.exam.parts.values(), strict=True)):
+            if ruling := rulings.get(part.id):
+                points = part.points if ruling.value == "credited" else 0
+                marks[at] = replace(
+                    mark, points=points, reason=ruling.value, detail=ruling.reason, review=False
+                )
+            elif override := overrides.get(part.id):
+                typed = plain(override.value["typed"])
+                # Of several attempts, it belongs to those that have the answer which it was given for.
+                if plain(mark.typed) == typed or all(s.marks[at].typed != typed for s in self.scripts):
+                    marks[at] = _overridden(mark, part, override)
+        return marks
+
+    def _uncounted(self, result: Result) -> list[Uncounted]:
+        attendance, release = self.last("attendance"), self.last("marks")
+        applying: dict[Uncounted, object] = {
+            "away": attendance and attendance.value != "present" and self.has_written,
+            "after-release": self.came_after_release,
+            "since-release": release and not self.came_after_release and self._differs_from_release(release),
+            "other-attempts": result.marks and not release and self._has_other_answers(),
+            "unclaimed": self.seat.is_unclaimed and self.has_written,
+        }
+        return [reason for reason, applies in applying.items() if applies]
+
+    def _differs_from_release(self, release: Entry) -> bool:
+        today = [
+            (a.paper, self.penalty_at(a.time), answers)
+            for a in self.candidates
+            if (answers := _filled(self.reading(a.cells, a.paper).answers))
+        ]
+        released = [
+            (s.paper, s.penalty, answers) for s in self.scripts if (answers := _filled(s.reading.answers))
+        ]
+        has_news = any(entry.kind in ANSWERS and entry.time > release.time for entry in self.entries)
+        if released and not has_news:  # format 1 kept only the best of several
+            return any(script not in today for script in released)
+        return today != released
+
+    def _has_other_answers(self) -> bool:
+        counting = self.script.cells if self.script else {}
+        return len(self.attempts) > 1 and any(
+            text and text != counting.get(part)
+            for attempt in self.attempts
+            for part, text in attempt.cells.items()
+        )
+
+
+def _is_written(script: Script) -> bool:
+    return any(script.cells.values()) or any(script.reading.answers.values())
+
+
+def _filled(cells: Cells) -> Cells:
+    return {part: plain(text) for part, text in cells.items() if text}
+
+
+def _overridden(mark: Mark, part: ExamPart, override: Entry) -> Mark:
+    """Give a mark the teacher's points. They stand if the answer has changed since, but it returns to review."""
+    points, out_of = override.value["points"], override.value["out_of"]
+    if out_of != part.points:
+        points = round(points * part.points / (out_of or 1), 6)
+    return replace(
+        mark,
+        points=points,
+        verdict="right" if points == part.points else "partial" if points else "wrong",
+        reason="override",
+        detail=override.reason,
+        review=plain(override.value["typed"]) != plain(mark.typed),
+    )

@@ -1,0 +1,173 @@
+"""The ledger as people read it: what was done, by whom, and whether it still stands. And taking it back."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from examgen.errors import ExamgenError, listing, suggestion
+from examgen.record import entries
+from examgen.record.connection import Record
+from examgen.record.entries import ANSWERS, Entry, EntryKind, in_force, undone_ids
+from examgen.results.filing import file_name
+from examgen.results.ledger import Ledger
+from examgen.results.seating import Seat
+
+# These follow from other entries, so they are never undone themselves.
+_DERIVED: tuple[EntryKind, ...] = ("amendment", "regrade", "erasure")
+
+
+class Action(NamedTuple):
+    """What one command or one click did."""
+
+    number: int
+    time: str
+    author: str
+    kind: EntryKind
+    takes_back: bool
+    """It only undid earlier entries."""
+    source: str
+    students: list[str]
+    sitting: int
+    """0 unless all of it concerns one sitting."""
+    detail: str
+    reason: str
+    stands: bool
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.stands and self.kind not in _DERIVED
+
+
+class RawAnswer(NamedTuple):
+    time: str
+    source: str
+    part: str
+    typed: str
+    stands: bool
+    crop: bytes | None
+
+
+def summary(entry: Entry) -> str:
+    """Put an entry's value in a few words."""
+    match entry.value:
+        case {"answers": answers}:
+            return "; ".join(f"{part}: {text}" for part, text in answers.items() if text or len(answers) == 1)
+        case {"points": points}:
+            return f"{points:g}"
+        case {"text": text}:
+            return str(text) or "–"
+        case {"from": before, "to": after}:
+            return f"{before} → {after}"
+        case {"version": version}:
+            return f"examgen {version}"
+        case None:
+            return "withdrawn"
+        case True | {"scripts": _}:
+            return entry.paper
+    return str(entry.value)
+
+
+def actions(found: Sequence[Entry]) -> list[Action]:
+    """Group entries, which are oldest first, by the action that made them."""
+    undone = undone_ids(found)
+    grouped = defaultdict(list)
+    for entry in found:
+        if entry.kind != "amendment":
+            grouped[entry.action].append(entry)
+    return [
+        _action(own, undone) for own in sorted(grouped.values(), key=lambda own: (own[0].time, own[0].id))
+    ]
+
+
+def _action(own: Sequence[Entry], undone: set[int]) -> Action:
+    own = [entry for entry in own if entry.kind != "regrade"] or own
+    added = [entry for entry in own if not entry.undoes]
+    first = next((entry for entry in added if entry.kind == "release"), (added or own)[0])
+    students = list(dict.fromkeys(entry.holder for entry in own if entry.holder))
+    sittings = {entry.sitting for entry in own if entry.holder}
+    shown = [entry for entry in added or own if entry.kind == first.kind] if len(students) < 2 else [first]
+    texts = (f"{entry.part} {summary(entry) if added else ''}".strip() for entry in shown)
+    detail = "" if len(students) > 1 and first.holder else "; ".join(filter(None, texts))
+    return Action(
+        first.action,
+        first.time,
+        first.author,
+        first.kind,
+        not added,
+        file_name(first.source),
+        students,
+        sittings.pop() if len(sittings) == 1 else 0,
+        detail,
+        first.reason,
+        any(entry.id not in undone for entry in added or own),
+    )
+
+
+def of_student(ledger: Ledger, seats: Sequence[Seat]) -> list[Action]:
+    own = {entry.id: entry for seat in seats for entry in ledger.history(seat)}
+    return actions([own[id] for id in sorted(own)])
+
+
+def raw_answers(ledger: Ledger, seat: Seat) -> Iterator[RawAnswer]:
+    """List every answer ever stored for a sitting, whether it counts or not, oldest first."""
+    own = ledger.history(seat)
+    undone = undone_ids(own)
+    for entry in sorted((entry for entry in own if not entry.undoes), key=lambda entry: entry.time):
+        stands = entry.id not in undone
+        if entry.kind == "reading":
+            yield RawAnswer(entry.time, entries.TEACHER, entry.part, entry.value["text"], stands, None)
+        elif entry.kind in ANSWERS:
+            crops = entries.crops_of(ledger.record, entry) if entry.kind == "scan" else {}
+            time = entry.value.get("time") or entry.time
+            for part, text in entry.value["answers"].items():
+                yield RawAnswer(time, file_name(entry.source), part, text, stands, crops.get(part))
+
+
+def decisions(found: Sequence[Entry]) -> list[Entry]:
+    """Pick the teacher's decisions, and their undoing, from among entries."""
+    others = (*ANSWERS, "stray", "start", "hand-in", "marks", "amendment")
+    return [entry for entry in found if entry.kind not in others]
+
+
+def undoing(ledger: Ledger, number: int, student: str, reason: str) -> list[Entry]:
+    """Make the entries that take back an action, or one student's share of it."""
+    record = ledger.record
+    own = [entry for entry in entries.of_action(record, number) if entry.kind not in _DERIVED]
+    if student:
+        theirs = {entry.id for seat in ledger.seats_of(student) for entry in ledger.history(seat)}
+        own = [entry for entry in own if entry.id in theirs]
+    if not own:
+        raise ExamgenError(f"{record.folder} has no action {number} to undo. `examgen history` lists them.")
+    related = entries.of_kinds(record, {entry.kind for entry in own})
+    undone = undone_ids(related)
+    own = [entry for entry in own if entry.id not in undone]
+    if not own:
+        raise ExamgenError(f"Action {number} has already been undone.")
+    # An earlier state of a file must not come back beside a later one.
+    rows = {(entry.source, entry.holder) for entry in own if entry.kind == "row" and entry.undoes}
+    for later in in_force(related):
+        if (later.source, later.holder) in rows and later.id > own[-1].id:
+            raise ExamgenError(
+                f"{file_name(later.source)} has been graded since. Undo action {later.action} first."
+            )
+    return [entry.undoing(reason) for entry in own]
+
+
+def sources_in_force(record: Record) -> list[str]:
+    return list(dict.fromkeys(entry.source for entry in entries.headings(record, ("row", "stray"))))
+
+
+def find_source(record: Record, file: Path | str) -> str:
+    """Find a graded file by its path, or by its name alone if no other has that name. It need no longer exist."""
+    sources, named = sources_in_force(record), record.source_name(Path(file))
+    found = [source for source in sources if source == named] or [
+        s for s in sources if file_name(s) == str(file)
+    ]
+    if len(found) > 1:
+        raise ExamgenError(f"Several files called {file} have been graded. Give the path: {listing(found)}.")
+    if not found:
+        names = [file_name(source) for source in sources]
+        hint = suggestion(Path(file).name, names) or (f" Those that do: {listing(names)}." if names else "")
+        raise ExamgenError(f"No answers from {file} count in {record.folder}.{hint}")
+    return found[0]

@@ -1,0 +1,142 @@
+"""The one way from the record to marks, for the commands, the API and the web."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache, partial
+
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.student import Student
+from examgen.record import entries, papers
+from examgen.record.connection import Record
+from examgen.record.dealing import Want, in_order
+from examgen.record.entries import Entry, EntryKind, in_force
+from examgen.results.dossier import Dossier
+from examgen.results.identity import Directory, Stray
+from examgen.results.result import Result
+from examgen.results.seating import Seat, seats_of, spare_seat
+
+RECENT_PAPERS = 8
+# Said of a spare's code, these do not pass to the student who turns out to have sat it.
+_NOT_INHERITED: tuple[EntryKind, ...] = ("marks", "amendment", "regrade", "attendance")
+
+
+class Ledger:
+    """The entries up to one version. It does not see later ones, so make a new one after writing."""
+
+    def __init__(self, record: Record, version: int | None = None) -> None:
+        self.record = record
+        self.exam = record.exam
+        self.version = entries.version(record) if version is None else version
+        self.variants = lru_cache(RECENT_PAPERS)(partial(papers.variants, record))
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        record = self.record
+        claims, answered = entries.claims(record), entries.codes_answered(record)
+        return seats_of(papers.students(record), papers.issued(record), claims, answered)
+
+    @cached_property
+    def _by_student(self) -> dict[str, list[Seat]]:
+        found = defaultdict(list)
+        for seat in self.seats:
+            found[seat.student.id].append(seat)
+        return dict(found)
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(papers.students(self.record).values())
+
+    def seats_of(self, who: str, sitting: int | None = None) -> list[Seat]:
+        """List the sittings of the student whom an id, a login or an address means, or the one of a paper's code."""
+        own = self._by_student.get(who) or self._sitters(who.strip().upper())
+        if not own:
+            with suppress(Stray):
+                own = self._by_student.get(self.directory.identify(who), [])
+        if found := [seat for seat in own if sitting in (None, seat.sitting)]:
+            return found
+        hint = "" if own else suggestion(who, self._by_student)
+        raise ExamgenError(f"no student {who!r} has a paper{f' in sitting {sitting}' if own else ''}.{hint}")
+
+    def _sitters(self, code: str) -> list[Seat]:
+        sitters = [seat for seat in self.seats if seat.paper == code and seat.has_paper]
+        return sitters or ([spare_seat(code)] if code in papers.issued(self.record) else [])
+
+    def seat(self, who: str, sitting: int | None = None) -> Seat:
+        """Find the latest sitting that a student sat, and not a resit that is still to come, unless one is named."""
+        own = self.seats_of(who, sitting)
+        return ([seat for seat in own if len(own) > 1 and self.dossier(seat).has_written] or own)[-1]
+
+    def history(self, seat: Seat) -> list[Entry]:
+        """List a seat's own entries, oldest first, whether they are in force or not."""
+        found = entries.of_sitting(self.record, *seat.place)
+        if seat.has_paper and not seat.is_unclaimed:
+            found += [e for e in entries.of_holder(self.record, seat.paper) if e.kind not in _NOT_INHERITED]
+        return sorted((entry for entry in found if entry.id <= self.version), key=lambda entry: entry.id)
+
+    @cached_property
+    def of_class(self) -> list[Entry]:
+        return in_force([entry for entry in entries.of_class(self.record) if entry.id <= self.version])
+
+    def dossier(self, seat: Seat) -> Dossier:
+        return Dossier(self.exam, seat, [*self.of_class, *in_force(self.history(seat))], self.variants)
+
+    def result(self, seat: Seat) -> Result:
+        return self.dossier(seat).result()
+
+    def crops(self, seat: Seat) -> dict[str, bytes]:
+        """Give the latest image of each part's handwriting."""
+        scans = [entry for entry in in_force(self.history(seat)) if entry.kind == "scan"]
+        return {part: crop for scan in scans for part, crop in entries.crops_of(self.record, scan).items()}
+
+    @cached_property
+    def released(self) -> set[tuple[str, int]]:
+        """By student and sitting. A late student's or a resit's marks need a release of their own."""
+        frozen = entries.headings(self.record, ["marks"], f"id <= {self.version:d}")
+        return {(entry.holder, entry.sitting) for entry in frozen}
+
+    @property
+    def strays(self) -> list[Entry]:
+        return in_force(entries.of_kinds(self.record, ["stray"]))
+
+
+@contextmanager
+def deciding(record: Record, seats: Iterable[Seat] | None, reason: str) -> Iterator[None]:
+    """Make the block one action, and carry its decisions into the released marks of these seats, or of all."""
+    with record.transaction():
+        before = Ledger(record)
+        released = [
+            seat for seat in (before.seats if seats is None else seats) if seat.place in before.released
+        ]
+        yield
+        after = Ledger(record)
+        for seat in released:
+            if amendment := after.dossier(seat).amending():
+                entries.append(record, [amendment])
+                log_move(record, seat, before.result(seat).score, Ledger(record).result(seat).score, reason)
+
+
+def log_move(record: Record, seat: Seat, before: float | None, after: float | None, reason: str) -> None:
+    if after != before:
+        entries.append(
+            record, [Entry("regrade", *seat.place, value={"from": before, "to": after}, reason=reason)]
+        )
+
+
+def resits(record: Record, roster: Sequence[Student]) -> list[Want]:
+    """Want a further sitting for each student, but for those who hold a resit paper that they have not yet sat."""
+    ledger = Ledger(record)
+    latest = {seat.student.id: seat for seat in ledger.seats}
+    due = []
+    for student in roster:
+        seat = latest.get(student.id)
+        if seat is None:
+            raise ExamgenError(
+                f"{student.id!r} is not in this exam, so cannot resit it.{suggestion(student.id, latest)} "
+                "A late student is added without --resit."
+            )
+        dossier = ledger.dossier(seat)
+        if seat.sitting == 1 or dossier.has_written or dossier.last("attendance"):
+            due.append((student, seat.sitting + 1))
+    papers.enrol(record, roster)
+    return in_order(record, due)

@@ -1,0 +1,121 @@
+"""A sitting in the browser: its clock, and the answers that it has saved."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from examgen.exam.settings import Settings
+from examgen.record import entries
+from examgen.record.candidates import unmasked
+from examgen.record.connection import Record, timestamp
+from examgen.record.entries import ANSWERS, WEB, Entry, EntryKind
+from examgen.record.links import tokens
+from examgen.results.attempts import Cells
+from examgen.results.dossier import Dossier
+from examgen.results.ledger import Ledger
+from examgen.results.scripts import plain
+from examgen.results.seating import Seat
+
+STUDENT = "student"
+"""The author of all that is done through a student's link."""
+GRACE = timedelta(seconds=10)
+"""A save that was sent at the last moment still has to cross the network."""
+
+Phase = Literal["waiting", "ready", "open", "handed-in", "closed", "released"]
+
+
+class Clock(NamedTuple):
+    started: datetime | None = None
+    finished: datetime | None = None
+    extra: int = 0
+
+    def closes(self, settings: Settings) -> datetime | None:
+        return settings.online.closes and settings.online.closes + timedelta(minutes=self.extra)
+
+    def deadline(self, settings: Settings) -> datetime | None:
+        ends = [self.closes(settings)]
+        if settings.duration and self.started:
+            ends.append(self.started + timedelta(minutes=settings.duration + self.extra))
+        return min(filter(None, ends), default=None)
+
+    def phase(self, settings: Settings, now: datetime, grace: timedelta = timedelta()) -> Phase:
+        if self.finished:
+            return "handed-in"
+        if (deadline := self.deadline(settings)) and now > deadline + grace:
+            return "closed"
+        if settings.online.opens and now < settings.online.opens:
+            return "waiting"
+        return "open" if self.started else "ready"
+
+
+class Desk(NamedTuple):
+    """Where a link leads. `holder` is the student's id, or the code of a spare paper."""
+
+    holder: str
+    seat: Seat
+
+    def entry(self, kind: EntryKind, value: object = True, time: datetime | None = None) -> Entry:
+        return Entry(kind, self.holder, self.seat.sitting, value=value, time=timestamp(time))
+
+
+def clock(dossier: Dossier, holder: str) -> Clock:
+    own = {entry.kind: entry for entry in dossier.entries if entry.holder == holder}
+    started, ended, reopened = own.get("start"), own.get("hand-in"), own.get("reopen")
+    if reopened:
+        started, ended = started or reopened, ended if ended and ended.id > reopened.id else None
+    else:
+        ended = ended or _handed_in_otherwise(dossier, holder)
+    usual = dossier.exam.settings.online.extra_time.get(unmasked(dossier.seat.student).id, 0)
+    return Clock(
+        datetime.fromisoformat(started.time) if started else None,
+        datetime.fromisoformat(ended.time) if ended else None,
+        own["extra"].value if "extra" in own else usual,
+    )
+
+
+def _handed_in_otherwise(dossier: Dossier, holder: str) -> Entry | None:
+    """Find answers that were scanned, typed in or read from a sheet, which the link must not replace."""
+    for entry in reversed(dossier.entries):
+        is_own = entry.kind == "save" and entry.holder == holder
+        if entry.kind in ANSWERS and not is_own and any(entry.value["answers"].values()):
+            return entry
+    return None
+
+
+def saved_answers(dossier: Dossier, holder: str) -> Cells:
+    saves = (entry for entry in dossier.entries if entry.kind == "save" and entry.holder == holder)
+    return {part: text for save in saves for part, text in save.value["answers"].items()}
+
+
+def shown_answers(dossier: Dossier, holder: str) -> Cells:
+    """Give what the student's boxes hold: their own saves, over any answers that came another way."""
+    saved = saved_answers(dossier, holder)
+    if not _handed_in_otherwise(dossier, holder):
+        return saved
+    printed = [attempt for attempt in dossier.candidates if attempt.paper == dossier.seat.paper]
+    others = dossier.reading(printed[-1].cells, printed[-1].paper).answers if printed else {}
+    return {part: saved.get(part) or plain(others.get(part, "")) for part in saved | others}
+
+
+def save(record: Record, dossier: Dossier, desk: Desk, answers: Mapping[str, str]) -> None:
+    """Store what has changed. The first save stores every part, as one that was left out is blank, not missing."""
+    saved, shown = saved_answers(dossier, desk.holder), shown_answers(dossier, desk.holder)
+    changed = {part: "" for part in record.exam.parts if part not in saved}
+    changed |= {part: text for part, text in answers.items() if text != shown.get(part, "")}
+    if changed:
+        entry = desk.entry("save", {"answers": changed})
+        entries.append(record, [entry._replace(source=WEB, author=STUDENT)])
+
+
+def still_sitting(ledger: Ledger, now: datetime) -> int:
+    """Count those not yet released who are at work online, or hold a link and have time that has not run out."""
+    settings, linked = ledger.exam.settings, set(tokens(ledger.record).values())
+    latest = {
+        s.student.id: s for s in ledger.seats if s.student.id in linked and s.place not in ledger.released
+    }
+    clocks = (clock(ledger.dossier(seat), holder) for holder, seat in latest.items())
+    return sum(
+        (phase := own.phase(settings, now)) in ("open", "waiting")
+        or (phase == "ready" and bool(own.deadline(settings)))
+        for own in clocks
+    )

@@ -1,0 +1,91 @@
+"""From an attempt's answers to its automatic marks, and how released marks take a later decision."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from examgen.authoring.keys import Variant
+from examgen.exam.exam import Exam, ExamProblem
+from examgen.marking.marker import mark_problem
+from examgen.marking.marks import Mark
+from examgen.results.attempts import UNSURE, Cells
+
+
+class Reading(NamedTuple):
+    """An attempt as the marker is to see it."""
+
+    answers: Cells
+    """After the teacher's corrections."""
+    set_aside: list[str]
+    """The parts that a decision has settled, so that no later part needs them."""
+
+
+class Script(NamedTuple):
+    """One attempt with its automatic marks."""
+
+    paper: str
+    handed_in: str
+    """Empty unless the time is the student's own."""
+    penalty: float
+    """The share of the score that lateness costs, unless it is waived."""
+    marks: list[Mark]
+    cells: Cells
+    """As they were handed in."""
+    reading: Reading
+
+    def to_json(self) -> list[Any]:
+        """Store texts only where they differ from those in the marks."""
+        cells, answers = (
+            {mark.part: texts.get(mark.part) for mark in self.marks if texts.get(mark.part) != mark.typed}
+            for texts in (self.cells, self.reading.answers)
+        )
+        return [*self[:3], [mark.to_json() for mark in self.marks], cells, answers, self.reading.set_aside]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> "Script":
+        paper, handed_in, penalty, rows, *differences, set_aside = stored
+        marks = [Mark(*row) for row in rows]
+        typed = {mark.part: mark.typed for mark in marks}
+        cells, answers = (
+            {part: text for part, text in (typed | changes).items() if text is not None}
+            for changes in differences
+        )
+        return cls(paper, handed_in, penalty, marks, cells, Reading(answers, set_aside))
+
+
+def plain(text: str) -> str:
+    """Take the sign of doubt off a text."""
+    return text.removeprefix(UNSURE).strip() if text.startswith(UNSURE) else text
+
+
+def marks_of(exam: Exam, variants: Sequence[Variant], reading: Reading) -> list[Mark]:
+    pairs = zip(exam.problems, variants, strict=True)
+    return [mark for problem, variant in pairs for mark in _problem_marks(exam, problem, variant, reading)]
+
+
+def _problem_marks(exam: Exam, problem: ExamProblem, variant: Variant, reading: Reading) -> list[Mark]:
+    marks = mark_problem(exam, problem, variant, reading.answers, reading.set_aside)
+    for at, mark in enumerate(marks):
+        if mark.typed.startswith(UNSURE):
+            reason = mark.reason if mark.reason == "by-hand" else "unsure"
+            marks[at] = Mark(mark.part, plain(mark.typed), "unreadable", reason=reason, review=True)
+    return marks
+
+
+def amended(
+    exam: Exam, variants: Sequence[Variant], script: Script, reading: Reading, rekeyed: Collection[str]
+) -> Script:
+    """Change only those released marks that a new reading or key changes, whatever else today's rules would."""
+    marks = {mark.part: mark for mark in script.marks}
+    for problem, variant in zip(exam.problems, variants, strict=True):
+        ids = [part.id for part in problem.parts]
+        named = {
+            id for id in ids if id in rekeyed or reading.answers.get(id) != script.reading.answers.get(id)
+        }
+        if named or any((id in reading.set_aside) != (id in script.reading.set_aside) for id in ids):
+            before, after = (_problem_marks(exam, problem, variant, r) for r in (script.reading, reading))
+            marks |= {
+                new.part: new
+                for old, new in zip(before, after, strict=True)
+                if new != old or new.part in named
+            }
+    return script._replace(marks=list(marks.values()), reading=reading)

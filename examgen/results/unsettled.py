@@ -1,0 +1,42 @@
+"""What is stored but does not count. Every `grade`, `release` and teacher's page lists it until it is settled."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from examgen.errors import naming
+from examgen.results.ledger import Ledger
+from examgen.results.result import Result, Uncounted
+
+
+class Unsettled(NamedTuple):
+    strays: list[str]
+    """Why each unmatched row is no one's."""
+    sittings: dict[Uncounted, list[Result]]
+
+
+def unsettled(ledger: Ledger, results: Sequence[Result]) -> Unsettled:
+    # Each download of a report brings its unmatched rows again.
+    strays = {(e.value["who"], *e.value["answers"].items()): e.value["cause"] for e in ledger.strays}
+    sittings = {why: [result for result in results if why in result.uncounted] for why in get_args(Uncounted)}
+    return Unsettled(list(strays.values()), {why: found for why, found in sittings.items() if found})
+
+
+def unsettled_notes(ledger: Ledger, results: Sequence[Result]) -> list[str]:
+    """Say it in lines for the terminal, each with the command that settles it."""
+    strays, sittings = unsettled(ledger, results)
+    folder = ledger.record.folder
+    texts: dict[Uncounted, str] = {
+        "away": "Said to be absent or excused, so their answers do not count "
+        f"(if they sat: examgen attendance {folder} present ID)",
+        "after-release": "Answers came after the release; `examgen release` marks them",
+        "since-release": "Answers have changed since the release, and the released marks stand "
+        f"(to mark them again: examgen release {folder} --regrade REASON [--only ID]; or withdraw the file)",
+        "other-attempts": f"Several attempts, of which the {ledger.exam.settings.submission} counts",
+        "unclaimed": f"No student is named for these papers (examgen assign {folder} ID CODE)",
+    }
+    notes = [f"Not marked: {cause}" for cause in strays]
+    if strays:
+        notes.append("Mend those rows and grade the file again, or take it back with `examgen withdraw`.")
+    for why, found in sittings.items():
+        notes += naming(texts[why], [result.student.id for result in found], len(found))
+    return notes
