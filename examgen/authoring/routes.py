@@ -1,7 +1,8 @@
 """Other routes that textbooks teach to a step, and what rounding on them does."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -33,9 +34,11 @@ class Detour:
     solution: Solution
     name: str
     written: Collection[str] = ()
+    _bands: dict[Rounding, list[list[float]]] = field(default_factory=dict)
 
+    @cached_property
     def exact(self) -> list[Any]:
-        """Give the step's value by each way that the route yields."""
+        """The step's value by each way that the route yields."""
         return self._taken(lambda number: number)
 
     def rounded(self, rounding: Rounding) -> list[Any]:
@@ -43,6 +46,11 @@ class Detour:
 
     def bands(self, rounding: Rounding) -> list[list[float]]:
         """For each way, sum its entries' moves when each number that is rounded moves by half a unit."""
+        if rounding not in self._bands:
+            self._bands[rounding] = self._summed_moves(rounding)
+        return self._bands[rounding]
+
+    def _summed_moves(self, rounding: Rounding) -> list[list[float]]:
         centres = [entries(value) for value in self._taken(float)]
         totals = [[0.0] * len(centre) for centre in centres]
         for turn in self._turns_rounded(rounding):

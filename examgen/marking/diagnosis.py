@@ -10,7 +10,7 @@ from examgen.marking.imprecision import FEWEST, Digits, figures_of
 from examgen.marking.marks import Mark
 from examgen.marking.target import Target, either
 from examgen.marking.working import Working
-from solvers.values import entries
+from solvers.values import Number, entries
 
 
 class Fit(Enum):
@@ -69,14 +69,15 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     """Fill in the fits of an answer of which only the entries `right` match the key."""
     part, value = finding.part, finding.value
     key = working.key(part)
-    own = working.own(part) if any(above.fits for above in finding.ancestors) else None
+    after_error = finding.ground is not Soundness.RIGHT
+    own = working.own(part, after_error) if any(above.fits for above in finding.ancestors) else None
     finding.expected = (own or key).value
     finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
-    follows = Fit.RIGHT if finding.ground is Soundness.RIGHT else Fit.FOLLOWS
+    follows = Fit.FOLLOWS if after_error else Fit.RIGHT
 
     if own and _accept(finding, follows, own.matches(value)):
         return
-    if _accept(finding, Fit.RIGHT, key.matches_by_routes(value)):
+    if (after_error or not own) and _accept(finding, Fit.RIGHT, key.matches_by_routes(value)):
         return
     if own and _accept(finding, follows, own.matches_by_routes(value)):
         return
@@ -139,18 +140,15 @@ def _accept_rounded_coefficients(finding: Finding) -> bool:
 def _shows(finding: Finding, mistaken: Target) -> bool:
     """Say whether a mistake changes this part, and lies nearer to the answer than the expected value does."""
     key = finding.key
-    if all(key.matches(mistaken.value, finding.expected, key.band, finding.part.precision)):
-        return False
-    if not key.kind.numeric:
-        return True
-    written = entries(finding.value)
-    if any(entry is None for entry in written):
-        return False
-    to_mistake, to_expected = (
-        sum(abs(entry - wanted) for entry, wanted in zip(written, entries(target), strict=True))
-        for target in (mistaken.value, finding.expected)
-    )
-    return bool(to_mistake < to_expected)
+    if key.kind.numeric:
+        written = entries(finding.value)
+        if None in written or _distance(written, mistaken.value) >= _distance(written, finding.expected):
+            return False
+    return not all(key.matches(mistaken.value, finding.expected, key.band, finding.part.precision))
+
+
+def _distance(written: list[Number], target: Any) -> float:
+    return sum(abs(float(a) - float(b)) for a, b in zip(written, entries(target), strict=True))
 
 
 def _fits_as_written(finding: Finding, mistaken: Target) -> bool:

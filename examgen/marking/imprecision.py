@@ -1,8 +1,9 @@
 """Whether keeping fewer digits, down to two, explains an answer's distance from a value."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 from examgen.precision import WORKING, Rounding
@@ -13,8 +14,8 @@ IN_FULL = 12  # the decimals of a number that does not end
 _FEWEST_FIGURES = Rounding(None, FEWEST)
 _SLACK = 1 + 1e-9
 
-Bands = Callable[[Rounding], Iterable[list[float]]]
-"""For each route in turn, how far working at a rounding can move each entry."""
+Bands = Callable[[Rounding], list[float]]
+"""How far working at a rounding can move each entry."""
 
 
 class Reach(NamedTuple):
@@ -23,12 +24,13 @@ class Reach(NamedTuple):
     share: float
     amount: float
 
-    def of(self, wanted: Number) -> float:
-        return max(self.share * abs(float(wanted)), self.amount)
+    def of(self, wanted: float) -> float:
+        return max(self.share * abs(wanted), self.amount)
 
 
 # An answer that shows more digits than were kept, or ends in zeros by chance, is as likely to be a slip.
 _LONGER_THAN_KEPT = Reach(0.02, 0.002)
+_FAR_LONGER_THAN_KEPT = Reach(0.02, 0)
 _SHORTER_THAN_KEPT = Reach(0.02, 0.03)
 
 
@@ -38,11 +40,28 @@ def decimals_of(number: Number) -> int:
         return IN_FULL
     if number.denominator == 1:
         return len(str(number).rstrip("0")) - len(str(number)) if number else 0
-    return next(places for places in range(IN_FULL + 1) if 10**places % number.denominator == 0)
+    return _decimals_of_denominator(number.denominator)
+
+
+@cache
+def _decimals_of_denominator(denominator: int) -> int:
+    return next(places for places in count() if 10**places % denominator == 0)
 
 
 def figures_of(number: Number) -> int:
     return decimals_of(number) + 1 + math.floor(math.log10(abs(number))) if number else 0
+
+
+class _Gap(NamedTuple):
+    """How far one entry lies from its target, and one unit in the place to which it was rounded."""
+
+    size: float
+    target: float
+    unit: float
+    may_be_off_by_one: bool
+
+    def is_within(self, band: float) -> bool:
+        return self.size <= _SLACK * max(self.unit / 2 + band, self.unit * self.may_be_off_by_one)
 
 
 class Digits:
@@ -55,63 +74,59 @@ class Digits:
         self.figures = max(map(figures_of, filled), default=0)
         self.places = max(self.decimals, FEWEST)
         """The decimals that were kept, as zeros at the end may have been left off."""
+        self.reach = Reach(0.1, 5 * 10.0**-self.places) if self.decimals >= FEWEST else _SHORTER_THAN_KEPT
 
-    def rounded_from(self, target: list[Number], bands: Bands = lambda _: ()) -> list[bool]:
+    def rounded_from(self, target: list[Number], bands: Bands | None = None) -> list[bool]:
         """Say, entry by entry, whether it is the target's rounded, or reached by rounded working."""
-        pairs = list(zip(self.written, target, strict=True))
-        found = [self._is_rounding(entry, wanted) for entry, wanted in pairs]
+        found = [entry == wanted for entry, wanted in zip(self.written, target, strict=True)]
+        gaps = self._gaps(target)
+        for at, gap in gaps.items():
+            found[at] = gap.is_within(0)
         for rounding, reach in self._habits():
-            near = [at for at, pair in enumerate(pairs) if self._is_within(*pair, reach.of(pair[1]))]
-            near = [at for at in near if self.written[at] or reach is not _LONGER_THAN_KEPT]
-            if all(found[at] for at in near):
-                continue  # bands are costly
-            for band in bands(rounding):
+            near = [at for at, gap in gaps.items() if not found[at] and gap.is_within(reach.of(gap.target))]
+            if near and bands:  # they are costly
+                band = bands(rounding)
                 for at in near:
-                    found[at] = found[at] or (band[at] > 0 and self._is_within(*pairs[at], band[at]))
-                if all(found[at] for at in near):
-                    break
+                    found[at] = gaps[at].is_within(band[at])
         return found
+
+    def may_be_rounded_from(self, target: list[Number]) -> bool:
+        """Say whether any entry is off by so little that rounded working might explain it."""
+        return bool(self._gaps(target))
 
     def repeat(self, outcome: list[Number]) -> bool:
         """Say whether all entries are those that some rounded working gives, too nearly for chance."""
         most = 2 * _SLACK * 10.0 ** -min(self.places, WORKING.figures)
         pairs = zip(self.written, outcome, strict=True)
-        return self.figures > FEWEST and all(w is not None and abs(w - o) <= most for w, o in pairs)
+        return self.figures > FEWEST and all(w is not None and abs(float(w) - o) <= most for w, o in pairs)
 
     def _habits(self) -> Iterator[tuple[Rounding, Reach]]:
         """List how the student may have rounded their working, going by the digits that they wrote."""
-        reach = Reach(0.1, 5 * 10.0**-self.places) if self.decimals >= FEWEST else _SHORTER_THAN_KEPT
         if self.places <= WORKING.figures:
-            yield Rounding(self.places, 0), reach
+            yield Rounding(self.places, 0), self.reach
         if self.figures <= FEWEST + 1:
-            yield Rounding(None, FEWEST + 1), reach
-        yield Rounding(FEWEST, FEWEST), reach if self.figures <= FEWEST else _LONGER_THAN_KEPT
+            yield Rounding(None, FEWEST + 1), self.reach
+        if self.figures <= FEWEST:
+            yield Rounding(FEWEST, FEWEST), self.reach
+        else:
+            yield Rounding(FEWEST, FEWEST), _FAR_LONGER_THAN_KEPT
+            yield Rounding(FEWEST + 1, FEWEST + 1), _LONGER_THAN_KEPT
 
-    def _places_of(self, entry: Number, wanted: Number) -> int:
-        """Find the place to which an entry was rounded: its last, if that keeps two figures or decimals."""
-        return max(decimals_of(entry), min(self.places, _FEWEST_FIGURES.decimals(wanted)))
-
-    def _is_rounding(self, entry: Number, wanted: Number) -> bool:
-        if not _may_be_rounded(entry, wanted):
-            return entry is not None and bool(entry == wanted)
-        cut_off = 0 < entry / wanted < 1 if wanted else False
-        if cut_off or figures_of(entry) > FEWEST:
-            return self._is_within(entry, wanted, 0)
-        return bool(abs(entry - wanted) <= _SLACK * 10.0 ** -self._places_of(entry, wanted) / 2)
-
-    def _is_within(self, entry: Number, wanted: Number, band: float) -> bool:
-        """A second or later decimal may be off by one, as the fourth may. An earlier digit must be right."""
-        if not _may_be_rounded(entry, wanted):
-            return False
-        places = self._places_of(entry, wanted)
-        unit = _SLACK * 10.0**-places
-        return bool(abs(entry - wanted) <= max(unit / 2 + band, unit if places >= FEWEST else 0))
-
-
-def _may_be_rounded(entry: Number, wanted: Number) -> bool:
-    """No one rounds a count, or one whole number to another."""
-    return entry is not None and type(wanted) is not int and not (_is_whole(entry) and _is_whole(wanted))
-
-
-def _is_whole(number: Number) -> bool:
-    return Fraction(number).denominator == 1
+    def _gaps(self, target: list[Number]) -> dict[int, _Gap]:
+        """Measure, by position, the entries that are off but within reach."""
+        gaps = {}
+        for at, (entry, wanted) in enumerate(zip(self.written, target, strict=True)):
+            # No one rounds a count, or one whole number to another.
+            if entry is None or type(wanted) is int or entry == wanted:
+                continue
+            written, true = float(entry), float(wanted)
+            if written.is_integer() and true.is_integer():
+                continue
+            # It was rounded to its last place, if that keeps two figures or decimals.
+            places = max(decimals_of(entry), min(self.places, _FEWEST_FIGURES.decimals(true)))
+            # The last digit may have been cut off, and a third may be off by one, as the fourth may.
+            is_lenient = places >= FEWEST and (figures_of(entry) > FEWEST or 0 < written * true < true * true)
+            gap = _Gap(abs(written - true), true, 10.0**-places, is_lenient)
+            if gap.is_within(max(self.reach.of(true), _LONGER_THAN_KEPT.of(true))):
+                gaps[at] = gap
+        return gaps

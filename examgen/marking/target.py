@@ -18,7 +18,10 @@ from solvers.graph import Solution
 from solvers.values import entries, shape
 
 NEAR_MISS = 0.05  # nothing further off than this is down to rounding as the paper asks
-_AS_ASKED = [Rounding(places, figures) for places in range(4, 10) for figures in range(4, min(places + 3, 9))]
+_AS_ASKED = [
+    *(Rounding(places, figures) for places in range(5, 9) for figures in (4, places)),
+    *(Rounding(4, figures) for figures in range(4, 7)),
+]
 _COARSER = [
     *(Rounding(places, 0) for places in range(FEWEST, 7)),
     *(Rounding(places, figures) for figures in range(FEWEST, 5) for places in (None, figures)),
@@ -40,6 +43,8 @@ class Target:
     """The solution holds the student's answers to those."""
     replaced: str = ""
     """The step that a mistake has replaced."""
+    after_error: bool = False
+    """An earlier answer is off, so that routes may lead to different values."""
 
     @property
     def key(self) -> Key:
@@ -52,7 +57,7 @@ class Target:
     def matches_by_routes(self, value: Any) -> list[bool]:
         """Say which entries another route gives, with the digits that the paper asks for."""
         found = self._matches_by_unstated_route(value)
-        for detour in self._detours:
+        for detour in self._detours_for(bool(self._detours) and self._near_but_off(value, self.value)):
             with suppress(*UNDEFINED):
                 for matches in self._matches_on(detour, value):
                     if all(found := either(found, matches)):
@@ -61,8 +66,10 @@ class Target:
 
     def explains(self, digits: Digits) -> list[bool]:
         """Say which entries any route gives, with fewer digits than the paper asks for."""
-        found = digits.rounded_from(entries(self.value), lambda rounding: [self._band(rounding)])
-        for detour in self._detours:
+        found = digits.rounded_from(entries(self.value), self._band)
+        for detour in self._detours_for(
+            bool(self._detours) and digits.may_be_rounded_from(entries(self.value))
+        ):
             if all(found):
                 break
             with suppress(*UNDEFINED):
@@ -77,10 +84,12 @@ class Target:
         sizes = [abs(float(entry)) for entry in entries(wanted)]
         borrowed = [min(band, WIDEST_BAND * size) for band, size in zip(key.band, sizes, strict=True)]
         close = key.matches(value, wanted, key.band if self.replaced else borrowed, precision)
+        if all(close) or not self.is_own:
+            return close
         # A value written to few digits may have been carried on with more, which can move this one far.
         anywhere = any(rounding != WORKING for rounding in self.answered.values())
         near = [anywhere or is_near for is_near in self._near(value, wanted)]
-        if not self.is_own or close == either(close, near):
+        if close == either(close, near):
             return close
         own = [band * is_near for band, is_near in zip(self._band(WORKING), near, strict=True)]
         return either(close, key.matches(value, wanted, own, precision))
@@ -88,20 +97,25 @@ class Target:
     def _matches_by_unstated_route(self, value: Any) -> list[bool]:
         """Allow a little more where the working is rounded, as a student may round what no step holds."""
         key = self.key
-        if not any(key.band) or key.exact or Digits(entries(value)).decimals < WORKING.figures:
+        if not any(key.band) or key.exact:
             return [False] * len(key.band)
         pairs = zip(entries(self.value), key.band, strict=True)
         slack = [min(2 * band + WORKING.unit(wanted), WIDEST_BAND * abs(wanted)) for wanted, band in pairs]
-        return key.matches(value, self.value, slack, self.part.precision)
+        found = key.matches(value, self.value, slack, self.part.precision)
+        return (
+            found
+            if any(found) and Digits(entries(value)).decimals >= WORKING.figures
+            else [False] * len(found)
+        )
 
     def _matches_on(self, detour: Detour, value: Any) -> Iterator[list[bool]]:
         key, precision = self.key, self.part.precision
-        centres = detour.exact()
+        centres = detour.exact
         yield from (self._matches(value, centre) for centre in centres if shape(centre) == shape(value))
         if not detour.route.rounds or not key.kind.numeric or key.exact:
             return
         digits = Digits(entries(value))
-        if not detour.route.unstable and not any(self._near_but_off(value, centre) for centre in centres):
+        if not (detour.route.unstable or any(self._near_but_off(value, centre) for centre in centres)):
             return
         for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
             for outcome in detour.rounded(rounding):
@@ -120,12 +134,16 @@ class Target:
                 if any(digits.repeat(entries(outcome)) for outcome in detour.rounded(rounding)):
                     return [True] * len(self.key.band)
         found = [False] * len(self.key.band)
-        for way, centre in enumerate([] if detour.route.unstable else detour.exact()):
+        for way, centre in enumerate([] if detour.route.unstable else detour.exact):
             found = either(found, digits.rounded_from(entries(centre), partial(self._band_on, detour, way)))
         return found
 
-    def _band_on(self, detour: Detour, way: int, rounding: Rounding) -> list[list[float]]:
-        return [[a + b for a, b in zip(detour.bands(rounding)[way], self._band(rounding), strict=True)]]
+    def _band_on(self, detour: Detour, way: int, rounding: Rounding) -> list[float]:
+        return [a + b for a, b in zip(detour.bands(rounding)[way], self._band(rounding), strict=True)]
+
+    def _detours_for(self, is_near: bool) -> list[Detour]:
+        """Leave out the routes that could only lead near this target, for an answer that is not."""
+        return [detour for detour in self._detours if is_near or self.after_error or detour.route.unstable]
 
     @cached_property
     def _detours(self) -> list[Detour]:
@@ -153,13 +171,18 @@ class Target:
 
     def _near(self, value: Any, wanted: Any) -> list[bool]:
         """Say, entry by entry, whether rounding as the paper asks could explain the gap."""
-        rows = zip(entries(value), entries(wanted), entries(self.key.value), self.key.band, strict=True)
+        rows = zip(
+            entries(value), map(float, entries(wanted)), entries(self.key.value), self.key.band, strict=True
+        )
         return [
-            entry is not None and abs(entry - target) <= NEAR_MISS * abs(target) + _cancellation(true, band)
+            entry is not None
+            and abs(float(entry) - target) <= NEAR_MISS * abs(target) + _cancellation(true, band)
             for entry, target, true, band in rows
         ]
 
     def _near_but_off(self, value: Any, wanted: Any) -> bool:
+        if not self.key.kind.numeric:
+            return False
         close = self.key.matches(value, wanted, self.key.band, self.part.precision)
         return close != either(close, self._near(value, wanted))
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -44,9 +45,10 @@ class Working:
         key = self.variant.keys[part.name]
         return Target(self.problem.type, self.variant.keys, part, self._key_solution, key.value, self._asked)
 
-    def own(self, part: ExamPart) -> Target | None:
+    def own(self, part: ExamPart, after_error: bool) -> Target | None:
         """Give what the written values lead to, if they lead anywhere."""
-        return self._target(part, self._own_solution)
+        target = self._target(part, self._own_solution)
+        return target and replace(target, after_error=after_error)
 
     def mistaken(self, part: ExamPart) -> Iterator[tuple[str, Target]]:
         """Give what each known mistake would have led to, with its name."""
