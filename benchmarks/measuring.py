@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import psutil
 
-from examgen.api.start import START
 from examgen.exam.settings import read_settings
 from examgen.marking.simulation import Simulator
 from examgen.record import papers
@@ -21,7 +20,10 @@ from examgen.record.connection import Record
 from examgen.tables.writer import write_table
 
 EXAMGEN = str(Path(sys.executable).with_name("examgen"))
-CORE_TYPES = [problem.type for problem in read_settings(START / "demo.toml").problem]
+CORE_TYPES = [
+    problem.type
+    for problem in read_settings(Path(__file__).parents[1] / "tests/data/exams/core.toml").problem
+]
 
 
 class Cost(NamedTuple):

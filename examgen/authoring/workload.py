@@ -18,7 +18,7 @@ PART = 0.5  # reading what is asked, and writing the answer
 OPERAND = 0.04  # number that a step takes in
 DIGIT = 0.05  # digit of a step's results
 TRACED = 0.25  # number in the trace of a method, such as a case tried or a round of a search
-CELL = 0.04  # cell of a table of data
+CELL = 0.04  # cell of a table of data, which all the parts share
 
 
 def part_minutes(solution: Solution, parts: Sequence[str]) -> dict[str, float]:
@@ -31,14 +31,16 @@ def part_minutes(solution: Solution, parts: Sequence[str]) -> dict[str, float]:
         for name in graph.ancestors:
             if name not in done and (name == part or name in graph.ancestors[part]):
                 done.add(name)
-                minutes[part] += _step_minutes(solution, name, seen)
-    return minutes
+                minutes[part] += _step_minutes(solution, name, seen) if name in graph.steps else 0
+    tables = (
+        solution[name] for name in sorted(done - graph.steps.keys()) if isinstance(solution[name], Table)
+    )
+    reading = CELL * sum(len(table.rows) * len(table.columns) for table in tables)
+    return {part: own + reading / len(parts) for part, own in minutes.items()}
 
 
 def _step_minutes(solution: Solution, name: str, seen: set[int]) -> float:
     value = solution[name]
-    if name not in solution.graph.steps:
-        return CELL * len(value.rows) * len(value.columns) if isinstance(value, Table) else 0
     inputs = [solution[need] for need in solution.graph.steps[name].needs]
     results = list(_numbers(value, seen))
     if set(results) <= {0, 1, *_numbers(inputs, set())}:

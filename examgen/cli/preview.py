@@ -89,12 +89,16 @@ def sheets_text(sheets: int, paper: str) -> str:
     return text + " (flip on the short edge) and folded" if paper == "a3" else text
 
 
-def say_timing(timing: "Timing") -> None:
-    width = max(len(problem.type) for problem in timing.problems)
-    say(f"Problem  {'Type':<{width}}  Points  Minutes (estimated)")
-    for problem in timing.problems:
-        own = "" if problem.estimated else "  your own estimate"
-        say(f"{problem.number:>7}  {problem.type:<{width}}  {problem.points:>6g}  {problem.minutes:>7g}{own}")
+def say_timing(timing: "Timing", each: bool = True) -> None:
+    """Tell the total against the duration, after `each` problem's minutes."""
+    if each:
+        width = max(len(problem.type) for problem in timing.problems)
+        say(f"Problem  {'Type':<{width}}  Points  Minutes (estimated)")
+        for problem in timing.problems:
+            own = "" if problem.estimated else "  your own estimate"
+            say(
+                f"{problem.number:>7}  {problem.type:<{width}}  {problem.points:>6g}  {problem.minutes:>7g}{own}"
+            )
     total = f"Estimated time: {counted(timing.minutes, 'minute')}"
     if timing.duration is None:
         say(f"{total}. Set `duration` to compare it with the time allowed.")

@@ -11,14 +11,16 @@ from examgen.cli.terminal import NEW_FOLDER, json_option, main, print_json, prin
 
 @main.command()
 @click.option("-o", "--out", type=NEW_FOLDER, default="out/demo", show_default=True)
-def demo(out: Path) -> None:
+@click.option("--language", type=click.Choice(["en", "zh"]), default="en", show_default=True)
+def demo(out: Path, language: str) -> None:
     """Generate an exam, have simulated students sit it, and grade them."""
-    from examgen.api.demo import HABIT_OF
+    from examgen.api.demo import COMPACT, HABIT_OF
     from examgen.api.demo import demo as run_demo
     from examgen.scores import score_text
+    from examgen.api.previewing import estimate
 
     with progress_bars() as progress:
-        graded = run_demo(out, progress=progress)
+        graded = run_demo(out, language=language, progress=progress)
     rows = []
     for result in graded.results:
         score = "" if result.score is None else f"{score_text(result.score)} of {score_text(result.out_of)}"
@@ -29,6 +31,8 @@ def demo(out: Path) -> None:
     for line in summary(graded, out):
         say(line)
     say(f"The papers are in {out / 'print.pdf'}, and their worked solutions in {out / 'solutions'}.")
+    say(f"s06 has large print. {out / COMPACT}.pdf is the same exam without room to work, on folded A3.")
+    say_timing(estimate(out / "exam.toml"), each=False)
     say("To start your own exam: examgen init")
 
 

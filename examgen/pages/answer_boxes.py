@@ -38,7 +38,8 @@ def answer_boxes(
         case Boxes.SPACE:
             return None
         case Boxes.TICK_ONE | Boxes.TICK_ALL if asked.choices:
-            opening = [*label, GAP, tick_note(part, words)]
+            is_plain = part.id.isdigit() and part.kind.boxes is Boxes.TICK_ONE  # such as true or false
+            opening = [] if is_plain else [*label, GAP, tick_note(part, words)]
             ticks = [ticked(part, at, caption(narration, text)) for at, text in enumerate(asked.choices)]
             if cell_width((line := one_line([opening, *ticks])).text) < width:
                 return line

@@ -24,8 +24,9 @@ from examgen.pages.problem_blocks import (
 )
 from examgen.problems import FIXED
 from examgen.typeset.columns import GUTTER, NARROWEST_PROSE, can_hold, natural_width, side_by_side
+from examgen.typeset.fitting import HEADING_ROOM
 from examgen.typeset.heights import Ruler
-from examgen.typeset.model import Blank, Block, Columns, Heading
+from examgen.typeset.model import Blank, Block, Columns, Heading, Listing, Paragraph
 from examgen.typeset.pieces import Piece, Unit
 
 ROOM_PER_MINUTE = 10.0
@@ -100,9 +101,10 @@ class Asking:
                 tight = last.tight and [*last.tight, *piece.above]
                 piece = replace(last, below=[*last.below, *piece.above], tight=tight)
             pieces += piece.within_pages(self.ruler)
-        again: list[Block] = [Heading(self.words.text("continued", self.problem.number), 1)]
-        if self.ruler.height(data) < self.ruler.page * 1.2:
-            again += data
+        again = [
+            Heading(self.words.text("continued", self.problem.number), 1),
+            *_worth_repeating(data, self.ruler),
+        ]
         return Unit(
             Piece([*heading, *data]).within_pages(self.ruler), pieces, Piece(again).within_pages(self.ruler)
         )
@@ -196,3 +198,11 @@ def _shortest(prompt: Sequence[Block], boxes: Block, ruler: Ruler) -> Sequence[B
     if left >= NARROWEST_PROSE and can_hold(prompt, left):
         settings.append([Columns([left, across], [prompt, [boxes]])])
     return min(settings, key=ruler.height)
+
+
+def _worth_repeating(data: Sequence[Block], ruler: Ruler) -> Sequence[Block]:
+    """Choose as much of a problem's statement as one page holds: lists of rules go first, and then the prose."""
+    without_lists = [block for block in data if not isinstance(block, Listing)]
+    without_prose = [block for block in without_lists if not isinstance(block, Paragraph)]
+    choices: tuple[Sequence[Block], ...] = (data, without_lists, without_prose, [])
+    return next(blocks for blocks in choices if ruler.height(blocks) < ruler.page - HEADING_ROOM / 2)

@@ -1,14 +1,16 @@
-"""The marker's key: each paper's answers on one page."""
+"""The marker's key: each paper's answers on one page, and the solutions of what is marked by hand."""
 
 import textwrap
 from collections.abc import Sequence
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
 from examgen.exam.paper import Paper
+from examgen.pages.own_questions import framed
 from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, number, page_text
+from examgen.pages.problem_blocks import naming, narrated
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, moved, size_to_fit
-from examgen.typeset.model import Block, Document, Heading, PageBreak, Picture
+from examgen.typeset.model import Block, Document, Heading, PageBreak, Picture, Styled
 
 COLUMN, GUTTER, INDENT, LINE = 82.0, 6.0, 9.0, 4.8
 LINE_CHARACTERS = 44
@@ -26,9 +28,25 @@ def key_document(exam: Exam, papers: Sequence[Paper]) -> Document:
         )
         problems = [_problem(exam, *pair, words) for pair in zip(exam.problems, paper.variants, strict=True)]
         blocks += [PageBreak(), heading, Picture(_in_columns(problems), "left")]
+        for problem, variant in zip(exam.problems, paper.variants, strict=True):
+            blocks += _written_solutions(exam, problem.on(variant), variant, words)
     document = exam_document(exam, blocks[1:], words.plain("key", exam.settings.title), language)
     document.footer = document.footer and (document.footer[0], words.text("key legend"))
     return document
+
+
+def _written_solutions(exam: Exam, problem: ExamProblem, variant: Variant, words: PageText) -> list[Block]:
+    blocks: list[Block] = []
+    for part in problem.parts:
+        if part.kind.by_hand and part.name != WORKING_PART:
+            with naming(problem):
+                narration = exam.narrate(problem, variant)
+                solution = narrated(narration, narration.working(part.name))
+            if solution:
+                blocks += framed(
+                    solution, [Styled("bold", [part.id]), GAP], aside=f"[{words.points(part.points)}]"
+                )
+    return blocks
 
 
 def _in_columns(problems: list[Drawing]) -> Drawing:

@@ -76,11 +76,13 @@ def identity(exam: Exam, paper: Paper, words: PageText) -> list[tuple[str, str]]
     ]
 
 
-def identity_line(exam: Exam, paper: Paper, words: PageText) -> Text:
-    """With a line to write on for whatever is not known."""
+def identity_line(exam: Exam, paper: Paper, words: PageText, share: float = 1) -> Text:
+    """With a line to write on for whatever is not known. It takes this `share` of its usual width."""
     line: Text = []
     for label, value in identity(exam, paper, words):
-        shown = shortened(value, 42 if line else 55) or Blank(30 if line else 42, 0, "line")
+        shown = shortened(value, share * (42 if line else 55)) or Blank(
+            share * (30 if line else 42), 0, "line"
+        )
         line += [label + ("：" if words.language.startswith("zh") else ": "), shown, GAP]
     return line[:-1]
 

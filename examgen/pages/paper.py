@@ -9,7 +9,7 @@ from examgen.exam.student import Student
 from examgen.pages.answer_sheet import answer_sheets
 from examgen.pages.asking import Asking
 from examgen.pages.cover import front_blocks, has_cover_page, is_sealed, seal
-from examgen.pages.page_text import exam_document, page_text
+from examgen.pages.page_text import exam_document, identity_line, page_text
 from examgen.pages.problem_blocks import naming
 from examgen.pages.section_headings import points_each, section_heading
 from examgen.record.candidates import unmasked
@@ -74,12 +74,16 @@ def flowing_blocks(exam: Exam, paper: Paper) -> list[Block]:
 
 def _empty_document(exam: Exam, paper: Paper) -> Document:
     settings = exam.settings
+    words = page_text(settings.language, exam.templates)
     document = exam_document(exam, [], settings.title, settings.language, paper)
     if is_sealed(exam) and document.header:
         document.header = [], document.header[1]
-        document.binding = seal(exam, paper, page_text(settings.language, exam.templates))
+        document.binding = seal(exam, paper, words)
     if is_large_print(exam, paper.code, paper.student):
         document.zoom = LARGE_PRINT / FONT_SIZE
+        # An enlarged line holds little: the code takes the title's place, and leaves the header to the name.
+        document.header = None if is_sealed(exam) else (identity_line(exam, paper, words, share=0.62), [])
+        document.footer = words.text("paper", paper.code, paper.version), words.page_of()
     return document
 
 

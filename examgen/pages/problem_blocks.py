@@ -137,9 +137,14 @@ def working_blocks(
         if _needs_answer_line(narration, asked[name], variant.keys[name], worked):
             key = key_markdown(narration, variant.keys[name], words, asked[name].precision.rounding)
             working.append(Paragraph(words.text("answer", key)))
-        blocks += [replace(block, shaded=True) if isinstance(block, Paragraph) else block for block in prompt]
-        blocks += [*listed_blocks(narration, asked[name]), *working]
+        blocks += [*_shaded(prompt), *listed_blocks(narration, asked[name]), *working]
+    if WORKING_PART in asked and points:
+        blocks += _shaded(prompt_blocks(narration, asked[WORKING_PART], words))
     return blocks
+
+
+def _shaded(prompt: Sequence[Block]) -> list[Block]:
+    return [replace(block, shaded=True) if isinstance(block, Paragraph) else block for block in prompt]
 
 
 def solution_blocks(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> list[Block]:
@@ -148,4 +153,4 @@ def solution_blocks(exam: Exam, problem: ExamProblem, variant: Variant, language
     with naming(problem):
         narration = exam.narrate(problem, variant, language).with_formulas
         question = question_blocks(narration, words, problem.number, words.points(problem.points))
-        return question + working_blocks(narration, problem.parts, variant, words)
+        return question + working_blocks(narration, problem.on(variant).parts, variant, words)

@@ -19,6 +19,7 @@ from examgen.pages.problem_blocks import (
     solution_blocks,
     working_blocks,
 )
+from examgen.pages.section_headings import section_heading
 from examgen.precision import Precision
 from examgen.typeset.markdown import inline
 from examgen.typeset.model import (
@@ -38,10 +39,13 @@ def solution_language(exam: Exam) -> str:
 
 def solution_document(exam: Exam, paper: Paper) -> Document:
     language = solution_language(exam)
-    title = page_text(language, exam.templates).plain("solutions", exam.settings.title)
+    words = page_text(language, exam.templates)
+    title = words.plain("solutions", exam.settings.title)
     blocks: list[Block] = [Heading([title], 0)]
-    for problem, variant in zip(exam.problems, paper.variants, strict=True):
-        blocks += solution_blocks(exam, problem, variant, language)
+    for section in exam.sections:
+        blocks += section_heading(section, words)
+        for problem in section.problems:
+            blocks += solution_blocks(exam, problem, paper.variants[problem.number - 1], language)
     return exam_document(exam, blocks, title, language, paper)
 
 

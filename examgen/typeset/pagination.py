@@ -13,10 +13,10 @@ from examgen.typeset.model import Block, Together
 from examgen.typeset.pieces import STRETCHES, Piece, Unit
 
 SHEET_COST = 80.0
-"""A sheet is worth as much as all of this many millimetres of room, or half of four times as many."""
+"""What a sheet is worth, in the millimetres of `Piece.loss`."""
 OVERRUN_COST = 20.0
 """For each page of a paper whose last page alone would need one more folded sheet."""
-_MODEST = STRETCHES.index(0.6)
+_SCANT, _MODEST = STRETCHES.index(0.3), STRETCHES.index(0.6)
 
 
 def paginate(
@@ -127,7 +127,7 @@ def _add_unit(run: _Run, unit: Unit, on_first_page: bool) -> None:
         run.add([*data, *parts])
         count = run.reach(0, 1, _MODEST) - start if on_first_page else 0
         if count <= len(data):
-            fits = run.reach(start, 2) == run.length
+            fits = parts is unit.parts and run.reach(start, 2, _SCANT) == run.length
             count = run.length - start if fits else max(1, run.reach(start, 2, _MODEST) - start)
         run.truncate(start + count)
         asked = count - len(data)

@@ -10,7 +10,7 @@ from examgen.typeset.model import Block, Heading, Paragraph, Space, Table
 
 STRETCHES = (0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.3, 1.5, 1.75, 2, 2.5, 3)
 """The factors by which a page's room may be scaled."""
-LEAST_ROOM = 3.0
+LEAST_ROOM, USUAL_ROOM = 3.0, 25.0
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Piece:
         return [roomy + room if room else tight for room in rooms]
 
     def loss(self, stretch: float) -> float:
-        """Weigh the room that is missing. Losing half of two rooms is better than losing all of one."""
+        """Weigh the room that is missing. To lose all of one room is worse than half of two, above all a large one."""
         added = self.added(stretch)
         missing = self.room - (added + self.spare if added else self.spare / 2)
-        return missing**2 / self.room if self.stretches and missing > 0 else 0
+        return missing**2 / math.sqrt(USUAL_ROOM * self.room) if self.stretches and missing > 0 else 0
 
     def within_pages(self, ruler: Ruler) -> list["Piece"]:
         """Cut a piece that no page could hold: first its room, and failing that between its blocks."""

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import examgen
-from examgen.api.start import START
 from examgen.exam.student import Student
 from examgen.marking.simulation import Simulator
 from examgen.record import papers
@@ -35,7 +34,10 @@ def honest(student):
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     examgen.generate(
-        START / "demo.toml", [Student(f"s{n}") for n in range(HONEST + COPIERS)], folder, pdf=False
+        Path(__file__).parents[1] / "data/exams/core.toml",
+        [Student(f"s{n}") for n in range(HONEST + COPIERS)],
+        folder,
+        pdf=False,
     )
     rng, sheets = Random(1), []
     with Record(folder) as record:
