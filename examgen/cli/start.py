@@ -16,8 +16,8 @@ def demo(out: Path, language: str) -> None:
     """Generate an exam, have simulated students sit it, and grade them."""
     from examgen.api.demo import COMPACT, HABIT_OF
     from examgen.api.demo import demo as run_demo
-    from examgen.scores import score_text
     from examgen.api.previewing import estimate
+    from examgen.scores import score_text
 
     with progress_bars() as progress:
         graded = run_demo(out, language=language, progress=progress)
