@@ -10,6 +10,7 @@ from examgen.errors import ExamgenError
 from examgen.record import papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
+from examgen.tables.headers import is_known_header
 from examgen.tables.hints import Hints
 
 Role: TypeAlias = Literal["roster", "sheet"]
@@ -22,9 +23,12 @@ def with_exam(hints: Hints, record: Record, role: Role) -> Hints:
     dates = list(settings.times)
     if isinstance(settings.date, date):
         dates.append(datetime.combine(settings.date, time(12), UTC))
+    earlier = record.fact(f"{role} options", {})
+    # A header of the institution's own, once explained for the roster, means the same in a sheet.
+    own = record.fact("roster options", {}).get("id_column", "")
     return replace(
         hints,
-        earlier=record.fact(f"{role} options", {}),
+        earlier={"id_column": own, **earlier} if own and not is_known_header(own) else earlier,
         enrolled={unmasked(student).id for student in papers.students(record).values()},
         zone=settings.zone,
         exam_dates=tuple(dates),

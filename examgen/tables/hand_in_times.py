@@ -45,7 +45,7 @@ def hand_in_times(
     untimed = [
         row.number
         for row, cell, time, rival in zip(rows, cells, times, rivals, strict=True)
-        if (hints.due or rival in repeated) and cell != "-" and not (time and has_clock(cell))
+        if (hints.due or rival in repeated) and not (time and has_clock(cell))
     ]
     if untimed:
         notes.append(

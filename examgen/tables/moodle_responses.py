@@ -9,7 +9,7 @@ from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times, hand_in_times
 from examgen.tables.headers import NAMES, find_columns, fold, listed
 from examgen.tables.person_names import full_name
-from examgen.tables.reader import HEADER_SEARCH_ROWS, Row, Table
+from examgen.tables.reader import HEADER_SEARCH_ROWS, Row, Table, column_counts
 
 _VARIANT_CODE = re.compile(r"\[EG-([A-Z0-9]+)\]")
 _NUMBERED = re.compile(r"(\D+?) ?(\d+)")
@@ -89,20 +89,28 @@ def _attempts(
     started = columns_of_times(rows, range(questions[0]))
     completed = find_columns(titles, headers.TIME)[:1] or [column + 1 for column in started[:1]]
     people = [_identities(row, identity, questions[0]) for row in rows]
-    rivals = [row.first(completed) != "-" and tuple(who) for row, who in zip(rows, people, strict=True)]
-    times = hand_in_times(table, rows, completed, rivals, notes)
+    finished = {row.number: row for row in rows if row.first(completed) != "-"}
+    rivals = [tuple(who) for row, who in zip(rows, people, strict=True) if row.number in finished]
+    times = dict(
+        zip(finished, hand_in_times(table, list(finished.values()), completed, rivals, notes), strict=True)
+    )
     attempts = []
-    for row, who, time in zip(rows, people, times, strict=True):
+    for row, who in zip(rows, people, strict=True):
         answered = [
             (code[1], row.cells[column + 1])
             for column in questions
             if (code := _VARIANT_CODE.search(row.cells[column]))
         ]
         name, written = full_name(row.first(first), row.first(last)), row.first(completed)
-        place = table.place(row.number)
+        place, time = table.place(row.number), times.get(row.number)
         attempts.append(
             MoodleAttempt(who, place, time, answered, name, written != "-", written, table.is_html)
         )
+    sources = {who[0]: row.cells.index(who[0]) for row, who in zip(rows, people, strict=True) if who}
+    read = [f"ids from {column_counts(titles, sources.values())}"] if sources else []
+    read += [f"times from {titles[column]!r}" for column in completed if any(times.values())]
+    read.append(f"{len(attempts)} attempts at {len(questions)} questions in Moodle")
+    table.summarise(len(sources), read, (attempt.name for attempt in attempts))
     return attempts
 
 

@@ -1,8 +1,9 @@
 """The one table reader: CSV, TSV, XLSX, XLS, ODS, HTML or JSON in, numbered rows of text out."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -42,6 +43,8 @@ class Table:
     hints: Hints = NO_HINTS
     guessed_encoding: str = ""
     is_html: bool = False
+    summaries: list[str] = field(default_factory=list)
+    """What has been read from it, for the teacher to check."""
 
     def place(self, number: int) -> str:
         return f"{self.name}, row {number}"
@@ -71,7 +74,13 @@ class Table:
         exact = [column for column, cell in enumerate(titles) if cell == title]
         return (exact or (find_columns(titles, [title]) if header_key(title) else []))[:1]
 
-    def encoding_remark(self, cells: Iterable[str] = ()) -> str:
+    def summarise(self, students: int, columns: Iterable[str], names: Iterable[str]) -> None:
+        count = f"{students:d} student{'s' * (students != 1)}"
+        self.summaries.append(
+            f"Read {count} in {self.name}: {', '.join(columns)}.{self._encoding_remark(names)}"
+        )
+
+    def _encoding_remark(self, cells: Iterable[str] = ()) -> str:
         """A sentence by which to check a guessed encoding, showing one of these cells if any can tell."""
         every = chain(cells, (cell for row in self.rows for cell in row.cells))
         sample = next((cell for cell in every if not cell.isascii()), "") if self.guessed_encoding else ""
@@ -83,7 +92,7 @@ class Table:
         widest = max(self.rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(map(bool, row.cells)))
         found = ", ".join(repr(cell[:30]) for cell in widest.cells[:8] if cell)
         return ExamgenError(
-            f"{self.name} has no header row with {what}. Found: {found}.{self.encoding_remark()}"
+            f"{self.name} has no header row with {what}. Found: {found}.{self._encoding_remark()}"
         )
 
 
@@ -168,6 +177,14 @@ def best_column(table: Table, header: Row, synonyms: Iterable[str]) -> list[int]
     if columns and len(find_columns(header.cells, [title := header.cells[columns[0]]])) > 1:
         raise ExamgenError(f"{table.place(header.number)}: two columns are headed {title!r}. Keep one.")
     return columns[:1]
+
+
+def column_counts(titles: Sequence[str], sources: Iterable[int]) -> str:
+    """Name the columns that the rows' cells came from, with how many from each if there are several."""
+    counts = Counter(sources).most_common()
+    return " and ".join(
+        repr(titles[column][:40]) + f" ({count})" * (len(counts) > 1) for column, count in counts
+    )
 
 
 def _is_cut_short(cell: str) -> bool:

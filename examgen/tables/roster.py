@@ -1,7 +1,6 @@
 """Reading a class list: typed by hand, or as an LMS or a registrar exports it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from examgen.exam.student import Student
 from examgen.tables import headers
 from examgen.tables.headers import NAMES, find_columns, fold, header_key, listed
 from examgen.tables.hints import NO_HINTS, Hints
-from examgen.tables.reader import Row, Table, read_tables
+from examgen.tables.reader import Row, Table, column_counts, read_tables
 from examgen.tables.roster_columns import ID_HEADERS, MOODLE_PARTICIPANT, RosterColumns, roster_columns
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
@@ -155,17 +154,12 @@ def _is_furniture(student: Student, ids_are_prose: bool) -> bool:
 def _notes(
     table: Table, titles: Sequence[str], columns: RosterColumns, taken: Sequence[Row], skipped: Sequence[Row]
 ) -> Iterator[str]:
-    sources = Counter(next(column for column in columns.ids if row.cells[column]) for row in taken)
-    ids = " and ".join(
-        repr(titles[column]) + (f" ({sources[column]})" if len(sources) > 1 else "")
-        for column in dict.fromkeys(columns.ids)
-        if column in sources
-    )
+    ids = column_counts(titles, (next(c for c in columns.ids if row.cells[c]) for row in taken))
     named = " and ".join(repr(titles[column]) for column in columns.names.whole or columns.names.all)
     names = f"names from {named}" if named else "no names (--name-column names their column)"
-    remark = table.encoding_remark(map(columns.names.of, taken))
     if taken:
-        yield f"Read {len(taken)} student{'s' * (len(taken) > 1)} in {table.name}: ids from {ids}, {names}.{remark}"
+        table.summarise(len(taken), [f"ids from {ids}", names], map(columns.names.of, taken))
+        yield from table.summaries
     if skipped:
         shown = (
             f"{number} ({next(filter(None, cells), '')[:30]})" for number, cells in skipped[:_MOST_NAMED]

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 
 from examgen.errors import ExamgenError
 from examgen.tables import headers
+from examgen.tables.hand_in_times import columns_of_times
 from examgen.tables.headers import find_columns, fold, named_part
-from examgen.tables.person_names import full_name
-from examgen.tables.reader import Row, Table, best_column
+from examgen.tables.person_names import NameColumns, name_columns
+from examgen.tables.reader import Row, Table, best_column, column_counts
 
 _MARKS = "score|points|feedback|commentaires|得分|分数|点数|反馈"
 _MARKING = re.compile(rf"^({_MARKS}) ?- |\[({_MARKS})\]$")
 # Forms repeat a title in its score and feedback columns, beside a word in the owner's language.
 _REPEATED_TITLE = (re.compile(r"[^\[\]]{1,25}? - (.+)"), re.compile(r"(.+) \[[^\[\]\d]{1,25}\]"))
-_ASKS_STUDENT = re.compile(r"\bstudent[ '’s_-]*(id|number|no)\b|\bmatric|\byour id\b|\[id\]|学号|學號|考号")
+_ASKS_STUDENT = re.compile(
+    r"\bstudent[ '’s_-]*(id|number|no|nummer)\b|\bmatr[ií][ck]|\byour id\b|\[id\]|学号|學號|考号"
+    r"|numéro (d.)?étudiant|número de (estudiante|alumno|aluno)|(nr|numer) (albumu|indeksu)"
+)
 _ASKS_PAPER = re.compile(r"\bpaper[ '’s_-]*code\b|\[paper\]|试卷(编号|代码|号)")
 _ASKS_NAME = re.compile(r"\byour (full )?name\b|姓名")
 _FORM_COLUMNS = (*headers.FORM_START, "completion time", "提交答卷时间")
@@ -28,9 +32,7 @@ class Identity:
     student: list[int]
     paper: list[int]
     time: list[int]
-    name: list[int]
-    first_name: list[int]
-    last_name: list[int]
+    names: NameColumns
 
     def student_of(self, row: Row) -> str:
         for column in self.student:
@@ -39,7 +41,21 @@ class Identity:
         return ""
 
     def name_of(self, row: Row) -> str:
-        return row.first(self.name) or full_name(row.first(self.first_name), row.first(self.last_name))
+        return self.names.of(row)
+
+    def summarise(self, table: Table, titles: Sequence[str], rows: Sequence[Row], answers: str) -> None:
+        """Say what was read. `answers` tells how they are laid out."""
+        students = {self.student_of(row) or row.first(self.paper): row for row in rows}
+        students.pop("", None)
+        sources = [
+            next(column for column in self.student + self.paper if row.cells[column] == student)
+            for student, row in students.items()
+        ]
+        ids = [f"ids from {column_counts(titles, sources)}"] if sources else []
+        times = [
+            f"times from {titles[column][:40]!r}" for column in self.time if table.hints.dates != "ignore"
+        ]
+        table.summarise(len(students) or bool(rows), [*ids, *times, answers], map(self.name_of, rows))
 
 
 def without_marking(titles: Sequence[str]) -> list[str]:
@@ -54,7 +70,7 @@ def without_marking(titles: Sequence[str]) -> list[str]:
     return ["" if is_marking(plain) else title for title, plain in zip(titles, folded, strict=True)]
 
 
-def student_columns(titles: Sequence[str]) -> list[int]:
+def student_columns(table: Table, titles: Sequence[str]) -> list[int]:
     """The id that was asked for, then logins and emails. A form's own counter is never an id."""
     # Microsoft Forms starts with ID, two times and Email in any language, and numbers a clashing title.
     starts_like_form = find_columns(titles[:4], ["id", *headers.EMAIL]) == [0, 3]
@@ -63,7 +79,8 @@ def student_columns(titles: Sequence[str]) -> list[int]:
     )
     own = ("id2",) if is_form else ("id", "user id")
     asked = (
-        find_columns(titles, (*headers.STUDENT_NUMBER, *headers.NAME_OR_ID))
+        table.chosen_column(titles, "id_column")
+        or find_columns(titles, (*headers.STUDENT_NUMBER, *headers.NAME_OR_ID))
         or _asking(titles, _ASKS_STUDENT)
         or find_columns(titles, own)
     )
@@ -76,17 +93,30 @@ def paper_columns(titles: Sequence[str]) -> list[int]:
 
 def identity_columns(table: Table, header: Row) -> Identity:
     titles = without_marking(header.cells)
-    student = student_columns(titles)
+    student = student_columns(table, titles)
+    rows = list(table.below(header))
     if student:
-        student[:1] = best_column(table, header, [titles[student[0]]])
-    return Identity(
-        student,
-        paper_columns(titles),
-        find_columns(titles, headers.TIME)[:1],
-        find_columns(titles, (*headers.NAME, "name2")) + _asking(titles, _ASKS_NAME),
-        find_columns(titles, headers.FIRST_NAME),
-        find_columns(titles, headers.LAST_NAME),
-    )
+        student[:1] = best_column(table, header, [titles[student[0]]]) or student[:1]
+    if (
+        not table.chosen_column(titles, "id_column")
+        and len(numbers := find_columns(titles, headers.STUDENT_NUMBER)) > 1
+    ):
+        student[0] = max(numbers, key=lambda c: sum(row.cells[c] in table.hints.enrolled for row in rows))
+    names = name_columns(table, titles, taken=student)
+    if not table.hints.name_column:
+        names = names._replace(
+            whole=names.whole + find_columns(titles, ["name2"]) + _asking(titles, _ASKS_NAME)
+        )
+    return Identity(student, paper_columns(titles), _time_column(titles, rows), names)
+
+
+def _time_column(titles: Sequence[str], rows: Sequence[Row]) -> list[int]:
+    """In any language, Google's forms begin with the time, and Microsoft's with a counter, the start and the end."""
+    if named := find_columns(titles, headers.TIME):
+        return (columns_of_times(rows, named) or named)[:1]
+    leading = [column for column, title in enumerate(titles[:3]) if not named_part(title)]
+    found = columns_of_times(rows, leading)
+    return found[-1:] if found in ([0], [1, 2]) else []
 
 
 def part_columns(table: Table, header: Row, part_ids: Container[str], notes: list[str]) -> dict[str, int]:

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from examgen.errors import ExamgenError
 from examgen.tables import headers
+from examgen.tables.hand_in_times import hand_in_times
 from examgen.tables.headers import find_columns, fold, part_id
+from examgen.tables.hints import NO_HINTS, Hints
 from examgen.tables.moodle_responses import MoodleAttempt, read_attempts
 from examgen.tables.reader import Row, Table, best_column, read_tables
 from examgen.tables.sheet_columns import (
@@ -19,7 +21,6 @@ from examgen.tables.sheet_columns import (
     student_columns,
     without_marking,
 )
-from examgen.tables.timestamps import read_times
 
 _LEFT_BLANK = {"(空)", "(跳过)", "（空）", "（跳过）"}
 _LABELS = headers.STUDENT + headers.PAPER + headers.NAME
@@ -49,14 +50,17 @@ class Sheet:
     submissions: list[SheetRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     attempts: list[MoodleAttempt] = field(default_factory=list)
+    summaries: list[str] = field(default_factory=list)
 
 
-def read_sheet(path: Path, part_ids: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
+def read_sheet(
+    path: Path, part_ids: Sequence[str], optional: Sequence[str] = (), hints: Hints = NO_HINTS
+) -> Sheet:
     """Every submission in the file, repeats included, from every sheet that holds answers.
 
     `optional` are further parts, whose absence is not worth a note.
     """
-    tables = read_tables(path)
+    tables = read_tables(path, hints)
     sheet = Sheet()
     skipped = []
     for table in tables:
@@ -70,6 +74,7 @@ def read_sheet(path: Path, part_ids: Sequence[str], optional: Sequence[str] = ()
         examples = ", ".join(part_ids[:3])
         raise tables[0].lacks(f"'student' and the exam's parts ({examples}), or with 'part' and 'answer'")
     sheet.notes.extend(skipped)
+    sheet.summaries.extend(summary for table in tables for summary in table.summaries)
     present = {part for submission in sheet.submissions for part in submission.answers}
     if present and (missing := [part for part in part_ids if part not in present]):
         sheet.notes.append(f"{path.name} has no column or row for {', '.join(missing)}.")
@@ -84,7 +89,7 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
 
     def names_students_and_parts(titles: list[str]) -> bool:
         titles = without_marking(titles)
-        return bool(count_parts(titles) and (student_columns(titles) or paper_columns(titles)))
+        return bool(count_parts(titles) and (student_columns(table, titles) or paper_columns(titles)))
 
     def labels_parts(titles: list[str]) -> bool:
         return not titles[0].isdigit() and part_id(titles[0], parts) is not None
@@ -113,7 +118,7 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
         rows = _row_per_student(table, header, parts, notes)
         return [replace(row, student=student, paper=paper, name=row.name or name) for row in rows]
     # A sheet of students and papers alone says who sat which.
-    header = table.find_header(lambda row: student_columns(row) and paper_columns(row))
+    header = table.find_header(lambda row: student_columns(table, row) and paper_columns(row))
     return _row_per_student(table, header, parts, notes) if header else None
 
 
@@ -129,13 +134,14 @@ def _row_per_student(table: Table, header: Row, parts: set[str], notes: list[str
     who = identity_columns(table, header)
     columns = part_columns(table, header, parts, notes)
     rows = [Row(number, list(map(_answer, cells))) for number, cells in table.below(header)]
+    rows = [row for row in rows if who.student_of(row) or row.first([*who.paper, *columns.values()])]
+    who.summarise(table, header.cells, rows, f"answers to {len(columns)} part{'s' * (len(columns) != 1)}")
+    rivals = [fold(who.student_of(row)) or row.first(who.paper) for row in rows]
     submissions = []
-    for row, time in zip(rows, read_times([row.first(who.time) for row in rows]), strict=True):
+    for row, time in zip(rows, hand_in_times(table, rows, who.time, rivals, notes), strict=True):
         student, paper = who.student_of(row), row.first(who.paper)
         answers = {part: row.cells[column] for part, column in columns.items()}
-        if student or paper or any(answers.values()):
-            place = table.place(row.number)
-            submissions.append(SheetRow(student, paper, answers, place, time, who.name_of(row)))
+        submissions.append(SheetRow(student, paper, answers, table.place(row.number), time, who.name_of(row)))
     return submissions
 
 
@@ -147,14 +153,16 @@ def _row_per_answer(
     part_column = best_column(table, header, headers.PART)
     answer_column = best_column(table, header, headers.ANSWER)
     rows = list(table.below(header))
+    part_of, folded = cache(lambda label: part_id(label, parts)), cache(fold)
     named = {(who.student_of(row), row.first(who.paper)) for row in rows} - {("", "")}
     labelled = [row for row in table.rows[:_LABELLED_ROWS] if row != header]
     owner = (*min(named), "") if named else _labelled_identity(labelled, file_stem)
-    timed = list(zip(read_times([row.first(who.time) for row in rows]), rows, strict=True))
+    who.summarise(table, header.cells, rows, "an answer in each row")
+    rivals = [(folded(who.student_of(row)), part_of(row.first(part_column))) for row in rows]
+    timed = list(zip(hand_in_times(table, rows, who.time, rivals, notes), rows, strict=True))
     if all(time for time, _ in timed):
         timed.sort(key=lambda pair: pair[0] or datetime.min)
 
-    part_of, folded = cache(lambda label: part_id(label, parts)), cache(fold)
     drafts: dict[tuple[str, str], list[_Draft]] = {}
     unknown: dict[str, int] = {}
     for time, row in timed:

@@ -39,13 +39,6 @@ class UnreadTimeError(ValueError):
         self.cell = cell
 
 
-def read_times(cells: Sequence[str]) -> list[datetime | None]:
-    try:
-        return column_times(cells)
-    except UnreadTimeError:
-        return [None] * len(cells)
-
-
 def column_times(cells: Sequence[str], hints: Hints = NO_HINTS) -> list[datetime | None]:
     """Read a column, whose dates all have one order. An empty cell gives None."""
     filled = [cell for cell in dict.fromkeys(cells) if cell not in NO_TIME]

@@ -6,7 +6,6 @@ import pytest
 from examgen.errors import ExamgenError
 from examgen.tables.headers import part_id
 from examgen.tables.sheets import SheetRow, read_sheet
-from examgen.tables.timestamps import read_times
 
 PARTS = ["1a", "1b", "7"]
 ANSWERS = {"1a": "0.50", "1b": "[1, 2]", "7": "yes"}
@@ -185,26 +184,3 @@ def test_wjx(saved):
     (found,) = read_sheet(saved(rows, encoding="gbk"), PARTS).submissions
     assert (found.student, found.name, found.answers) == ("007", "样例", {"1a": "1/2", "1b": "", "7": ""})
     assert found.time == datetime(2027, 1, 4, 9, 5, 1).astimezone()
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2027-01-14T15:05:00",
-        "14 January 2027  3:05 PM",
-        "Thursday, 14 January 2027, 3:05 PM",
-        "Jan 14, 2027 15:05",
-        "1/14/2027 15:05:00",
-        "14.01.2027 15:05",
-        "2027年01月14日 星期四 15:05",
-        "2027/01/14 下午3:05:00",
-    ],
-)
-def test_times(text):
-    assert read_times([text, ""]) == [datetime(2027, 1, 14, 15, 5).astimezone(), None]
-
-
-def test_an_ambiguous_time_is_settled_by_its_column_or_not_at_all():
-    assert read_times(["1/2/2027 10:00", "2/1/2027 10:00"]) == [None, None]
-    assert read_times(["2027-01-14 10:00", "soon"]) == [None, None]
-    assert read_times(["1/2/2027 10:00", "13/2/2027 10:00"])[0] == datetime(2027, 2, 1, 10).astimezone()
