@@ -45,9 +45,16 @@ FORM_START = _COLUMNS["form_start"]
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r"[\u3400-\u9fff]+|[^\u3400-\u9fff/()|]+")
+_FOOTER = re.compile(
+    "|".join(
+        word if re.match("[\u3400-\u9fff].", word) else rf"^\W*{word}(?![a-z]|(?<=[a-z])[\d._@-])"
+        for word in map(str.casefold, listed(NAMES["cells"]["footer"]))
+    )
+    + "|年 ?月 ?日"
+)
 _REMARKS = {"", "required", "必填"}
 _PART = re.compile(
-    r"(?:q|question|problem|part|p|第|题|问题)?[\s._]*0*(\d{1,4})\s*题?[\s._-]*\(?([a-z]{0,2})\)?[.:]?"
+    r"(?:q|question|problem|part|p|第|题|问题)?[\s._]*0*(\d{1,4})(?:\.0$)?\s*题?[\s._-]*\(?([a-z]{0,2})\)?[.:]?"
     r"(?:\s*(?:answer|答案|\([\d.]+ ?(?:pts?|points?|marks?|分)\)))?"
 )
 _TAG = re.compile(r"[\[【]\s*(q[^\[\]【】]{1,12})[\]】]")
@@ -93,6 +100,11 @@ def _rank(cell: str, ranks: Mapping[str, int]) -> int | None:
     pieces = set(map(header_key, _PIECE.findall(fold(cell)))) - _REMARKS
     known = [ranks[piece] for piece in pieces if piece in ranks]
     return min(known) if known and pieces - {"id", "no"} <= ranks.keys() else None
+
+
+def is_footer(cell: str) -> bool:
+    """Whether it reads like a count or a line to sign, under a table."""
+    return bool(_FOOTER.search(fold(cell)))
 
 
 def named_part(title: str) -> str | None:

@@ -8,17 +8,14 @@ from pathlib import Path
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 from examgen.tables import headers
-from examgen.tables.headers import NAMES, find_columns, fold, header_key, listed
+from examgen.tables.headers import find_columns, fold, header_key, is_footer
 from examgen.tables.hints import NO_HINTS, Hints
 from examgen.tables.reader import Row, Table, column_counts, read_tables
 from examgen.tables.roster_columns import ID_HEADERS, MOODLE_PARTICIPANT, RosterColumns, roster_columns
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
-_FOOTER = re.compile(
-    rf"\W*({'|'.join(listed(NAMES['cells']['footer']))})(?![a-z]|(?<=[a-z])[\d._@-])", re.IGNORECASE
-)
 _PROSE = re.compile(r"[\s:：\u3400-\u9fff]")
-_NOT_A_NAME = re.compile(r"^\W*$|[:：]|^[\d_]|__")
+_NOT_A_NAME = re.compile(r"^\W*$|[:：]|^\d{1,4}\b|^\d+年|__")
 _LONGEST_ID = 200
 _MOST_NAMED = 5
 MOST_ROWS = 100_000
@@ -48,7 +45,7 @@ def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
     roster = Roster()
     seen: dict[str, tuple[Student, str]] = {}
     for table, header in found:
-        for student, place in _students(*_one_under_another(table, header), roster):
+        for student, place in _students(*_one_under_another(table, _with_second_row(table, header)), roster):
             _check_id(student, place)
             first, first_place = seen.setdefault(fold(student.id), (student, place))
             if first is not student:
@@ -99,6 +96,17 @@ def _find_header(table: Table) -> Row | None:
     )
 
 
+def _with_second_row(table: Table, header: Row) -> Row:
+    """Under a merged title such as "Student details", the names' own header stands one row down."""
+    second = next(table.below(header), header)
+    names = find_columns(second.cells, headers.NAME + headers.FIRST_NAME + headers.LAST_NAME)
+    if not names or second.first(find_columns(header.cells, headers.STUDENT) or [0]):
+        return header
+    return Row(
+        second.number, [lower or upper for upper, lower in zip(header.cells, second.cells, strict=True)]
+    )
+
+
 def _one_under_another(table: Table, header: Row) -> tuple[Table, Row, list[Row]]:
     """A list laid out for print may stand in several blocks, side by side."""
     rows = list(table.below(header))
@@ -144,11 +152,15 @@ def _is_furniture(student: Student, ids_are_prose: bool) -> bool:
     """A second header row, a count, a line to sign or a page's title. An id beside a name is none of these."""
     if find_columns([student.id], ID_HEADERS) and (not student.name or headers.is_known_header(student.name)):
         return True
-    if not _NOT_A_NAME.search(student.name):
-        return not student.id and bool(_FOOTER.match(student.name)) and bool(re.search(r"\d", student.name))
-    if not student.id:
-        return not any("@" in identity for identity in identities(student))
-    return bool(_FOOTER.match(student.id) or (_PROSE.search(student.id) and not ids_are_prose))
+    if student.id.endswith("_previewuser") or header_key(student.name) == "pointspossible":
+        return True
+    is_prose = bool(_PROSE.search(student.id)) and not ids_are_prose
+    if _NOT_A_NAME.search(student.name):
+        return is_prose or is_footer(student.id) or not (student.id or "@" in "".join(identities(student)))
+    if student.id:
+        return is_prose and is_footer(student.id)
+    # Page and Count are also names.
+    return is_footer(student.name) and not re.fullmatch(r"[a-z ,.'-]+", fold(student.name))
 
 
 def _notes(

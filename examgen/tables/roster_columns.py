@@ -47,6 +47,8 @@ def roster_columns(table: Table, header: Row, rows: Sequence[Row]) -> RosterColu
         usual = _usual_ids(table, header, rows, is_worksheet)
         ids = _issued_ids(table, header, rows, usual) or _only_choice(table, header, rows, usual, grades)
     names = name_columns(table, titles, taken=ids)
+    if is_canvas and not names.all and titles[0] != "ID":
+        names = names._replace(whole=[0])  # Canvas translates this header, but not those of the ids
 
     dropped = grades | set(names.all)
     if not is_canvas:
@@ -60,7 +62,9 @@ def roster_columns(table: Table, header: Row, rows: Sequence[Row]) -> RosterColu
 def _usual_ids(table: Table, header: Row, rows: Sequence[Row], is_worksheet: bool) -> list[int]:
     titles = header.cells
     names = name_columns(table, titles, taken=find_columns(titles, headers.NAME_OR_ID))
-    from_lms = names.last and find_columns(titles, (*_LMS_IDENTITY[: -len(headers.EMAIL)], "电子邮件地址"))
+    from_lms = names.last and find_columns(
+        titles, (*_LMS_IDENTITY[: -len(headers.EMAIL)], "电子邮件地址", "電子郵件信箱")
+    )
     if is_worksheet or (from_lms and not find_columns(titles, headers.ID)):
         return (
             find_columns(titles, headers.STUDENT_NUMBER + headers.LOGIN + headers.EMAIL) + [0] * is_worksheet

@@ -1,13 +1,13 @@
 """Which columns of an answer sheet say who answered, and which hold the answers."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 
 from examgen.errors import ExamgenError
 from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times
-from examgen.tables.headers import find_columns, fold, named_part
+from examgen.tables.headers import find_columns, fold, is_footer, named_part
 from examgen.tables.person_names import NameColumns, name_columns
 from examgen.tables.reader import Row, Table, best_column, column_counts
 
@@ -42,6 +42,13 @@ class Identity:
 
     def name_of(self, row: Row) -> str:
         return self.names.of(row)
+
+    def is_answers(self, row: Row, parts: Collection[int]) -> bool:
+        """Whether the row names someone, or holds answers and is not a line of totals."""
+        if self.student_of(row) or row.first(self.paper):
+            return True
+        label = "" if 0 in parts or 0 in self.names.all else row.cells[0]
+        return bool(row.first(parts)) and not is_footer(label)
 
     def summarise(self, table: Table, titles: Sequence[str], rows: Sequence[Row], answers: str) -> None:
         """Say what was read. `answers` tells how they are laid out."""

@@ -72,7 +72,8 @@ def read_sheet(
             skipped.append(f"{table.name} was ignored: it has no header row with parts of this exam.")
     if len(skipped) == len(tables):
         examples = ", ".join(part_ids[:3])
-        raise tables[0].lacks(f"'student' and the exam's parts ({examples}), or with 'part' and 'answer'")
+        error = tables[0].lacks(f"'student' and the exam's parts ({examples}), or with 'part' and 'answer'")
+        raise ExamgenError(f"{error} If the ids stand under another header, name it with --id-column.")
     sheet.notes.extend(skipped)
     sheet.summaries.extend(summary for table in tables for summary in table.summaries)
     present = {part for submission in sheet.submissions for part in submission.answers}
@@ -134,7 +135,7 @@ def _row_per_student(table: Table, header: Row, parts: set[str], notes: list[str
     who = identity_columns(table, header)
     columns = part_columns(table, header, parts, notes)
     rows = [Row(number, list(map(_answer, cells))) for number, cells in table.below(header)]
-    rows = [row for row in rows if who.student_of(row) or row.first([*who.paper, *columns.values()])]
+    rows = [row for row in rows if who.is_answers(row, columns.values())]
     who.summarise(table, header.cells, rows, f"answers to {len(columns)} part{'s' * (len(columns) != 1)}")
     rivals = [fold(who.student_of(row)) or row.first(who.paper) for row in rows]
     submissions = []

@@ -34,6 +34,9 @@ def people(path, **hints):
         "学号 Student ID,姓名（Name）\n00731,Mia Roe",
         "序号,学号,姓名,成绩,\n,,,平时,期末\n1,00731,Mia Roe,,\n2,,,,\n共 1 人,,,,\n,任课教师签字：,,日期：,",
         "学号,姓名,备注\nStudent No.,Name,Remarks\n00731,Mia Roe,\n教师签名：______,系主任签名：______,\n合计,1,",
+        "学号,姓名\n00731,Mia Roe\n任课教师签字,教研室主任签字\n应到 1 人,实到 1 人\n,系主任（签字）\n,年 月 日",
+        "学号,学生信息,\n,姓名,性别\n00731,Mia Roe,女",
+        "Last Name,First Name,Username\nRoe,Mia,00731\nPoe_PreviewUser,Tom,tpoe_previewuser",
         "id,name\n00731,Mia Roe\nTotal,1\nPrinted on 4 January,",
     ],
 )
