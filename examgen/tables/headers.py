@@ -54,7 +54,7 @@ _FOOTER = re.compile(
 )
 _REMARKS = {"", "required", "必填"}
 _PART = re.compile(
-    r"(?:q|question|problem|part|p|第|题|问题)?[\s._]*0*(\d{1,4})(?:\.0$)?\s*题?[\s._-]*\(?([a-z]{0,2})\)?[.:]?"
+    r"(?:q|question|problem|part|p|第|题|问题)?[\s._]*0*(\d{1,4})\s*题?[\s._-]*\(?([a-z]{0,2})\)?[.:]?"
     r"(?:\s*(?:answer|答案|\([\d.]+ ?(?:pts?|points?|marks?|分)\)))?"
 )
 _TAG = re.compile(r"[\[【]\s*(q[^\[\]【】]{1,12})[\]】]")

@@ -127,7 +127,8 @@ def _students(table: Table, header: Row, rows: list[Row], roster: Roster) -> Ite
         issued = table.hints.enrolled
         rows = [Row(n, [c if c in issued else c.removeprefix("#") for c in cells]) for n, cells in rows]
     columns = roster_columns(table, header, rows)
-    ids_are_prose = 2 * sum(bool(_PROSE.search(row.first(columns.ids))) for row in rows) > len(rows) + 1
+    ids = [id for row in rows if (id := row.first(columns.ids)) and not is_footer(id)]
+    ids_are_prose = 2 * sum(bool(_PROSE.search(id)) for id in ids) > len(ids)
     taken, skipped = [], []
     for row in rows:
         student = Student(
@@ -188,7 +189,7 @@ def _notes(
 def _is_canvas_furniture(student: Student) -> bool:
     """The posting-policy row, the Points Possible row and the Student View account."""
     if not student.id:
-        return header_key(student.name) in ("", "pointspossible")
+        return True
     return student.name in ("Student, Test", "Test Student") and not column_of(student, ["sis user id"])
 
 

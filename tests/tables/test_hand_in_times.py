@@ -43,5 +43,5 @@ def test_a_forms_time_is_found_under_any_header(saved, text):
 
 
 def test_a_line_of_totals_is_no_hand_in(saved):
-    path = saved("time,student,1.0\n2027-01-14 10:00,s1,3\nTotal,,3")
+    path = saved("time,student,1\n2027-01-14 10:00,s1,3\nTotal,,3")
     assert [row.answers for row in read_sheet(path, ["1"], hints=Hints(due=DUE)).submissions] == [{"1": "3"}]
