@@ -8,6 +8,7 @@ from typing import Any
 
 from examgen.errors import ExamgenError
 
+LONGEST_PATH = 300
 # tomllib's memory grows with the square of a dotted key's length.
 _DEEP_KEY = re.compile(
     r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.MULTILINE
@@ -61,7 +62,7 @@ def _cause(error: str, line: str, column: int) -> str:
     if line.startswith("```"):
         return "``` is the edge of a code block, copied along with the exam. Delete such lines."
     if "\\" in line and re.search("escape|hex value", error, re.IGNORECASE):
-        quoted = re.search('".*"', line)
+        quoted = re.search('".*"', line[:LONGEST_PATH])
         if quoted and _WINDOWS_PATH.search(quoted[0]):
             return _path_advice(quoted[0])
         return f"between double quotes, a backslash starts an escape. {_SINGLE_QUOTES}."
@@ -86,23 +87,24 @@ def _swallowed_backslashes(text: str) -> Iterator[tuple[int, str]]:
     for string in _STRING_OR_COMMENT.finditer(text):
         if not string["escaping"]:
             continue
+        is_path = _WINDOWS_PATH.search(string[0][:LONGEST_PATH])
+        in_math = {e.start() for math in _MATH.finditer(string[0]) for e in _ESCAPE.finditer(string[0], *math.span())}
         for escape in _ESCAPE.finditer(string[0]):
             if escape[0] == "\\\\":
                 continue
             position = string.start() + escape.start()
-            if _WINDOWS_PATH.search(string[0]):
+            if is_path:
                 yield position, _path_advice(string[0])
-            elif _is_command(escape):
-                cause = f"between double quotes, the {escape[0][:2]} of {escape[0]} is a control character."
+            elif _is_command(escape[0], escape.start() in in_math):
+                cause = f"between double quotes, the {escape[0][:2]} of {escape[0][:30]} is a control character."
                 yield position, f"{cause} {_SINGLE_QUOTES}."
 
 
-def _is_command(escape: re.Match[str]) -> bool:
-    letter, rest = escape[0][1], escape[0][2:]
+def _is_command(escape: str, in_math: bool) -> bool:
+    letter, rest = escape[1], escape[2:]
     if letter in "bf" or (letter == "r" and rest):
         return True
-    in_math = any(math.start() < escape.start() < math.end() for math in _MATH.finditer(escape.string))
-    if _T_OR_N_COMMAND.fullmatch(escape[0]):
+    if _T_OR_N_COMMAND.fullmatch(escape):
         return in_math or len(rest) > 3  # outside a formula, \ne may begin the line "e) ..."
     return letter == "t" and bool(rest) and in_math
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from examgen.errors import ExamgenError
-from examgen.exam.student import Student
+from examgen.exam.student import Student, id_key
 from examgen.tables import headers
 from examgen.tables.headers import find_columns, fold, header_key, is_footer
 from examgen.tables.hints import NO_HINTS, Hints
@@ -47,9 +47,9 @@ def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
     for table, header in found:
         for student, place in _students(*_one_under_another(table, _with_second_row(table, header)), roster):
             _check_id(student, place)
-            first, first_place = seen.setdefault(fold(student.id), (student, place))
+            first, first_place = seen.setdefault(student.id if student.id in hints.enrolled else id_key(student.id), (student, place))
             if first is not student:
-                spelling = "" if first.id == student.id else f" as {first.id!r} (letter case does not count)"
+                spelling = "" if first.id == student.id else f" as {first.id!r} (letter case and leading zeros do not count)"
                 raise ExamgenError(
                     f"{place}: the id {student.id!r} is also in {first_place}{spelling}. "
                     "Each student needs an id of their own."
@@ -74,10 +74,10 @@ def identities(student: Student) -> list[str]:
 
 def with_columns_from(students: Sequence[Student], export: Sequence[Student]) -> list[Student]:
     """Those of the students whom a later LMS export has, by id, login or email, with its columns added."""
-    known = {fold(identity): other for other in export for identity in identities(other)}
+    known = {id_key(identity): other for other in export for identity in identities(other)}
     merged = []
     for student in students:
-        other = next((known[key] for key in map(fold, identities(student)) if key in known), None)
+        other = next((known[key] for key in map(id_key, identities(student)) if key in known), None)
         # A participant number holds for one assignment only, so an earlier one must not survive.
         own = {key: cell for key, cell in student.columns.items() if not MOODLE_PARTICIPANT.fullmatch(cell)}
         if other:

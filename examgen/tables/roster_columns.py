@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from examgen.errors import ExamgenError
+from examgen.exam.student import id_key
 from examgen.tables import headers
 from examgen.tables.headers import NAMES, find_columns, fold, header_key, listed
 from examgen.tables.person_names import NameColumns, name_columns
@@ -79,7 +80,8 @@ def _usual_ids(table: Table, header: Row, rows: Sequence[Row], is_worksheet: boo
 def _issued_ids(table: Table, header: Row, rows: Sequence[Row], usual: list[int]) -> list[int]:
     """The column by which the exam already knows these students, so that no one gets a second paper."""
     others = ([column] for column in find_columns(header.cells, (*ID_HEADERS, *headers.NAME_OR_ID)))
-    counts = [(sum(row.first(ids) in table.hints.enrolled for row in rows), ids) for ids in (usual, *others)]
+    issued = set(map(id_key, table.hints.enrolled))
+    counts = [(sum(id_key(row.first(ids)) in issued for row in rows), ids) for ids in (usual, *others)]
     count, ids = max(counts, key=lambda pair: pair[0])
     return ids if count and (ids is usual or 2 * count >= min(len(rows), len(table.hints.enrolled))) else []
 

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from examgen.errors import ExamgenError
+from examgen.exam.student import id_key
 from examgen.tables import headers
 from examgen.tables.hand_in_times import hand_in_times
-from examgen.tables.headers import find_columns, fold, part_id
+from examgen.tables.headers import find_columns, part_id
 from examgen.tables.hints import NO_HINTS, Hints
 from examgen.tables.moodle_responses import MoodleAttempt, read_attempts
 from examgen.tables.reader import Row, Table, best_column, read_tables
@@ -137,7 +138,7 @@ def _row_per_student(table: Table, header: Row, parts: set[str], notes: list[str
     rows = [Row(number, list(map(_answer, cells))) for number, cells in table.below(header)]
     rows = [row for row in rows if who.is_answers(row, columns.values())]
     who.summarise(table, header.cells, rows, f"answers to {len(columns)} part{'s' * (len(columns) != 1)}")
-    rivals = [fold(who.student_of(row)) or row.first(who.paper) for row in rows]
+    rivals = [id_key(who.student_of(row)) or row.first(who.paper) for row in rows]
     submissions = []
     for row, time in zip(rows, hand_in_times(table, rows, who.time, rivals, notes), strict=True):
         student, paper = who.student_of(row), row.first(who.paper)
@@ -154,7 +155,7 @@ def _row_per_answer(
     part_column = best_column(table, header, headers.PART)
     answer_column = best_column(table, header, headers.ANSWER)
     rows = list(table.below(header))
-    part_of, folded = cache(lambda label: part_id(label, parts)), cache(fold)
+    part_of, folded = cache(lambda label: part_id(label, parts)), cache(id_key)
     named = {(who.student_of(row), row.first(who.paper)) for row in rows} - {("", "")}
     labelled = [row for row in table.rows[:_LABELLED_ROWS] if row != header]
     owner = (*min(named), "") if named else _labelled_identity(labelled, file_stem)
