@@ -16,6 +16,7 @@ from examgen.progress import Progress, silent
 from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import ANSWERS, in_force
+from examgen.record.hints import remember, with_exam
 from examgen.record.integrity import require_same_keys
 from examgen.results.classroom import mark_class
 from examgen.results.filing import file_sheets
@@ -25,6 +26,7 @@ from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.revising import store_revision, try_exam_file
 from examgen.results.unsettled import unsettled_notes
+from examgen.tables.hints import Hints
 from examgen.tables.sheets import Sheet, read_sheet
 from examgen.tables.writer import write_table
 from examgen.text import restore
@@ -39,6 +41,8 @@ class Graded:
     sittings: list[Result] = field(default_factory=list)
     moved: dict[str, tuple[float, float | None]] = field(default_factory=dict)
     """By student: the score when the exam was last graded, and now."""
+    read: list[str] = field(default_factory=list)
+    """A line for each table: how many students, and from which columns."""
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -52,6 +56,10 @@ def grade(
     sitting: int | None = None,
     exam_file: Path | str | None = None,
     by: str = "",
+    encoding: str = "",
+    id_column: str = "",
+    name_column: str = "",
+    dates: str = "",
     pdf: bool = True,
     engine: str = "typst",
     jobs: int | None = None,
@@ -62,6 +70,7 @@ def grade(
     If the files disagree with earlier ones, or have lost rows, say which files they replace or that they come `also`.
     `sitting` is that of new rows without a paper code. `exam_file` brings new points or tolerances.
     `by` names a roster column to group the report by.
+    `encoding`, `id_column`, `name_column` and `dates` say how to read the files, and are remembered.
     """
     replaces = [replaces] if isinstance(replaces, Path | str) else replaces
     if (replaces or also or sitting) and not files:
@@ -78,11 +87,14 @@ def grade(
             )
         by = by and papers.roster_column(record, by)
         # Students' saves wait for a transaction, so the files are read ahead of it.
-        sheets = {Path(file): _read(record, Path(file)) for file in files}
+        hints = with_exam(Hints(encoding, id_column, name_column, dates), record, "sheet")
+        sheets = {Path(file): _read(record, Path(file), hints) for file in files}
+        graded.read = [line for sheet in sheets.values() for line in sheet.summaries]
         with record.transaction():
             if exam_file:
                 store_revision(record, record.exam, printed=False)
             if sheets:
+                remember(hints, record, "sheet")
                 graded.notes += _take_in(record, sheets, replaces, also, sitting)
         ledger = Ledger(record)
         graded.sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
@@ -95,9 +107,9 @@ def grade(
     return graded
 
 
-def _read(record: Record, path: Path) -> Sheet:
+def _read(record: Record, path: Path, hints: Hints) -> Sheet:
     by_hand = [part.id for part in record.exam.parts.values() if part.kind.by_hand]
-    return read_sheet(path, [part for part in record.exam.parts if part not in by_hand], by_hand)
+    return read_sheet(path, [part for part in record.exam.parts if part not in by_hand], by_hand, hints)
 
 
 def _take_in(
@@ -112,14 +124,13 @@ def _take_in(
         if sheet.attempts:
             MoodleIntake(intake).load(sheet.attempts, own)
         notes += sheet.notes + own.notes
-        if record.exam.settings.late and sheet.submissions and not any(row.time for row in sheet.submissions):
+        rows = own.rows
+        if record.exam.settings.late and rows and not any(row.time for row in rows):
             untimed.append(path.name)
     stored = in_force(entries.of_kinds(record, (*ANSWERS, "stray")))
     filing = file_sheets(loaded, stored, replaces=replaced, also=also, sitting=sitting)
     entries.append(record, filing.entries)
-    notes += naming(
-        "No late penalty, for want of times that read in only one way (such as 2030-03-01 18:00)", untimed
-    )
+    notes += naming("No late penalty, for want of a column of times (headed `time`)", untimed)
     return (
         notes + filing.notes + naming("Changed since it was last graded", filing.changes, MOST_CHANGES_SHOWN)
     )

@@ -18,12 +18,15 @@ from examgen.cli.terminal import (
     print_json,
     progress_bars,
     say,
+    table_options,
 )
 from examgen.errors import naming
 
 if TYPE_CHECKING:
     from examgen.api.grading import Graded
     from examgen.results.filing import Undecided
+
+MOST_TABLES_SHOWN = 5
 
 
 @main.command()
@@ -44,6 +47,13 @@ if TYPE_CHECKING:
 @click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
 @click.option(
     "--by", default="", metavar="COLUMN", help="Group the class report by this column of the roster."
+)
+@table_options
+@click.option(
+    "--dates",
+    default="",
+    metavar="ORDER",
+    help="How to read a time such as 4/12/2026: day-first, month-first, year-first, or ignore.",
 )
 @json_option
 @click.option("--pdf/--no-pdf", default=True, help="Whether to write each student's feedback.")
@@ -105,6 +115,11 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
         if marked
         else ""
     )
+    # With a file for each student, a few lines tell enough, and those with a guess to check come first.
+    read = sorted(graded.read, key=lambda line: "--encoding" not in line)
+    yield from read[:MOST_TABLES_SHOWN]
+    if len(read) > MOST_TABLES_SHOWN:
+        yield f"Read {len(read) - MOST_TABLES_SHOWN} more."
     yield f"Marked {len(marked)} of {len(results)} papers{mean}."
     yield from graded.notes
     for status, text in (

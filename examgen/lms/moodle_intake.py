@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice, repeat
 
 from examgen.errors import ExamgenError, naming
 from examgen.exam.student import Student
@@ -12,6 +12,7 @@ from examgen.lms.html import xml_text
 from examgen.record import bank, papers
 from examgen.record.bank import Banked
 from examgen.record.connection import timestamp
+from examgen.results.attempts import UNSURE
 from examgen.results.identity import Directory, Stray
 from examgen.results.intake import Intake, Loaded, Placed, stray_key
 from examgen.tables.moodle_responses import MoodleAttempt, split_gaps
@@ -26,6 +27,8 @@ class MoodleIntake:
         self.none = xml_text(lms_text(self.record.exam, "empty set"))
         self.own_papers = {head.owner: head.code for head in intake.papers.values()}
         self.directory = Directory(papers.students(self.record).values(), real=True)
+        self.damaged: list[str] = []
+        self.has_essays = False
 
     def load(self, attempts: Sequence[MoodleAttempt], loaded: Loaded) -> None:
         """Add the finished attempts to what a file holds."""
@@ -48,7 +51,15 @@ class MoodleIntake:
             paper = bank.paper_of_attempt(self.record, drawn, self.own_papers.get(student))
             time = timestamp(attempt.time) if attempt.time else ""
             loaded.rows.append(
-                Placed(student, self.intake.sittings_of(student), paper, time, answers, attempt.place)
+                Placed(
+                    student,
+                    self.intake.sittings_of(student),
+                    paper,
+                    time,
+                    answers,
+                    attempt.place,
+                    is_whole=attempt.is_whole,
+                )
             )
             loaded.matched.add(stray_key(who, dict(attempt.questions)))
         unfinished = [attempt.place for attempt in attempts if not attempt.finished]
@@ -58,6 +69,16 @@ class MoodleIntake:
                 "Problems that the quiz did not ask, which await review", list(map(str, sorted(not_asked)))
             )
         )
+        loaded.notes.extend(self._damage_notes(attempts[0].is_whole))
+
+    def _damage_notes(self, is_whole: bool) -> list[str]:
+        notes = naming("Responses that do not fit their question's boxes, and await review", self.damaged)
+        if not is_whole and (self.damaged or self.has_essays):
+            notes.append(
+                "Moodle drops what a student typed after a '<' from this kind of download, in essays too. "
+                "Its HTML download has the whole text: grade that file, and it takes precedence."
+            )
+        return notes
 
     def _identify(self, attempt: MoodleAttempt) -> str:
         names = attempt.identities
@@ -83,23 +104,26 @@ class MoodleIntake:
                     f"it has two variants of problem {banked.problem.number}. "
                     "The quiz should draw one random question from each category."
                 )
-            answers |= self._answers(banked, response)
+            answers |= self._answers(attempt, banked, response)
         return drawn, answers
 
-    def _answers(self, banked: Banked, response: str) -> dict[str, str]:
+    def _answers(self, attempt: MoodleAttempt, banked: Banked, response: str) -> dict[str, str]:
         gapped = [
-            (part, banked.variant.keys[part.name]) for part in banked.problem.parts if part.kind != "manual"
+            (part, banked.variant.keys[part.name]) for part in banked.problem.parts if not part.kind.by_hand
         ]
         if not gapped:
+            self.has_essays |= response not in ("", "-")
             return {banked.problem.parts[0].id: "" if response == "-" else response}
         expected = sum(gap_count(key) for _, key in gapped)
         gaps = split_gaps(response) or [""] * expected
-        if len(gaps) != expected:
-            raise Stray(
-                f"the response to [{banked.code}] has {len(gaps)} gaps, and the question as exported {expected}."
-            )
-        remaining = iter(gaps)
-        return {
+        remaining = chain(gaps, repeat(""))
+        answers = {
             part.id: answer_from(part, key, list(islice(remaining, gap_count(key))), self.none)
             for part, key in gapped
         }
+        if len(gaps) == expected:
+            return answers
+        # A cut looks like a question whose boxes were edited, where even the first ones may be out of step.
+        self.damaged.append(f"{attempt.place}, problem {banked.problem.number}")
+        lost = xml_text(lms_text(self.record.exam, "no such box" if attempt.is_whole else "cut short"))
+        return {part: f"{UNSURE} {text or lost}" for part, text in answers.items()}

@@ -9,21 +9,25 @@ from examgen.exam.exam import ExamProblem
 from examgen.exam.student import Student
 from examgen.lms.grades import (
     EXCUSED,
+    Columns,
+    Grades,
     Score,
-    write_canvas_grades,
+    as_percent,
+    write_grades,
     write_moodle_feedback_zip,
-    write_moodle_grades,
 )
 from examgen.output.result_files import feedback_path, write_feedback
 from examgen.progress import Progress
 from examgen.record import papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
+from examgen.record.hints import with_exam
 from examgen.results.classroom import mark_class
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.unsettled import unsettled_notes
-from examgen.tables.roster import read_roster, with_columns_from
+from examgen.tables.hints import NO_HINTS
+from examgen.tables.roster import Roster, read_class_list, with_columns_from
 
 Row = tuple[Student, Result]
 """A student as the LMS knows them, and the result that counts."""
@@ -37,24 +41,27 @@ def export_grades(
     roster: Path | None,
     jobs: int | None,
     progress: Progress,
+    percent: bool = False,
 ) -> list[str]:
     """Returns notes for the teacher."""
     exam, ledger = record.exam, Ledger(record)
-    rows, notes = _rows(ledger, mark_class(ledger, jobs, partial(progress, "Marking")), roster)
+    rows, notes, titles = _rows(ledger, mark_class(ledger, jobs, partial(progress, "Marking")), roster)
     marked = next(result for _, result in rows if result.status == "marked")
     dropped = {mark.part for mark in marked.marks if mark.reason == "dropped"}
     groups = [[problem] for problem in exam.problems] if per_problem else [exam.problems]
-    columns = [
+    columns: Columns = [
         (
             exam.settings.title + f" Q{group[0].number}" * per_problem,
             sum(part.points for problem in group for part in problem.parts if part.id not in dropped),
         )
         for group in groups
     ]
-    write = write_canvas_grades if to == "canvas-grades" else write_moodle_grades
-    write(out, columns, [(student, [_score(result, group) for group in groups]) for student, result in rows])
+    grades: Grades = [(student, [_score(result, group) for group in groups]) for student, result in rows]
+    if percent:
+        columns, grades = as_percent(columns, grades)
+    advice = write_grades(to, out, columns, grades, titles)
     excused = "marked EX" if to == "canvas-grades" else "left empty"
-    return [f"Grades of {len(rows)} students.", *_without_marks(rows, "left empty", excused), *notes]
+    return [f"Grades of {len(rows)} students.", *_without_marks(rows, "left empty", excused), *notes, *advice]
 
 
 def export_feedback(
@@ -63,21 +70,26 @@ def export_feedback(
     """Feedback that is missing or shows an old mark is written first. Returns notes for the teacher."""
     ledger = Ledger(record)
     sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
-    rows, notes = _rows(ledger, sittings, roster)
+    rows, notes, _ = _rows(ledger, sittings, roster)
     write_feedback(ledger, sittings, engine, jobs, progress)
     files = [(student, feedback_path(record.folder, r)) for student, r in rows if r.status == "marked"]
     write_moodle_feedback_zip(out, files)
     return [f"Feedback for {len(files)} students.", *_without_marks(rows, "left out", "left out"), *notes]
 
 
-def _rows(ledger: Ledger, sittings: Sequence[Result], roster: Path | None) -> tuple[list[Row], list[str]]:
+def _rows(
+    ledger: Ledger, sittings: Sequence[Result], roster: Path | None
+) -> tuple[list[Row], list[str], list[str]]:
+    """Give the rows, notes for the teacher, and the headers of `roster`."""
     record = ledger.record
     enrolled = papers.students(record)
     results = counted(record.exam, sittings)
     named = {unmasked(result.student).id: result for result in results if result.student.id in enrolled}
     students = [unmasked(result.student) for result in named.values()]
+    class_list = Roster()
     if roster:
-        students = with_columns_from(students, read_roster(roster))
+        class_list = read_class_list(roster, with_exam(NO_HINTS, record, "roster"))
+        students = with_columns_from(students, class_list.students)
         if not students:
             raise ExamgenError(f"{roster.name} has none of this exam's students, by id, login or email.")
     rows = [(student, named[student.id]) for student in students]
@@ -95,7 +107,7 @@ def _rows(ledger: Ledger, sittings: Sequence[Result], roster: Path | None) -> tu
         *naming(f"Not final, since answers await review (`examgen review {record.folder}`)", pending),
         *unsettled_notes(ledger, sittings),
     ]
-    return rows, notes
+    return rows, notes, class_list.titles
 
 
 def _score(result: Result, problems: Sequence[ExamProblem]) -> Score:

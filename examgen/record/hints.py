@@ -19,7 +19,8 @@ Role: TypeAlias = Literal["roster", "sheet"]
 
 def with_exam(hints: Hints, record: Record, role: Role) -> Hints:
     """Add the exam's facts and the remembered options to those that the teacher gave now."""
-    settings = record.settings
+    # `grade --exam` has revised the exam without storing it yet; a roster is read before the types are loaded.
+    settings = record.exam.settings if role == "sheet" else record.settings
     dates = list(settings.times)
     if isinstance(settings.date, date):
         dates.append(datetime.combine(settings.date, time(12), UTC))

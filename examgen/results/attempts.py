@@ -11,6 +11,8 @@ from examgen.record.papers import is_from_bank
 
 UNSURE = "??"
 """Starts a text that a person must check: a scan's doubtful reading, or two transcriptions that differ."""
+WHOLE = "whole"
+"""Marks a row from Moodle's HTML download. Its other downloads cut what students typed."""
 
 Cells = dict[str, str]
 """Text by part. A part that is not there is missing, which is not blank."""
@@ -61,7 +63,10 @@ def attempts_of(entries: Sequence[Entry], paper: str, settings: Settings) -> lis
 def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: str) -> Attempt:
     """Merge, cell by cell, what several sources say of one attempt."""
     by_source: dict[str, Cells] = {}
+    has_whole = any(entry.value.get(WHOLE) for entry in entries)
     for entry in entries:
+        if has_whole and entry.kind == "row" and not entry.value.get(WHOLE):
+            continue
         by_source.setdefault(entry.source, {}).update(entry.value["answers"])
     cells, *others = by_source.values()
     if others:

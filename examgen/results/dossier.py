@@ -188,7 +188,9 @@ class Dossier:
             result.marks, result.penalty = self._decided(script), self._charged(script)
             result.handed_in = script.handed_in
             is_overridden = any(mark.reason == "override" for mark in result.marks)
-            result.status = "marked" if attendance or is_overridden or _is_written(script) else "blank"
+            # An LMS lists only attempts that were made, so an empty one is no absentee's.
+            has_sat = attendance or is_overridden or _is_written(script) or is_from_bank(script.paper)
+            result.status = "marked" if has_sat else "blank"
         result.overrides = {part: entry.id for part, entry in self._by_part("override").items()}
         result.uncounted = self._uncounted(result)
         return result

@@ -13,7 +13,7 @@ from pathlib import PureWindowsPath
 from examgen.errors import ExamgenError, listing
 from examgen.record.entries import SCAN, TEACHER, WEB, Entry
 from examgen.record.papers import is_from_bank
-from examgen.results.attempts import Cells, agree, slot_of
+from examgen.results.attempts import WHOLE, Cells, agree, slot_of
 from examgen.results.intake import Loaded, Placed, stray_key
 
 MOST_SHOWN = 5
@@ -141,7 +141,9 @@ class _Filer:
             times = [e.value["time"] for e in twins if e.value["answers"] == row.answers]
             row = row._replace(time=times[0]) if times and row.time not in times else row
         sitting = self._sitting_of(row, earlier)
-        value = {"answers": row.answers, "time": row.time, "attempt": [row.time, 0]}
+        value: dict[str, object] = {"answers": row.answers, "time": row.time, "attempt": [row.time, 0]}
+        if row.is_whole:
+            value[WHOLE] = True
         return (
             Entry("row", row.holder, sitting, value=value, paper=row.paper, source=source)
             if sitting
@@ -318,6 +320,8 @@ def _differences(row: Entry, cells: Cells, others: Sequence[Entry]) -> Iterator[
     for other in others:
         # What a scan reads differently goes to review, beside its picture.
         if other.source in (row.source, SCAN) or slot_of(other)[2] != slot[2]:
+            continue
+        if row.value.get(WHOLE) != other.value.get(WHOLE):
             continue
         is_timed = other.source == WEB or bool(slot_of(other)[0])
         if is_timed != bool(slot[0]) or (other.source != WEB and slot_of(other) == slot):

@@ -27,6 +27,8 @@ class Placed(NamedTuple):
     answers: Cells
     place: str
     tab: str = ""
+    is_whole: bool = False
+    """From the one download in which Moodle drops nothing, so it overrules the others."""
 
 
 class Loaded(NamedTuple):

@@ -4,7 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
+from examgen.errors import ExamgenError
+
 OPTIONS = ("encoding", "id_column", "name_column", "dates")
+DATES = ("day-first", "month-first", "year-first", "ignore")
 
 
 @dataclass(frozen=True)
@@ -13,7 +16,6 @@ class Hints:
     id_column: str = ""
     name_column: str = ""
     dates: str = ""
-    """day-first, month-first, year-first or ignore."""
     earlier: Mapping[str, str] = field(default_factory=dict)
     """The options above as last given for this exam. They apply only to a file that they fit."""
 
@@ -22,6 +24,10 @@ class Hints:
     zone: tzinfo | None = None
     exam_dates: tuple[datetime, ...] = ()
     due: datetime | None = None
+
+    def __post_init__(self) -> None:
+        if self.dates and self.dates not in DATES:
+            raise ExamgenError(f"--dates is one of {', '.join(DATES)}, not {self.dates!r}.")
 
     @property
     def to_remember(self) -> dict[str, str]:
