@@ -88,7 +88,9 @@ def _swallowed_backslashes(text: str) -> Iterator[tuple[int, str]]:
         if not string["escaping"]:
             continue
         is_path = _WINDOWS_PATH.search(string[0][:LONGEST_PATH])
-        in_math = {e.start() for math in _MATH.finditer(string[0]) for e in _ESCAPE.finditer(string[0], *math.span())}
+        in_math = {
+            e.start() for math in _MATH.finditer(string[0]) for e in _ESCAPE.finditer(string[0], *math.span())
+        }
         for escape in _ESCAPE.finditer(string[0]):
             if escape[0] == "\\\\":
                 continue
@@ -96,7 +98,9 @@ def _swallowed_backslashes(text: str) -> Iterator[tuple[int, str]]:
             if is_path:
                 yield position, _path_advice(string[0])
             elif _is_command(escape[0], escape.start() in in_math):
-                cause = f"between double quotes, the {escape[0][:2]} of {escape[0][:30]} is a control character."
+                cause = (
+                    f"between double quotes, the {escape[0][:2]} of {escape[0][:30]} is a control character."
+                )
                 yield position, f"{cause} {_SINGLE_QUOTES}."
 
 

@@ -190,7 +190,7 @@ def _moodle_identity(student: Student) -> dict[str, str]:
     id_is_a_number = student.id not in (email, login) and not MOODLE_PARTICIPANT.fullmatch(student.id)
     own = {"Email address" if "@" in student.id else "ID number": student.id} if id_is_a_number else {}
     return {
-        "ID number": column_of(student, headers.MOODLE_NUMBER) or own.get("ID number", ""),
+        "ID number": column_of(student, (*headers.MOODLE_NUMBER, "学号", "學號")) or own.get("ID number", ""),
         "Email address": email or own.get("Email address", ""),
         "Username": login,
     }

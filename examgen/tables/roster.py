@@ -47,9 +47,12 @@ def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
     for table, header in found:
         for student, place in _students(*_one_under_another(table, _with_second_row(table, header)), roster):
             _check_id(student, place)
-            first, first_place = seen.setdefault(student.id if student.id in hints.enrolled else id_key(student.id), (student, place))
+            # A record of format 1 may hold both 7 and 007.
+            key = f" {student.id}" if student.id in hints.enrolled else id_key(student.id)
+            first, first_place = seen.setdefault(key, (student, place))
             if first is not student:
-                spelling = "" if first.id == student.id else f" as {first.id!r} (letter case and leading zeros do not count)"
+                other = f" as {first.id!r} (letter case and leading zeros do not count)"
+                spelling = "" if first.id == student.id else other
                 raise ExamgenError(
                     f"{place}: the id {student.id!r} is also in {first_place}{spelling}. "
                     "Each student needs an id of their own."

@@ -52,8 +52,9 @@ def roster_columns(table: Table, header: Row, rows: Sequence[Row]) -> RosterColu
         names = names._replace(whole=[0])  # Canvas translates this header, but not those of the ids
 
     dropped = grades | set(names.all)
-    if not is_canvas:
-        dropped |= set(ids) - set(find_columns(titles, _LMS_IDENTITY)) - ({0} if is_worksheet else set())
+    # An LMS's identity columns are kept, since its grades go back by them.
+    if len(ids) == 1 and not (is_canvas or is_worksheet):
+        dropped |= set(ids) - set(find_columns(titles, _LMS_IDENTITY))
     kept = [column for column, title in enumerate(titles) if title and column not in dropped]
     is_participants = "participants" in table.name or find_columns(titles, headers.GROUP) == [len(titles) - 1]
     is_moodle = {*names.first, *names.last} == {0, 1} and bool(find_columns(titles, headers.EMAIL))
