@@ -20,7 +20,7 @@ LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
 _START_OF_RESULT = re.compile(r"=|\\approx|\| \$")  # a relation, or a table's cell
 _END_OF_RESULT = re.compile(r"\s*(?:\$|\\\\|,\s*\\q?quad|\\end\{aligned)")
-_ROUNDED: ContextVar[dict[str, Number] | None] = ContextVar("rounded", default=None)
+_ROUNDED: ContextVar[dict[str, set[Number]] | None] = ContextVar("rounded", default=None)
 
 Style = Callable[[Any], str]
 
@@ -55,14 +55,14 @@ def _numeral(value: Number) -> tuple[str, int]:
 def _decimal(value: Number) -> str:
     numeral, exponent = _numeral(value)
     if (rounded := _ROUNDED.get()) is not None and _exact_decimals(value) is None:
-        rounded[numeral.removeprefix("-")] = abs(value) * 10**-exponent
+        rounded.setdefault(numeral.removeprefix("-"), set()).add(abs(value) * 10**-exponent)
     return rf"{numeral} \times 10^{{{exponent}}}" if exponent else numeral
 
 
 @contextmanager
-def noting_roundings() -> Iterator[dict[str, Number]]:
-    """Collect each numeral that is rounded in this block, without its sign, and the value that it stands for."""
-    rounded: dict[str, Number] = {}
+def noting_roundings() -> Iterator[dict[str, set[Number]]]:
+    """Collect each numeral that is rounded in this block, without its sign, and the values that it stands for."""
+    rounded: dict[str, set[Number]] = {}
     token = _ROUNDED.set(rounded)
     try:
         yield rounded

@@ -6,6 +6,7 @@ Such a line gets guard digits, 0.42083 + 0.42083, so that its result is still th
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice, product
 from typing import NamedTuple
 
 from examgen.authoring.latex_arithmetic import Side, equations, evaluate
@@ -13,6 +14,7 @@ from examgen.precision import WORKING, decimal_text
 from solvers.values import Number
 
 MOST_GUARD_DIGITS = 8
+MOST_READINGS = 64
 HALF_A_UNIT = 0.501  # a little over, since a result may lie exactly between two roundings
 _MATH = re.compile(r"(\$\$?)(.*?)\1", re.DOTALL)
 
@@ -66,21 +68,26 @@ def unreproduced(markdown: str) -> Iterator[str]:
             yield f"{formula[side[0].start() : side[-1].end()][:200]} comes to {found}, not the printed {printed}"
 
 
-def with_guard_digits(markdown: str, rounded: Mapping[str, Number]) -> str:
-    """Lengthen rounded numbers where a line needs it. `rounded` has the full value of each rounded numeral."""
+def _lengthened(texts: list[str], rounded: Mapping[str, set[Number]]) -> Iterator[list[str]]:
+    """Yield the tokens with ever more digits. Where two values were rounded alike, each is tried."""
+    for extra in range(1, MOST_GUARD_DIGITS + 1):
+        ways = [
+            sorted({decimal_text(value, _decimals(text) + extra) for value in rounded.get(text, ())})
+            or [text]
+            for text in texts
+        ]
+        yield from map(list, islice(product(*ways), MOST_READINGS))
 
-    def lengthened(numeral: str, extra: int) -> str:
-        return decimal_text(rounded[numeral], _decimals(numeral) + extra) if numeral in rounded else numeral
+
+def with_guard_digits(markdown: str, rounded: Mapping[str, set[Number]]) -> str:
+    """Lengthen rounded numbers where a line needs it. `rounded` has the full values of each rounded numeral."""
 
     def mended(math: re.Match[str]) -> str:
         dollars, formula = math.groups()
         if "." not in formula:
             return math[0]
         for claim in reversed(list(_false_claims(formula))):
-            attempts = (
-                [lengthened(text, extra) for text in _texts(claim.side)]
-                for extra in range(1, MOST_GUARD_DIGITS + 1)
-            )
+            attempts = _lengthened(_texts(claim.side), rounded)
             texts = next(filter(claim.holds_for, attempts), _texts(claim.side))
             for token, text in reversed(list(zip(claim.side, texts, strict=True))):
                 formula = formula[: token.start()] + text + formula[token.end() :]

@@ -49,6 +49,13 @@ def test_only_a_line_that_needs_guard_digits_gets_them():
     assert with_guard_digits(text, rounded) == r"$a \approx 0.4208, \quad 0.42083 + 0.42083 \approx 0.8417$"
 
 
+def test_two_values_that_round_alike_get_their_own_guard_digits():
+    first, second = 0.4207612, 0.4208433
+    with noting_roundings() as rounded:
+        text = rf"$10 \times ({dec(first)},\ {dec(second)}) \approx (4.2076,\ 4.2084)$"
+    assert "(0.42076,\\ 0.42084)" in with_guard_digits(text, rounded)
+
+
 def test_verify_finds_a_template_whose_arithmetic_is_wrong(school):
     school.run("new standardise")
     template = Path("standardise.md")
