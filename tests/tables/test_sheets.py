@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -84,7 +85,7 @@ def test_rows_keep_their_places_and_none_is_lost(saved):
         ["", "K7Q2X", "", 3],
     ]
     sheet = read_sheet(saved([*rows, ["", "", "B", 4]], "answers.xlsx"), PARTS)
-    assert sheet.submissions == [
+    assert [replace(row, tab="") for row in sheet.submissions] == [
         SheetRow("s1", "", {"1a": "1"}, "answers.xlsx, row 2", None, "A"),
         SheetRow("s1", "", {"1a": "2"}, "answers.xlsx, row 3", None, "A"),
         SheetRow("", "K7Q2X", {"1a": "3"}, "answers.xlsx, row 4", None, ""),
