@@ -21,6 +21,7 @@ from examgen.cli.terminal import (
     table_options,
 )
 from examgen.errors import naming
+from examgen.scores import score_text
 
 if TYPE_CHECKING:
     from examgen.api.grading import Graded
@@ -111,7 +112,7 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
     results = graded.results
     marked = [result for result in results if result.status == "marked"]
     mean = (
-        f": mean {sum(r.score or 0 for r in marked) / len(marked):.1f} out of {marked[0].out_of:g}"
+        f": mean {score_text(sum(r.score or 0 for r in marked) / len(marked))} out of {score_text(marked[0].out_of)}"
         if marked
         else ""
     )
@@ -129,7 +130,7 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
     ):
         yield from naming(text, [result.student.id for result in results if result.status == status])
     moves = [
-        f"{student} {old:g} → {'none' if new is None else f'{new:g}'}"
+        f"{student} {score_text(old)} → {'none' if new is None else score_text(new)}"
         for student, (old, new) in graded.moved.items()
     ]
     yield from naming("Scores that moved", moves, len(moves))

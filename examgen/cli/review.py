@@ -16,6 +16,7 @@ from examgen.cli.terminal import (
     print_table,
     say,
 )
+from examgen.scores import score_text
 
 folder_argument = click.argument("folder", metavar="DIR", type=FOLDER)
 
@@ -26,7 +27,10 @@ def say_how_to_refresh(folder: Path) -> None:
 
 def say_moves(moved: dict[str, tuple[float | None, float | None]]) -> None:
     for student, scores in moved.items():
-        say(f"  {student}: " + " → ".join("no score" if score is None else f"{score:g}" for score in scores))
+        say(
+            f"  {student}: "
+            + " → ".join("no score" if score is None else score_text(score) for score in scores)
+        )
 
 
 @main.command()
@@ -88,7 +92,7 @@ def override(
     else:
         results = deciding.override(folder, [examgen.Override(student, part, points, reason, sitting)])
     for result in results:
-        say(f"{result.student.id}: {result.score or 0:g} out of {result.out_of:g}")
+        say(f"{result.student.id}: {score_text(result.score or 0)} out of {score_text(result.out_of)}")
     say_how_to_refresh(folder)
 
 

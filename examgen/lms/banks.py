@@ -10,12 +10,12 @@ from examgen.lms.canvas_bank import Group, write_canvas_bank
 from examgen.lms.canvas_items import is_guessable, usual_part
 from examgen.lms.gaps import is_typed
 from examgen.lms.moodle_bank import write_moodle_bank
-from examgen.pages.page_text import number
 from examgen.progress import Progress
 from examgen.record import bank
 from examgen.record.bank import Banked
 from examgen.record.connection import Record
 from examgen.record.integrity import require_same_keys
+from examgen.scores import score_text
 from examgen.tables.headers import find_part
 
 USUAL_VARIANTS = 20
@@ -98,7 +98,7 @@ def _moodle_notes(problems: Sequence[ExamProblem]) -> Iterator[str]:
     for problem in problems:
         gapped = any(not part.kind.by_hand for part in problem.parts)
         by_hand = [part for part in problem.parts if gapped and part.kind.by_hand]
-        marks.append(number(problem.points - sum(part.points for part in by_hand)))
+        marks.append(score_text(problem.points - sum(part.points for part in by_hand)))
         left_out += [part.id for part in by_hand]
     yield f"Add one random question from each category, with the maximum marks {', '.join(marks)}."
     if left_out:

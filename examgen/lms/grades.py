@@ -9,6 +9,7 @@ from typing import SupportsFloat, TypeAlias
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student
 from examgen.files import whole_file
+from examgen.scores import rounded_score
 from examgen.tables import headers
 from examgen.tables.headers import find_columns, header_key
 from examgen.tables.roster import column_of
@@ -215,5 +216,6 @@ def _distinct(titles: Sequence[str]) -> list[str]:
 
 def _points(scores: Sequence[Score], excused: str) -> list[Cell]:
     return [
-        excused if score == EXCUSED else None if score is None else round(float(score), 4) for score in scores
+        excused if score == EXCUSED else None if score is None else rounded_score(float(score))
+        for score in scores
     ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from examgen.exam.exam import Exam
 from examgen.results.result import Result, counted
+from examgen.scores import rounded_score
 from examgen.tables.writer import Cell
 
 
@@ -26,9 +27,19 @@ def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
             result.paper,
             result.status,
         ]
-        points: list[Cell] = [None if mark.reason == "dropped" else mark.points for mark in result.marks]
+        points: list[Cell] = [
+            None if mark.reason == "dropped" else rounded_score(mark.points) for mark in result.marks
+        ]
         pending = " ".join(mark.part for mark in result.pending)
         flags = "; ".join(" ".join((flag.kind, flag.classmate, *flag.parts)) for flag in result.flags)
         remarks: list[Cell] = [result.penalty or None, result.cap, pending or None, flags or None]
-        rows.append([*who, result.score, result.out_of, *(points or [None] * len(exam.parts)), *remarks])
+        rows.append(
+            [
+                *who,
+                result.score and rounded_score(result.score),
+                result.out_of,
+                *(points or [None] * len(exam.parts)),
+                *remarks,
+            ]
+        )
     return rows

@@ -3,10 +3,11 @@
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
-from examgen.pages.page_text import PageText, identity, number
+from examgen.pages.page_text import PageText, identity
 from examgen.pages.problem_blocks import all_evaluated, usual_rounding
 from examgen.pages.section_headings import section_label
 from examgen.precision import WORKING
+from examgen.scores import score_text
 from examgen.typeset import model
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, qr_code, size_to_fit, text_width
 from examgen.typeset.markdown import parse
@@ -41,7 +42,7 @@ def front_blocks(
 ) -> list[Block]:
     """`sheets` says whether the answers go on answer sheets."""
     settings = exam.settings
-    extent = words.plain("extent", len(exam.problems), number(exam.points))
+    extent = words.plain("extent", len(exam.problems), score_text(exam.points))
     duration = words.plain("minutes", settings.duration) if settings.duration else ""
     facts = {"course": settings.course, "date": str(settings.date), "duration": duration, "total": extent}
     facts = {name: value for name, value in facts.items() if value}
@@ -100,7 +101,7 @@ def _score_grid(exam: Exam, words: PageText, width: float) -> list[Block]:
     for start in range(0, len(scores), across):
         rows = [[words.text(name)] for name in captions]
         for name, points in scores[start : start + across]:
-            cells: Text = [name, number(points), room, room]
+            cells: Text = [name, score_text(points), room, room]
             for row, cell in zip(rows, cells, strict=True):
                 row.append([cell])
         grids.append(Table(rows, rules="grid"))

@@ -12,8 +12,7 @@ from examgen.marking.marks import Mark
 from examgen.pages.explanation import joined, points_text, reasons, shows_expected
 from examgen.pages.page_text import GAP, exam_document
 from examgen.pages.problem_blocks import solution_blocks
-from examgen.pages.shown_answers import as_written_and_read
-from examgen.pages.shown_answers import shown as shown
+from examgen.pages.shown_answers import as_written_and_read, shown
 from examgen.pages.solutions import solution_language
 from examgen.results.result import Result
 from examgen.scores import score_text

@@ -7,8 +7,9 @@ from examgen.authoring.keys import Variant
 from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
 from examgen.exam.paper import Paper
 from examgen.pages.own_questions import framed
-from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, number, page_text
+from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, page_text
 from examgen.pages.problem_blocks import naming, narrated
+from examgen.scores import score_text
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, moved, size_to_fit
 from examgen.typeset.model import Block, Document, Heading, PageBreak, Picture, Styled
 
@@ -67,7 +68,10 @@ def _problem(exam: Exam, problem: ExamProblem, variant: Variant, words: PageText
     items: list[Item] = [line((0, 1), (COLUMN, 1), Pen(0.15))]
     y = 1 + LINE
     for part in problem.on(variant).parts:
-        items += [Label(0, y, part.id, bold=True), Label(COLUMN, y, number(part.points), 8, "end", grey=0.35)]
+        items += [
+            Label(0, y, part.id, bold=True),
+            Label(COLUMN, y, score_text(part.points), 8, "end", grey=0.35),
+        ]
         key = variant.keys.get(part.name)
         if not key or key.kind.by_hand:
             text = words.plain("by hand")

@@ -41,7 +41,7 @@ class PageText:
         return restore(str(self.markdown(section, *arguments)))
 
     def points(self, points: float) -> str:
-        return self.plain("points", number(points))
+        return self.plain("points", score_text(points))
 
     def rounding(self, rounding: Rounding) -> Markup:
         return self.markdown("rounding", *rounding)
@@ -54,9 +54,6 @@ class PageText:
 @cache
 def page_text(language: str, own: Path | None = None) -> PageText:
     return PageText(language, own)
-
-
-number = score_text
 
 
 def shortened(text: str, width: float) -> str:

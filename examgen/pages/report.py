@@ -8,12 +8,12 @@ from itertools import islice
 
 from examgen import figures
 from examgen.pages.explanation import awaiting_review
-from examgen.pages.page_text import number
 from examgen.pages.shown_answers import shown
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.item_analysis import analyse
 from examgen.results.result import Result, counted
+from examgen.scores import score_text
 from examgen.typeset.figures.diagrams import draw
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Block, Document, Heading, Paragraph, Picture, Table, Text
@@ -53,7 +53,10 @@ class _Report:
         }
         if scores := self.analysis.scores:
             values |= zip(("mean", "median", "lowest", "highest"), _location(scores), strict=True)
-            values |= {"spread": number(statistics.pstdev(scores)), "out_of": number(self.results[0].out_of)}
+            values |= {
+                "spread": score_text(statistics.pstdev(scores)),
+                "out_of": score_text(self.results[0].out_of),
+            }
         return parse(self.words("summary", **values, reliability=_two_places(self.analysis.reliability)))
 
     def distribution(self) -> list[Block]:
@@ -93,9 +96,12 @@ class _Report:
         plot = figures.Plot(layers, self.axes[2], self.axes[3], (0, 1.05), (lowest - 0.05, 1.05))
         rows = (
             [
-                *(item.part.id, item.part.name, number(item.part.points)),
+                *(item.part.id, item.part.name, score_text(item.part.points)),
                 *("" if item.facility is None else f"{item.facility:.0%}", _two_places(item.discrimination)),
-                *(str(item.verdicts[verdict]) for verdict in ("right", "follow-through", "blank")),
+                *(
+                    str(item.verdicts[verdict])
+                    for verdict in ("right", "imprecise", "follow-through", "blank")
+                ),
             ]
             for item in items
         )
@@ -157,7 +163,7 @@ def _who(result: Result) -> str:
 
 
 def _location(scores: Sequence[float]) -> list[str]:
-    return [number(measure(scores)) for measure in (statistics.fmean, statistics.median, min, max)]
+    return [score_text(measure(scores)) for measure in (statistics.fmean, statistics.median, min, max)]
 
 
 def _two_places(value: float | None) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 
-from examgen.pages.page_text import number
+from examgen.scores import score_text
 from examgen.sections import BUILT_IN
 from examgen.typeset.html_writer import STYLE
 from examgen.web import (
@@ -67,7 +67,7 @@ def _app(language: str, url: str) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals["t"] = t
     app.jinja_env.filters.update(
-        number=number, moment=_moment, one_line=lambda text: "; ".join(text.splitlines())
+        number=score_text, moment=_moment, one_line=lambda text: "; ".join(text.splitlines())
     )
     app.before_request(lambda: speak(language))
     app.before_request(guards.refuse_cross_site)

@@ -9,6 +9,7 @@ from examgen.pages.problem_blocks import solution_blocks
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result
 from examgen.results.seating import Seat
+from examgen.scores import score_text
 from examgen.web.marks import class_results, row
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper
@@ -73,7 +74,7 @@ def decide(number: int) -> ResponseReturnValue:
     if "reading" in form:
         sitting, seen = form.get("sitting", type=int), {part: form.get("version", "")}
         result = enter_answers(served.folder, student, {part: form["reading"]}, sitting, versions=seen)
-        points = next((f"{mark.points:g}" for mark in result.marks if mark.part == part), "–")
+        points = next((score_text(mark.points) for mark in result.marks if mark.part == part), "–")
     else:
         points = form.get("quick") or form["points"]
         set_points(served, points)

@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue
 from examgen.api.deciding import assign, enter_answers, override, set_attendance
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import MOST_EXTRA_MINUTES
-from examgen.pages.page_text import number as points_text
 from examgen.record import entries, papers
 from examgen.results import history
 from examgen.results.decisions import Override
 from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
+from examgen.scores import score_text
 from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_script
 from examgen.web.served import ServedExam, now
@@ -166,9 +166,9 @@ def enter(number: int) -> ResponseReturnValue:
     # The boxes that are left empty on a paper which is typed in for the first time are blank, not missing.
     blanks = {} if ledger.dossier(seat).has_written else dict.fromkeys(boxes, "")
     result = enter_answers(served.folder, seat.student.id, blanks | answers, seat.sitting, versions=versions)
-    score = "–" if result.score is None else points_text(result.score)
+    score = "–" if result.score is None else score_text(result.score)
     flash(
-        t("entered", seat.student.name or seat.student.id, score, points_text(result.out_of)).unescape(),
+        t("entered", seat.student.name or seat.student.id, score, score_text(result.out_of)).unescape(),
         last_action(served, seat),
     )
     return redirect(url_for(".entry", number=number), 303)

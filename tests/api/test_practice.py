@@ -52,7 +52,7 @@ def test_a_set_is_graded_from_its_seed(school):
     output = school.run(f"{command} -a '2a={keys['2a']}' -a 1b=0,0").stdout
     assert "Right." in output
     assert "Wrong." in output
-    assert "2 of 20 points" in output
+    assert "1.5 of 20 points" in output
 
 
 @pytest.mark.parametrize(

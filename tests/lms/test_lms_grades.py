@@ -106,7 +106,7 @@ def test_moodle_round_trip(saved, tmp_path, roster):
     known = {"ID number": {"007": 1, "008": 2}, "Email address": {"one@example.org": 1, "two@example.org": 2}}
     for no_grade in (None, "excused"):
         write_moodle_grades(tmp_path / "g.csv", [("Exam", 40)], [(one, [Fraction(1, 3)]), (two, [no_grade])])
-        assert moodle_import(tmp_path / "g.csv", known) == {1: 0.3333, 2: None}
+        assert moodle_import(tmp_path / "g.csv", known) == {1: 0.33, 2: None}
 
 
 def test_moodle_needs_one_identity_for_all(tmp_path):

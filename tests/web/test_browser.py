@@ -182,6 +182,6 @@ def test_reviewing_entering_and_releasing(page, school):
         page.get_by_role("button", name="Release the marks").click()
         expect(page.get_by_text("Papers released: 3")).to_be_visible()
         page.goto(mailed_links()["s1"])
-        expect(page.locator(".score")).to_have_text("15 / 16")
+        expect(page.locator(".score")).to_have_text("15 out of 16")
         assert_usable(page)
     assert school.scores() == {"s1": 15, "s2": 16, "s3": 12}
