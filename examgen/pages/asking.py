@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from examgen.authoring.keys import Variant
 from examgen.authoring.kinds import Boxes
@@ -32,6 +33,8 @@ from examgen.typeset.pieces import Piece, Unit
 ROOM_PER_MINUTE = 10.0
 MOST_ROOM = 170.0
 """Unless the teacher sets more."""
+LEAST_WRITTEN_SHARE = 0.7
+"""Of the room for a written answer, which unlike working cannot go elsewhere."""
 POINTS_WITHOUT_ROOM = 3
 """A teacher's own question needs no room for up to this many points for each blank or box."""
 
@@ -58,7 +61,7 @@ class Asking:
         )
         assert isinstance(title, Heading)
         data = side_by_side(data, self.ruler)
-        return self._with_parts([*heading, replace(title, text=[self._mark(), *title.text])], data)
+        return self._with_data([*heading, replace(title, text=[self._mark(), *title.text])], data)
 
     def _mark(self) -> Blank:
         """Tell a scanner where the problem begins."""
@@ -71,25 +74,39 @@ class Asking:
         opening = [self._mark(), *own_questions.opening(self.problem.number, title, section, self.words)]
         aside = f"[{self.words.points(self.problem.points)}]" if points else ""
         blanks = own_questions.count_blanks(stem)
-        if filled := own_questions.with_boxes_in_blanks(stem, self.narration, parts, self.boxes):
-            notes = " ".join(dict.fromkeys(filter(None, map(self._note, parts))))
-            blocks = own_questions.framed(filled, opening, notes, aside)
-            return self._whole(heading, self._with_room(Piece(blocks), parts, blanks))
+        asked_by_stem = list(takewhile(lambda part: part.name != WORKING_PART and not self._ask(part), parts))
+        others = parts[len(asked_by_stem) :]
+        if filled := own_questions.with_boxes_in_blanks(stem, asked_by_stem, self.boxes):
+            notes = " ".join(dict.fromkeys(filter(None, map(self._note, asked_by_stem))))
+            piece = Piece(own_questions.framed(filled, opening, notes, aside))
+            return self._whole(heading, self._with_room(piece, asked_by_stem, blanks), others)
         stem = own_questions.with_wide_blanks(stem, parts[0].kind.by_hand and self.boxes)
-        if len(parts) > 1:
-            first, *rest = own_questions.framed(stem, opening, "", aside)
-            return self._with_parts([*heading, first], rest)
-        (part,) = parts
-        prompt = own_questions.framed([*stem, *self._ask(part)], opening, self._note(part), aside)
-        return self._whole(heading, self._with_room(self._part(part, prompt, self.ruler), parts, blanks))
+        first = parts[0]
+        if len(parts) == 1:
+            prompt = own_questions.framed([*stem, *self._ask(first)], opening, self._note(first), aside)
+        elif len(asked_by_stem) == 1:
+            prompt = own_questions.framed(lettered(stem, first, self.words, self._note(first)), opening)
+        else:
+            opened, *rest = own_questions.framed(stem, opening, aside=aside)
+            return self._with_data([*heading, opened], rest)
+        piece = self._with_room(self._part(first, prompt, self.ruler), [first], blanks)
+        return self._whole(heading, piece, parts[1:])
 
-    def _whole(self, heading: Sequence[Block], piece: Piece) -> Unit:
+    def _whole(self, heading: Sequence[Block], piece: Piece, others: Sequence[ExamPart]) -> Unit:
+        """Make a unit of a question that is its own first part."""
         piece = replace(piece, above=[*heading, *piece.above], tight=piece.tight and [*heading, *piece.tight])
-        return Unit([], piece.within_pages(self.ruler))
+        return Unit([], self._pieces(piece.within_pages(self.ruler), others), self._again([]))
 
-    def _with_parts(self, heading: Sequence[Block], data: Sequence[Block]) -> Unit:
-        pieces: list[Piece] = []
-        waiting = list(self.problem.parts)
+    def _with_data(self, heading: Sequence[Block], data: Sequence[Block]) -> Unit:
+        stated = Piece([*heading, *data]).within_pages(self.ruler)
+        return Unit(stated, self._pieces([], self.problem.parts), self._again(data))
+
+    def _again(self, data: Sequence[Block]) -> list[Piece]:
+        heading = Heading(self.words.text("continued", self.problem.number), 1)
+        return [Piece([heading, *_worth_repeating(data, self.ruler)])]
+
+    def _pieces(self, earlier: Sequence[Piece], parts: Sequence[ExamPart]) -> list[Piece]:
+        pieces, waiting = list(earlier), list(parts)
         while waiting:
             part = waiting.pop(0)
             piece = self._with_room(self._lettered(part, self.ruler), [part])
@@ -101,13 +118,7 @@ class Asking:
                 tight = last.tight and [*last.tight, *piece.above]
                 piece = replace(last, below=[*last.below, *piece.above], tight=tight)
             pieces += piece.within_pages(self.ruler)
-        again = [
-            Heading(self.words.text("continued", self.problem.number), 1),
-            *_worth_repeating(data, self.ruler),
-        ]
-        return Unit(
-            Piece([*heading, *data]).within_pages(self.ruler), pieces, Piece(again).within_pages(self.ruler)
-        )
+        return pieces
 
     def _pair(self, alone: Piece, first: ExamPart, second: ExamPart) -> Piece | None:
         """Set two parts side by side, if that is shorter and neither needs room."""
@@ -129,6 +140,8 @@ class Asking:
 
     def _note(self, part: ExamPart) -> str:
         key = self.variant.keys.get(part.name)
+        if part.kind.boxes is Boxes.TICK_EACH:
+            return self.words.plain("tick each" if self.narration.items(part.name) else "tick in order")
         if part.kind.boxes is Boxes.TICK_ALL and self.narration.choices(part.name):
             return tick_note(part, self.words)
         return precision_note(part, key, self.words, *self.precision) if key else ""
@@ -179,7 +192,9 @@ class Asking:
             return replace(piece, room=10 * sum(rooms.get(name, 0) for name in names), stretches=False)
         is_written = self.boxes and parts[0].kind.by_hand
         if self.is_own and (blanks or not is_written):
-            is_short = sum(part.points for part in parts) <= POINTS_WITHOUT_ROOM * max(1, blanks)
+            is_short = self.entry.working == 0 and sum(
+                part.points for part in parts
+            ) <= POINTS_WITHOUT_ROOM * max(1, blanks)
             if is_short or all(part.kind.picked for part in parts):
                 return piece
         if self.compact and not is_written:
@@ -187,7 +202,9 @@ class Asking:
         minutes = sum(self._minutes[name] for name in names) - PART / 2
         room = min(MOST_ROOM, ROOM_PER_MINUTE * minutes)
         # Even a compact paper must hold a written answer.
-        return replace(piece, room=room / 2, stretches=False) if self.compact else replace(piece, room=room)
+        if self.compact:
+            return replace(piece, room=room / 2, stretches=False)
+        return replace(piece, room=room, least_stretch=LEAST_WRITTEN_SHARE if is_written else 0)
 
 
 def _shortest(prompt: Sequence[Block], boxes: Block, ruler: Ruler) -> Sequence[Block]:

@@ -8,7 +8,7 @@ from examgen.pages.answer_boxes import evenly, one_line, ticked
 from examgen.pages.own_questions import framed
 from examgen.pages.problem_blocks import narrated
 from examgen.typeset.columns import natural_width
-from examgen.typeset.model import Blank, Block, Columns, Paragraph, Styled, Text
+from examgen.typeset.model import Blank, Block, Columns, Formula, Math, Paragraph, Styled, Text
 
 INDENT = 5.0
 SHORTEST_LINE = 50.0
@@ -17,12 +17,12 @@ SHORTEST_LINE = 50.0
 def choice_blocks(narration: Narration, part: ExamPart, width: float, ticks: bool) -> list[Block]:
     """Set what is to be matched, if anything, and then the choices."""
     items = [
-        framed(narrated(narration, text), _mark(f"({number})"))
+        framed(_entry(narration, text), _mark(f"({number})"))
         for number, text in enumerate(narration.items(part.name), 1)
     ]
     choices = [
         framed(
-            narrated(narration, text), ticked(part, at, _mark(f"{letter}.")) if ticks else _mark(f"{letter}.")
+            _entry(narration, text), ticked(part, at, _mark(f"{letter}.")) if ticks else _mark(f"{letter}.")
         )
         for at, (letter, text) in enumerate(narration.choices(part.name).items())
     ]
@@ -38,6 +38,15 @@ def on_one_line(choices: Sequence[Block]) -> Paragraph | None:
             )
             return line if natural_width(line) < SHORTEST_LINE else None
     return None
+
+
+def _entry(narration: Narration, markdown: str) -> list[Block]:
+    """A choice that is one display formula stands on its letter's line."""
+    match narrated(narration, markdown):
+        case [Formula(source)]:
+            return [Paragraph([Math(source)])]
+        case blocks:
+            return blocks
 
 
 def _mark(text: str) -> Text:

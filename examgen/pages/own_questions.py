@@ -8,7 +8,6 @@ from math import prod
 from markupsafe import Markup
 
 from examgen.authoring.kinds import Boxes
-from examgen.authoring.narration import Narration
 from examgen.exam.exam import ExamPart
 from examgen.pages.answer_boxes import NUMBER_WIDTH, box
 from examgen.pages.page_text import PageText
@@ -31,7 +30,7 @@ def framed(blocks: Sequence[Block], opening: Text, note: str = "", aside: str = 
     first, *rest = blocks if blocks and isinstance(blocks[0], Paragraph) else [Paragraph([]), *blocks]
     assert isinstance(first, Paragraph)
     ending: Text = [" ", Styled("italic", [note])] if note else []
-    return [replace(first, text=[*opening, *first.text, *ending], aside=aside), *rest]
+    return [replace(first, text=[*opening, *first.text, *ending], aside=aside or first.aside), *rest]
 
 
 def count_blanks(stem: Sequence[Block]) -> int:
@@ -45,11 +44,9 @@ def count_blanks(stem: Sequence[Block]) -> int:
     return len(found)
 
 
-def with_boxes_in_blanks(
-    stem: Sequence[Block], narration: Narration, parts: Sequence[ExamPart], boxes: bool
-) -> list[Block] | None:
+def with_boxes_in_blanks(stem: Sequence[Block], parts: Sequence[ExamPart], boxes: bool) -> list[Block] | None:
     """Put each part's box in its blank, if the blanks are just what the parts ask. Without `boxes`, draw lines."""
-    if any(part.kind.boxes not in _WIDTHS or narration.ask(part.name).strip() for part in parts):
+    if not parts or any(part.kind.boxes not in _WIDTHS for part in parts):
         return None
     places = [(part, index) for part in parts for index in range(prod(part.shape))]
     if len(places) != count_blanks(stem):
@@ -57,7 +54,7 @@ def with_boxes_in_blanks(
 
     def fill(_: str) -> Text:
         part, index = places.pop(0)
-        label: Text = [Styled("bold", [part.id]), _THIN] if len(parts) > 1 else []
+        label: Text = [Styled("bold", [part.id]), _THIN] if not part.id.isdigit() else []
         return [
             _THIN,
             *label,

@@ -41,7 +41,7 @@ def _inline(piece: model.Inline) -> str:
         case model.Image():
             return rf"\leavevmode\Padded{{\raisebox{{\dimexpr3pt-0.5\height}}{{{_image(piece)}}}}}"
         case model.LineBreak():
-            return r"\leavevmode\newline{}"
+            return r"\leavevmode\newline\mbox{}"
         case model.PageNumber(total):
             return r"\PageTotal{}" if total else r"\thepage{}"
 
@@ -186,5 +186,6 @@ class LatexWriter:
 def _cell(text: Text) -> str:
     """LaTeX leaves no room around what is taller than a line."""
     width, height = fitting.text_size(text)
-    tall = height > fitting.LINE and (width < 32 or len(text) == 1) and model.LineBreak() not in text
+    is_unbroken = width < 32 or len(text) == 1 or any(isinstance(piece, model.Blank) for piece in text)
+    tall = height > fitting.LINE and is_unbroken and model.LineBreak() not in text
     return rf"\Padded{{{_text(text)}}}" if tall else _text(text)

@@ -76,7 +76,8 @@ class _Run:
             for stretch, height, heights, losses in zip(
                 STRETCHES, piece.heights(self.ruler), self.heights, self.losses, strict=True
             ):
-                heights.append(heights[-1] + min(height, self.ruler.page - 0.01))
+                # What is too tall even without room has a page to itself, and runs over.
+                heights.append(heights[-1] + (height if stretch else min(height, self.ruler.page - 0.01)))
                 losses.append(losses[-1] + piece.loss(stretch))
         self.ends.append(self.length)
 
@@ -142,7 +143,7 @@ def _add_unit(run: _Run, unit: Unit, on_first_page: bool) -> None:
 def _openings(run: _Run, start: int, first_pages: int, sheet_cost: float) -> list[tuple[int, int, int]]:
     """Find the cheapest openings, each as its first piece, its end and its number of pages."""
     plans: dict[int, tuple[float, list[tuple[int, int, int]]]] = {start: (0, [])}
-    ends = sorted({end for end in run.ends if end >= start})
+    ends = sorted({start, *(end for end in run.ends if end > start)})
     for at, first in enumerate(ends[:-1]):
         spent, earlier = plans[first]
         most = first_pages if first == start else 2

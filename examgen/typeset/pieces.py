@@ -21,13 +21,14 @@ class Piece:
     below: Sequence[Block] = ()
     room: float = 0
     stretches: bool = True
+    least_stretch: float = 0
     spare: float = 0
     """How much of a room that stretches is there already, beside the blocks below."""
     tight: Sequence[Block] = ()
     """A shorter setting of it all, for when no room is added."""
 
     def added(self, stretch: float) -> int:
-        room = self.room * stretch - self.spare if self.stretches else self.room
+        room = self.room * max(stretch, self.least_stretch) - self.spare if self.stretches else self.room
         return round(room) if room >= LEAST_ROOM else 0
 
     def blocks(self, stretch: float = 1) -> Sequence[Block]:
@@ -59,7 +60,7 @@ class Piece:
         held = next((at for at, block in enumerate(blocks) if not _is_heading(block)), 0) + 1
         groups = [blocks[:held], *([block] for block in blocks[held:])]
         count = math.ceil(self.room / (ruler.page / 3))
-        rooms = [Piece([], [], self.room / count, self.stretches) for _ in range(count)]
+        rooms = [Piece([], [], self.room / count, self.stretches, self.least_stretch) for _ in range(count)]
         return [*map(Piece, filter(None, groups)), *rooms, *(Piece([block]) for block in self.below)]
 
 

@@ -173,3 +173,14 @@ def test_markers_see_the_points_for_working_and_the_written_solutions(issue, eng
     assert "(g)Foryourworkingabove,markedbyhand.[2points]" in scheme
     (key,) = pages_of(to_pdf(key_document(exam, [paper]), engine))
     assert "1Becauseofvariance.[4points]" in key
+
+
+@pytest.mark.parametrize("settings", [{}, {"large_print": ["007"]}, {"large_print": ["007"], "layout": "compact"}])
+def test_room_never_outgrows_its_page_nor_a_written_answer_loses_it(issue, settings):
+    problems = [ESSAY | {"points": 30}, {"type": "svm"}, ESSAY, CHOICE]
+    exam, (paper,) = issue(STUDENT, problem=problems, cover=True, **settings)
+    document = paper_document(exam, paper)
+    with closing(pypdfium2.PdfDocument(to_pdf(document))) as pdf:
+        assert len(pdf) == planned_pages(document)[0]
+    written = [block.blocks for block in document.blocks if "Why?" in str(block)]
+    assert len(written) == 2 and all(blocks[-1].height > 25 for blocks in written)
