@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     from examgen.api.grading import grade as grade
     from examgen.api.grading import review as review
     from examgen.api.grading import withdraw as withdraw
+    from examgen.api.previewing import preview as preview
     from examgen.api.setting import generate as generate
     from examgen.api.setting import keys as keys
     from examgen.api.setting import links as links
-    from examgen.api.setting import preview as preview
     from examgen.api.solving import solve as solve
     from examgen.api.solving import verify as verify
     from examgen.api.start import describe as describe
@@ -62,7 +62,7 @@ _HOMES = {
     "list_types": "api.start",
     "describe": "api.start",
     "demo": "api.demo",
-    "preview": "api.setting",
+    "preview": "api.previewing",
     "review": "api.grading",
     "release": "api.finishing",
     "override": "api.deciding",

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from examgen.api.previewing import preview as preview
 from examgen.authoring.export import plain
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion

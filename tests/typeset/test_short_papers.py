@@ -175,7 +175,9 @@ def test_markers_see_the_points_for_working_and_the_written_solutions(issue, eng
     assert "1Becauseofvariance.[4points]" in key
 
 
-@pytest.mark.parametrize("settings", [{}, {"large_print": ["007"]}, {"large_print": ["007"], "layout": "compact"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"large_print": ["007"]}, {"large_print": ["007"], "layout": "compact"}]
+)
 def test_room_never_outgrows_its_page_nor_a_written_answer_loses_it(issue, settings):
     problems = [ESSAY | {"points": 30}, {"type": "svm"}, ESSAY, CHOICE]
     exam, (paper,) = issue(STUDENT, problem=problems, cover=True, **settings)

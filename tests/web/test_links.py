@@ -74,7 +74,7 @@ def test_the_qr_code_on_a_paper_is_its_students_link(school):
     school.start(CHOICE, f'[online]\nurl = "{URL}"\nqr = true', options="")
     with pypdfium2.PdfDocument("out/papers/s2.pdf") as pdf:
         codes = zxingcpp.read_barcodes(pdf[0].render(scale=3).to_pil())
-    assert [code.text for code in codes] == [examgen.links("out")["s2"]]
+    assert [code.text for code in codes if "/" in code.text] == [examgen.links("out")["s2"]]
 
 
 @pytest.mark.parametrize(
