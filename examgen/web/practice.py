@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from examgen import problems
+from examgen.pages.hints import hints
 from examgen.pages.page_text import page_text
-from examgen.pages.problem_blocks import key_markdown, narrated, working_blocks
+from examgen.pages.problem_blocks import working_blocks
 from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, new_seed
 from examgen.precision import WORKING
 from examgen.typeset.markdown import inline
-from examgen.typeset.model import Paragraph
 from examgen.web.fields import ask, posted_answers, previews
 from examgen.web.marks import row
 from examgen.web.words import html, line_html, render, speak, t
@@ -111,17 +111,16 @@ def mark(topic: str, level: str, seed: str) -> ResponseReturnValue:
 
 @pages.get(f"{_problem_path}/hint/<part>")
 def hint(topic: str, level: str, seed: str, part: str) -> ResponseReturnValue:
-    """One block of a part's working. The last is its answer."""
+    """One hint for a part. The first is a nudge, and the last is its answer."""
     chosen = _chosen(topic, level, seed)
     (problem, variant), words = chosen.drawn[0], page_text(g.language)
     name = (chosen.exam.parts.get(part) or abort(404)).name
     narration = chosen.exam.narrate(problem, variant)
-    steps = narrated(narration, narration.working(name))
-    steps.append(Paragraph(words.text("answer", key_markdown(narration, variant.keys[name], words))))
+    steps = hints(narration, name, variant.keys[name], words)
     step = request.args.get("step", 0, int)
     if not 0 <= step < len(steps):
         abort(404)
-    return jsonify(html=html([steps[step]]), left=len(steps) - step - 1)
+    return jsonify(html=html(steps[step]), left=len(steps) - step - 1)
 
 
 @pages.get(f"{_problem_path}/solution")
