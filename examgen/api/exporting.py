@@ -19,8 +19,9 @@ _FORMATS = {
     "canvas-grades": (".csv", ("per_problem", "roster")),
     "moodle-feedback": (".zip", ("roster",)),
     "form-titles": (".txt", ()),
+    "docx": ("", ("reference_doc", "student")),
 }
-"""Each file's suffix, and the options that apply to it."""
+"""Each file's suffix (none for a folder), and the options that apply to it."""
 
 
 @dataclass
@@ -39,23 +40,27 @@ def export(
     ask: Sequence[str] = (),
     per_problem: bool = False,
     roster: Path | str | None = None,
+    reference_doc: Path | str | None = None,
+    student: Sequence[str] = (),
     engine: str = "typst",
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Exported:
-    """`to` is moodle, qti, moodle-grades, canvas-grades, moodle-feedback or form-titles.
+    """`to` is moodle, qti, moodle-grades, canvas-grades, moodle-feedback, form-titles or docx.
 
     A bank has `variants` of each problem: those exported before, unless `fresh`. `ask` names the parts that
     Canvas is to ask. `roster` is a class list from the LMS, if the exam was not generated from one.
+    For docx, `out` is a folder, `reference_doc` the department's template, and `student` whose papers to write.
     """
     if to not in _FORMATS:
         raise ExamgenError(f"Cannot export to {to!r}.{suggestion(to, _FORMATS)} Use {', '.join(_FORMATS)}.")
     out, roster = Path(out), Path(roster) if roster else None
     suffix, applicable = _FORMATS[to]
     given = {"variants": variants, "fresh": fresh, "ask": ask, "per_problem": per_problem, "roster": roster}
+    given |= {"reference_doc": reference_doc, "student": student}
     for option in (name for name, value in given.items() if value and name not in applicable):
         raise ExamgenError(f"--{option.replace('_', '-')} does not apply to --to {to}.")
-    if out.suffix.lower() != suffix:
+    if suffix and out.suffix.lower() != suffix:
         raise ExamgenError(f"Cannot write {out}: the name of a {to} file must end in {suffix}.")
     if roster and out.exists() and out.samefile(roster):
         raise ExamgenError(f"{out} is the roster. Name another file to write.")
@@ -64,6 +69,13 @@ def export(
             count = USUAL_VARIANTS if variants is None else variants
             notes = export_bank(
                 record, to, out, count, fresh, [ask] if isinstance(ask, str) else ask, progress
+            )
+        elif to == "docx":
+            from examgen.output.word_files import export_word
+
+            students = [student] if isinstance(student, str) else student
+            notes = export_word(
+                record, out, students, Path(reference_doc) if reference_doc else None, progress
             )
         elif to == "form-titles":
             write_form_titles(out, record.exam)

@@ -6,6 +6,7 @@ Macros are expanded and pictures are read as the file is read, so the record nee
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,8 @@ from examgen.typeset.math.commands import DISPLAYS
 from examgen.typeset.model import Formula, Math
 from examgen.typeset.tex_source import CODE
 
-PRINTED = frozenset(
-    ["instructions", "text", "choices", "items", "match", "order", "ask", "solution", "feedback"]
-)
+_CHOICES = frozenset(["choices", "items", "match", "order"])
+PRINTED = _CHOICES | {"instructions", "text", "ask", "solution", "feedback"}
 """The settings that hold Markdown, at any depth of a problem."""
 _NAMING_A_CHOICE = frozenset(["answer", "accept"])
 _BY_STEP = ("ask", "solution")  # in a calculated question, tables of texts
@@ -102,15 +102,17 @@ def standing_alone(
                 path for path in paths if not confined or path.resolve().is_relative_to(folder.resolve())
             )
 
-    def resolved(text: str) -> str:
-        return _PICTURE.sub(lambda match: _picture(match, files), macros.expand(text))
+    def resolved(text: str, width: str = "") -> str:
+        return _PICTURE.sub(lambda match: _picture(match, files, width), text)
 
     with _at(place):
         first = {name: question[name] for name in ("text",) if name in question}  # where definitions stand
-        return _numbered(_changed({**first, **question}, resolved, PRINTED | _NAMING_A_CHOICE))
+        expanded = _changed({**first, **question}, macros.expand, PRINTED | _NAMING_A_CHOICE)
+        small = _changed(expanded, partial(resolved, width=pictures.SMALL), _CHOICES)
+        return _numbered(_changed(small, resolved, PRINTED - _CHOICES))
 
 
-def _picture(match: re.Match[str], files: Callable[[str], Iterator[Path]]) -> str:
+def _picture(match: re.Match[str], files: Callable[[str], Iterator[Path]], usual_width: str) -> str:
     if match["graphic"] is not None:
         given = re.search(r"\bwidth\s*=([^,]*)", match["options"] or "")
         alt, written, width = "", match["graphic"].strip(), given[1] if given else None
@@ -120,6 +122,7 @@ def _picture(match: re.Match[str], files: Callable[[str], Iterator[Path]]) -> st
         return match[0]
     with _at(f"the picture {written[:80]}"):
         name = written if pictures.named_in(written) else pictures.read(written, files(written))
+    width = width or usual_width
     return f"![{alt}]({name})" + (f"{{width={width.strip()}}}" if width else "")
 
 

@@ -5,15 +5,21 @@ from typing import Any
 
 import click
 
-from examgen.cli.terminal import FILE, FOLDER, NEW_FILE, engine_option, jobs_option, main, progress_bars, say
+from examgen.cli.terminal import FILE, FOLDER, engine_option, jobs_option, main, progress_bars, say
 
-TARGETS = ["moodle", "qti", "moodle-grades", "canvas-grades", "moodle-feedback", "form-titles"]
+TARGETS = ["moodle", "qti", "moodle-grades", "canvas-grades", "moodle-feedback", "form-titles", "docx"]
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--to", required=True, type=click.Choice(TARGETS), metavar="FORMAT", help="One of those above.")
-@click.option("--out", "-o", required=True, type=NEW_FILE, help="The file to write.")
+@click.option(
+    "--out",
+    "-o",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="The file to write; for docx, a folder.",
+)
 @click.option("--variants", "-n", type=int, help="A bank's variants of each problem.  [default: 20]")
 @click.option("--fresh", is_flag=True, help="Give a bank new variants, not those exported before.")
 @click.option(
@@ -21,10 +27,12 @@ TARGETS = ["moodle", "qti", "moodle-grades", "canvas-grades", "moodle-feedback",
 )
 @click.option("--per-problem", is_flag=True, help="A column of grades for each problem, not the total.")
 @click.option("--roster", type=FILE, help="The LMS's class list or grading worksheet, to match students by.")
+@click.option("--reference-doc", type=FILE, help="For docx: the department's template.")
+@click.option("--student", multiple=True, metavar="ID", help="For docx: this student's own paper.")
 @engine_option
 @jobs_option
 def export(folder: Path, to: str, out: Path, **options: Any) -> None:
-    """Write questions, grades or feedback for Moodle, Canvas or a form.
+    """Write questions, grades or feedback for Moodle, Canvas, a form or Word.
 
     \b
     moodle           a question bank (.xml)
@@ -33,6 +41,7 @@ def export(folder: Path, to: str, out: Path, **options: Any) -> None:
     canvas-grades    grades to import (.csv)
     moodle-feedback  feedback PDFs for an assignment (.zip)
     form-titles      question titles for Google Forms, Microsoft Forms or wjx (.txt)
+    docx             each version's paper and marking scheme, for Word (a folder)
     """
     from examgen.api import exporting
 

@@ -10,7 +10,7 @@ from examgen.text import restore
 from examgen.typeset import model
 from examgen.typeset.html_writer import TAGS, drawing_to_svg
 from examgen.typeset.math import layout
-from examgen.typeset.math.latex import portable_math
+from examgen.typeset.math.latex import mathjax_math
 from examgen.typeset.model import Block, Text
 
 _PIXELS_PER_MM = 5
@@ -115,5 +115,5 @@ def _escaped(text: str) -> str:
 def _math(source: str, display: bool) -> str:
     r"""Always between \( and \), the one pair that makes both systems load MathJax and that neither rewrites."""
     style = r"\displaystyle " * display
-    tex = _ROW_END_AND_BRACKET.sub(r"\1 ", layout.converted(source, display, portable_math))
+    tex = _ROW_END_AND_BRACKET.sub(r"\1 ", layout.converted(source, display, mathjax_math))
     return rf"\({style}{_escaped(tex)}\)"

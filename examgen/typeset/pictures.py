@@ -25,6 +25,8 @@ KEPT_PIXELS = 2000
 ON_ITS_OWN = (120.0, 90.0)
 WITHIN_A_LINE = (55.0, 45.0)
 """The largest width and height, in millimetres, of a picture whose width is not given."""
+SMALL = "small"
+"""In place of a width: no larger than within a line. A choice's picture has it."""
 TALLEST = 200.0
 
 PICTURE = (
@@ -103,6 +105,8 @@ def shown(name: str, alt: str, width: str | None, room: tuple[float, float]) -> 
     with Bitmap.open(BytesIO(_kept[name])) as bitmap:
         aspect = bitmap.height / bitmap.width
         natural = 25.4 * bitmap.width / bitmap.info["dpi"][0]
+    if width == SMALL:
+        width, room = None, WITHIN_A_LINE
     across = millimetres(width) if width else min(natural, room[0], room[1] / aspect)
     if across <= 0:
         raise ExamgenError(f"a picture cannot be {width} wide.")

@@ -79,7 +79,7 @@ def test_other_spellings_of_math(written, plain):
 
 
 def test_tex_is_not_asked_for_letters_that_its_alphabets_lack():
-    assert latex_math(parse_math(r"\mathcal{Lo}\mathbf{\mu}")) == r"{\mathcal{L}\mathit{o}}\boldsymbol{\mu }"
+    assert latex_math(parse_math(r"\mathcal{L_o}\mathbf{\mu}")) == r"{\mathcal{L}_{o}}{\boldsymbol{\mu }}"
     assert "mathbb" not in latex_math(parse_math(r"\mathbb{1}"))
 
 

@@ -1,4 +1,6 @@
 import re
+from io import BytesIO
+from zipfile import ZipFile
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +14,7 @@ from examgen.typeset.math.symbols import FUNCTIONS, GAPS, SYMBOLS
 from examgen.typeset.math.typst import typst_math
 from examgen.typeset.model import Document, Formula, Math, Paragraph
 from examgen.typeset.pdf import to_pdf
+from examgen.typeset.word_engine import to_docx
 
 CONSTRUCTS = [
     *(f"a {command} b" for command in [*SYMBOLS, *FUNCTIONS, *GAPS]),
@@ -101,3 +104,10 @@ def test_long_formula_is_broken_and_loses_nothing(joint):
     lines = layout.broken(parse_math(source))
     assert layout.width(lines) <= layout.LINE_EMS
     assert re.findall(r"\d+", latex_math(lines)) == re.findall(r"\d+", source)
+
+
+@pytest.mark.pandoc
+def test_every_construct_becomes_a_word_equation():
+    sources = [source for source in CONSTRUCTS if "cancel" not in source]  # which only pandoc 3 knows
+    with ZipFile(BytesIO(to_docx(Document([Formula(source) for source in sources])))) as file:
+        assert file.read("word/document.xml").count(b"<m:oMath>") == len(sources)

@@ -1,11 +1,11 @@
 """Prints a formula as LaTeX, from the tree and so with known commands only."""
 
 import re
-from itertools import groupby
 
 from examgen.errors import ExamgenError
 from examgen.text import restore
 from examgen.typeset.latex_text import escape
+from examgen.typeset.math.commands import FONTS
 from examgen.typeset.math.layout import height
 from examgen.typeset.math.symbols import COMMAND_OF, GAPS
 from examgen.typeset.math.tree import (
@@ -40,9 +40,9 @@ def latex_math(nodes: Nodes) -> str:
     return _ForTex().nodes(nodes)
 
 
-def portable_math(nodes: Nodes) -> str:
-    """For the programs that read LaTeX math without being TeX: MathJax and pandoc."""
-    return _SIGN_AFTER_GAP.sub(r"\1{\2}", _Portable().nodes(nodes))
+def mathjax_math(nodes: Nodes) -> str:
+    """For MathJax, which reads LaTeX math without being TeX."""
+    return _SIGN_AFTER_GAP.sub(r"\1{\2}", PlainLatex().nodes(nodes))
 
 
 def _symbol(character: str, role: str = "") -> str:
@@ -50,7 +50,9 @@ def _symbol(character: str, role: str = "") -> str:
     return command + " " if command[1:].isalpha() else command
 
 
-class _Portable:
+class PlainLatex:
+    """What every reader of LaTeX math takes. A subclass allows for one reader's ways."""
+
     array_edge = ""
 
     def nodes(self, nodes: Nodes) -> str:
@@ -111,29 +113,37 @@ class _Portable:
         return rf"\begin{{{array.kind}}}{body}\end{{{array.kind}}}"
 
 
-class _ForTex(_Portable):
+class _ForTex(PlainLatex):
+    """TeX's alphabets lack some letters, and print another sign in their place, so each letter gets its own."""
+
     array_edge = "@{}"
+
+    def __init__(self, alphabet: str = "") -> None:
+        self.alphabet = alphabet
 
     def words(self, text: str) -> str:
         return escape(text)
 
     def call(self, command: str, arguments: list[Nodes]) -> str:
-        if command not in ("mathbb", "mathcal", "mathbf"):
-            return super().call(command, arguments)
-        match command, arguments[0]:
-            case "mathbb", [Atom(text, "number")] if ANY_DIGIT in text:
-                raise ExamgenError("how a blackboard digit is printed depends on the digit.")
-            case "mathbb", [Atom("1")]:
-                return r"{\mathrm{1}\mkern-4.5mu\mathrm{l}}"
-        runs = groupby(arguments[0], lambda node: _alphabet_for(node, command))
-        written = [f"{alphabet}{{{self.nodes(list(run))}}}" for alphabet, run in runs]
-        return written[0] if len(written) == 1 else f"{{{''.join(written)}}}"
+        if command in ("mathbb", "mathcal", "mathbf"):
+            return f"{{{_ForTex(command).nodes(arguments[0])}}}"
+        return (
+            _ForTex().call(command, arguments)
+            if self.alphabet and command in FONTS
+            else super().call(command, arguments)
+        )
 
-
-def _alphabet_for(node: Node, wanted: str) -> str:
-    """TeX's alphabets lack some letters, and print another sign in their place without a word."""
-    if isinstance(node, Atom) and wanted == "mathbf":
-        return r"\boldsymbol" if node.role == "letter" and not node.text.isascii() else r"\mathbf"
-    if isinstance(node, Atom) and not (node.text.isascii() and node.text.isupper()):
-        return r"\mathbf" if wanted == "mathbb" else r"\mathit"
-    return "\\" + wanted
+    def node(self, node: Node) -> str:
+        written = super().node(node)
+        if not (self.alphabet and isinstance(node, Atom) and node.role in ("letter", "number", "plain")):
+            return written
+        if self.alphabet == "mathbb" and ANY_DIGIT in node.text:
+            raise ExamgenError("how a blackboard digit is printed depends on the digit.")
+        if self.alphabet == "mathbb" and node.text == "1":
+            return r"{\mathrm{1}\mkern-4.5mu\mathrm{l}}"
+        if node.text.isascii() and node.text.isupper():
+            return f"\\{self.alphabet}{{{written}}}"
+        if self.alphabet == "mathcal":
+            return written
+        is_greek = node.role == "letter" and not node.text.isascii()
+        return f"\\{'boldsymbol' if is_greek else 'mathbf'}{{{written}}}"

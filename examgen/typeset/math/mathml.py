@@ -79,7 +79,7 @@ def _row(nodes: Nodes, font: str = "") -> str:
     return f"<mrow>{''.join(written)}</mrow>"
 
 
-def _in_alphabet(character: str, font: str) -> str:
+def in_alphabet(character: str, font: str) -> str:
     name = unicodedata.name(character).removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
     for alphabet in _ALPHABETS.get(font, []):
         try:
@@ -90,7 +90,7 @@ def _in_alphabet(character: str, font: str) -> str:
 
 
 def _atom(atom: Atom, font: str) -> str:
-    text = escape("".join(_in_alphabet(character, font) for character in atom.text) if font else atom.text)
+    text = escape("".join(in_alphabet(character, font) for character in atom.text) if font else atom.text)
     if atom.role == "number":
         return f"<mn>{text}</mn>"
     if atom.size:

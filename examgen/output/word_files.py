@@ -1,0 +1,64 @@
+"""Writes papers and their marking schemes as Word files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from examgen.errors import ExamgenError, suggestion
+from examgen.exam.paper import Paper
+from examgen.files import file_stem, write_whole
+from examgen.pages.for_word import paper_for_word, scheme_for_word
+from examgen.progress import Progress
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.typeset.word_engine import is_unedited, to_docx
+
+
+def export_word(
+    record: Record, out: Path, students: Sequence[str], template: Path | None, progress: Progress
+) -> list[str]:
+    """Returns notes for the teacher."""
+    if out.exists() and not out.is_dir():
+        raise ExamgenError(f"{out} is a file. Word files need a folder.")
+    chosen = _of_students(record, students) if students else _one_of_each(record)
+    jobs = [
+        (out / f"{kind}-{name}.docx", document_of, paper)
+        for name, paper in chosen.items()
+        for kind, document_of in (("paper", paper_for_word), ("scheme", scheme_for_word))
+    ]
+    for path in (path for path, _, _ in jobs if path.exists() and not is_unedited(path)):
+        raise ExamgenError(f"{path} has been edited, or is not examgen's. Move it, or name another folder.")
+    made = {}
+    for done, (path, document_of, paper) in enumerate(jobs, 1):
+        made[path] = to_docx(document_of(record.exam, paper), template)
+        progress("Writing Word files", done, len(jobs))
+    for path, content in made.items():
+        write_whole(path, content)
+    notes = [f"Wrote {', '.join(path.name for path in made)}. Editing them changes no key."]
+    if not students and not record.exam.settings.versions and len(papers.issued(record)) > len(chosen):
+        notes.append(
+            "Each student has their own paper, so this is a sample for the files. "
+            "Name students with --student, or set `versions` for a few papers that all share."
+        )
+    return notes
+
+
+def _one_of_each(record: Record) -> dict[str, Paper]:
+    """The first paper of each version in each sitting, without its student."""
+    codes: dict[str, str] = {}
+    for code, head in papers.issued(record).items():
+        codes.setdefault((head.version or "sample") + _sitting(head.sitting), code)
+    return {name: replace(papers.paper(record, code), student=None) for name, code in sorted(codes.items())}
+
+
+def _of_students(record: Record, students: Sequence[str]) -> dict[str, Paper]:
+    """Each one's latest paper."""
+    latest = {head.owner or code: code for code, head in papers.issued(record).items()}
+    for student in (student for student in students if student not in latest):
+        raise ExamgenError(f"{record.folder} has no paper for {student!r}.{suggestion(student, latest)}")
+    found = {student: papers.paper(record, latest[student]) for student in students}
+    return {file_stem(student) + _sitting(paper.sitting): paper for student, paper in found.items()}
+
+
+def _sitting(number: int) -> str:
+    return f"-sitting-{number}" if number > 1 else ""

@@ -1,0 +1,65 @@
+"""A paper and its marking scheme as Word holds them: flowing text, to be edited and filed."""
+
+from examgen.authoring.keys import Variant
+from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
+from examgen.exam.paper import Paper
+from examgen.pages.page_text import GAP, exam_document, identity_line, number, page_text
+from examgen.pages.paper import flowing_blocks
+from examgen.pages.problem_blocks import key_markdown, naming, solution_blocks
+from examgen.pages.solutions import solution_language
+from examgen.text import restore
+from examgen.typeset.markdown import inline
+from examgen.typeset.model import Block, Document, Heading, Paragraph, Table, Text
+from examgen.wording import page
+
+
+def _which_paper(exam: Exam, paper: Paper, language: str) -> Text:
+    """A version is copied for many students, so it does not bear one student's code."""
+    if paper.version and not paper.student:
+        return inline(page("word", language, exam.templates).fill({})("version", paper.version))
+    return page_text(language, exam.templates).text("paper", paper.code, paper.version)
+
+
+def paper_for_word(exam: Exam, paper: Paper) -> Document:
+    """Whose paper it is stands in the text, since a department's template has its own header."""
+    language = exam.settings.language
+    owner = identity_line(exam, paper, page_text(language, exam.templates))
+    blocks = [Paragraph([*owner, GAP, *_which_paper(exam, paper, language)]), *flowing_blocks(exam, paper)]
+    return exam_document(exam, blocks, exam.settings.title, language)
+
+
+def scheme_for_word(exam: Exam, paper: Paper) -> Document:
+    """A table of the answers and their points, then each problem's solution and the rubric for its working."""
+    language = solution_language(exam)
+    words, say = page_text(language, exam.templates), page("word", language, exam.templates).fill({})
+    title = restore(str(say("scheme", exam.settings.title))).strip()
+    answers: list[list[Text]] = [[inline(say(name)) for name in ("part", "answer", "points")]]
+    solutions: list[Block] = []
+    for problem, variant in zip(exam.problems, paper.variants, strict=True):
+        problem = problem.on(variant)
+        with naming(problem):
+            narration = exam.narrate(problem, variant, language)
+            for part in problem.parts:
+                key = variant.keys.get(part.name)
+                stated = (
+                    key_markdown(narration, key, words, part.precision.rounding)
+                    if key
+                    else words.markdown("by hand")
+                )
+                answers.append([[part.id], inline(stated), [number(part.points)]])
+        solutions += solution_blocks(exam, problem, variant, language) + _rubric(
+            exam, problem, variant, language
+        )
+    opening: list[Block] = [Heading([title], 0), Paragraph(_which_paper(exam, paper, language), "center")]
+    blocks: list[Block] = [*opening, Table(answers, ["center", "left", "center"], "grid"), *solutions]
+    return exam_document(exam, blocks, title, language)
+
+
+def _rubric(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> list[Block]:
+    points = sum(part.points for part in problem.parts if part.name == WORKING_PART)
+    items = exam.narrate(problem, variant, language).rubric() if points else []
+    say = page("word", language, exam.templates)
+    rows: list[list[Text]] = [[inline(item.text), [number(item.share * points)]] for item in items]
+    return (
+        [Table([[inline(say("working")), inline(say("points"))], *rows], ["left", "center"])] if rows else []
+    )
