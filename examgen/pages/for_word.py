@@ -3,10 +3,11 @@
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
 from examgen.exam.paper import Paper
-from examgen.pages.page_text import GAP, exam_document, identity_line, number, page_text
+from examgen.pages.page_text import GAP, exam_document, identity_line, page_text
 from examgen.pages.paper import flowing_blocks
 from examgen.pages.problem_blocks import key_markdown, naming, solution_blocks
 from examgen.pages.solutions import solution_language
+from examgen.scores import score_text
 from examgen.text import restore
 from examgen.typeset.markdown import inline
 from examgen.typeset.model import Block, Document, Heading, Paragraph, Table, Text
@@ -46,7 +47,7 @@ def scheme_for_word(exam: Exam, paper: Paper) -> Document:
                     if key
                     else words.markdown("by hand")
                 )
-                answers.append([[part.id], inline(stated), [number(part.points)]])
+                answers.append([[part.id], inline(stated), [score_text(part.points)]])
         solutions += solution_blocks(exam, problem, variant, language) + _rubric(
             exam, problem, variant, language
         )
@@ -59,7 +60,7 @@ def _rubric(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -
     points = sum(part.points for part in problem.parts if part.name == WORKING_PART)
     items = exam.narrate(problem, variant, language).rubric() if points else []
     say = page("word", language, exam.templates)
-    rows: list[list[Text]] = [[inline(item.text), [number(item.share * points)]] for item in items]
+    rows: list[list[Text]] = [[inline(item.text), [score_text(item.share * points)]] for item in items]
     return (
         [Table([[inline(say("working")), inline(say("points"))], *rows], ["left", "center"])] if rows else []
     )

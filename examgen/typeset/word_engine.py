@@ -83,7 +83,9 @@ def to_docx(document: Document, template: Path | None = None) -> bytes:
             "--from=json", "--to=docx", f"--reference-doc={path}", "--output=-", given=json.dumps(tree)
         )
     if b"Could not convert TeX math" in run.stderr:  # it would stand in the file as source
-        raise ExamgenError(f"This pandoc cannot make a Word equation of a formula; a later one may. {_said(run)}")
+        raise ExamgenError(
+            f"This pandoc cannot make a Word equation of a formula; a later one may. {_said(run)}"
+        )
     parts = _unzipped(run.stdout)
     return _zipped(parts | {_BODY: _MISORDERED.sub(rb"\2\1", parts[_BODY])})
 

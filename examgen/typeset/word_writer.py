@@ -146,7 +146,9 @@ def _block(block: Block, width: float) -> list[Element]:
 
 def _width(text: Text) -> float:
     """Word's fonts run wider than the estimate, and LibreOffice's equations wider still."""
-    return sum(fitting.text_size([piece])[0] * (1.35 if isinstance(piece, model.Math) else 1.1) for piece in text)
+    return sum(
+        fitting.text_size([piece])[0] * (1.35 if isinstance(piece, model.Math) else 1.1) for piece in text
+    )
 
 
 def _table(table: model.Table, width: float) -> list[Element]:

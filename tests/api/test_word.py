@@ -37,7 +37,7 @@ def issued(folder, settings=""):
 
 
 def read_back(path):
-    command = ["pandoc", path, "--to=markdown", "--wrap=none"]
+    command = ["pandoc", path, "--to=markdown", "--wrap=none", "--standalone"]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
 
 
@@ -51,12 +51,16 @@ def test_each_version_has_a_paper_without_keys_and_a_scheme_with_its_own(tmp_pat
     folder, out = issued(tmp_path, "versions = 2"), tmp_path / "word"
     export(folder, "docx", out)
     assert sorted(path.stem for path in out.iterdir()) == ["paper-A", "paper-B", "scheme-A", "scheme-B"]
-    paper, schemes = read_back(out / "paper-A.docx"), [read_back(out / f"scheme-{name}.docx") for name in "AB"]
+    paper, schemes = (
+        read_back(out / "paper-A.docx"),
+        [read_back(out / f"scheme-{name}.docx") for name in "AB"],
+    )
     assert "![a plot]" in paper and r"\<b\>true" in paper and "Version **A**" in paper
     assert "secret" not in paper and "Sample 0" not in paper and "A secret reason." in schemes[0]
     assert "\\" not in "".join(part(out / "paper-A.docx", "document").itertext())
     matrices = {
-        tuple(str(entry) for row in key["problems"][1]["given"]["matrix"] for entry in row) for key in keys(folder)
+        tuple(str(entry) for row in key["problems"][1]["given"]["matrix"] for entry in row)
+        for key in keys(folder)
     }
     shown = {
         tuple("".join(cell.itertext()).replace("−", "-") for cell in matrix.iterfind("{*}mr/{*}e"))

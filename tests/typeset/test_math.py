@@ -1,7 +1,7 @@
 import re
 from io import BytesIO
-from zipfile import ZipFile
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import pytest
 

@@ -33,10 +33,18 @@ def _with_operands(nodes: Nodes) -> Nodes:
     padded: Nodes = []
     for node in nodes:
         base = _base(node)
-        lacks = not padded or _is_operator(padded[-1]) or (isinstance(padded[-1], Atom) and padded[-1].role == "open")
+        lacks = (
+            not padded
+            or _is_operator(padded[-1])
+            or (isinstance(padded[-1], Atom) and padded[-1].role == "open")
+        )
         is_large = isinstance(base, Atom) and base.role == "large"
         closes = isinstance(base, Atom) and base.role in ("close", "comma")
-        if lacks and not is_large and (_is_operator(node, "+−±") or (closes and padded and _is_operator(padded[-1]))):
+        if (
+            lacks
+            and not is_large
+            and (_is_operator(node, "+−±") or (closes and padded and _is_operator(padded[-1])))
+        ):
             padded.append(_NOTHING)
         padded.append(node)
     return padded if padded and not _is_operator(padded[-1]) else [*padded, _NOTHING]
@@ -94,14 +102,18 @@ class _ForWord(PlainLatex):
             case Scripts(Atom(_, "large") as base, scripts, True):
                 return self.node(Scripts(Atom(self.node(base) + r"\limits", "large"), scripts))
             case Scripts(base, scripts, limits) if limits or _takes_limits(base):
-                stacked = [replace(base, command="") if isinstance(base, Call) and base.command == "mathop" else base]
+                stacked = [
+                    replace(base, command="") if isinstance(base, Call) and base.command == "mathop" else base
+                ]
                 for mark, script in scripts.items():
                     stacked = [Call("underset" if mark == "_" else "overset", [script, stacked])]
                 return self.nodes(stacked)
             case Array(_, rows, _, rules):
                 widest = max(map(len, rows))
                 filled = [row + [[]] * (widest - len(row)) for row in rows]
-                return self.array(replace(node, rows=filled, rules=[rule for rule in rules if rule < len(rows)]))
+                return self.array(
+                    replace(node, rows=filled, rules=[rule for rule in rules if rule < len(rows)])
+                )
         return super().node(node)
 
 
