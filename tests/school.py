@@ -14,6 +14,13 @@ REGRESSION = '[[problem]]\ntype = "linear-regression"\n'
 CHOICE = '[[problem]]\ntype = "fixed"\ntext = "Which is $x^2$?"\nchoices = ["one", "two"]\nanswer = "A"\npoints = 2\n'
 
 
+def number_questions(*points):
+    """Fixed questions whose key is their points."""
+    return "".join(
+        f'[[problem]]\ntype = "fixed"\ntext = "Write {n}."\nanswer = "{n}"\npoints = {n}\n' for n in points
+    )
+
+
 class School:
     def run(self, command, fails=False, input=None):
         result = CliRunner().invoke(main, shlex.split(command), input=input, catch_exceptions=False)
@@ -49,6 +56,11 @@ class School:
         self.roster(ids)
         self.generate(options, folder)
         return self.keys(folder)
+
+    def resit(self, ids):
+        self.roster(ids, "resit.csv")
+        self.run("generate exam.toml --roster resit.csv --resit -o out --no-pdf")
+        return self.keys()
 
     def keys(self, folder="out"):
         return {

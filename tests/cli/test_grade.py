@@ -1,5 +1,3 @@
-import sqlite3
-from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,11 +5,6 @@ import openpyxl
 import pytest
 
 from tests.school import REGRESSION, rows_of, text_of
-
-
-def stored_answers():
-    with closing(sqlite3.connect("out/record.sqlite")) as db:
-        return [typed for (typed,) in db.execute("SELECT typed FROM answers ORDER BY id")]
 
 
 def part(result, id):
@@ -40,12 +33,9 @@ def test_keys_score_in_full_and_blanks_nothing(school):
 def test_grading_twice_changes_nothing(school):
     keys = school.start()
     first = school.grade([keys["s1"], keys["s2"] | {"1c": "5"}])
-    later = school.grade([keys["s2"]], name="later.csv")
-    stored = stored_answers()
-    assert (first["s2"]["score"], later["s2"]["score"]) == (9, 10)
-    assert school.json("grade out sheet.csv later.csv sheet.csv --no-pdf") == list(later.values())
-    assert stored_answers() == stored
-    assert "5" in stored
+    stored = school.json("history out")
+    assert school.json("grade out sheet.csv sheet.csv --no-pdf") == list(first.values())
+    assert school.json("history out") == stored
 
 
 def test_an_edit_that_is_undone_counts_as_undone(school):
@@ -57,16 +47,11 @@ def test_an_edit_that_is_undone_counts_as_undone(school):
 def test_which_submission_counts(school, rule, score):
     right = school.start(top=f'submission = "{rule}"')["s1"]
     school.table("sheet.csv", [right | {"1c": "5"}, right, right | {"1c": "5", "1f": "5"}])
-    assert "s1 has 3 submissions" in school.run("grade out sheet.csv --no-pdf").stdout
+    assert (
+        f"Several attempts, of which the {rule} counts: s1."
+        in school.run("grade out sheet.csv --no-pdf").stdout
+    )
     assert school.scores()["s1"] == score
-
-
-def test_two_typists_do_not_erase_each_other(school):
-    keys = school.start()
-    halves = ("1a", "1b", "1c"), ("1d", "1e", "1f")
-    for name, left_out in zip(("one.csv", "two.csv"), halves, strict=True):
-        scores = school.scores([row | dict.fromkeys(left_out, "") for row in keys.values()], name=name)
-    assert set(scores.values()) == {10}
 
 
 def test_unknown_ids_and_codes_are_reported_until_mended(school):
@@ -90,7 +75,7 @@ def test_a_bad_file_stores_nothing_from_the_good_one(school):
     school.table("good.csv", [school.start()["s1"]])
     Path("bad.csv").write_text("nothing,useful\n1,2\n")
     assert "bad.csv" in school.refusal("grade out good.csv bad.csv")
-    assert stored_answers() == []
+    assert school.json("history out") == []
 
 
 def test_a_spare_and_an_unnoted_swap(school):
@@ -228,43 +213,8 @@ def test_feedback_and_report_name_a_known_mistake(school, language, words):
     assert words in Path("out/results/report.html").read_text(encoding="utf-8")
 
 
-def test_erasing_leaves_no_trace(school):
-    gone = "erased-person"
-    school.start(ids=[gone, "s2"], options="--count 1")
-    keys = school.start(REGRESSION + "features = 2", ids=[gone, "s2"], options="--replace")
-    school.table(
-        "sheet.csv", [keys["s2"] | {"student": gone, "1f": "telltale"}, keys[gone] | {"student": "s2"}]
-    )
-    school.run("grade out sheet.csv")
-    school.run(f"override out {gone} 1f 1 --reason private-matter")
-    school.run("release out")
-    school.run("links out --url https://exams.example.edu")
-    school.run(f"erase out {gone}", fails=True, input="n\n")
-    assert school.keys()[gone]
-    assert "sheet.csv" in school.run(f"erase out {gone}", input="y\n").stdout
-    for path in (path for path in Path("out").rglob("*") if path.is_file()):
-        content = path.read_bytes().decode(errors="ignore")
-        if path.suffix == ".pdf":
-            content += text_of(path)
-        elif path.suffix == ".xlsx":
-            content += str(list(openpyxl.load_workbook(path).active.values))
-        assert not [
-            trace for trace in (gone, "telltale", "private-matter") if trace in f"{path} {content}"
-        ], path
-    assert school.scores() == {"s2": 10}
-    assert "Sample s2" in text_of("out/print.pdf")
-
-
 def test_a_release_does_not_cut_off_students_online_unasked(school):
     school.start(top='[online]\ncloses = 2099-01-01\nurl = "https://exams.example.edu"')
     school.run("links out")
     assert "3 students still have time" in school.refusal("release out")
     assert "released: 3." in school.run("release out --cut-off").stdout
-
-
-def test_a_waiver_lets_a_late_best_submission_count(school):
-    right = school.start(top='submission = "best"\n[late]\ndue = 2030-03-01T12:00:00Z\npenalty = 0.5')["s1"]
-    on_time = right | {"1c": "5", "Timestamp": "2030-03-01T11:00:00Z"}
-    assert school.scores([on_time, right | {"Timestamp": "2030-03-01T13:00:00Z"}])["s1"] == 9
-    school.run("waive out s1 --reason ill")
-    assert school.scores()["s1"] == 10

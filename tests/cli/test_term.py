@@ -35,10 +35,10 @@ def test_a_term(school):
     ]
     assert school.scores(sheet, "final") == {"s1": 12, "s2": 11, "s3": 10, "s4": None}
     assert [(item["student"], item["part"]) for item in school.json("review final")] == [("s2", "1f")]
-    school.run("release final")
+    school.run("release final --yes")
 
     # Nothing moves now, unless the teacher asks.
-    assert school.scores([final["s3"]], "final", "late.csv")["s3"] == 10
+    assert school.scores([final["s3"]], "final", "late.csv", "--also")["s3"] == 10
     school.run("override final s2 1f 0.5 --reason 'legible on the script'")
     assert "s3: 10 → 12" in school.run("correct final 2 B --reason 'the key was mistyped'").stdout
     assert school.scores(folder="final") == {"s1": 10, "s2": 9.5, "s3": 12, "s4": None}

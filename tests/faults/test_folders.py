@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import examgen
-from examgen.api import deciding, grading, releasing
+from examgen.api import deciding, finishing, grading
 from examgen.files import file_stem
 from examgen.output import folder
 from examgen.record.connection import Record
@@ -50,7 +50,7 @@ def test_an_answer_that_arrives_during_release_counts(school):
         if done == total:
             deciding.enter_answers("out", "s1", {"1a": keys["s1"]["1a"]})
 
-    releasing.release("out", progress=progress)
+    finishing.release("out", progress=progress)
     assert school.scores()["s1"] == 10
 
 

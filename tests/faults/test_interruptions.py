@@ -24,8 +24,12 @@ def state():
         if path.suffix == ".sqlite":
             with closing(sqlite3.connect(path)) as db:
                 assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-                tables = ("* FROM students", "* FROM papers", "* FROM variants", "* FROM released")
-                tables += ("part, typed FROM answers", "kind, value FROM decisions")
+                tables = (
+                    "* FROM students",
+                    "* FROM papers",
+                    "* FROM variants",
+                    "kind, holder, part, value FROM entries",
+                )
                 found[path] = [db.execute(f"SELECT {table}").fetchall() for table in tables]
         elif path.suffix == ".pdf":
             found[path] = pages(path)
@@ -110,7 +114,7 @@ def test_grade(school, resumed):
     keys = school.start(ids=["s1", "s2"])
     school.table("sheet.csv", list(keys.values()))
     school.run("grade out sheet.csv -j 1")
-    school.table("sheet.csv", [keys["s1"] | {"1a": "7"}])
+    school.table("sheet.csv", [keys["s1"] | {"1a": "7"}, keys["s2"]])
     resumed("grade out sheet.csv -j 1")
 
 

@@ -34,7 +34,7 @@ class LmsExam:
             csv.writer(file).writerows(rows)
         return self.root / name
 
-    def grade(self, attempts=(), name="report.csv"):
+    def grade(self, attempts=(), name="report.csv", **options):
         return examgen.grade(
-            self.folder, [self.save(report_rows(attempts), name)] if attempts else [], pdf=False
+            self.folder, [self.save(report_rows(attempts), name)] if attempts else [], pdf=False, **options
         )

@@ -70,7 +70,7 @@ def test_a_printed_paper_and_an_attempt_stay_apart(exam):
     exam.grade([("s1", at(10), only(question, slice(1)))])
     result = examgen.grade(exam.folder, [sheet], pdf=False).results[0]
     assert (result.paper, result.score) == (keys["paper"], 10)
-    assert exam.grade([("s1", at(12), only(question, slice(-1, None)))]).results[0].score == 1
+    assert exam.grade([("s1", at(12), only(question, slice(-1, None)))], "later.csv").results[0].score == 1
 
 
 def test_a_correction_stays_with_the_attempt_that_it_was_made_for(exam):
@@ -121,9 +121,12 @@ def test_attempts_that_cannot_be_marked_are_named(exam):
     ]
     graded = exam.grade(attempts)
     assert [result.status for result in graded.results] == ["absent", "absent"]
-    for cause in ("Not finished", "unknown student s9", "not in this exam's bank", "has 2 gaps"):
+    for cause in ("Not finished", "unknown student 's9'", "not in this exam's bank", "has 2 gaps"):
         assert any(cause in note for note in graded.notes)
-    assert "two variants of problem 1" in exam.grade([("s1", at(10), right(one) + right(two))]).notes[0]
+    assert (
+        "two variants of problem 1"
+        in exam.grade([("s1", at(10), right(one) + right(two))], "other.csv").notes[-2]
+    )
 
 
 def test_a_student_added_to_the_roster_is_marked_from_the_next_download(exam):
@@ -134,11 +137,19 @@ def test_a_student_added_to_the_roster_is_marked_from_the_next_download(exam):
     assert (graded.results[-1].score, graded.notes) == (10, [])
 
 
+def test_a_report_in_another_time_zone_brings_no_further_attempts(exam):
+    one, two = exam.moodle()
+    exam.grade([("s1", at(10), only(one, slice(1))), ("s1", at(11), right(two))])
+    history = examgen.history(exam.folder)
+    exam.grade([("s1", at(18), only(one, slice(1))), ("s1", at(19), right(two))])
+    assert examgen.history(exam.folder) == history
+
+
 def test_a_resit_in_moodle_leaves_the_first_attempt_alone(exam):
     first = ("s1", at(10), only(exam.moodle(1)[0], slice(-1)))
     exam.grade([first])
     examgen.generate(exam.file, [Student("s1")], exam.folder, pdf=False, resit=True)
-    graded = exam.grade([first, ("s1", at(11), right(exam.moodle(1, fresh=True)[0]))], "later.csv")
+    graded = exam.grade([first, ("s1", at(11), right(exam.moodle(1, fresh=True)[0]))], "later.csv", sitting=2)
     assert [(result.sitting, result.score) for result in graded.sittings[:2]] == [(1, 9), (2, 10)]
 
 

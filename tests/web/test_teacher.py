@@ -45,7 +45,7 @@ def test_one_decision_marks_one_student_again(school, serve, monkeypatch):
     monkeypatch.setattr(
         Dossier,
         "marked_today",
-        lambda self, seat, *rest: marked.append(seat.student.id) or automatic(self, seat, *rest),
+        lambda self: marked.append(self.seat.student.id) or automatic(self),
     )
     assert "1 / 11" in site.post("/review", student="s0", sitting=1, part="1c", quick="0").text
     assert set(marked) == {"s0"}
@@ -80,7 +80,7 @@ def test_a_paper_is_found_by_its_code_and_typed_in(school, serve):
     row = school.start()["s2"]
     site = serve()
     assert "student=s2" in site.teacher.get(f"/teacher/1/enter?find={row['paper'].lower()}").location
-    assert "unknown student" in site.page("/enter?find=nobody")
+    assert "no student" in site.page("/enter?find=nobody")
     assert "Sample s2: 9 of 10" in site.post("/enter", student="s2", **answers_in(row) | {"1f": ""}).text
     assert examgen.review("out") == []
 
