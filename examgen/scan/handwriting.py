@@ -22,8 +22,9 @@ from examgen.scan.ink import (
 from examgen.scan.punctuation import likeliest_slash, with_plain_points
 from examgen.scan.recogniser import NUMBER, Ink, Odds, recognise
 
-_MISTAKEN_FOR = {"7": ("1",), "1": ("", "/"), ".": ("",), "/": ("1",)}
-_BLIND_SPOT = 2e-3
+_MISTAKEN_FOR = {"7": ("1",), "9": ("2",), "1": ("", "/", "7"), ".": ("",), "/": ("1",)}
+_BLIND_SPOT = 3e-4
+_DECIMAL_OVER_A_SLASH = 0.05
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,12 @@ def read_number(darkness: Ink) -> Reading:
     blobs = blobs_in(ink)
     if blobs and (stack := stacked(ink, blobs)):
         reading = _fraction(_read_line(stack.above), _read_line(stack.below), stack.negative)
-        return replace(reading, flaw=stack.flaw or reading.flaw)
-    reading = _read_line(ink)
-    if re.fullmatch(r"-?\d\d+", reading.text) and bounds(blobs)[3] == len(ink):
-        return replace(reading, flaw="the outline may hide a point")
-    return reading
+        flaw = stack.flaw or reading.flaw
+    else:
+        reading = _read_line(ink)
+        on_the_outline = re.fullmatch(r"-?\d\d+", reading.text) and bounds(blobs)[3] == len(ink)
+        flaw = "the outline may hide a point" if on_the_outline else reading.flaw
+    return Reading(_with_blind_spots(reading.odds), flaw)
 
 
 def _fraction(above: Reading, below: Reading, negative: bool) -> Reading:
@@ -81,6 +83,8 @@ def _read_line(ink: Ink) -> Reading:
     above, below = (_read_digits(only(ink, side), side) for side in (before, after))
     split = _fraction(above, below, negative=False)
     whole = _read_digits(ink, blobs)
+    if "." in split.text and "." in whole.text:  # Few fractions hold a decimal, and many decimals a leaning 1.
+        chance = min(chance, _DECIMAL_OVER_A_SLASH)
     odds = {
         text: chance * split.odds.get(text, 0) + (1 - chance) * whole.odds.get(text, 0)
         for text in split.odds | whole.odds
@@ -93,7 +97,7 @@ def _read_digits(ink: Ink, blobs: list[Blob]) -> Reading:
     margin = len(line) // 10
     # A digit or two give the model little to go by, and cost little to read again, larger.
     odds, is_number = recognise([line, line[margin:-margin]] if len(tall_ones(blobs)) < 3 else [line])
-    reading = Reading(_with_blind_spots(_weighed_by_shape(odds, blobs)))
+    reading = Reading(_weighed_by_shape(odds, blobs))
     return replace(reading, flaw=_flaw(blobs, reading) if is_number else "not a number")
 
 
@@ -130,21 +134,20 @@ def _weighed_by_shape(odds: Odds, blobs: list[Blob]) -> Odds:
             (unsigned if text.startswith("-") else signed, 0.003),
             (point is not None and digits.find(".") != point and count == len(tall), 0.01),
             (not marks and "." in text, 0.1),
-            (digits.startswith("."), 0.02),
+            (re.match(r"\.|0\d", digits), 0.02),
             (count < len(tall), 0.02),
             (count > len(tall) and apart, 0.1),
         ]
         return math.prod(factor for conflict, factor in conflicts if conflict)
 
-    weights = {text: chance * weight(text) for text, chance in odds.items()}
-    total = sum(weights.values())
-    return {text: weighed / total for text, weighed in weights.items()}
+    return _ranked({text: chance * weight(text) for text, chance in odds.items()})
 
 
 def _with_blind_spots(odds: Odds) -> Odds:
     """Add the readings that the model rules out too firmly. Likeliest first.
 
-    A 7 may be a 1 with an upstroke, and a 1 a slash or a slip of the pen. A point may be dust or the comma of
+    A 7 may be a 1 with an upstroke, a 9 a looped 2, and a 1 a narrow 7, a slash or a slip of the pen.
+    A point may be dust or the comma of
     thousands. A point or slash may hide in a digit that it touches. The first digits may be struck out.
     """
     text = max(odds, key=odds.__getitem__, default="")
