@@ -23,7 +23,7 @@ from examgen.scan.punctuation import likeliest_slash, with_plain_points
 from examgen.scan.recogniser import NUMBER, Ink, Odds, recognise
 
 _MISTAKEN_FOR = {"7": ("1",), "9": ("2",), "1": ("", "/", "7"), ".": ("",), "/": ("1",)}
-_BLIND_SPOT = 3e-4
+_BLIND_SPOT = 4e-4
 _DECIMAL_OVER_A_SLASH = 0.05
 
 

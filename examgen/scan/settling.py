@@ -18,10 +18,10 @@ from solvers.values import entries
 FOR_REVIEW = "??"
 
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
-CHANCE_OF_GAIN = 1e-4
+CHANCE_OF_GAIN = 2e-4
 CHANCE_OF_LOSS = 0.4
 # Of writing that it finds unclear, the model rules out too much.
-_CLEAR, _CHANCE_OF_GAIN_IF_UNCLEAR = 0.9, 1e-6
+_CLEAR, _CHANCE_OF_GAIN_IF_UNCLEAR = 0.9, 2e-6
 _SURE = 0.95
 
 
