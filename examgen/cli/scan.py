@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,12 +16,27 @@ if TYPE_CHECKING:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
 @click.option(
-    "--replace", is_flag=True, help="Let these pictures take the place of earlier ones of the same sheets."
+    "--replace", is_flag=True, help="Let these pictures take the place of earlier ones of the same pages."
 )
+@click.option(
+    "--page", "pages", type=int, multiple=True, metavar="N", help="Read only this page of FILE. Repeatable."
+)
+@click.option(
+    "--student", default="", metavar="ID", help="Give pages without a code to this student, as loose sheets."
+)
+@click.option(
+    "--problem",
+    "problems",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="The problem that the loose sheets are for.",
+)
+@click.option("--sitting", type=int, metavar="N", help="The sitting that they are for, if not the latest.")
 @jobs_option
 @json_option
-def scan(folder: Path, files: tuple[Path, ...], replace: bool, jobs: int | None, as_json: bool) -> None:
-    """Read handwritten answer sheets from PDFs and photos."""
+def scan(folder: Path, files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+    """Read handwritten scripts and answer sheets from PDFs and photos."""
     try:
         from examgen import scan as scanner
     except ModuleNotFoundError as error:
@@ -30,7 +45,7 @@ def scan(folder: Path, files: tuple[Path, ...], replace: bool, jobs: int | None,
         ) from None
 
     with progress_bars() as progress:
-        report = scanner.scan(folder, files, replace=replace, jobs=jobs, progress=progress)
+        report = scanner.scan(folder, files, progress=progress, **options)
     if as_json:
         pages = [
             {
@@ -38,7 +53,9 @@ def scan(folder: Path, files: tuple[Path, ...], replace: bool, jobs: int | None,
                 "status": page.status,
                 "cause": page.cause,
                 "paper": page.paper or None,
-                "sheet": page.number or None,
+                "page": page.number or None,
+                "sheet": page.sheet or None,
+                "problems": page.problems,
                 "answers": {part: answer.typed for part, answer in page.answers.items()},
             }
             for page in report.pages
@@ -54,10 +71,16 @@ def _describe(report: "ScanReport", folder: Path) -> None:
         if page.cause:
             say(f"{page.status.capitalize()}: {page.place}: {page.cause}.")
     if counts["repeated"]:
-        say("The first picture of a repeated sheet counts. To use another, scan it with --replace.")
-    for paper, student, sheets, out_of in report.missing:
-        which = "every sheet" if len(sheets) == out_of else f"sheet {', '.join(map(str, sheets))} of {out_of}"
-        say(f"Missing: {student or 'a spare'}, paper {paper}: {which}.")
+        say("The first picture of a repeated page counts. To use another, scan it with --replace.")
+    if counts["unreadable"]:
+        say(f"To give a loose sheet to a student: examgen scan {folder} FILE --page N --student ID")
+    for paper, student, sheets, out_of, pages, nothing_seen in report.missing:
+        which = [f"page {', '.join(map(str, pages))}"] if pages else []
+        which += [f"sheet {', '.join(map(str, sheets))} of {out_of}"] if sheets else []
+        everything = "every page" if pages else "every sheet"
+        say(
+            f"Missing: {student or 'a spare'}, paper {paper}: {everything if nothing_seen else '; '.join(which)}."
+        )
     names = {"known": "scanned before"}
     say(
         "Pages: "

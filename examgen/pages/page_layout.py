@@ -59,7 +59,10 @@ class Frame(NamedTuple):
 
     @classmethod
     def of(cls, width: float, height: float, number: int) -> Self:
-        """The marks lie clear of a sealed strip, and the code in the corner that no staple or binding takes."""
+        """The marks lie clear of a sealed strip, and the code in the corner that no staple or binding takes.
+
+        Pages that were printed earlier rely on these places.
+        """
         centres = Area(31, 9, width - 62, height - 17.5).corners
         marks = tuple(Area(x, y, 0, 0).grown(MARK_SIDE / 2) for x, y in centres)
         left = width - 5.5 - CODE_SIDE if number % 2 else 5.5
@@ -99,6 +102,8 @@ class PageLayout:
     panels: tuple[Panel, ...]
     problems: tuple[int, ...]
     """The numbers of those that are asked, worked or answered on the page."""
+    sheet: int = 0
+    """Its number among the answer sheets, if it is one."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,7 @@ class Layout:
                 sides(page.frame.page)[2:],
                 [[p.part, p.style, *map(sides, (p.area, *p.boxes))] for p in page.panels],
                 page.problems,
+                page.sheet,
             ]
             for page in self.pages
         ]
@@ -133,7 +139,9 @@ class Layout:
 
         questions, pages = stored
         loaded = (
-            PageLayout(Frame.of(width, height, number), tuple(panel(*p) for p in panels), tuple(problems))
-            for number, ((width, height), panels, problems) in enumerate(pages, 1)
+            PageLayout(
+                Frame.of(width, height, number), tuple(panel(*p) for p in panels), tuple(problems), sheet
+            )
+            for number, ((width, height), panels, problems, sheet) in enumerate(pages, 1)
         )
         return cls(name, questions, tuple(loaded))

@@ -60,9 +60,9 @@ def _layout(exam: Exam, paper: Paper, pages: list[TypesetPage]) -> Layout:
     numbers = {part.id: problem.number for problem in exam.problems for part in problem.parts}
     problems += [tuple(dict.fromkeys(numbers[panel.part] for panel in sheet)) for sheet in sheets]
     frames = (Frame.of(page.width, page.height, number) for number, page in enumerate(pages, 1))
-    layout = Layout(
-        "", questions_digest(exam, paper), tuple(map(PageLayout, frames, panels + sheets, problems))
-    )
+    sheet_numbers = [0] * len(asking) + list(range(1, len(sheets) + 1))
+    laid_out = tuple(map(PageLayout, frames, panels + sheets, problems, sheet_numbers))
+    layout = Layout("", questions_digest(exam, paper), laid_out)
     return replace(layout, name=f"{digest((exam.settings.title, layout.stored())) % 16**10:010X}")
 
 

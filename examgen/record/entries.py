@@ -15,7 +15,7 @@ EntryKind = Literal[
     # Answers. Each value has "answers", by part.
     "row",  # of a sheet or an LMS's report; also "time" as the row gives it, and its "attempt": [time, turn]
     "save",  # in the browser: the boxes that changed
-    "scan",  # also "sheets": the pictures that were read
+    "scan",  # also "sheets", the pages that were read, and "doubts": by part, the boxes to check
     "typed",  # by the teacher, from the paper
     "stray",  # a row that is no one's; also "who", "name", "paper" and "cause"
     # Decisions. The last of a kind on a subject stands, and a value of None withdraws the earlier ones.

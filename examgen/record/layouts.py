@@ -1,17 +1,18 @@
 """Where the boxes lay in each printing of each paper."""
 
+import json
 from typing import Any
 
 from examgen.record.connection import Record
+from examgen.record.database import to_json
 
 
 def add_layout(record: Record, paper: str, name: str, layout: Any) -> None:
     """Earlier ones stay, since their pages may be the ones that were handed out."""
-    others = {other: stored for other, stored in layouts(record, paper).items() if other != name}
-    record.set_fact(f"layouts {paper}", others | {name: layout})
+    record.db.execute("REPLACE INTO layouts VALUES (?, ?, ?)", (paper, name, to_json(layout)))
 
 
 def layouts(record: Record, paper: str) -> dict[str, Any]:
     """By name, the newest last."""
-    found: dict[str, Any] = record.fact(f"layouts {paper}", {})
-    return found
+    rows = record.db.execute("SELECT name, layout FROM layouts WHERE paper = ? ORDER BY rowid", (paper,))
+    return {name: json.loads(layout) for name, layout in rows}

@@ -65,5 +65,22 @@ CREATE TABLE IF NOT EXISTS crops (
     PRIMARY KEY (entry, part)
 );
 
+-- The pages that a scan brought, as JPEGs. A loose sheet has the number 0.
+CREATE TABLE IF NOT EXISTS page_images (
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    image BLOB NOT NULL,
+    PRIMARY KEY (entry, number, digest)
+);
+
+-- Where the boxes lay in each printing of a paper. The QR code on a page gives the name.
+CREATE TABLE IF NOT EXISTS layouts (
+    paper TEXT NOT NULL REFERENCES papers ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    layout TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (paper, name)
+);
+
 -- The files that examgen wrote in the exam's folder. `checksum` lists those that it may have; it is empty while one is written.
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, checksum TEXT NOT NULL);

@@ -56,8 +56,8 @@ def first_sheets(exam: Exam, paper: Paper) -> tuple[PageLayout, ...]:
             requests = requests[len(sheets[-1]) :]
     numbers = {part.id: problem.number for problem in exam.problems for part in problem.parts}
     return tuple(
-        PageLayout(_FRAME, sheet, tuple(dict.fromkeys(numbers[panel.part] for panel in sheet)))
-        for sheet in sheets
+        PageLayout(_FRAME, sheet, tuple(dict.fromkeys(numbers[panel.part] for panel in sheet)), number)
+        for number, sheet in enumerate(sheets, 1)
     )
 
 

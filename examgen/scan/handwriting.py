@@ -83,7 +83,9 @@ def _read_line(ink: Ink) -> Reading:
     above, below = (_read_digits(only(ink, side), side) for side in (before, after))
     split = _fraction(above, below, negative=False)
     whole = _read_digits(ink, blobs)
-    if "." in split.text and "." in whole.text:  # Few fractions hold a decimal, and many decimals a leaning 1.
+    if (
+        "." in split.text and "." in whole.text
+    ):  # Few fractions hold a decimal, and many decimals a leaning 1.
         chance = min(chance, _DECIMAL_OVER_A_SLASH)
     odds = {
         text: chance * split.odds.get(text, 0) + (1 - chance) * whole.odds.get(text, 0)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import cv2
 
@@ -11,6 +11,7 @@ from examgen.pages.page_layout import Layout, PageCode, PageLayout
 from examgen.pages.script import questions_digest
 from examgen.record import papers
 from examgen.record.connection import Record
+from examgen.record.erasure import ERASED, fingerprint
 from examgen.record.layouts import layouts
 from examgen.scan.codes import FoundCode, find_codes
 from examgen.scan.first_sheets import sheets_named_by
@@ -19,8 +20,17 @@ from examgen.scan.panels import ReadPanel, find_boxes, read_panel
 from examgen.scan.pictures import Picture, Pixels, kept_image
 from examgen.scan.settling import Answer
 
-Status = Literal["read", "known", "empty", "repeated", "unreadable", "foreign"]
-"""A "known" page was stored by an earlier scan; a "repeated" one is another picture of a stored page."""
+Status = Literal["read", "attached", "known", "empty", "repeated", "unreadable", "foreign"]
+"""An "attached" page is a loose sheet that was given to a student.
+
+A "known" page was stored by an earlier scan; a "repeated" one is another picture of a stored page.
+"""
+
+
+class Job(NamedTuple):
+    exam: Exam
+    folder: Path
+    keeps_loose_sheets: bool = False
 
 
 @dataclass
@@ -32,53 +42,61 @@ class Page:
     paper: str = ""
     layout: str = ""
     number: int = 0
-    out_of: int = 0
+    sheet: int = 0
+    """Its number among the answer sheets, if it is one."""
+    pages_with_boxes: int = 0
+    """In its paper."""
     problems: tuple[int, ...] = ()
     image: bytes = b""
     panels: list[ReadPanel] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        return f"{f'sheet {self.sheet}' if self.sheet else f'page {self.number}'} of paper {self.paper}"
 
-def read_picture(exam_in_folder: tuple[Exam, Path], picture: Picture) -> list[Page]:
+    def forget_pictures(self) -> None:
+        self.image, self.panels = b"", []
+
+
+def read_picture(job: Job, picture: Picture) -> list[Page]:
     """A page for each one in the picture, or one that says why there is none."""
     cv2.setNumThreads(1)  # Its own threads gain little, and compete with the other workers.
     lit = evenly_lit(picture.pixels)
     if is_empty(lit):
         return [Page(picture.place, picture.digest, "empty")]
-    found = find_codes(lit)
-    if not found:
-        return [Page(picture.place, picture.digest, "unreadable", "no page's QR code can be read")]
-    return [_read(*exam_in_folder, picture, lit, code) for code in found]
+    pages = [_read(job, picture, lit, code) for code in find_codes(lit)]
+    pages = pages or [Page(picture.place, picture.digest, "unreadable", "no page's QR code can be read")]
+    for page in pages:
+        if job.keeps_loose_sheets and page.status == "unreadable":
+            page.image = kept_image(lit)
+    return pages
 
 
-def _read(exam: Exam, folder: Path, picture: Picture, lit: Pixels, found: FoundCode) -> Page:
+def _read(job: Job, picture: Picture, lit: Pixels, found: FoundCode) -> Page:
     code = found.says
     page = Page(picture.place, picture.digest, "foreign", paper=code.paper, number=code.number)
-    printed = _printed_pages(exam, folder, found)
+    printed = _printed_pages(job.exam, job.folder, found)
     if not printed or code.number > len(printed):
         page.cause = f"its paper, {code.paper}, is of another exam or has been replaced"
         return page
     layout = printed[code.number - 1]
-    if not layout.panels:
-        page.status, page.cause = "unreadable", "it is not an answer sheet"
-        return page
-    page.out_of = sum(bool(other.panels) for other in printed)
-    page.number -= len(printed) - page.out_of
+    page.sheet, page.pages_with_boxes = layout.sheet, sum(bool(other.panels) for other in printed)
     for view in upright_views(lit, found.corners, layout.frame):
         if (boxes := find_boxes(view, layout.panels)) is not None:
             page.status, page.layout = "read", code.layout if isinstance(code, PageCode) else ""
             page.problems, page.image = layout.problems, kept_image(view)
             page.panels = [read_panel(view, panel, boxes) for panel in layout.panels]
             return page
-    page.status = "unreadable"
-    page.cause = f"page {code.number} of paper {code.paper} is cut off, creased or blurred"
+    page.status, page.cause = "unreadable", f"{page.name} is cut off, creased or blurred"
     return page
 
 
 def _printed_pages(exam: Exam, folder: Path, found: FoundCode) -> tuple[PageLayout, ...] | None:
     code = found.says
     with Record(folder) as record:
-        if code.paper not in papers.issued(record):
+        is_erased = fingerprint(exam.settings.seed, code.paper) in record.fact(ERASED, ())
+        if is_erased or code.paper not in papers.issued(record):
             return None
         paper, printings = papers.paper(record, code.paper), layouts(record, code.paper)
     if not isinstance(code, PageCode):

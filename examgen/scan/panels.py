@@ -26,6 +26,8 @@ _FOR_A_PERSON = Reading({}, "for a person")
 @dataclass(frozen=True)
 class ReadPanel:
     panel: Panel
+    """With its boxes where they were found."""
+    page: Area
     boxes: tuple[Reading, ...]
     picture: bytes
     """Compressed, since a page waits in memory for the rest of its paper."""
@@ -65,7 +67,12 @@ def read_panel(view: Pixels, panel: Panel, found: Mapping[Area, Area]) -> ReadPa
     else:
         readings = [_read_box(view, found.get(box), panel) for box in panel.boxes]
     seen = replace(panel, boxes=tuple(found.get(box, box) for box in panel.boxes))
-    return ReadPanel(seen, tuple(readings), jpeg(view[window(panel.area.grown(_CROP_MARGIN))]))
+    return ReadPanel(
+        seen,
+        Area(0, 0, view.shape[1] / PIXELS_PER_MM, len(view) / PIXELS_PER_MM),
+        tuple(readings),
+        jpeg(view[window(panel.area.grown(_CROP_MARGIN))]),
+    )
 
 
 def _read_box(view: Pixels, box: Area | None, panel: Panel) -> Reading:

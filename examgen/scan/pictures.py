@@ -1,7 +1,7 @@
 """The pages of PDFs and photos, as grey pictures of a workable size."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,16 +47,20 @@ def kept_image(page: Pixels) -> bytes:
     return jpeg(cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 
-def count_pictures(path: Path) -> int:
+def page_indexes(path: Path, numbers: Collection[int]) -> list[int]:
+    """Of the pages with these numbers, or else of all."""
     with _opened(path) as file:
-        return _count(file)
+        count = _count(file)
+    if beyond := [number for number in numbers if not 1 <= number <= count]:
+        raise ExamgenError(f"{path} has no page {beyond[0]}: it has {count}.")
+    return [index for index in range(count) if not numbers or index + 1 in numbers]
 
 
-def pictures_in(path: Path) -> Iterator[Picture]:
+def pictures_in(path: Path, indexes: Iterable[int]) -> Iterator[Picture]:
     """One page at a time, so that memory does not grow with the file."""
     with _opened(path) as file:
         count = _count(file)
-        for index in range(count):
+        for index in indexes:
             grey = _frame(file, index) if isinstance(file, Image.Image) else _pdf_page(file, index)
             if min(grey.size) < _SHORTEST_SIDE:
                 grey = ImageOps.expand(grey, _SHORTEST_SIDE, 255)
@@ -94,6 +98,7 @@ def _pdf_page(document: pypdfium2.PdfDocument, index: int) -> Image.Image:
 
 def _frame(file: Image.Image, index: int) -> Image.Image:
     file.seek(index)
+    file = ImageOps.exif_transpose(file)
     # Pillow clips 16-bit greys when it converts them, which would leave a white page.
     grey = (
         file.convert("I").point(lambda value: value / 256) if file.mode.startswith("I") else file

@@ -60,7 +60,7 @@ def test_settled_boxes_get_the_marks_of_what_was_written(issued, handed_in, fold
     rng = np.random.default_rng(dpi)
     files = [save(folder / f"{n}{name}", np.rot90(spoil(pages[n], spoiler, rng, dpi), 2 * n)) for n in (1, 0)]
     report = scan(folder, files)
-    assert [(page.status, page.paper, page.number) for page in report.pages] == [
+    assert [(page.status, page.paper, page.sheet) for page in report.pages] == [
         ("read", paper.code, 2),
         ("read", paper.code, 1),
     ]
@@ -72,7 +72,7 @@ def test_settled_boxes_get_the_marks_of_what_was_written(issued, handed_in, fold
     assert counts["marked differently"] == counts["choices misread"] == counts["spoilt settled"] == 0
     assert counts["settled"] > 0.7 * counts["boxes"]
     for id, mark in marks(folder).items():
-        assert (mark.detail == "illegible") == bool(answers[id].doubtful)
+        assert (mark.reason == "unsure") == bool(answers[id].doubtful)
     with Record(folder) as record:
         crops = Ledger(record).crops(Ledger(record).seats[0])
     for id, answer in answers.items():
@@ -188,12 +188,6 @@ def test_a_bad_file_is_named_and_nothing_is_stored(handed_in, folder, name):
     assert dump(folder) == before
 
 
-def test_an_exam_without_answer_sheets_is_refused(issue):
-    folder, _, _ = issue('[[problem]]\ntype = "linear-regression"')
-    with pytest.raises(examgen.ExamgenError, match="answer_sheets = true"):
-        scan(folder, [])
-
-
 def test_expressions_and_hand_marked_answers_are_cropped_for_a_person(issue, digits):
     text = 'answer_sheets = true\nseed = "z"\n[[problem]]\ntype = "lagrange-dual"\n'
     folder, exam, (paper, _) = issue(text + '[[problem]]\ntype = "fixed"\ntext = "Explain."')
@@ -203,4 +197,4 @@ def test_expressions_and_hand_marked_answers_are_cropped_for_a_person(issue, dig
         Hand(page, digits, np.random.default_rng(0)).write("25", panel.boxes[0])
     scan(folder, [save(folder / "a.png", scanned(page))])
     assert {exam.parts[panel.part].kind for panel in free} == {"expression", "manual"}
-    assert all(marks(folder)[panel.part].review and marks(folder)[panel.part].typed == "??" for panel in free)
+    assert all(marks(folder)[panel.part].review and marks(folder)[panel.part].typed == "" for panel in free)
