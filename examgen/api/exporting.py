@@ -12,11 +12,14 @@ from examgen.output.grade_files import export_feedback, export_grades
 from examgen.progress import Progress, silent
 from examgen.record.connection import Record
 
+_GRADES = (".csv", ("per_problem", "percent", "roster"))
 _FORMATS = {
     "moodle": (".xml", ("variants", "fresh")),
     "qti": (".zip", ("variants", "fresh", "ask")),
-    "moodle-grades": (".csv", ("per_problem", "roster")),
-    "canvas-grades": (".csv", ("per_problem", "roster")),
+    "moodle-grades": _GRADES,
+    "canvas-grades": _GRADES,
+    "blackboard-grades": _GRADES,
+    "brightspace-grades": _GRADES,
     "moodle-feedback": (".zip", ("roster",)),
     "form-titles": (".txt", ()),
     "docx": ("", ("reference_doc", "student")),
@@ -39,6 +42,7 @@ def export(
     fresh: bool = False,
     ask: Sequence[str] = (),
     per_problem: bool = False,
+    percent: bool = False,
     roster: Path | str | None = None,
     reference_doc: Path | str | None = None,
     student: Sequence[str] = (),
@@ -46,7 +50,7 @@ def export(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Exported:
-    """`to` is moodle, qti, moodle-grades, canvas-grades, moodle-feedback, form-titles or docx.
+    """`to` is moodle, qti, moodle-feedback, form-titles, docx, or a system's grades, such as blackboard-grades.
 
     A bank has `variants` of each problem: those exported before, unless `fresh`. `ask` names the parts that
     Canvas is to ask. `roster` is a class list from the LMS, if the exam was not generated from one.
@@ -57,7 +61,7 @@ def export(
     out, roster = Path(out), Path(roster) if roster else None
     suffix, applicable = _FORMATS[to]
     given = {"variants": variants, "fresh": fresh, "ask": ask, "per_problem": per_problem, "roster": roster}
-    given |= {"reference_doc": reference_doc, "student": student}
+    given |= {"percent": percent, "reference_doc": reference_doc, "student": student}
     for option in (name for name, value in given.items() if value and name not in applicable):
         raise ExamgenError(f"--{option.replace('_', '-')} does not apply to --to {to}.")
     if suffix and out.suffix.lower() != suffix:
@@ -83,5 +87,5 @@ def export(
         elif to == "moodle-feedback":
             notes = export_feedback(record, out, roster, engine, jobs, progress)
         else:
-            notes = export_grades(record, to, out, per_problem, roster, jobs, progress)
+            notes = export_grades(record, to, out, per_problem, percent, roster, jobs, progress)
     return Exported(out, notes)

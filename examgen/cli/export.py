@@ -7,7 +7,8 @@ import click
 
 from examgen.cli.terminal import FILE, FOLDER, engine_option, jobs_option, main, progress_bars, say
 
-TARGETS = ["moodle", "qti", "moodle-grades", "canvas-grades", "moodle-feedback", "form-titles", "docx"]
+GRADES = [f"{system}-grades" for system in ("moodle", "canvas", "blackboard", "brightspace")]
+TARGETS = ["moodle", "qti", *GRADES, "moodle-feedback", "form-titles", "docx"]
 
 
 @main.command()
@@ -26,19 +27,20 @@ TARGETS = ["moodle", "qti", "moodle-grades", "canvas-grades", "moodle-feedback",
     "--ask", multiple=True, metavar="PART", help="The part of a problem that Canvas asks, such as 2c."
 )
 @click.option("--per-problem", is_flag=True, help="A column of grades for each problem, not the total.")
+@click.option("--percent", is_flag=True, help="Give grades out of 100.")
 @click.option("--roster", type=FILE, help="The LMS's class list or grading worksheet, to match students by.")
 @click.option("--reference-doc", type=FILE, help="For docx: the department's template.")
 @click.option("--student", multiple=True, metavar="ID", help="For docx: this student's own paper.")
 @engine_option
 @jobs_option
 def export(folder: Path, to: str, out: Path, **options: Any) -> None:
-    """Write questions, grades or feedback for Moodle, Canvas, a form or Word.
+    """Write questions, grades or feedback for a learning system, a form or Word.
 
     \b
     moodle           a question bank (.xml)
     qti              a Canvas quiz (.zip)
-    moodle-grades    grades to import (.csv)
-    canvas-grades    grades to import (.csv)
+    moodle-grades, canvas-grades, blackboard-grades, brightspace-grades
+                     grades to import (.csv)
     moodle-feedback  feedback PDFs for an assignment (.zip)
     form-titles      question titles for Google Forms, Microsoft Forms or wjx (.txt)
     docx             each version's paper and marking scheme, for Word (a folder)

@@ -38,10 +38,10 @@ def export_grades(
     to: str,
     out: Path,
     per_problem: bool,
+    percent: bool,
     roster: Path | None,
     jobs: int | None,
     progress: Progress,
-    percent: bool = False,
 ) -> list[str]:
     """Returns notes for the teacher."""
     exam, ledger = record.exam, Ledger(record)

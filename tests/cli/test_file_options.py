@@ -56,3 +56,29 @@ def test_late_days_go_by_the_zone_in_which_the_exam_was_first_generated(school, 
     times = ["10/31/26 11:58 PM", "11/1/26 23:30", "2026/11/02 9:00:00 PM PST"]
     write("form.csv", "Timestamp,id,1\n" + "\n".join(f"{t},s{n},0.25" for n, t in enumerate(times, 1)))
     assert scores("form.csv") == {"s1": 10, "s2": 9, "s3": 7}
+
+
+@pytest.mark.parametrize(
+    ("system", "download", "lines"),
+    [
+        (
+            "blackboard",
+            "Last Name,Username,Student ID,Exam [Total Pts: 100 Score] |12\nRoe,mroe,007,",
+            ['"Username","Exam [Total Pts: 100 Score] |12"', '"mroe","100"'],
+        ),
+        (
+            "brightspace",
+            "OrgDefinedId,Username,Last Name,End-of-Line Indicator\n#007,#mroe,Roe,#",
+            ["OrgDefinedId,Username,Exam Points Grade,End-of-Line Indicator", "007,mroe,100,#"],
+        ),
+    ],
+)
+def test_grades_go_back_by_the_systems_own_download(school, system, download, lines):
+    write("exam.toml", EXAM)
+    write("roster.csv", "id\n7")
+    school.run(GENERATE)
+    write("sheet.csv", "id,1\n7,0.25")
+    scores("sheet.csv")
+    write("download.csv", download)
+    school.run(f"export out --to {system}-grades --roster download.csv --percent -o grades.csv")
+    assert Path("grades.csv").read_text(encoding="utf-8-sig").splitlines() == lines
