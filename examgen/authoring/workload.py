@@ -43,7 +43,8 @@ def _step_minutes(solution: Solution, name: str, seen: set[int]) -> float:
     value = solution[name]
     inputs = [solution[need] for need in solution.graph.steps[name].needs]
     results = list(_numbers(value, seen))
-    if set(results) <= {0, 1, *_numbers(inputs, set())}:
+    new = set(map(float, results)) - {0, 1}  # floats, since hashing a fraction is slow
+    if not new or new <= set(map(float, _numbers(inputs, set()))):
         return 0  # it only copies, rearranges or decides
     if not numbers_in(value):
         return TRACED * len(results)

@@ -12,10 +12,8 @@ from examgen.typeset.heights import Ruler
 from examgen.typeset.model import Block, Together
 from examgen.typeset.pieces import STRETCHES, Piece, Unit
 
-SHEET_COST = 80.0
+SHEET_COST = 90.0
 """What a sheet is worth, in the millimetres of `Piece.loss`."""
-OVERRUN_COST = 20.0
-"""For each page of a paper whose last page alone would need one more folded sheet."""
 _SCANT, _MODEST = STRETCHES.index(0.3), STRETCHES.index(0.6)
 
 
@@ -38,14 +36,8 @@ def paginate(
     is_lone = len(units) == 1 and not pages
     for unit in units:
         _add_unit(run, unit, is_lone)
-    openings = _openings(run, start, 1 + len(pages) % 2, SHEET_COST)
-    length = len(pages) + sum(count for _, _, count in openings)
-    sheet_cost = SHEET_COST
-    while length % 4 == 1 and (sheet_cost := sheet_cost + SHEET_COST / 2) <= OVERRUN_COST * length:
-        openings = _openings(run, start, 1 + len(pages) % 2, sheet_cost)
-        length = len(pages) + sum(count for _, _, count in openings)
     spans: list[tuple[int, int]] = []
-    for first, end, count in openings:
+    for first, end, count in _openings(run, start, 1 + len(pages) % 2):
         spans += pairwise([first, run.best_cut(first, end), end] if count == 2 else [first, end])
     if spans[-1][0] == run.length:
         spans.pop()
@@ -140,7 +132,7 @@ def _add_unit(run: _Run, unit: Unit, on_first_page: bool) -> None:
         on_first_page = False
 
 
-def _openings(run: _Run, start: int, first_pages: int, sheet_cost: float) -> list[tuple[int, int, int]]:
+def _openings(run: _Run, start: int, first_pages: int) -> list[tuple[int, int, int]]:
     """Find the cheapest openings, each as its first piece, its end and its number of pages."""
     plans: dict[int, tuple[float, list[tuple[int, int, int]]]] = {start: (0, [])}
     ends = sorted({start, *(end for end in run.ends if end > start)})
@@ -149,11 +141,11 @@ def _openings(run: _Run, start: int, first_pages: int, sheet_cost: float) -> lis
         most = first_pages if first == start else 2
         reach = run.reach(first, most)
         if reach < ends[at + 1]:  # not even one unit fits on the lone page, which stays empty
-            return [(first, first, 1), *_openings(run, start, 2, sheet_cost)]
+            return [(first, first, 1), *_openings(run, start, 2)]
         for end in ends[at + 1 : bisect_right(ends, reach)]:
             is_last_page = end == run.length and run.reach(first, 1) == end
             for pages in {most, 1} if is_last_page else {most}:
-                cost = spent + sheet_cost * (pages - 1) + run.cost(first, end, pages)
+                cost = spent + SHEET_COST * (pages - 1) + run.cost(first, end, pages)
                 if end not in plans or cost < plans[end][0]:
                     plans[end] = cost, [*earlier, (first, end, pages)]
     return plans[run.length][1]
