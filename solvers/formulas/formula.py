@@ -12,6 +12,9 @@ from solvers.formulas.writing import as_latex, as_text
 from solvers.polynomial import Polynomial
 from solvers.values import Refusal, entries, is_number, shape
 
+USUAL_SIZES = ("n", "N", "m")
+"""What a family runs up to, where neither its declaration nor a sum says."""
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -82,6 +85,8 @@ def as_formula(value: Any, variables: Iterable[str | Variable] = ()) -> Formula:
 
     `variables` are those that the question names. They add to the value's own, and say more about them.
     """
+    if isinstance(value, Formula) and value.variables == variables:
+        return value
     cells = [_single(entry) for entry in entries(value)]
     known = {variable.identity: variable for variable in declared(variables)}
     for own in (variable for cell in cells for variable in cell.variables):
@@ -122,18 +127,23 @@ def with_ranges(variables: tuple[Variable, ...], tree: Node) -> tuple[Variable, 
         counts += sorted(
             high.free_names() & {variable.name for variable in variables if not variable.indices}
         )
-        if low.operation == "number" and high.operation in ("number", "variable"):
+        if low.operation == "number" and high.operation in ("number", "variable") and high.value:
             size = high.value if high.operation == "variable" else int(high.value)
             for member in (part for part in term.walk() if part.operation == "member"):
                 for position, index in enumerate(member.operands):
                     if index.value == repeated.value:
                         ranges.setdefault((member.value, position), (int(low.value), size))
 
+    names = [variable.name for variable in variables if not variable.indices]
+    is_summed = any(part.operation in REPEATED for part in tree.walk())
+    usual = next((name for name in (*counts, *USUAL_SIZES) if name in names), USUAL_SIZES[0] if is_summed else "")
+
     def ranged(variable: Variable) -> Variable:
         indices = (
-            Index(index.letter, *ranges.get((variable.name, at), index[1:])) if not index.size else index
+            index if index.size else Index(index.letter, *ranges.get((variable.name, at), (1, usual)))
             for at, index in enumerate(variable.indices)
         )
         return variable._replace(indices=tuple(indices))
 
-    return with_counts(map(ranged, variables), counts)
+    known = [ranged(variable) for variable in variables]
+    return with_counts(known, counts + [size for variable in known for size in variable.sizes])

@@ -167,6 +167,8 @@ class _Inward:
             tree = self.of(part.function)
             for index, low, high in part.limits:
                 repeated = "product" if isinstance(part, sympy.Product) else "sum"
+                if low == 0 and (high + 1).is_Symbol and _only_indexes(str(index), tree):
+                    low, high = low + 1, high + 1  # students count their samples from 1
                 tree = Node(repeated, (tree, self.of(low), self.of(high)), str(index))
             return tree
         if isinstance(part, matrix_forms.matexpr.MatrixElement):
@@ -234,6 +236,12 @@ class _Inward:
         Name.of(variable.name)
         self.variables.setdefault((variable.name, bool(variable.indices)), variable)
         return variable.name
+
+
+def _only_indexes(letter: str, term: Node) -> bool:
+    """Whether an index does nothing but pick members of families."""
+    picks = sum(part.operands.count(named(letter)) for part in term.walk() if part.operation == "member")
+    return picks == sum(part == named(letter) for part in term.walk())
 
 
 def _variable(name: str, symbol: Any) -> Variable:

@@ -115,7 +115,7 @@ class Atoms(Cursor, ABC):
             plain = self.takes_touching(
                 rf"[{letters}\d]{{{count}}}(?![\d.])" if is_bare else rf"\d{{{count}}}(?![\d.])"
             )
-            if not plain and variable.indices and self.bound:
+            if not plain and variable.indices and any(self.bound):
                 plain = self.takes_touching(f"[{''.join(self.bound)}]{{{count}}}")
             indices = [_index(character) for character in plain[0]] if plain else []
         return indices

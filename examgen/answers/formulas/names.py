@@ -82,7 +82,7 @@ class Lexicon:
             ("repeated", "product", _PRODUCT),
             *(("mean", f, spellings(f"{f.name}_bar")) for f in self.families.values() if f.name.isalpha()),
             ("delta", None, "(?:δ|delta)(?=[_(])"),
-            ("constant", "e", "e"),
+            ("constant", "e", r"e|E(?=\^|\*\*)"),
             ("constant", "pi", "(?i:pi)|π"),
         ]
         if self.has_arrays:

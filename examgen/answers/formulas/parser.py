@@ -106,6 +106,8 @@ class Parser(Atoms):
                 factor = factor._replace(tree=combined("transpose", tree))
             elif may_turn and self.takes(r"\^[{(]?-T(?:(?<=[{(]-T)[})])?"):
                 factor = factor._replace(tree=node("transpose", node("^", tree, number(-1))))
+            elif factor.form == "group" and self.takes_touching(r"_\+|_\{\+\}"):
+                factor = factor._replace(tree=node("relu", tree))
             elif not is_exponent and self.takes("!"):
                 factor = factor._replace(tree=node("factorial", tree))
             elif not (is_exponent and self.lexicon.has_arrays and self.sees(_TRANSPOSE)) and self.takes(

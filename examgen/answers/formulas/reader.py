@@ -12,7 +12,7 @@ from examgen.answers.numerals import join_numerals
 from examgen.answers.reading import DOUBTS, MAX_LENGTH, Doubt, Question, Reading
 from solvers.formulas.comparison import fault_of, require_markable
 from solvers.formulas.evaluation import TooCostly
-from solvers.formulas.formula import Formula, as_formula
+from solvers.formulas.formula import Formula, with_ranges
 from solvers.formulas.tree import Node
 from solvers.formulas.variables import GREEK, Name, Variable, declared
 from solvers.values import Refusal
@@ -28,7 +28,9 @@ _NAME = re.compile(
 def formula(text: str, variables: Iterable[str | Variable] = ()) -> Formula:
     """An author's formula, such as `formula("x*exp(-x)", ["x"])`. Raises Refusal, with the cause."""
     question = Question("expression", declared(variables), ".", "e", has_entries=True)
-    key = as_formula(Formula(tree_of(text, question)), question.variables)
+    # Its sums with limits tell how far a family runs, which its sums without limits need.
+    known = with_ranges(declared(question.variables), tree_of(text, question))
+    key = Formula(tree_of(text, question._replace(variables=known)), known)
     require_markable(key)
     return key
 

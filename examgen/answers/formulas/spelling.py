@@ -30,6 +30,7 @@ _REPEATED = r"(?:[∑Σ∏Π]|(?i:sum|prod))"
 
 def respelled(typed: str) -> str:
     text = re.sub(r"\\\\|\\([A-Za-z]+|\|)", lambda match: _COMMANDS.get(match[1], match[0]), typed)
+    text = re.sub(r"(\\(?!left|right)[A-Za-z]+)(?=\\[A-Za-z])", r"\1 ", text)  # or \top\mathbf{x} would become \topx
     text = re.sub(r"\\(?:vec|mathcal|mathbb|pmb) ?", r"\\mathbf", text)
     text = re.sub(r"\\(?:mathbf|mathrm|mathsf|boldsymbol|bm) ?(?=[^\s{])", "", text)
     text = re.sub(r"\\sqrt ?\[(\w)\] ?", r" root(\1)", text)
@@ -48,7 +49,10 @@ def respelled(typed: str) -> str:
     text = re.sub(r"\\(?=[A-Za-z]{2})", " ", text).replace("||", "‖").strip()
     text = re.sub(r"<([^<>,=]{1,60},[^<>,=]{1,60})>", r" dot(\1)", text)
     text = re.sub(rf"({_REPEATED})_? ?([a-z]) ?= ?(\d)(?= ?(?:\^|to |\.\.))", r"\1_{\2=\3}", text)
-    return re.sub(rf"(\^{_SCRIPT})(_{_SCRIPT})", r"\2\1", text)
+    # x^2_i is x_i squared, but in p^x_i the subscript is the exponent's.
+    text = re.sub(rf"((?:(?<=[∑Σ∏Π])\^|\^(?![^\W\dT])){_SCRIPT})(_{_SCRIPT})", r"\2\1", text)
+    two_indices = rf"({_REPEATED})_[{{(]?([ijkl]),? ?([ijkl])( ?= ?\d)?(?:[}})]|(?<=_..)(?= ))(\^{_SCRIPT})?"
+    return re.sub(two_indices, r"\1_{\2\4}\5 \1_{\3\4}\5 ", text)
 
 
 def _raised(match: re.Match[str]) -> str:
