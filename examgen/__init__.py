@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from examgen.api.setting import links as links
     from examgen.api.solving import solve as solve
     from examgen.api.solving import verify as verify
+    from examgen.api.solving import verify_exam as verify_exam
     from examgen.api.start import describe as describe
     from examgen.api.start import init as init
     from examgen.api.start import list_types as list_types
@@ -81,6 +82,7 @@ _HOMES = {
     "keys": "api.setting",
     "solve": "api.solving",
     "verify": "api.solving",
+    "verify_exam": "api.solving",
 }
 
 __all__ = ["ExamgenError", *_HOMES]

@@ -44,4 +44,5 @@ def _explain(error: ErrorDetails, names: list[str]) -> str:
     if error["type"] == "literal_error":
         allowed = str(error["ctx"]["expected"]).replace(" or ", ", ").replace("'", "").split(", ")
         return f"{where} {message}, not {error['input']!r}.{suggestion(str(error['input']), allowed)}"
-    return f"{where}: {message}." if where else f"{message}."
+    message += "" if message.endswith("?") else "."
+    return f"{where}: {message}" if where else message

@@ -137,7 +137,8 @@ class Calculation(Strict):
             if word not in names and (not found or found.end < len(word) or found.role == "variable"):
                 if found and found.end == len(word) and Name.of(word) == Name.of(found.meaning.name):
                     continue
-                hint = suggestion(word, names) or " Write a product with *."
+                is_product = set(word) <= set(names)
+                hint = " Write a product with *." if is_product else suggestion(word, names)
                 raise Refusal(f"{place}: {word[:40]!r} is not drawn, not a step and not a function.{hint}")
         try:
             tree = tree_of(text, Question("expression", variables, "."))

@@ -136,7 +136,9 @@ def with_ranges(variables: tuple[Variable, ...], tree: Node) -> tuple[Variable, 
 
     names = [variable.name for variable in variables if not variable.indices]
     is_summed = any(part.operation in REPEATED for part in tree.walk())
-    usual = next((name for name in (*counts, *USUAL_SIZES) if name in names), USUAL_SIZES[0] if is_summed else "")
+    usual = next(
+        (name for name in (*counts, *USUAL_SIZES) if name in names), USUAL_SIZES[0] if is_summed else ""
+    )
 
     def ranged(variable: Variable) -> Variable:
         indices = (

@@ -28,7 +28,15 @@ def drawn(declarations, rng, scale):
         name, _, said = declaration.replace("lambda", "lam").partition(": ")
         name, is_family = re.subn("_[ik]$", "", name)
         sizes = [values[size] for size in re.findall(r"\b[nd]\b", said)]
-        size = 5 if is_family else (3, 3) if said in ("symmetric", "definite") else (*sizes, 1)[:2] if sizes else None
+        size = (
+            5
+            if is_family
+            else (3, 3)
+            if said in ("symmetric", "definite")
+            else (*sizes, 1)[:2]
+            if sizes
+            else None
+        )
         value = {
             "probability": rng.uniform(0.05, 0.95, size),
             "positive": rng.uniform(0.3, 2, size),
@@ -36,7 +44,9 @@ def drawn(declarations, rng, scale):
             "sign": rng.choice([-1, 1], size),
             "count": rng.integers(1, 5),
         }.get(said, rng.uniform(-scale, scale, size))
-        values.setdefault(name, value + value.T if said == "symmetric" else value @ value.T if said == "definite" else value)
+        values.setdefault(
+            name, value + value.T if said == "symmetric" else value @ value.T if said == "definite" else value
+        )
     return values
 
 
@@ -62,8 +72,12 @@ def test_numpy_agrees_with_every_label(name):
 
 @pytest.mark.parametrize("name", ["pairs.txt", "fresh.txt"])
 def test_no_near_miss_scores_and_the_right_answers_do(name):
-    verdicts = {pair: check(pair.typed, pair.key, "formula", variables=pair.variables).verdict for pair in pairs(name)}
-    assert [pair.typed for pair, verdict in verdicts.items() if verdict == "right" and not pair.is_right] == []
+    verdicts = {
+        pair: check(pair.typed, pair.key, "formula", variables=pair.variables).verdict for pair in pairs(name)
+    }
+    assert [
+        pair.typed for pair, verdict in verdicts.items() if verdict == "right" and not pair.is_right
+    ] == []
     assert [pair.typed for pair, verdict in verdicts.items() if verdict == "wrong" and pair.is_right] == []
     right = [verdict for pair, verdict in verdicts.items() if pair.is_right]
     assert right.count("right") >= 0.98 * len(right)
