@@ -171,7 +171,7 @@ def test_a_fraction_an_empty_set_and_an_awkward_label_come_back(own):
     fraction = f"{own.banked(question.code).variant.given['n']}/3"
     answers = [fraction, *question.right_answers()[1:]]
     assert question.mark(answers) < 1
-    assert own.grade([("s2", NOON, [(question, answers)])]).results[1].score == 10
+    assert own.grade([("s2", NOON, [(question, answers)])], "later.csv").results[1].score == 10
 
 
 def test_canvas_scales_a_small_key_and_asks_choices(own):

@@ -120,8 +120,8 @@ def test_attempts_that_cannot_be_marked_are_named(exam):
         ("s2", at(10), [(one, ["1", "2"])]),
     ]
     graded = exam.grade(attempts)
-    assert [result.status for result in graded.results] == ["absent", "absent"]
-    for cause in ("Not finished", "unknown student 's9'", "not in this exam's bank", "has 2 gaps"):
+    assert [result.status for result in graded.results] == ["absent", "marked"]
+    for cause in ("Not finished", "unknown student 's9'", "not in this exam's bank", "do not fit"):
         assert any(cause in note for note in graded.notes)
     assert (
         "two variants of problem 1"
