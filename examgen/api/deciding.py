@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from textwrap import shorten
 from typing import Literal
 
 from examgen.errors import ExamgenError
@@ -11,18 +12,19 @@ from examgen.record.connection import Record
 from examgen.record.entries import Entry
 from examgen.record.integrity import require_same_keys
 from examgen.results import history as histories
+from examgen.results.corrections import How, correct_key, find_question, restore_keys
 from examgen.results.decisions import (
     Override,
-    correcting_key,
     overriding,
     require_reason,
-    restore_keys,
     transcribing,
 )
 from examgen.results.history import Action
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.result import Result
+from examgen.results.revising import own_key
 from examgen.results.seating import Seat
+from examgen.results.words import decide_words
 from examgen.tables.headers import PART, STUDENT, find_part
 from solvers.values import Refusal, exact
 
@@ -34,10 +36,16 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
     """Set marks, all or none. Returns the new results of the students concerned."""
     with Record(folder) as record, record.transaction():
         require_same_keys(record)
+        overrides, ledger = list(overrides), Ledger(record)
+        of_class = [one for one in overrides if one.for_class]
+        named = [ledger.seat(one.student, one.sitting) for one in of_class]
+        if of_class:
+            with deciding(record, None, "The teacher decided on a word."):
+                overrides = decide_words(record, overrides)
         seats, decisions = overriding(Ledger(record), overrides)
         with deciding(record, seats, "The teacher set a mark."):
             entries.append(record, decisions)
-        return list(map(Ledger(record).result, seats))
+        return list(map(Ledger(record).result, {seat.place: seat for seat in (*named, *seats)}.values()))
 
 
 def read_overrides(path: Path) -> list[Override]:
@@ -49,6 +57,7 @@ def read_overrides(path: Path) -> list[Override]:
         "reason": ("reason", "comment", "理由", "原因", "备注"),
         "sitting": ("sitting",),
         "version": ("version",),
+        "writers": ("writers",),
     }
     overrides = []
     for number, row in read_columns(path, required, optional):
@@ -60,8 +69,9 @@ def read_overrides(path: Path) -> list[Override]:
             except Refusal as refusal:
                 raise ExamgenError(f"{place}: {refusal}.") from None
             reason = row.get("reason") or "Marked by the teacher."
+            seen, for_class = row.get("version", ""), row.get("writers", "") not in ("", "0")
             overrides.append(
-                Override(row["student"], row["part"], points, reason, sitting, place, row.get("version", ""))
+                Override(row["student"], row["part"], points, reason, sitting, place, seen, for_class)
             )
     return overrides
 
@@ -92,19 +102,42 @@ def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] |
     """Drop a part from the exam, give everyone its points, or with None mark it as usual again."""
     require_reason(reason)
     with Record(folder) as record, deciding(record, None, reason):
-        id = find_part(record.exam.parts, part).id
+        id = find_question(record.exam, part)
+        if ruling == "dropped" and id not in record.exam.parts:
+            raise ExamgenError(
+                f"Only some papers drew {id}, so dropping it would leave them with fewer points to earn. "
+                "Give its points to all who drew it, with --credit."
+            )
         entries.append(record, [Entry("ruling", part=id, value=ruling, reason=reason)])
 
 
-def correct(folder: Path | str, part: str, answer: str, reason: str) -> Moves:
-    """Log the right key of a fixed question, and mark that part again, released or not."""
+def correct(folder: Path | str, part: str, answer: str, reason: str, how: How = "instead") -> Moves:
+    """Log the right key of a teacher's own question, and mark that part again, released or not.
+
+    With `how`, the answer is "also" right beside the key, or is a word that is "wrong".
+    """
     require_reason(reason)
     with Record(folder) as record, held(record.folder):
         # Students' saves wait for the transaction, so the class is marked before and after it.
         before = _scores(record)
         with deciding(record, None, reason):
-            entries.append(record, [correcting_key(record, part, answer, reason)])
+            correct_key(record, find_question(record.exam, part), answer, how, reason)
         return _moves(before, _scores(record))
+
+
+def question_text(folder: Path | str, part: str) -> str:
+    """Quote the question that a decision on the class names, with its key, if papers show it differently."""
+    with Record(folder) as record:
+        id = find_question(record.exam, part)
+        problem, key = record.exam.questions[id][0], own_key(record.exam, id)
+    if not (key and problem.pinned and (problem.shuffles or id not in record.exam.parts)):
+        return ""
+    texts = dict(zip(key.choices, key.texts, strict=False))
+    right = [key.kind.typed(key, value) for value in (key.value, *key.leeway.accepted)]
+    answers = " or ".join(f"{text} ({texts[text][:40]})" if text in texts else text for text in right)
+    return f"Question {id} is: {shorten(problem.pinned.given['text'], 100)}" + f" Key: {answers}" * bool(
+        answers
+    )
 
 
 def set_attendance(

@@ -171,6 +171,10 @@ class Pending(NamedTuple):
     out_of: float
     version: str
     """Of the answer and its mark, so that a decision on this row is refused once either has changed."""
+    question: str
+    """The part's id in the exam file."""
+    writers: int
+    """For a word that the teacher did not list: how many wrote it. A decision on this row holds for them all."""
 
 
 def review(folder: Path | str, out: Path | str | None = None) -> list[Pending]:
@@ -188,8 +192,10 @@ def review(folder: Path | str, out: Path | str | None = None) -> list[Pending]:
                 restore(item.why),
                 item.part.points,
                 result.version(item.part.id),
+                result.question(item.part.id),
+                writers,
             )
-            for result, item in awaiting_review(record, mark_class(Ledger(record)))
+            for result, item, writers in awaiting_review(record, mark_class(Ledger(record)))
         ]
     if out:
         write_table(

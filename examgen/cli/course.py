@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import examgen
-from examgen.cli.review import folder_argument, say_how_to_refresh, say_moves
+from examgen.cli.review import folder_argument, say_how_to_refresh, say_moves, say_question
 from examgen.cli.terminal import NEW_FILE, engine_option, jobs_option, main, progress_bars, say
 
 
@@ -14,11 +14,24 @@ from examgen.cli.terminal import NEW_FILE, engine_option, jobs_option, main, pro
 @click.argument("part")
 @click.argument("answer")
 @click.option("--reason", required=True, help="Logged with every mark that moves.")
-def correct(folder: Path, part: str, answer: str, reason: str) -> None:
-    """Repair the key of a fixed question, and mark it again."""
-    say_moves(examgen.correct(folder, part, answer, reason))
+@click.option("--also", is_flag=True, help="Accept this answer as well as the key.")
+@click.option("--wrong", is_flag=True, help="Mark this word wrong, for all who wrote it.")
+def correct(folder: Path, part: str, answer: str, reason: str, also: bool, wrong: bool) -> None:
+    """Repair the key of your own question, and mark it again.
+
+    PART and any letters are those of the exam file. For a single choice, "A,B" accepts either.
+    """
+    if also and wrong:
+        raise click.UsageError("Give --also or --wrong, not both.")
+    say_moves(
+        examgen.correct(folder, part, answer, reason, "also" if also else "wrong" if wrong else "instead")
+    )
+    say_question(folder, part)
     say_how_to_refresh(folder)
-    say("Put the same answer in the exam file; `examgen generate` then rewrites the solutions.")
+    if not (also or wrong or "." in part):
+        say(
+            "If the key itself changed, put it in the exam file too; `examgen generate` rewrites the solutions."
+        )
 
 
 @main.command()

@@ -25,6 +25,13 @@ def say_how_to_refresh(folder: Path) -> None:
     say(f"Recorded. `examgen grade {folder}` brings the files in results/ up to date.")
 
 
+def say_question(folder: Path, part: str) -> None:
+    from examgen.api.deciding import question_text
+
+    if text := question_text(folder, part):
+        say(text)
+
+
 def say_moves(moved: dict[str, tuple[float | None, float | None]]) -> None:
     for student, scores in moved.items():
         say(
@@ -51,9 +58,17 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
     else:
         print_table(
             ("Student", "Part", "Typed", "Key", "Why"),
-            ((i.student, i.part, i.typed, i.key, i.why) for i in pending),
+            (
+                (i.student + f" +{i.writers - 1}" * (i.writers > 1), i.part, i.typed, i.key, i.why)
+                for i in pending
+            ),
         )
         say(f"Decide in the browser with `examgen serve {folder}`, or here with `examgen override`.")
+        if word := next((item for item in pending if item.writers), None):
+            say(
+                f'Decide a word for all who wrote it: examgen correct {folder} {word.question} "WORD" '
+                '--also (or --wrong) --reason "…"'
+            )
 
 
 @main.command()
@@ -109,6 +124,7 @@ def drop(folder: Path, part: str, ruling: Any, reason: str) -> None:
     from examgen.api import deciding
 
     deciding.rule(folder, part, None if ruling == "undo" else ruling or "dropped", reason)
+    say_question(folder, part)
     say_how_to_refresh(folder)
 
 

@@ -199,11 +199,19 @@ def _per_blank(name: str, lists: Any, count: int) -> list[Any]:
 
 def _corrected(form: Form, correction: Correction | None) -> Form:
     """Apply what the teacher decided after the exam. It outranks the file."""
-    if correction is None:
+    if correction is None or form.answer is None:
         return form
+    try:
+        return _with_correction(form, correction)
+    except ValueError as error:
+        raise ExamgenError(f"{error}.") from None
+
+
+def _with_correction(form: Form, correction: Correction) -> Form:
     answer = correction.answer or form.answer
     # What else was accepted went with the old key, but a word keeps its synonyms.
-    kept = form.accept if not correction.answer or form.form == "word" else []
+    is_same_key = form.value_of(answer or "") == form.value
+    kept = form.accept if is_same_key or form.form == "word" else []
     right = {same_word(text) for text in (answer or "", *correction.accept)}
     wrong = set(map(same_word, correction.reject))
     changes = {

@@ -1,7 +1,9 @@
 """A mark in words, for feedback, the review list and the web."""
 
+import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from examgen.answers import DOUBTS
@@ -12,6 +14,7 @@ from examgen.marking.marks import Mark
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.result import Result
+from examgen.results.words import to_review
 from examgen.scores import score_text
 from examgen.text import protect
 from examgen.wording import page
@@ -101,13 +104,12 @@ def points_text(exam: Exam, mark: Mark, out_of: float, language: str) -> str:
 
 def awaiting_review(
     record: Record, results: Sequence[Result], language: str | None = None
-) -> Iterator[tuple[Result, Explained]]:
-    """Every part on which a person should decide. An untouched row may be an absentee's, so it is left out."""
-    for result in results:
-        if result.status == "marked" and any(mark.review for mark in result.marks):
-            variants = papers.variants(record, result.paper)
-            for explained in explain(record.exam, variants, result.marks, language, lambda mark: mark.review):
-                yield result, explained
+) -> Iterator[tuple[Result, Explained, int]]:
+    """Explain each answer that `to_review` lists."""
+    variants_of = lru_cache(1)(partial(papers.variants, record))
+    for result, mark, writers in to_review(results):
+        variants, is_it = variants_of(result.paper), partial(operator.is_, mark)
+        yield result, next(explain(record.exam, variants, result.marks, language, is_it)), writers
 
 
 def _short(text: str) -> str:

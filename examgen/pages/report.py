@@ -4,15 +4,19 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 
 from examgen import figures
+from examgen.exam.exam import ExamPart
+from examgen.exam.revision import own_keys
 from examgen.pages.explanation import awaiting_review
 from examgen.pages.shown_answers import shown
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.results.item_analysis import analyse
+from examgen.results.item_analysis import analyse, choices_made
 from examgen.results.result import Result, counted
+from examgen.results.words import to_review
 from examgen.scores import score_text
 from examgen.typeset.figures.diagrams import draw
 from examgen.typeset.markdown import inline, parse
@@ -23,6 +27,7 @@ BARS = 10
 MOST_LABELS = 6
 MOST_MISTAKES = 12
 MOST_PENDING = 200
+LONGEST_QUOTED = 45  # characters
 
 
 def report_document(record: Record, results: Sequence[Result], by: str = "") -> Document:
@@ -32,7 +37,7 @@ def report_document(record: Record, results: Sequence[Result], by: str = "") -> 
     blocks: list[Block] = [Heading([title], 0), *report.summary()]
     if report.analysis.scores:
         blocks += [*report.distribution(), *(report.groups(by) if by else ()), *report.mistakes()]
-        blocks += [*report.flags(), *report.pending(), *report.items()]
+        blocks += [*report.flags(), *report.pending(), *report.items(), *report.choices()]
     return Document(blocks, title, record.exam.settings.language)
 
 
@@ -94,9 +99,9 @@ class _Report:
         lowest = min([0, *(item.discrimination or 0 for item in placed)])
         layers: list[figures.Layer] = [figures.Line(0, 1, -0.2, "dashed"), points]
         plot = figures.Plot(layers, self.axes[2], self.axes[3], (0, 1.05), (lowest - 0.05, 1.05))
-        rows = (
+        rows: Iterable[list[str | Text]] = (
             [
-                *(item.part.id, item.part.name, score_text(item.part.points)),
+                *(item.part.id, self._asks_for(item.part), score_text(item.part.points)),
                 *("" if item.facility is None else f"{item.facility:.0%}", _two_places(item.discrimination)),
                 *(
                     str(item.verdicts[verdict])
@@ -110,6 +115,36 @@ class _Report:
             *parse(self.words("items note")),
             Picture(draw(plot, str)),
             self._table("item columns", rows),
+        ]
+
+    def _asks_for(self, part: ExamPart) -> str | Text:
+        problem = self.exam.questions[part.id][0]
+        return _opening(problem.pinned.given["text"]) if problem.pinned and problem.forms else part.name
+
+    def choices(self) -> list[Block]:
+        """Show how many ticked each choice, right or wrong."""
+        made = choices_made(self.exam, self.counted, partial(papers.variants, self.record))
+        rows: list[list[str | Text]] = []
+        for item in (item for item in self.analysis.items if item.part.id in made):
+            key = own_keys(self.exam.questions[item.part.id][0])[item.part.name]
+            right = {letter for value in (key.value, *key.leeway.accepted) for letter in value}
+            for letter, text in zip(key.choices, key.texts, strict=True):
+                count = made[item.part.id][letter]
+                rows.append(
+                    [
+                        item.part.id * (letter == key.choices[0]),
+                        [f"{letter}. ", *_opening(text)],
+                        self.words("right choice") * (letter in right),
+                        str(count),
+                        f"{count / item.verdicts.total():.0%}",
+                    ]
+                )
+        if not rows:
+            return []
+        return [
+            self._heading("choices"),
+            *parse(self.words("choices note")),
+            self._table("choice columns", rows),
         ]
 
     def mistakes(self) -> list[Block]:
@@ -138,10 +173,16 @@ class _Report:
 
     def pending(self) -> list[Block]:
         rows: list[list[str | Text]] = [
-            [_who(result), item.part.id, shown(item.mark.typed), item.key, inline(item.why)]
-            for result, item in islice(awaiting_review(self.record, self.results), MOST_PENDING)
+            [
+                _who(result) + f" +{writers - 1}" * (writers > 1),
+                item.part.id,
+                shown(item.mark.typed),
+                item.key,
+                inline(item.why),
+            ]
+            for result, item, writers in islice(awaiting_review(self.record, self.results), MOST_PENDING)
         ]
-        more = sum(mark.review for r in self.results if r.status == "marked" for mark in r.marks) - len(rows)
+        more = sum(1 for _ in to_review(self.results)) - len(rows)
         rest = parse(self.words("more", count=more)) if more else []
         return [self._heading("review"), self._table("review columns", rows), *rest]
 
@@ -156,6 +197,19 @@ class _Report:
             if body
             else Paragraph([self.words("nothing")])
         )
+
+
+def _opening(markdown: str) -> Text:
+    """Quote the first words of a teacher's text."""
+    pieces = next((block.text for block in parse(markdown) if isinstance(block, Paragraph)), [])
+    quoted: Text = []
+    room = LONGEST_QUOTED
+    for piece in pieces:
+        if isinstance(piece, str) and len(piece) > room:
+            return [*quoted, piece[: max(room, 0)] + "…"]
+        quoted.append(piece)
+        room -= len(piece) if isinstance(piece, str) else 10
+    return quoted
 
 
 def _who(result: Result) -> str:

@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from examgen.authoring.drawing import stream
-from examgen.authoring.keys import NUMERIC, Key, Variant
+from examgen.authoring.keys import Key, Variant
 from examgen.exam.exam import ExamProblem
 from examgen.exam.issuing import Taken, attempt, digests, draw_distinct
 from examgen.exam.paper import Paper
@@ -45,7 +45,7 @@ def supply(record: Record, system: str, problem: ExamProblem) -> Iterator[Banked
     yield from (Banked(code, problem, papers.restored(*texts)) for code, *texts in earlier)
     taken = Taken(partial(papers.is_taken, record))
     for number in count(len(earlier) + 1):
-        if problem.pinned and number > 1:
+        if problem.pinned and number > len(problem.bank_variants):
             return
         drawn = draw_distinct(record.exam, problem, ("bank", edition, number), taken)
         variant = Variant(drawn.given, {name: _in_decimals(key) for name, key in drawn.keys.items()})
@@ -83,7 +83,7 @@ def paper_of_attempt(record: Record, drawn: Mapping[int, Banked], own_paper: str
 
 def _in_decimals(key: Key) -> Key:
     """An LMS takes no fractions, so a key such as 1/3 cannot be asked exactly."""
-    if key.kind in NUMERIC and any(WORKING.rounded(entry) != entry for entry in entries(key.value)):
+    if key.kind.numeric and any(WORKING.rounded(entry) != entry for entry in entries(key.value)):
         return replace(key, exact=False)
     return key
 

@@ -11,16 +11,18 @@ from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED
 from examgen.errors import ExamgenError
 from examgen.exam.exam import ExamProblem
-from examgen.exam.settings import Settings
+from examgen.exam.pools import POOL
+from examgen.exam.settings import ProblemSettings, Settings
 from examgen.record.connection import Record
 from examgen.record.papers import restored
 from solvers.values import entries, shape
 
 WORDING = ("title", "text", "solution")
+"""Of a calculated question, with the prompts in `ask`."""
 
 
 def questions(settings: Settings) -> dict[str, Any]:
-    """All in an exam file that decides what students are asked."""
+    """All in an exam file that decides what students are asked. `exam.revision` guards the teacher's own keys."""
     found: dict[str, Any] = {
         "the seed": settings.seed,
         "the language": settings.language,
@@ -29,52 +31,28 @@ def questions(settings: Settings) -> dict[str, Any]:
         "the number of problems": len(settings.problem),
     }
     for number, entry in enumerate(settings.problem, 1):
-        options = {"difficulty": "standard", **(entry.model_extra or {})}
-        if entry.type == problems.FIXED:
-            options = _without_wording(options)
-            found[f"the answer of problem {number}"] = str(options.pop("answer", "")).upper()
         found[f"the type of problem {number}"] = entry.type
-        found[f"the options of problem {number}"] = sorted(options.items())
+        found[f"the options of problem {number}"] = sorted(_options(entry).items())
         found[f"the data of problem {number}"] = entry.given
         found[f"the parts of problem {number}"] = sorted(entry.parts or ()), bool(entry.working)
     return found
 
 
-def _without_wording(value: Any) -> Any:
-    """Leave out of a teacher's own question what can be reworded after issue. Of its choices, their number stays."""
-    if isinstance(value, list):
-        return list(map(_without_wording, value))
-    if not isinstance(value, dict):
-        return value
-    kept = {name: _without_wording(item) for name, item in value.items() if name not in WORDING}
-    return kept | ({"choices": len(kept["choices"])} if isinstance(kept.get("choices"), list) else {})
-
-
-def _moves_a_choice(before: Any, after: Any) -> bool:
-    """Say whether a choice stands under another letter, which changes what the students' letters mean."""
-    if isinstance(before, list) and isinstance(after, list):
-        return any(map(_moves_a_choice, before, after))
-    if not isinstance(before, dict) or not isinstance(after, dict):
-        return False
-    old, new = before.get("choices") or [], after.get("choices") or []
-    is_moved = any(text != was and text in old for was, text in zip(old, new, strict=False))
-    return is_moved or any(_moves_a_choice(item, after.get(name)) for name, item in before.items())
+def _options(entry: ProblemSettings) -> dict[str, Any]:
+    options = {"difficulty": "standard", **(entry.model_extra or {})}
+    if entry.type in (problems.FIXED, POOL):
+        return {"from": options.get("from")}
+    if isinstance(options.get("question"), list):
+        options["question"] = len(options["question"])
+    if entry.type == problems.CALCULATED:
+        options = {name: value for name, value in options.items() if name not in WORDING}
+        options["ask"] = list(options["ask"]) if isinstance(options.get("ask"), dict) else options.get("ask")
+    return options
 
 
 def require_same_questions(record: Record, settings: Settings, source: str) -> None:
-    for number, (before, after) in enumerate(zip(record.settings.problem, settings.problem, strict=False), 1):
-        if _moves_a_choice(before.model_extra, after.model_extra):
-            raise ExamgenError(
-                f"{source} puts the choices of problem {number} in another order, but {record.folder} holds papers "
-                "that were issued before. A choice can be reworded, but must keep its letter."
-            )
     issued = questions(record.settings)
     for subject, value in questions(settings).items():
-        if value != issued.get(subject) and subject.startswith("the answer") and issued.get(subject):
-            raise ExamgenError(
-                f"{source} gives {subject} as {value!r}, and the record as {issued[subject]!r}. "
-                "If the record is wrong, repair it with `examgen correct`; if the file is, edit it."
-            )
         if value != issued.get(subject):
             raise ExamgenError(
                 f"{source} changes {subject}, but {record.folder} holds papers that were issued before. "

@@ -1,7 +1,8 @@
 """The record's students and issued papers."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from examgen.authoring.keys import Key, Variant
@@ -82,11 +83,12 @@ def note_taken(record: Record, digests: Iterable[int]) -> None:
     record.db.executemany("INSERT OR IGNORE INTO taken VALUES (?)", [(digest,) for digest in digests])
 
 
-def replace_variants(record: Record, problem: int, variant: Variant) -> None:
-    """Give every paper this variant of a problem."""
-    record.db.execute(
-        "UPDATE variants SET given = ?, keys = ? WHERE problem = ?", (*stored(variant), problem)
-    )
+def revise_variants(record: Record, problem: int, revise: Callable[[Variant], Variant]) -> None:
+    """Put each paper's variant of a problem through `revise`. Papers that share one cost one call."""
+    revised = lru_cache(maxsize=4096)(lambda given, keys: stored(revise(restored(given, keys))))
+    rows = record.db.execute("SELECT paper, given, keys FROM variants WHERE problem = ?", (problem,))
+    changed = [(*new, paper, problem) for paper, *old in rows if list(new := revised(*old)) != old]
+    record.db.executemany("UPDATE variants SET given = ?, keys = ? WHERE paper = ? AND problem = ?", changed)
 
 
 def stored(variant: Variant) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from examgen.authoring.keys import NUMERIC, Variant
+from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
@@ -35,7 +35,7 @@ def key_fingerprints(exam: Exam, variants: Sequence[Variant]) -> list[int]:
         hash((problem.number, index, *_figures(variant.keys[part.name].value)))
         for problem, variant in zip(exam.problems, variants, strict=True)
         for index, part in enumerate(problem.parts)
-        if part.kind in NUMERIC
+        if part.kind.numeric and not problem.pool
     ]
 
 
@@ -45,7 +45,8 @@ def suspects(exam: Exam, variants: Sequence[Variant], marks: Sequence[Mark]) -> 
     for problem, variant in zip(exam.problems, variants, strict=True):
         for (index, part), mark in zip(enumerate(problem.parts), remaining, strict=False):
             if (
-                part.kind in NUMERIC
+                part.kind.numeric
+                and not problem.pool  # the class shares those keys
                 and mark.verdict in ("wrong", "partial")
                 and mark.reason not in ("mistake", "coarse")
             ):

@@ -1,18 +1,14 @@
 """Turns what a teacher decides into entries, refusing what was decided on an older sight of the answer."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from examgen import problems
 from examgen.errors import ExamgenError
-from examgen.record import entries
-from examgen.record.connection import Record
-from examgen.record.entries import TEACHER, Entry, in_force
+from examgen.record.entries import TEACHER, Entry
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Cells
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
-from examgen.results.revising import store_revision
 from examgen.results.seating import Seat
 from examgen.tables.headers import find_part
 
@@ -33,6 +29,8 @@ class Override(NamedTuple):
     """Where it was read from, for messages."""
     version: str = ""
     """Of the answer and its mark as they were seen, if that was earlier than now."""
+    for_class: bool = False
+    """If the answer is a word that the teacher did not list, decide for all who wrote it."""
 
 
 def require_reason(reason: str) -> None:
@@ -111,35 +109,3 @@ def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) ->
     if dossier.is_released and not script:  # released as absent, so there are no marks to amend
         made.append(dossier.after(made).releasing())
     return made
-
-
-def correcting_key(record: Record, part: str, answer: str, reason: str) -> Entry:
-    """Give a fixed question another key, and make the entry that says so."""
-    id = find_part(record.exam.parts, part).id
-    return Entry(
-        "correction", part=id, value={"from": _set_key(record, id, answer), "to": answer}, reason=reason
-    )
-
-
-def restore_keys(record: Record, parts: Collection[str]) -> None:
-    """Give these parts the key of their last correction in force, or else the one that they were issued with."""
-    corrections = entries.of_kinds(record, ["correction"]) if parts else []
-    for part in parts:
-        issued = next(entry.value["from"] for entry in corrections if entry.part == part)
-        standing = [entry.value["to"] for entry in in_force(corrections) if entry.part == part]
-        _set_key(record, part, [issued, *standing][-1])
-
-
-def _set_key(record: Record, part: str, answer: object) -> object:
-    """Returns the key that it had."""
-    index = next(p.number - 1 for p in record.exam.problems if part in (q.id for q in p.parts))
-    asked = list(record.exam.settings.problem)
-    earlier = (asked[index].model_extra or {}).get("answer")
-    if asked[index].type != problems.FIXED or earlier is None:
-        raise ExamgenError(
-            f"Part {part} has no key of yours to correct. `examgen drop` takes a faulty part out."
-        )
-    asked[index] = asked[index].model_copy(update={"answer": answer})
-    settings = record.exam.settings.model_copy(update={"problem": asked})
-    store_revision(record, record.revised(settings, record.exam.folder, "The correction"), printed=False)
-    return earlier

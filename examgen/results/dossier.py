@@ -1,6 +1,6 @@
 """From one seat's entries to its result. Nothing here reads or writes the record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -36,6 +36,27 @@ class Dossier:
 
     def _by_part(self, kind: EntryKind) -> dict[str, Entry]:
         return {part: entry for (its_kind, part), entry in self._last.items() if its_kind == kind}
+
+    def _questions(self, paper: str) -> dict[str, str]:
+        """Name the question at each part of a paper, where papers differ in that."""
+        shuffled = [problem for problem in self.exam.problems if problem.pool]
+        variants = self.variants(paper) if shuffled else ()
+        return {
+            part.id: problem.question_id(part, variants[problem.number - 1])
+            for problem in shuffled
+            for part in problem.parts
+        }
+
+    def _parts_holding(self, questions: Collection[str], paper: str) -> dict[str, str]:
+        """Find where a paper holds these questions, which decisions on the class name: the question by the part."""
+        held = self._questions(paper) if questions else {}
+        return {part: held.get(part, part) for part in self.exam.parts if held.get(part, part) in questions}
+
+    def _rulings(self, paper: str) -> dict[str, Entry]:
+        rulings = self._by_part("ruling")
+        return (
+            {part: rulings[id] for part, id in self._parts_holding(rulings, paper).items()} if rulings else {}
+        )
 
     def after(self, later: Sequence[Entry]) -> "Dossier":
         return Dossier(self.exam, self.seat, [*self.entries, *later], self.variants)
@@ -77,7 +98,7 @@ class Dossier:
 
     def reading(self, cells: Cells, paper: str) -> Reading:
         """Apply the decisions that change what the marker sees."""
-        answers, set_aside = dict(cells), list(self._by_part("ruling"))
+        answers, set_aside = dict(cells), list(self._rulings(paper))
         for entry in self.entries:
             # A correction lapses when the text that it corrected is changed.
             is_on_paper = entry.kind == "reading" and entry.paper in ("", paper)
@@ -131,8 +152,13 @@ class Dossier:
         return Entry("marks", *self.seat.place, value=value)
 
     @property
-    def _keys(self) -> dict[str, int]:
-        return {part: entry.id for part, entry in self._by_part("correction").items()}
+    def _keys(self) -> dict[str, int | list[int]]:
+        """Name the corrections in force, by question. In format 1 the last stood for all."""
+        keys: dict[str, int | list[int]] = {}
+        for part, last in self._by_part("correction").items():
+            every = [entry.id for entry in self.entries if (entry.kind, entry.part) == ("correction", part)]
+            keys[part] = every if "change" in last.value else last.id
+        return keys
 
     def amending(self) -> Entry | None:
         """Make the entry that brings released marks into line with the decisions now in force, if one is needed."""
@@ -145,7 +171,13 @@ class Dossier:
         keys = release.value["keys"]
         rekeyed = {part for part in keys | self._keys if keys.get(part) != self._keys.get(part)}
         scripts = [
-            amended(self.exam, self.variants(script.paper), script, reading, rekeyed).to_json()
+            amended(
+                self.exam,
+                self.variants(script.paper),
+                script,
+                reading,
+                self._parts_holding(rekeyed, script.paper),
+            ).to_json()
             for script, reading in zip(map(Script.from_json, release.value["scripts"]), readings, strict=True)
         ]
         value = {"of": release.id, "keys": self._keys, "scripts": scripts}
@@ -179,6 +211,7 @@ class Dossier:
             "absent",
             out_of,
         )
+        result.questions = self._questions(result.paper)
         result.step, result.released = self.exam.settings.round_totals, self.is_released
         if attendance and attendance.value != "present":
             result.status = attendance.value
@@ -199,7 +232,7 @@ class Dossier:
         return 0 if self.last("waiver") else script.penalty
 
     def _decided(self, script: Script) -> list[Mark]:
-        rulings, overrides = self._by_part("ruling"), self._by_part("override")
+        rulings, overrides = self._rulings(script.paper), self._by_part("override")
         marks = list(script.marks)
         for at, (mark, part) in enumerate(zip(marks, self.exam.parts.values(), strict=True)):
             if ruling := rulings.get(part.id):

@@ -1,16 +1,22 @@
 """What the marks say about the exam itself."""
 
 import statistics
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.revision import own_keys
+from examgen.marking.marker import read_answer
+from examgen.marking.marks import Mark
 from examgen.results.result import Result
 
 
 class Item(NamedTuple):
     part: ExamPart
+    """With its id in the exam file, wherever each paper holds it."""
     facility: float | None
     """The mean share of its points: the lower, the more difficult."""
     discrimination: float | None
@@ -30,22 +36,23 @@ class Analysis(NamedTuple):
 def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
     marked = [result for result in results if result.status == "marked"]
     scores = [sum(mark.points for mark in result.marks) for result in marked]
-    columns = iter(zip(*(result.marks for result in marked), strict=True))
-    items, spreads = [], []
+    sittings: dict[str, list[tuple[Mark, float]]] = defaultdict(list)
+    totals: dict[int, list[float]] = {problem.number: [0.0] * len(marked) for problem in exam.problems}
+    numbers = {part.id: problem.number for problem in exam.problems for part in problem.parts}
     mistakes: Counter[tuple[int, str]] = Counter()
-    for problem in exam.problems if marked else ():
-        marks = [next(columns) for _ in problem.parts]
-        for part, column in zip(problem.parts, marks, strict=True):
-            points = [mark.points for mark in column]
-            rest = [score - own for score, own in zip(scores, points, strict=True)]
-            facility = statistics.fmean(points) / part.points if part.points else None
-            items.append(
-                Item(part, facility, _correlation(points, rest), Counter(mark.verdict for mark in column))
-            )
-        by_student = list(zip(*marks, strict=True))
-        spreads.append(_variance([sum(mark.points for mark in own) for own in by_student]))
-        for own in by_student:
-            mistakes.update({(problem.number, mark.detail) for mark in own if mark.reason == "mistake"})
+    for at, (result, score) in enumerate(zip(marked, scores, strict=True)):
+        for mark in result.marks:
+            question = result.question(mark.part)
+            sittings[question].append((mark, score))
+            # A question drawn from a pool is on few papers, so it counts where it stands.
+            totals[numbers.get(question, numbers[mark.part])][at] += mark.points
+        mistakes.update(
+            {(numbers[mark.part], mark.detail) for mark in result.marks if mark.reason == "mistake"}
+        )
+    items = [
+        _item(replace(part, id=id), sittings[id]) for id, (_, part) in exam.questions.items() if sittings[id]
+    ]
+    spreads = list(map(_variance, totals.values())) if marked else []
     count = len(spreads)
     reliability = (
         count / (count - 1) * (1 - sum(spreads) / _variance(scores))
@@ -53,6 +60,40 @@ def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
         else None
     )
     return Analysis([result.score or 0 for result in marked], items, reliability, mistakes)
+
+
+def _item(part: ExamPart, sittings: Sequence[tuple[Mark, float]]) -> Item:
+    """`sittings` pairs each mark with its paper's score."""
+    points = [mark.points for mark, _ in sittings]
+    rest = [score - mark.points for mark, score in sittings]
+    facility = statistics.fmean(points) / part.points if part.points else None
+    return Item(part, facility, _correlation(points, rest), Counter(mark.verdict for mark, _ in sittings))
+
+
+def choices_made(
+    exam: Exam, results: Sequence[Result], variants_of: Callable[[str], Sequence[Variant]]
+) -> dict[str, Counter[str]]:
+    """Count who ticked each choice of the teacher's own questions, by the exam file's ids and letters."""
+    counts: dict[str, Counter[str]] = {
+        id: Counter()
+        for id, (problem, part) in exam.questions.items()
+        if (key := own_keys(problem).get(part.name)) and key.texts and not part.shape
+    }
+    places = {part.id: (problem, part) for problem in exam.problems for part in problem.parts}
+    for result in results if counts else ():
+        variants = variants_of(result.paper) if result.status == "marked" else ()
+        for mark in result.marks if variants else ():
+            if (question := result.question(mark.part)) in counts:
+                problem, part = places[mark.part]
+                variant = variants[problem.number - 1]
+                key = variant.keys[part.name]
+                orders = dict(
+                    zip(variant.keys, variant.given.get("orders", ()) if problem.forms else (), strict=False)
+                )
+                filed = [key.choices[place] for place in orders.get(part.name, range(len(key.choices)))]
+                ticked = read_answer(exam, problem, part, key, mark.typed).value or ""
+                counts[question].update(filed[key.choices.index(letter)] for letter in ticked)
+    return counts
 
 
 def _variance(values: Sequence[float]) -> float:

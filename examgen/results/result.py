@@ -47,6 +47,11 @@ class Result:
     uncounted: list[Uncounted] = field(default_factory=list)
     overrides: dict[str, int] = field(default_factory=dict)
     """By part: the id of the entry in force."""
+    questions: dict[str, str] = field(default_factory=dict)
+    """By part, where papers differ: the exam file's id of the question that this paper holds there."""
+
+    def question(self, part: str) -> str:
+        return self.questions.get(part, part)
 
     @property
     def score(self) -> float | None:
@@ -73,6 +78,7 @@ class Result:
         parts = [
             {"id": m.part, "typed": m.typed, "verdict": m.verdict, "points": m.points}
             | ({"reason": m.reason, "detail": m.detail, "review": m.review} if m.reason or m.review else {})
+            | ({"question": self.questions[m.part]} if m.part in self.questions else {})
             for m in self.marks
         ]
         head = {"student": self.student.id, "paper": self.paper, "status": self.status, "score": self.score}

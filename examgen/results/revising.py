@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
+from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
-from examgen.exam.settings import read_settings
-from examgen.problems import FIXED
+from examgen.exam.revision import own_keys, require_only_rewording
+from examgen.exam.settings import Settings, read_settings
 from examgen.record.connection import Record
 from examgen.record.entries import flag_results
 from examgen.record.integrity import require_same_keys, require_same_questions
-from examgen.record.papers import replace_variants
+from examgen.record.papers import revise_variants
 from examgen.results.ledger import Ledger
 
 
@@ -23,28 +24,62 @@ def take_exam_file(record: Record, exam_file: Path, *, printed: bool) -> list[st
 def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -> list[str]:
     """Make it `record.exam`, without storing it. Points, tolerance, wording and looks may change, but no key."""
     settings = read_settings(exam_file, record.settings.time_zone)
-    settings = settings.model_copy(update={"seed": settings.seed or record.settings.seed})
-    require_same_questions(record, settings, str(exam_file))
-    exam = record.revised(settings, exam_file.parent, str(exam_file))
-    if Ledger(record).released and not regrading:
-        issued = record.revised(record.settings, exam_file.parent, str(record.path))
-        if _weighing(exam) != _weighing(issued):
-            raise ExamgenError(
-                f"{exam_file} changes the points, their rounding or the rule for resits, "
-                "but marks are released. To move them, run "
-                f'`examgen release {record.folder} --exam {exam_file} --regrade "the reason"`.'
-            )
+    stored, source = record.settings, str(exam_file)
+    notes = [
+        f"The bank {name} has changed since the exam was issued. The record's copy of it is used."
+        for name, bank in stored.banks.items()
+        if settings.banks.get(name, bank).questions != bank.questions
+    ]
+    notes += [sentence for bank in stored.banks.values() for sentence in bank.skipped]
+    kept = {"seed": settings.seed or stored.seed, "banks": stored.banks, "corrections": stored.corrections}
+    settings = settings.model_copy(update=kept)
+    require_same_questions(record, settings, source)
+    exam = record.revised(settings, exam_file.parent, source)
+    issued = record.revised(stored, exam_file.parent, str(record.path))
+    as_filed = (
+        record.revised(_with_filed_keys(settings), exam_file.parent, source) if stored.corrections else exam
+    )
+    require_only_rewording(issued, as_filed, source)
+    if _weighing(exam) != _weighing(issued) and Ledger(record).released and not regrading:
+        raise ExamgenError(
+            f"{exam_file} changes the points, their rounding or the rule for resits, "
+            "but marks are released. To move them, run "
+            f'`examgen release {record.folder} --exam {exam_file} --regrade "the reason"`.'
+        )
     record.exam = exam
-    return require_same_keys(record)
+    return notes + require_same_keys(record)
+
+
+def _with_filed_keys(settings: Settings) -> Settings:
+    """A key that was replaced must be replaced in the exam file too. One from a bank, such as 6.12, is not in it."""
+    corrections = {
+        origin: {
+            name: correction if "." in origin else correction.model_copy(update={"answer": None})
+            for name, correction in parts.items()
+        }
+        for origin, parts in settings.corrections.items()
+    }
+    return settings.model_copy(update={"corrections": corrections})
+
+
+def own_key(exam: Exam, question: str) -> Key | None:
+    """Give a part's key, if the teacher wrote it."""
+    problem, part = exam.questions[question]
+    return own_keys(problem).get(part.name)
 
 
 def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
-    """A fixed question's key and solution stand in every paper's variant, so those follow."""
+    """The teacher's own keys and wording stand in every paper's variant, so those follow."""
+    before, after = record.settings, exam.settings
+    entries = enumerate(zip(before.problem, after.problem, strict=True), 1)
+    changed = {str(number) for number, (old, new) in entries if old.model_extra != new.model_extra}
+    changed |= {
+        origin for origin, parts in after.corrections.items() if parts != before.corrections.get(origin)
+    }
     with record.transaction():
-        for problem, before in zip(exam.problems, record.settings.problem, strict=True):
-            revised = exam.settings.problem[problem.number - 1].model_extra != before.model_extra
-            if problem.pinned and before.type == FIXED and revised:
-                replace_variants(record, problem.number, problem.pinned)
+        for problem in exam.problems:
+            if own_keys(problem) and changed & {problem.origin, *problem.pool}:
+                revise_variants(record, problem.number, problem.revised)
         if exam.settings != record.settings:
             flag_results(record)
         record.store_exam(exam, printed=printed)

@@ -46,6 +46,7 @@ class Field:
     rows: Sequence[Markup] = ()
     columns: Sequence[Markup] = ()
     choices: Mapping[str, Markup] = field(default_factory=dict)
+    lettered: bool = False
 
     def cells(self, typed: str) -> list[list[str]] | None:
         """None unless the part has a grid, and the text fits it."""
@@ -118,7 +119,7 @@ def _field(narration: Narration, part: ExamPart, prompt: Markup) -> Field:
     labelled |= {
         letter: _choice(narration, letter, text) for letter, text in narration.choices(part.name).items()
     }
-    return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled)
+    return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled, bool(asked.texts))
 
 
 def _choice(narration: Narration, letter: str, text: str) -> Markup:
@@ -128,10 +129,10 @@ def _choice(narration: Narration, letter: str, text: str) -> Markup:
     )
 
 
-def posted_answers(exam: Exam, form: MultiDict[str, str], variants: Sequence[Variant] = ()) -> dict[str, str]:
+def posted_answers(exam: Exam, variants: Sequence[Variant], form: MultiDict[str, str]) -> dict[str, str]:
     """The text to record for each part that the form names. All of a part's boxes go by its id."""
-    held = (problem.on(variant) for problem, variant in zip(exam.problems, variants, strict=False))
-    parts = exam.parts | {part.id: part for problem in held for part in problem.parts}
+    held = (problem.on(variant) for problem, variant in zip(exam.problems, variants, strict=True))
+    parts = {part.id: part for problem in held for part in problem.parts}
     answers = {id: _typed(part, form.getlist(id)) for id, part in parts.items() if id in form}
     if any(len(typed) > LONGEST_ANSWER for typed in answers.values()):
         raise RequestEntityTooLarge

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from flask import Blueprint, Flask, abort, current_app, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from examgen import problems
 from examgen.pages.hints import hints
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import working_blocks
-from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, new_seed
+from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, is_bank, new_seed
 from examgen.precision import WORKING
 from examgen.typeset.markdown import inline
 from examgen.web.fields import ask, posted_answers, previews
@@ -46,6 +46,8 @@ def offer(app: Flask, types: Sequence[str]) -> None:
 
 @cache
 def _title(name: str, language: str) -> Markup:
+    if is_bank(name):
+        return escape(Path(name).stem)
     return line_html(inline(problems.load(name).wording(language)("title").strip()))
 
 
@@ -90,17 +92,18 @@ def problem(topic: str, level: str, seed: str) -> ResponseReturnValue:
 @pages.post(f"{_problem_path}/read")
 def read(topic: str, level: str, seed: str) -> ResponseReturnValue:
     chosen = _chosen(topic, level, seed)
-    shown = previews(chosen.exam, [chosen.drawn[0][1]], posted_answers(chosen.exam, request.form))
+    variants = [chosen.drawn[0][1]]
+    shown = previews(chosen.exam, variants, posted_answers(chosen.exam, variants, request.form))
     return jsonify(read={id: preview._asdict() for id, preview in shown.items()})
 
 
 @pages.post(f"{_problem_path}/mark")
 def mark(topic: str, level: str, seed: str) -> ResponseReturnValue:
     chosen = _chosen(topic, level, seed)
-    marks = chosen.mark(posted_answers(chosen.exam, request.form))
+    marks = chosen.mark(posted_answers(chosen.exam, [chosen.drawn[0][1]], request.form))
     for one in marks:
         one.review = False  # there is no teacher to ask
-    rows = [row(item) for item in chosen.explain(marks) if item.part.kind != "manual"]
+    rows = [row(item) for item in chosen.explain(marks) if not item.part.kind.by_hand]
     right = sum(one.mark.verdict == "right" for one in rows)
     return jsonify(
         marks={one.part.id: {"verdict": one.mark.verdict, "why": one.why} for one in rows},

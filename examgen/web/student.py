@@ -140,7 +140,7 @@ def save(number: int) -> ResponseReturnValue:
             standing = served.standing(record, holder, time, online.GRACE)
             if standing.phase != "open" or form.get("paper") != standing.desk.seat.paper:
                 return standing, None
-            answers = posted_answers(standing.exam, form)
+            answers = posted_answers(standing.exam, standing.dossier.variants(standing.desk.seat.paper), form)
             last_page, last_count = served.last_saves.get(holder, ("", 0))
             # A save that the page gave up on may still arrive, after the one that replaced it.
             if answers and not (page and page == last_page and count < last_count):

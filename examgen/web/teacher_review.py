@@ -4,11 +4,13 @@ from flask import Blueprint, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from examgen.api.deciding import enter_answers
+from examgen.marking.marks import Mark
 from examgen.pages.explanation import explain
 from examgen.pages.problem_blocks import solution_blocks
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result
 from examgen.results.seating import Seat
+from examgen.results.words import to_review
 from examgen.scores import score_text
 from examgen.web.marks import class_results, row
 from examgen.web.served import ServedExam, now
@@ -20,21 +22,23 @@ from examgen.web.words import html, render, t
 pages = Blueprint("review", __name__)
 
 
-def _queue(served: ServedExam, ledger: Ledger) -> tuple[list[tuple[int, Seat, Result]], int]:
-    """Each awaiting part by its position in the paper, and how many more are on papers still being written."""
+def _queue(served: ServedExam, ledger: Ledger) -> tuple[list[tuple[Seat, Result, Mark, int]], int]:
+    """List what awaits a person, question by question, and count what more is on papers still being written."""
     roll, time = served.roll(), now()
-    waiting, unfinished = [], 0
+    seats, finished, unfinished = {}, [], 0
     for seat, result in class_results(served, ledger):
-        found = [(at, seat, result) for at, mark in enumerate(result.marks) if mark.review]
-        if found and result.status == "marked":
+        if result.pending:
             standing = (
                 roll.standing(ledger.record, seat.student.id, time) if seat.student.id in roll.desks else None
             )
             if standing and standing.phase == "open" and standing.deadline:
-                unfinished += len(found)
+                unfinished += len(result.pending)
             else:
-                waiting += found
-    return sorted(waiting, key=lambda item: item[0]), unfinished
+                seats[seat.place] = seat
+                finished.append(result)
+    places = {question: at for at, question in enumerate(ledger.exam.questions)}
+    waiting = sorted(to_review(finished), key=lambda item: places[item[0].question(item[1].part)])
+    return [(seats[r.student.id, r.sitting], r, mark, writers) for r, mark, writers in waiting], unfinished
 
 
 @pages.get("/<int:number>/review")
@@ -45,12 +49,12 @@ def queue(number: int) -> ResponseReturnValue:
     if not waiting:
         return render("teacher/review-empty", unfinished=unfinished)
     at = request.args.get("at", 0, int) % len(waiting)
-    position, seat, result = waiting[at]
+    seat, result, mark, writers = waiting[at]
     variants, crops = ledger.variants(result.paper), ledger.crops(seat)
     exam = g.exam
     rows = {item.part.id: row(item, crops) for item in explain(exam, variants, result.marks)}
-    current = rows[result.marks[position].part]
-    problem = next(problem for problem in exam.problems if current.part in problem.parts)
+    current = rows[mark.part]
+    problem = next(problem for problem in exam.problems if exam.parts[mark.part] in problem.parts)
     asked = shown_paper(served, exam, result.paper).problems[problem.number - 1]
     return render(
         "teacher/review",
@@ -58,7 +62,9 @@ def queue(number: int) -> ResponseReturnValue:
         count=len(waiting),
         seat=seat,
         row=current,
-        prompt=asked.fields[problem.parts.index(current.part)].prompt,
+        prompt=asked.question * bool(problem.forms)
+        + asked.fields[problem.parts.index(exam.parts[mark.part])].prompt,
+        writers=writers,
         siblings=[rows[part.id] for part in problem.parts],
         solution=html(solution_blocks(exam, problem, variants[problem.number - 1], g.language)),
         guess=current.mark.typed if current.mark.reason == "unsure" else None,

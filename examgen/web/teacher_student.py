@@ -41,12 +41,14 @@ def set_points(served: ServedExam, text: str) -> None:
     form = request.form
     reason = form.get("reason", "").strip() or t("usual reason").unescape()
     sitting, seen = form.get("sitting", type=int), form.get("version", "")
-    override(served.folder, [Override(form["student"], form["part"], points, reason, sitting, version=seen)])
+    decided = Override(form["student"], form["part"], points, reason, sitting, version=seen)
+    override(served.folder, [decided._replace(for_class="writers" in form)])
 
 
 def last_action(served: ServedExam, seat: Seat) -> str:
     """Give the number by which a message offers to undo what was just done."""
-    return str(ledger_of(served).history(seat)[-1].action)
+    ledger = ledger_of(served)
+    return str(max(entry.action for entry in (*ledger.history(seat), *ledger.of_class)))
 
 
 def _back(number: int) -> ResponseReturnValue:
@@ -179,5 +181,5 @@ def read(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     code = request.form["paper"]
     variants = served.ask(lambda record: papers.variants(record, code)) or abort(404)
-    shown = previews(g.exam, variants, posted_answers(g.exam, request.form))
+    shown = previews(g.exam, variants, posted_answers(g.exam, variants, request.form))
     return jsonify(read={id: preview._asdict() for id, preview in shown.items()})

@@ -159,7 +159,9 @@ def test_blanks_and_questions_under_a_stem_are_parts():
     assert [(part.kind, part.points) for part in generated.parts[-2:]] == [("truth", 1), ("manual", 2)]
 
 
-@pytest.mark.parametrize(("name", "by_hand"), [("final", ["key", *["working"] * 6])])
+@pytest.mark.parametrize(
+    ("name", "by_hand"), [("forms", ["key2", "extra2"]), ("final-in-every-form", ["key", *["working"] * 6])]
+)
 def test_every_paper_s_own_keys_leave_only_the_written_parts_to_a_person(school, name, by_hand):
     shutil.copytree(EXAMS, ".", dirs_exist_ok=True)
     Path("exam.toml").write_text(

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -155,3 +156,16 @@ def test_every_paper_draws_as_many_written_questions(exam_from):
 def test_a_slip_in_a_pool_is_refused_with_its_cause(exam_from, pool, bank, cause):
     with pytest.raises(ExamgenError, match=cause):
         exam_from(POOL + pool, bank=bank)
+
+
+def test_editing_the_bank_moves_nothing(school):
+    Path("bank.toml").write_text("".join(map(question, "pqrs")))
+    right = school.start(f"{POOL}draw = 2\n", "shuffle = true")
+    before = school.json("keys out")
+    Path("bank.toml").write_text("".join(question(name, answer="A") for name in "wxyz"))
+    assert school.scores(list(right.values())) == {"s1": 2, "s2": 2, "s3": 2}
+    school.roster(("s1", "s2", "s3", "s4"))
+    school.generate()
+    *after, late = school.json("keys out")
+    assert after == before
+    assert all(problem["given"]["text"] in "pqrs" for problem in late["problems"])

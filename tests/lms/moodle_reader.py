@@ -60,6 +60,9 @@ class Gap:
             credit = 1 if prefix[0] == "=" else float(prefix[1] or 0) / 100
             answer, *feedback = split_unescaped(text[prefix.end() :], "#", 1)
             option = Option(credit, unquoted(answer), unquoted("".join(feedback)))
+            if kind == "SHORTANSWER":
+                assert not re.search(r"(?<!\\)\*", option.answer), "a bare * matches any text"
+                option.answer = option.answer.replace("\\*", "*")
             if kind == "NUMERICAL":
                 option.answer, tolerance = re.fullmatch(f"({NUMBER})(?::({NUMBER}))?", answer).groups()
                 option.tolerance = float(tolerance or 0)
