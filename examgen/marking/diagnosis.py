@@ -82,6 +82,11 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     if own and _accept(finding, follows, own.matches_by_routes(value)):
         return
     mistakes = [(name, target) for name, target in working.mistaken(part) if _shows(finding, target)]
+    if (mistakes or not part.precision.is_usual) and own and finding.ground <= Soundness.IMPRECISE:
+        # The student may have gone on with more digits than they wrote.
+        mistakes += [
+            (name, target) for name, target in working.mistaken(part, True) if _shows(finding, target)
+        ]
     mistake = next((name for name, target in mistakes if all(target.matches(value))), "")
     if not mistake and _accept_rounded(finding, key, own):
         return

@@ -116,7 +116,7 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
     else:
         diagnose(finding, right, working)
         finding.soundness = judge(finding)
-    working.write(part, value, finding.expected)
+    working.write(part, value, finding.expected, all(right))
 
     if reading.status == "unevaluated":  # it was compared all the same, as later parts build on it
         finding.mark = Mark(part.id, typed, "wrong", reason="unevaluated")

@@ -38,7 +38,7 @@ class Target:
     solution: Solution
     value: Any
     answered: Mapping[str, Rounding]
-    """The earlier parts that the student answered, and how the paper asks for them."""
+    """The earlier parts that the student answered, and how far each may have been rounded."""
     is_own: bool = False
     """The solution holds the student's answers to those."""
     replaced: str = ""

@@ -61,6 +61,7 @@ class Sweep:
         self.exam = exam
         self.problem = exam.problems[number - 1]
         self.languages = languages
+        self.is_usual = all(part.precision.is_usual for part in self.problem.parts)
         self.result = Verification(self.problem.type.name, 0, problem=number)
         self.taken = Taken()
         self.previous: Sheet | None = None
@@ -166,7 +167,9 @@ class Sweep:
             mistaken = simulator.mistaken(name)
             if mistaken and (lost := [m for m in losses(mistaken) if m.verdict != "blank"]):
                 named = {m.detail for m in lost if m.reason == "mistake"}
-                if not named and any(m.reason != "shape" for m in lost):
+                # With few digits asked for, a mistake may be no further off than rounding is.
+                shown = [m for m in lost if self.is_usual or m.verdict != "imprecise"]
+                if not named and any(m.reason != "shape" for m in shown):
                     raise ExamgenError(f"the mistake {name} is not recognised: {lost[0]}")
                 self.result.named_mistakes |= named
 
@@ -175,7 +178,8 @@ class Sweep:
             ("zeros", simulator.guessing(lambda: Fraction(0))),
             ("ones", simulator.guessing(lambda: Fraction(1))),
             ("random values", simulator.guessing(lambda: Fraction(simulator.rng.randint(-999, 999), 100))),
-            ("estimates", simulator.estimating()),
+            # Two digits are no estimate on a paper that asks for no more.
+            *([("estimates", simulator.estimating())] if self.is_usual else []),
             ("invented values", simulator.inventing(simulator.rng.choice((0, 1, None)))),
             *([("a copied sheet", self.previous)] if self.previous else []),
         ]

@@ -11,7 +11,7 @@ from examgen.authoring.keys import Variant
 from examgen.authoring.rounding import UNDEFINED
 from examgen.exam.exam import ExamPart, ExamProblem
 from examgen.marking.target import Target
-from examgen.precision import Rounding
+from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
 from solvers.values import entries, shaped_like
@@ -24,9 +24,10 @@ class Working:
         self.problem = problem
         self.variant = variant
         self.written: dict[str, Any] = {}
+        self._all_right = True
         self._solution: Solution | None = None
 
-    def write(self, part: ExamPart, value: Any, computed: Any) -> None:
+    def write(self, part: ExamPart, value: Any, computed: Any, is_right: bool) -> None:
         """Take an answer into the working. Empty cells take the computed value, and counts stay whole."""
         if part.kind.numeric:
             flat, model = entries(value), entries(computed)
@@ -37,31 +38,33 @@ class Working:
                     [c if v is None else int(v) if type(c) is int and v == int(v) else v for v, c in pairs],
                 )
         self.written[part.name] = value
+        self._all_right &= is_right
         if self._solution is not None:
             self._solution = self._solution.changed(part.name, value)
 
     def key(self, part: ExamPart) -> Target:
         """Give the key, as a target."""
         key = self.variant.keys[part.name]
-        return Target(self.problem.type, self.variant.keys, part, self._key_solution, key.value, self._asked)
+        return Target(self.problem.type, self.variant.keys, part, self._key_solution, key.value, self._kept)
 
     def own(self, part: ExamPart, after_error: bool) -> Target | None:
         """Give what the written values lead to, if they lead anywhere."""
         target = self._target(part, self._own_solution)
         return target and replace(target, after_error=after_error)
 
-    def mistaken(self, part: ExamPart) -> Iterator[tuple[str, Target]]:
-        """Give what each known mistake would have led to, with its name."""
+    def mistaken(self, part: ExamPart, from_key: bool = False) -> Iterator[tuple[str, Target]]:
+        """Give what each known mistake would lead to from the written values, or the key's, with its name."""
         kind = self.problem.type
+        start = self._key_solution if from_key else self._own_solution
         # A mistake further back than an answered part would have shown there.
         within_reach = kind.graph.reach(part.name, frozenset(self.written))
         for name, (replaces, step) in kind.mistakes.items():
             try:
-                wrong = self._own_solution.call(step) if replaces in within_reach else None
+                wrong = start.call(step) if replaces in within_reach else None
             except UNDEFINED:
                 continue
             if wrong is not None:
-                solution = self._own_solution.changed(replaces, wrong, keep=self.written)
+                solution = start.changed(replaces, wrong, keep=self.written)
                 if target := self._target(part, solution, replaces):
                     yield name, target
 
@@ -73,11 +76,14 @@ class Working:
                 return None
         except UNDEFINED:
             return None
-        return Target(self.problem.type, keys, part, solution, value, self._asked, True, replaced)
+        return Target(self.problem.type, keys, part, solution, value, self._kept, True, replaced)
 
     @property
-    def _asked(self) -> dict[str, Rounding]:
-        return {p.name: p.precision.rounding for p in self.problem.parts if p.name in self.written}
+    def _kept(self) -> dict[str, Rounding]:
+        """Say how far each written value may be from the one that the student went on with."""
+        parts = (part for part in self.problem.parts if part.name in self.written)
+        # If all are right, going on with more digits leads to the key, which is tried anyway.
+        return {part.name: WORKING if self._all_right else part.precision.rounding for part in parts}
 
     @cached_property
     def _key_solution(self) -> Solution:

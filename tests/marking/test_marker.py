@@ -1,7 +1,5 @@
 """The marking rule, on the course's own cases."""
 
-import json
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,33 +9,13 @@ from examgen.authoring.kinds import KINDS
 from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from examgen.precision import Precision, Rounding
+from tests.marking.cases import heights, marks
 
-CASES = Path(__file__).parents[1] / "data" / "cases"
-HEIGHTS = {
-    "XtX": "[[10, 693], [693, 48163]]",
-    "Xty": "[1588, 110896]",
-    "det": "1381",
-    "adjugate": "[[48163, -693], [-693, 10]]",
-    "theta": "[-266.5344, 6.1376]",
-    "prediction": "163.0963",
-}
 POINTS = {
     "signed_gram": "[[5, 3, 5], [3, 5, 3], [5, 3, 5]]",
     "alpha": "[0, 1/8, 1/8]",
     "support_vectors": "{2, 3}",
 }
-
-
-def marks(case, typed, **settings):
-    data = json.loads((CASES / f"{case}.json").read_bytes())
-    exam = exam_of(data["type"], {"given": data["given"], "parts": list(typed)}, **settings)
-    problem = exam.problems[0]
-    found = mark_problem(exam, problem, problem.pinned, {part.id: typed[part.name] for part in problem.parts})
-    return {part.name: mark for part, mark in zip(problem.parts, found, strict=True)}
-
-
-def heights(settings=None, **changes):
-    return marks("notes-1-height-weight", HEIGHTS | changes, **(settings or {}))
 
 
 @pytest.mark.parametrize(
@@ -64,12 +42,12 @@ def test_one_slip_costs_one_part():
         "right",
         *["follow-through"] * 2,
     ]
-    assert sum(mark.points for mark in found.values()) == 9
+    assert sum(mark.points for mark in found.values()) == 10
 
 
 def test_the_teacher_can_give_less_for_follow_through():
     found = heights({"follow_through": 0.5}, det="1481", theta="[-248.5375, 5.7232]")
-    assert (found["theta"].points, found["prediction"].points) == (1.5, 1)
+    assert (found["theta"].points, found["prediction"].points) == (1, 2)
 
 
 def test_a_blank_is_filled_by_the_computed_value():
@@ -111,7 +89,7 @@ def test_imprecise_values_are_followed_through():
 
 
 def test_an_empty_cell_costs_only_itself():
-    assert heights(theta="[_, 6.1376]")["theta"].points == 1.5
+    assert heights(theta="[_, 6.1376]")["theta"].points == 1
 
 
 def test_the_right_entries_in_another_form_go_to_review():

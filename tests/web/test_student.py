@@ -133,7 +133,7 @@ def test_handing_in_is_final_and_marks_wait_for_release(school, serve):
     assert keys["s1"]["1c"] not in without_chance_digits(student.open())
     school.run("release out")
     page = student.open()
-    assert "<strong>2</strong> / 10" in page
+    assert "<strong>2</strong> out of 10" in page
     assert keys["s1"]["1c"] in page
     assert "Worked solution" in page
 

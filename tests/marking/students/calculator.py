@@ -38,7 +38,8 @@ class Calculator:
         rows = [[*map(Fraction, row), Fraction(value)] for row, value in zip(matrix, right, strict=True)]
         size = len(rows)
         for j in range(size):
-            usable = [i for i in range(j, size) if abs(rows[i][j]) > 0.002]
+            # What rounding leaves of a zero is no pivot.
+            usable = [i for i in range(j, size) if abs(rows[i][j]) > 0.01]
             if not usable:
                 raise ZeroDivisionError
             best = usable[0] if jordan else max(usable, key=lambda i: abs(rows[i][j]))

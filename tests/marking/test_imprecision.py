@@ -1,0 +1,174 @@
+"""Keeping too few digits costs one small deduction, and no more than rounding is excused."""
+
+import pytest
+
+from tests.marking.cases import fixed, heights, marks, marks_for, points, verdicts
+
+HMM = {
+    "states": ["A", "B"],
+    "outputs": ["x", "y"],
+    "initial": ["0.3", "0.7"],
+    "transition": [["0.6", "0.4"], ["0.3", "0.7"]],
+    "emission": [["0.9", "0.1"], ["0.2", "0.8"]],
+    "observations": ["x", "y", "x"],
+}
+METRICS = {
+    "data": {
+        "columns": ["Score", "Yes", "No"],
+        "rows": [["0.9", "16", "3"], ["0.7", "8", "5"], ["0.5", "7", "18"], ["0.2", "5", "25"]],
+    },
+    "threshold": "0.5",
+}
+RATIOS = {"precision": "31/57", "recall": "31/36"}
+GAINS = {"impurity": "0.9403", "scores": "[0.2467, 0.02922, 0.1518, 0.04813]", "root": "Outlook"}
+
+
+@pytest.mark.parametrize(
+    ("key", "imprecise", "wrong"),
+    [
+        ("1/17", "0.0588 0.0589 0.059 0.058 0.06 0.05 5.9e-2", "0.1 0.07 0.057 0.0586 0 1/16 0.0600001"),
+        ("2/3", "0.667 0.666 0.67 0.66", "0.7 0.68 0.665 0.6665 1 -0.67 67/100"),
+        ("0.9183", "0.92 0.919 0.91", "0.9 0.93 0.917"),
+        ("163.0963", "163.1 163.09 163 160", "164 163.2 170 200 163.08"),
+        ("0.00011", "0.0001", "0.0002 0 0.00012"),
+        ("-4.9421", "-4.9 -4.94 -4.95", "-5 -4.8 4.94"),
+        ("1381", "", "1380 1400 1381.5 1381.02"),
+        ("0", "", "0.01 0.001"),
+    ],
+)
+def test_a_number_may_be_rounded_or_cut_down_to_two_digits(key, imprecise, wrong):
+    expected = dict.fromkeys(imprecise.split(), ("imprecise", 9.5)) | dict.fromkeys(
+        wrong.split(), ("wrong", 0)
+    )
+    assert {typed: ((mark := fixed(key, typed)).verdict, mark.points) for typed in expected} == expected
+
+
+@pytest.mark.parametrize(("imprecision", "earned"), [(0, 10), (0.2, 8), (1, 0)])
+def test_the_teacher_sets_the_deduction(imprecision, earned):
+    assert fixed("2/3", "0.67", imprecision=imprecision).points == earned
+
+
+def test_the_deduction_is_taken_once_from_the_first_imprecise_part():
+    found = heights(theta="[-266.53, 6.14]", prediction="163.3")
+    assert verdicts(found)[-2:] == ["imprecise", "imprecise"]
+    assert [(mark.points, mark.deduction) for mark in found.values()][-2:] == [(1.4, 0.6), (2, 0)]
+
+
+def test_the_deduction_never_costs_more_than_a_wrong_entry_would():
+    found = heights({"imprecision": 0.2}, theta="[-266.5344, 6.14]", prediction="163.3")
+    assert points(found)[-2:] == [1, 0.6]
+
+
+def test_a_part_that_is_set_aside_does_not_carry_the_deduction():
+    found = heights({"set_aside": ["theta"]}, theta="[-266.53, 6.14]", prediction="163.3")
+    assert [mark.deduction for mark in found.values()][-2:] == [0, 0.6]
+
+
+def test_what_follows_from_imprecise_values_is_no_slip():
+    found = heights({"follow_through": 0.5}, theta="[-266.53, 6.14]", prediction="163.27")
+    assert (found["prediction"].verdict, found["prediction"].points) == ("follow-through", 2)
+
+
+def test_rounding_after_a_slip_costs_the_slip_and_the_deduction():
+    found = heights({"follow_through": 0.5}, det="1481", theta="[-248.54, 5.72]", prediction="151.86")
+    assert verdicts(found)[-2:] == ["imprecise", "follow-through"]
+    assert points(found) == [2, 2, 0, 2, 0.4, 1]
+
+
+def test_a_slip_beside_a_rounded_entry_costs_only_itself():
+    theta = heights(theta="[-296.53, 6.1]")["theta"]
+    assert (theta.verdict, theta.wrong_entries, theta.points) == ("partial", [0], 0.4)
+
+
+def test_rounded_working_is_sound_ground_for_later_parts():
+    typed = {
+        "alpha1": "[0.27, 0.14]",
+        "alpha2": "[0.02, 0.16]",
+        "alpha3": "[0.05, 0.02]",
+        "likelihood": "0.07",
+    }
+    assert sum(points(marks_for("hmm", HMM, typed))) == 7.6
+
+
+def test_gains_that_are_off_in_the_third_decimal_still_support_the_root():
+    found = marks("mitchell-playtennis-id3", GAINS | {"scores": "[0.2477, 0.03022, 0.1528, 0.04913]"})
+    assert verdicts(found) == ["right", "imprecise", "right"]
+
+
+@pytest.mark.parametrize(
+    ("f1", "verdict"),
+    [
+        ("0.6668", "right"),
+        ("0.6634", "imprecise"),  # from 0.54 and 0.86
+        ("0.657", "imprecise"),  # 2 × 0.46 / 1.4
+        ("0.65", "imprecise"),
+        ("0.6503", "wrong"),
+        ("0.69", "wrong"),
+        ("0.7", "wrong"),
+        ("33/50", "wrong"),
+    ],
+)
+def test_hidden_working_may_be_rounded_too(f1, verdict):
+    assert marks_for("classifier-metrics", METRICS, RATIOS | {"f1": f1})["f1"].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("f1", "named"), [("0.667", ""), ("0.68", ""), ("0.69", ""), ("0.7", ""), ("0.702", "arithmetic_mean")]
+)
+def test_a_mistake_is_named_only_if_it_fits_the_digits_written(f1, named):
+    assert marks_for("classifier-metrics", METRICS, RATIOS | {"f1": f1})["f1"].detail == named
+
+
+def test_zeros_pass_for_small_values_only_after_rounded_working():
+    def verdict(priors):
+        return marks("wikipedia-person-classification", {"means": priors, "scores": "[0, 0]"})[
+            "scores"
+        ].verdict
+
+    assert verdict("[[5.855, 176.25, 11.25], [5.4175, 132.5, 7.5]]") == "wrong"
+    assert verdict("[[5.86, 176.25, 11.25], [5.42, 132.5, 7.5]]") == "imprecise"
+
+
+@pytest.mark.parametrize(
+    ("impurity", "scores", "earned"),
+    [
+        ("0.94", "[0.25, 0.03, 0.15, 0.05]", 1.8),
+        ("0.94", "[0.25, 0.03, 0.15, 0.11]", 1.3),
+        ("0.94", "[0.25, 0.03, 0.21, 0.11]", 0),
+        ("0.94", "[0.246, 0.029, 0.212, 0.112]", 0.8),
+        ("0.72", "[0.25, 0.03, 0.15, 0.11]", 0),
+    ],
+)
+def test_two_digits_among_wrong_entries_may_be_a_lucky_estimate(impurity, scores, earned):
+    found = marks("mitchell-playtennis-id3", {"impurity": impurity, "scores": scores})
+    assert found["scores"].points - found["impurity"].deduction == pytest.approx(earned)
+
+
+@pytest.mark.parametrize(
+    ("theta", "verdict"),
+    [
+        ("[-266.5357, 6.1376]", "right"),  # the intercept from the rounded slope
+        ("[-265.3188, 6.1395]", "right"),  # from the inverse, to four figures
+        ("[-265.7804, 6.0395]", "wrong"),
+        ("[-266.702, 6.14]", "imprecise"),
+    ],
+)
+def test_a_route_is_accepted_but_not_all_that_lies_near_it(theta, verdict):
+    assert heights(theta=theta)["theta"].verdict == verdict
+
+
+def test_a_chain_may_end_in_a_rounded_value():
+    assert [fixed("9/14", f"9/14 = {last}").verdict for last in ("0.64", "0.7")] == [
+        "imprecise",
+        "unreadable",
+    ]
+
+
+@pytest.mark.parametrize(("typed", "verdict"), [("0.3", "right"), ("0.4", "wrong"), ("0.2", "wrong")])
+def test_with_one_figure_asked_for_that_figure_must_be_right(typed, verdict):
+    assert fixed("0.32", typed, places=1).verdict == verdict
+
+
+def test_one_decimal_keeps_two_figures_in_a_generated_problem():
+    found = marks("mitchell-playtennis-id3", {"scores": "[0.25, 0.029, 0.2, 0.0]"}, places=1)
+    assert found["scores"].wrong_entries == [2, 3]
