@@ -27,6 +27,8 @@ class Preview:
     timing: Timing
     sources: list[Path]
     """The files that it was made from."""
+    notes: list[str]
+    """On the questions of its banks that were left out or changed."""
 
 
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> Preview:
@@ -37,7 +39,10 @@ def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str 
     paper = draft(exam)
     printed = print_preview(exam, paper, Path(out), engine)
     sources = [*_named_files(Path(source)), *teachers_files(exam)]
-    return Preview(printed.pages, printed.sheets, exam.settings.paper, timing(exam, paper.variants), sources)
+    notes = [sentence for bank in exam.settings.banks.values() for sentence in bank.skipped]
+    return Preview(
+        printed.pages, printed.sheets, exam.settings.paper, timing(exam, paper.variants), sources, notes
+    )
 
 
 def estimate(source: Path | str) -> Timing:

@@ -31,6 +31,8 @@ def preview(source: str, out: Path, engine: str, as_json: bool, watch: bool) -> 
 
     def redraw() -> list[Path]:
         result = previewing.preview(source, out, engine=engine)
+        for note in result.notes:
+            say(note, aside=as_json)
         if as_json:
             printed = {"pages": result.pages, "sheets": result.sheets, "paper": result.paper}
             print_json(printed | {"minutes": result.timing.minutes} | asdict(result.timing))

@@ -23,7 +23,7 @@ from examgen.pages.problem_blocks import naming, solution_blocks
 from examgen.pages.solutions import solution_document, solution_language
 from examgen.typeset.heights import Ruler
 from examgen.typeset.joining import join_pdfs
-from examgen.typeset.model import Paragraph
+from examgen.typeset.model import Image, Paragraph
 from examgen.typeset.pdf import Typeset, typeset
 from examgen.workers import Item, in_workers, worker_count
 
@@ -118,19 +118,22 @@ def _write_batch(job: _Job, papers: Sequence[Paper]) -> dict[str, Layout]:
     # Never in one TeX run, whose documents share their fonts and other resources.
     printed = _each(job, papers, partial(printed_papers, job.exam, engine=job.engine, links=job.links))
     for paper, result in zip(papers, printed, strict=True):
-        _write(paper_path(job.folder, paper), result.pdf, result.tex)
+        _write(job.exam, paper_path(job.folder, paper), result.pdf, result.tex)
 
     def solutions(some: Sequence[Paper]) -> list[Typeset]:
         return typeset([solution_document(job.exam, paper) for paper in some], job.engine)
 
     for paper, solution in zip(papers, _each(job, papers, solutions), strict=True):
-        _write(solution_path(job.folder, paper), *solution)
+        _write(job.exam, solution_path(job.folder, paper), *solution)
     return {paper.code: result.layout for paper, result in zip(papers, printed, strict=True)}
 
 
-def _write(path: Path, pdf: bytes, tex: str) -> None:
+def _write(exam: Exam, path: Path, pdf: bytes, tex: str) -> None:
     if tex:
         write_whole(path.with_suffix(".tex"), tex.encode())
+        for image in (Image(content, 0) for content in exam.pictures.values()):
+            if image.file_name in tex and not path.with_name(image.file_name).exists():
+                write_whole(path.with_name(image.file_name), image.content)
     write_whole(path, pdf)
 
 

@@ -162,12 +162,14 @@ class Record:
         printed = {
             part: [Rounding(*r) for r in roundings] for part, roundings in self.fact("printed").items()
         }
-        return Exam(settings, folder, standards, printed, source)
+        pictures = dict(self.db.execute("SELECT name, content FROM pictures"))
+        return Exam(settings, folder, standards, printed, source, pictures)
 
     def store_exam(self, exam: Exam, *, printed: bool = True) -> None:
         """`printed`: papers will ask for this exam's rounding, so it must be accepted from now on."""
         with self.transaction():
             self.set_fact("settings", exam.settings.model_dump(mode="json"))
+            self.db.executemany("INSERT OR IGNORE INTO pictures VALUES (?, ?)", exam.pictures.items())
             self.set_fact("exam folder", [self._relative(exam.folder), str(exam.folder)])
             self.set_fact("standards", [problem.standard for problem in exam.problems])
             if printed:

@@ -84,3 +84,6 @@ CREATE TABLE IF NOT EXISTS layouts (
 
 -- The files that examgen wrote in the exam's folder. `checksum` lists those that it may have; it is empty while one is written.
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, checksum TEXT NOT NULL);
+
+-- The pictures that the questions show, as PNG or JPEG, under the names that stand in their text.
+CREATE TABLE IF NOT EXISTS pictures (name TEXT PRIMARY KEY, content BLOB NOT NULL);

@@ -22,7 +22,7 @@ from examgen.typeset.model import Document, Text
 from examgen.typeset.word_writer import twips, word_blocks
 
 TIME_LIMIT = 300
-OLDEST_PANDOC = (2, 14)
+OLDEST_PANDOC = (2, 17)
 LARGEST_TEMPLATE = 50_000_000
 _W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _R = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
