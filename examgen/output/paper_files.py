@@ -15,16 +15,16 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.files import write_whole
 from examgen.output.printed_paper import printed_papers
-from examgen.pages.asking import Asking
 from examgen.pages.markers_key import key_document
 from examgen.pages.page_layout import Layout
 from examgen.pages.page_text import exam_document
 from examgen.pages.problem_blocks import naming, solution_blocks
+from examgen.pages.questions.asking import Asking
 from examgen.pages.solutions import solution_document, solution_language
-from examgen.typeset.heights import Ruler
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Image, Paragraph
 from examgen.typeset.pdf import Typeset, typeset
+from examgen.typeset.planning.heights import Ruler
 from examgen.workers import Item, in_workers, worker_count
 
 # The least and the most papers in a batch. TeX is slow to start; Typst keeps its last ten documents in memory.

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
 from examgen.exam.paper import Paper
-from examgen.pages.own_questions import framed
 from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, page_text
 from examgen.pages.problem_blocks import naming, narrated
+from examgen.pages.questions.own_questions import framed
 from examgen.scores import score_text
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, moved, size_to_fit
 from examgen.typeset.model import Block, Document, Heading, PageBreak, Picture, Styled

@@ -7,16 +7,16 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.exam.student import Student
 from examgen.pages.answer_sheet import answer_sheets
-from examgen.pages.asking import Asking
 from examgen.pages.cover import front_blocks, has_cover_page, is_sealed, seal
 from examgen.pages.page_text import exam_document, identity_line, page_text
 from examgen.pages.problem_blocks import naming
+from examgen.pages.questions.asking import Asking
 from examgen.pages.section_headings import points_each, section_heading
 from examgen.record.candidates import unmasked
-from examgen.typeset.heights import Ruler
 from examgen.typeset.model import FONT_SIZE, Block, Document, PageBreak, Paragraph, Sheet, Styled
-from examgen.typeset.pagination import paginate
-from examgen.typeset.pieces import Piece, Unit
+from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.planning.pagination import paginate
+from examgen.typeset.planning.pieces import Piece, Unit
 
 LARGE_PRINT = 18.0
 """The size of the text, in points."""

@@ -6,12 +6,12 @@ from itertools import groupby
 from examgen.typeset import fitting, model
 from examgen.typeset.contents import contents
 from examgen.typeset.figures.drawing import MM_PER_POINT, Circle, Drawing, Item, Label, Shape
-from examgen.typeset.heights import Ruler
 from examgen.typeset.latex_text import escape
 from examgen.typeset.markdown import inline
 from examgen.typeset.math import layout
 from examgen.typeset.math.latex import latex_math
 from examgen.typeset.model import Block, Document, Text
+from examgen.typeset.planning.heights import Ruler
 
 _STYLES = {"bold": "textbf", "italic": "emph", "code": "texttt", "underline": "underline"}
 _ALIGN = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}

@@ -8,11 +8,11 @@ from importlib.resources import files
 from examgen.typeset import fitting, fonts, model, pictures
 from examgen.typeset.figures import svg
 from examgen.typeset.figures.drawing import Drawing, Item, Label
-from examgen.typeset.heights import Ruler
 from examgen.typeset.markdown import inline
 from examgen.typeset.math import layout
 from examgen.typeset.math.typst import string, typst_math
 from examgen.typeset.model import Block, Document, Text
+from examgen.typeset.planning.heights import Ruler
 
 LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_bytes()
 _SIDES = {"start": 0, "middle": 1, "end": 2}

@@ -10,9 +10,6 @@ from examgen.authoring.kinds import Boxes
 from examgen.authoring.workload import PART
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.timing import minutes_by_part
-from examgen.pages import own_questions
-from examgen.pages.answer_boxes import HEIGHT, ROOMY_HEIGHT, answer_boxes, entries_asked, tick_note
-from examgen.pages.choices import choice_blocks, on_one_line
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (
     all_evaluated,
@@ -23,12 +20,15 @@ from examgen.pages.problem_blocks import (
     question_blocks,
     usual_rounding,
 )
+from examgen.pages.questions import own_questions
+from examgen.pages.questions.answer_boxes import HEIGHT, ROOMY_HEIGHT, answer_boxes, entries_asked, tick_note
+from examgen.pages.questions.choices import choice_blocks, on_one_line
 from examgen.problems import FIXED
-from examgen.typeset.columns import GUTTER, NARROWEST_PROSE, can_hold, natural_width, side_by_side
 from examgen.typeset.fitting import HEADING_ROOM
-from examgen.typeset.heights import Ruler
 from examgen.typeset.model import Blank, Block, Columns, Heading, Listing, Paragraph
-from examgen.typeset.pieces import Piece, Unit
+from examgen.typeset.planning.columns import GUTTER, NARROWEST_PROSE, can_hold, natural_width, side_by_side
+from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.planning.pieces import Piece, Unit
 
 ROOM_PER_MINUTE = 10.0
 MOST_ROOM = 170.0

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import ExamPart
-from examgen.pages.answer_boxes import evenly, one_line, ticked
-from examgen.pages.own_questions import framed
 from examgen.pages.problem_blocks import narrated
-from examgen.typeset.columns import natural_width
+from examgen.pages.questions.answer_boxes import evenly, one_line, ticked
+from examgen.pages.questions.own_questions import framed
 from examgen.typeset.model import Blank, Block, Columns, Formula, Math, Paragraph, Styled, Text
+from examgen.typeset.planning.columns import natural_width
 
 INDENT = 5.0
 SHORTEST_LINE = 50.0

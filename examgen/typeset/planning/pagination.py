@@ -8,9 +8,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from examgen.typeset.heights import Ruler
 from examgen.typeset.model import Block, Together
-from examgen.typeset.pieces import STRETCHES, Piece, Unit
+from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.planning.pieces import STRETCHES, Piece, Unit
 
 SHEET_COST = 90.0
 """What a sheet is worth, in the millimetres of `Piece.loss`."""

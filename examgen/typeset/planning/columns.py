@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from examgen.typeset import fitting
-from examgen.typeset.heights import Ruler
 from examgen.typeset.math import layout
 from examgen.typeset.model import Block, Columns, Formula, Image, Listing, Paragraph, Picture, Table
+from examgen.typeset.planning.heights import Ruler
 
 GUTTER = 4.0
 NARROWEST_PROSE = 45.0

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import ExamPart
-from examgen.pages.answer_boxes import NUMBER_WIDTH, box
 from examgen.pages.page_text import PageText
+from examgen.pages.questions.answer_boxes import NUMBER_WIDTH, box
 from examgen.text import restore
 from examgen.typeset.model import Blank, Block, Listing, Paragraph, Styled, Table, Text
 

@@ -1,0 +1,1 @@
+"""Decides where blocks go on the pages of a paper, before either engine sets them."""
