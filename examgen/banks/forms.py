@@ -65,8 +65,9 @@ def _partly_right(answers: Sequence[Answer], outcome: str) -> Question:
 
 def _remarks(answers: Sequence[Answer]) -> Question:
     """Without choices to hang on, feedback goes into the solution, after the answer that it is about."""
+    right = _right(answers)[0].text
     remarks = [
-        answer.feedback if answer.is_right or answer.text == "*" else f"`{answer.text}`: {answer.feedback}"
+        f"{f'≠ `{right}`' if answer.text == '*' else f'`{answer.text}`'}: {answer.feedback}"
         for answer in answers
         if answer.feedback
     ]
@@ -132,10 +133,18 @@ def number(answers: Sequence[Answer]) -> Question:
     return question | _remarks(answers) | _partly_right(answers, "earns none")
 
 
+def ordering(steps: Sequence[str]) -> Question:
+    if not 2 <= len(steps) <= len(ascii_uppercase) or len(set(steps) - {""}) < len(steps):
+        raise ExamgenError(f"it needs 2 to {len(ascii_uppercase)} different things to put in order.")
+    return {"order": list(steps)}
+
+
 def matching(pairs: Sequence[tuple[str, str]]) -> Question:
     """A pair with nothing on its left only adds a wrong choice."""
     matched = [[left, right] for left, right in pairs if left]
     if not matched or len(pairs) < 2 or not all(right for _, right in pairs):
         raise ExamgenError("matching needs at least two pairs, each with something on its right.")
+    if len(pairs) > len(ascii_uppercase):
+        raise ExamgenError(f"it has more than {len(ascii_uppercase)} pairs.")
     spare = [right for left, right in pairs if not left]
     return {"match": matched} | ({"choices": spare} if spare else {})

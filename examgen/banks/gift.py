@@ -35,7 +35,9 @@ def gift_entries(text: str) -> Iterator[Entry]:
             named = _NAME.match(source)
             assert named
             body = source[named.end() :]
-            yield Entry(restore(named[1] or body), line + comments, partial(_question, body))
+            yield Entry(
+                restore(named[1] or body.partition("{")[0]), line + comments, partial(_question, body)
+            )
 
 
 def _hidden(match: re.Match[str]) -> str:

@@ -102,7 +102,7 @@ def _form(kind: str, question: Element) -> Question:
             pairs = question.findall("subquestion")
             return forms.matching([(_text(pair), _text(pair.find("answer"))) for pair in pairs])
         case "ordering":
-            return {"order": [_text(answer) for answer in question.findall("answer")]}
+            return forms.ordering([_text(answer) for answer in question.findall("answer")])
         case "essay":
             return {}
         case "description":

@@ -147,14 +147,15 @@ def _numbered(question: dict[str, Any]) -> dict[str, Any]:
 def require_printable(question: Mapping[str, Any], place: str, passed: Collection[str] = ()) -> None:
     # Commands that only mark never come here, and start sooner without the readers.
     from examgen.typeset.contents import contents
-    from examgen.typeset.latex_phrases import Unread
+    from examgen.typeset.latex_phrases import unread_in
     from examgen.typeset.markdown import parse
     from examgen.typeset.math.parser import parse_math
 
     def checked(text: str) -> str:
-        for piece in () if text in passed else contents(parse(_VALUE.sub("1", text))):
-            if isinstance(piece, Unread):
-                raise ExamgenError(piece.cause)
+        blocks = [] if text in passed else parse(_VALUE.sub("1", text))
+        for cause in unread_in(blocks):
+            raise ExamgenError(cause)
+        for piece in contents(blocks):
             if isinstance(piece, Math | Formula):
                 parse_math(piece.source)
         return text

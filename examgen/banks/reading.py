@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from examgen.authoring.forms import LONGEST_TEXT
 from examgen.banks.aiken import aiken_entries
 from examgen.banks.forms import Entry, Question
 from examgen.banks.gift import gift_entries
 from examgen.banks.moodle_xml import xml_entries
-from examgen.banks.question_text import require_printable, standing_alone
+from examgen.banks.question_text import require_printable, standing_alone, texts_of
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
 from examgen.typeset.macros import Macros
@@ -46,6 +47,8 @@ def _taken(entry: Entry, macros: Macros, folder: Path, place: str) -> Question:
     except ExamgenError as error:
         raise ExamgenError(f"{place}: {error}") from error
     question = standing_alone(question, macros, folder, place, confined=True)
+    if max(map(len, texts_of(question))) > LONGEST_TEXT:
+        raise ExamgenError(f"{place}: one of its texts is longer than {LONGEST_TEXT:,} characters.")
     require_printable(question, place)
     return question
 

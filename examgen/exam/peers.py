@@ -6,12 +6,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
 from examgen.exam.pools import POOL, Bank
-from examgen.exam.settings import ProblemSettings, Settings
+from examgen.exam.settings import PartSettings, ProblemSettings, Settings
 from examgen.problems import FIXED
 from examgen.validation import validated
 
@@ -76,15 +77,32 @@ def _entry(pool: ProblemSettings, question: dict[str, Any]) -> ProblemSettings:
     values = question | pool.model_dump(exclude_defaults=True, exclude={"from"}) | {"type": FIXED}
     if question.get("shuffle") is False:
         values["shuffle"] = False
+    if pool.points and "answer" not in question and (parts := _parts_with_points(question)):
+        values["question"] = _scaled(parts, pool.points)
     return validated(ProblemSettings, with_default_points(values), FIXED)
 
 
 def with_default_points(question: dict[str, Any]) -> dict[str, Any]:
     """Make a bank's question worth a point, unless it or its parts say otherwise."""
+    return question if _parts_with_points(question) else {"points": POINTS_IN_A_POOL, **question}
+
+
+def _parts_with_points(question: dict[str, Any]) -> list[dict[str, Any]]:
+    """Give the parts under a stem, if each has points of its own."""
     parts = question.get("question")
     if isinstance(parts, list) and all(isinstance(part, dict) and "points" in part for part in parts):
-        return question
-    return {"points": POINTS_IN_A_POOL, **question}
+        return parts
+    return []
+
+
+def _scaled(parts: list[dict[str, Any]], points: float) -> list[dict[str, Any]]:
+    """Keep the parts' proportions, and make them add up to these points."""
+    own = [validated(PartSettings, {"points": part["points"]}, FIXED).points or 0 for part in parts]
+    reached = [round(points * total / (sum(own) or 1), 2) for total in accumulate(own, initial=0)]
+    return [
+        part | {"points": round(end - start, 2)}
+        for part, (start, end) in zip(parts, pairwise(reached), strict=True)
+    ]
 
 
 def _build_of(problem: ExamProblem) -> object:

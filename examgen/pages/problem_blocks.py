@@ -16,6 +16,7 @@ from examgen.notation import shows_result
 from examgen.pages.page_text import PageText, page_text
 from examgen.precision import WORKING, Rounding
 from examgen.text import protect
+from examgen.typeset.latex_phrases import unread_in
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
 from solvers.values import entries
@@ -31,7 +32,10 @@ def naming(problem: ExamProblem) -> Iterator[None]:
 
 def narrated(narration: Narration, markdown: str) -> list[Block]:
     """Any of a narration's text, with its figures drawn."""
-    return parse(markdown, narration.figure, narration.wording.term)
+    blocks = parse(markdown, narration.figure, narration.wording.term)
+    if not narration.problem.is_built_in and (causes := unread_in(blocks)):
+        raise ExamgenError(f"{narration.wording.files[0]}: {causes[0]}")
+    return blocks
 
 
 def caption(narration: Narration, text: str) -> Text:

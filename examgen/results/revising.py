@@ -5,6 +5,7 @@ from pathlib import Path
 from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
+from examgen.exam.own_text import require_printable_exam
 from examgen.exam.revision import own_keys, require_only_rewording
 from examgen.exam.settings import Settings, read_settings
 from examgen.record.connection import Record
@@ -31,6 +32,7 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
         if settings.banks.get(name, bank).questions != bank.questions
     ]
     notes += [sentence for bank in stored.banks.values() for sentence in bank.skipped]
+    require_printable_exam(settings.model_dump(), source, stored.model_dump())
     kept = {"seed": settings.seed or stored.seed, "banks": stored.banks, "corrections": stored.corrections}
     settings = settings.model_copy(update=kept)
     require_same_questions(record, settings, source)

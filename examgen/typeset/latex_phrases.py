@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from examgen.errors import ExamgenError
+from examgen.typeset.contents import contents
 from examgen.typeset.math.commands import ARITY, FONT_SIZES, SYNONYMS
 from examgen.typeset.math.symbols import FUNCTIONS, SYMBOLS
-from examgen.typeset.model import Blank, LineBreak, Math, Styled, Text
+from examgen.typeset.model import Blank, Block, LineBreak, Math, Styled, Text
 from examgen.typeset.tex_source import MM_PER_EM, argument, arguments, millimetres, option, quoted
 
 Style = Literal["bold", "italic", "code", "underline"]
@@ -47,6 +48,11 @@ def unread(source: str, cause: str) -> Unread:
     piece = Unread(source)
     piece.cause = cause
     return piece
+
+
+def unread_in(blocks: Sequence[Block]) -> list[str]:
+    """Why each piece of source in these blocks was not read."""
+    return [piece.cause for piece in contents(blocks) if isinstance(piece, Unread)]
 
 
 def accented(mark: str, letter: str) -> str:

@@ -1,5 +1,6 @@
 from base64 import b64encode
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from PIL import Image as Bitmap
@@ -229,3 +230,12 @@ def test_imported_math_and_tables():
     assert parse(as_question_text(html, "html")) == parse(
         "So $a<b$.\n\n$$x_1 *y*$$\n\n|a\\|b|$p|q$|\n|:-:|:-:|"
     )
+
+
+def test_a_pool_sets_an_imported_bank_at_its_own_points_and_names_what_was_left_out(school):
+    cloze = question("cloze", "{1:NM:=3} and {2:SA:=ridge}")
+    Path("bank.xml").write_text(xml(cloze, question("description", "Read this.")), encoding="utf-8")
+    school.exam('[[problem]]\ntype = "pool"\nfrom = "bank.xml"\npoints = 6\n')
+    assert 'question 2 ("N") is left out' in school.run("generate exam.toml --count 1 --no-pdf -o out").output
+    parts = school.json("keys out")[0]["problems"][0]["parts"]
+    assert [(part["key"], part["points"]) for part in parts] == [("3", 2), ("ridge", 4)]

@@ -2,6 +2,7 @@ import pytest
 
 from examgen.banks.question_text import require_printable
 from examgen.errors import ExamgenError
+from examgen.exam.own_text import require_printable_exam
 from examgen.text import restore
 from examgen.typeset.html_writer import to_html
 from examgen.typeset.macros import Macros
@@ -124,3 +125,18 @@ def test_macros(text, expanded):
 def test_endless_macros_are_refused(text):
     with pytest.raises(ExamgenError, match="without end"):
         Macros().expand(text)
+
+
+def test_an_exam_file_names_the_problem_whose_text_cannot_be_printed(school):
+    problems = '[[problem]]\ntype = "fixed"\ntext = "Why?"\nsolution = \'{}\'\n'
+    school.start(problems.format("Because."))
+    school.exam(problems.format(r"See \cite{book}."))
+    for command in ("preview exam.toml", "generate exam.toml --count 1 --no-pdf -o out"):
+        assert r"exam.toml, problem 1: solution: \cite is not" in school.refusal(command)
+
+
+def test_text_that_an_earlier_version_issued_is_not_refused():
+    issued = {"instructions": "", "problem": [{"type": "fixed", "text": r"Open C:\data"}]}
+    require_printable_exam(issued, "exam.toml", issued)
+    with pytest.raises(ExamgenError, match="write two"):
+        require_printable_exam(issued, "exam.toml")
