@@ -91,7 +91,7 @@ def test_it_can_be_verified_and_practised(school):
         (
             "s*p/evidence",
             "s*p/evidnce",
-            "steps.posterior: 'evidnce' is not drawn, not a step and not a function. Did you",
+            "steps.posterior: 'evidnce' is not drawn, not a step",
         ),
         ("s*p/evidence", "sp/evidence", "Write a product with *"),
         ("s*p/evidence", "__import__('os')", "steps.posterior"),
