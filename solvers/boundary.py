@@ -24,7 +24,7 @@ def made_plain(value: Any) -> tuple[Any, Form | None]:
     if type(value) in _PLAIN:
         return value, None
     if isinstance(value, Formula):
-        return value, _as_sympy
+        return value, as_sympy
     if "numpy" not in sys.modules and "sympy" not in sys.modules:
         return value, None
     if type(value) is list:
@@ -59,21 +59,21 @@ def _from_sympy(value: Any, sympy: Any) -> tuple[Any, Form | None]:
 
     if isinstance(value, sympy.MatrixBase) and not value.free_symbols:
         rows = made_plain(value.tolist())[0]
-        return (entries(rows) if value.cols == 1 else rows), lambda plain: sympy.Matrix(_as_sympy(plain))
+        return (entries(rows) if value.cols == 1 else rows), lambda plain: sympy.Matrix(as_sympy(plain))
     if isinstance(value, sympy.Expr) and value.is_number:
         if isinstance(value, sympy.Rational):
-            return Fraction(value.p, value.q), _as_sympy
+            return Fraction(value.p, value.q), as_sympy
         approximate = value.evalf(20)
         if not approximate.is_Float and approximate != 0:
             raise Refusal(f"{str(value)[:60]} is not a finite real number")
-        return float(approximate), _as_sympy
+        return float(approximate), as_sympy
     try:
-        return from_sympy(value), _as_sympy
+        return from_sympy(value), as_sympy
     except Refusal:  # an equation or an integral may still serve a later step
         return value, None
 
 
-def _as_sympy(value: Any) -> Any:
+def as_sympy(value: Any) -> Any:
     import sympy
 
     from solvers.formulas.symbolic import to_sympy

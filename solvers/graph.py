@@ -7,7 +7,8 @@ from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from typing import Any, NamedTuple, TypeVar
 
-from solvers.boundary import Form, as_typed, made_plain, typed_formulas
+from solvers.boundary import Form, as_sympy, as_typed, made_plain, typed_formulas
+from solvers.formulas.formula import Formula
 from solvers.formulas.limits import require_tame, within_budget
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -96,7 +97,7 @@ class Solution(dict[str, Any]):
         values = [self[need] for need in step.needs]
         if len(self.graph.tried) < len(self.graph.steps):
             self._learn_forms(step.needs)
-        if not self.graph.forms or step.takes_plain:
+        if step.takes_plain or not (self.graph.forms or Formula in map(type, values)):
             result = step.function(*values)
         elif typed := typed_formulas(values):
             for formula in typed:
@@ -127,7 +128,8 @@ class Solution(dict[str, Any]):
         plain, original = self.originals.get(name, (None, None))
         if plain is value:
             return original
-        return self.graph.forms[name](value) if name in self.graph.forms else value
+        form = self.graph.forms.get(name) or (as_sympy if isinstance(value, Formula) else None)
+        return form(value) if form else value
 
     def changed(self, name: str, value: Any, keep: Collection[str] = ()) -> "Solution":
         """A copy with one value replaced. All that rests on it is worked anew, but for the steps in `keep`."""

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Any
 
+from solvers.formulas.formula import Formula
 from solvers.polynomial import Polynomial
 from solvers.values import is_number
 
@@ -14,7 +15,7 @@ def plain(value: Any) -> Any:
     """
     if type(value) is float:
         return f"{value + 0.0:.12g}"
-    if is_number(value) or isinstance(value, Polynomial):
+    if is_number(value) or isinstance(value, Polynomial | Formula):
         return str(value)
     if hasattr(value, "plain"):
         return plain(value.plain())

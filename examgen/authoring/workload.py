@@ -10,14 +10,16 @@ from typing import Any
 
 from examgen.authoring.drawing import digits
 from examgen.authoring.rounding import numbers_in
+from solvers.formulas.formula import holds_formula
 from solvers.graph import Solution
-from solvers.values import Refusal, Table, exact, is_number
+from solvers.values import Refusal, Table, entries, exact, is_number
 
 # Minutes for each:
 PART = 0.5  # reading what is asked, and writing the answer
 OPERAND = 0.04  # number that a step takes in
 DIGIT = 0.05  # digit of a step's results
 TRACED = 0.25  # number in the trace of a method, such as a case tried or a round of a search
+SYMBOL = 0.1  # letter, number or operation in a formula that is derived
 CELL = 0.04  # cell of a table of data, which all the parts share
 
 
@@ -41,6 +43,8 @@ def part_minutes(solution: Solution, parts: Sequence[str]) -> dict[str, float]:
 
 def _step_minutes(solution: Solution, name: str, seen: set[int]) -> float:
     value = solution[name]
+    if holds_formula(value) and solution.graph.steps[name].needs:
+        return SYMBOL * sum(len(list(entry.tree.walk())) for entry in entries(value) if holds_formula(entry))
     inputs = [solution[need] for need in solution.graph.steps[name].needs]
     results = list(_numbers(value, seen))
     new = set(map(float, results)) - {0, 1}  # floats, since hashing a fraction is slow

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from solvers.formulas.tree import REPEATED, Node
@@ -61,6 +62,8 @@ def _size(tree: Node) -> float:
 
 
 def within_budget(function: Callable[[], Any]) -> Any:
+    """Call a function that works on a student's formula. Raises TooMuchWork."""
+    import_module("sympy")  # which must neither count nor be cut short
     remaining = MOST_CALLS
 
     def count(*_: object) -> None:

@@ -17,6 +17,7 @@ from solvers.formulas.formula import as_formula
 from solvers.formulas.symbolic import from_sympy, symbols, to_sympy
 from solvers.graph import Graph, Solution
 from tests.formulas.pairs import pairs
+from tests.school import text_of
 
 GUIDE = Path(__file__).parents[2] / "docs" / "authoring.md"
 OWN = '[[problem]]\ntype = "descent.py"\n'
@@ -156,3 +157,20 @@ def test_no_lms_is_left_to_compare_a_formula_by_its_letters(school, descent):
             text = "".join(bank.read(name).decode() for name in bank.namelist())
         assert asked in text
         assert "varequal" not in text
+
+
+def test_the_guides_figure_is_drawn(school):
+    section = GUIDE.read_text(encoding="utf-8").partition("## Figures")[2]
+    school.run("new mine")
+    Path("mine.py").write_text(
+        Path("mine.py").read_text() + re.findall(r"```python\n(.*?)```", section, re.DOTALL)[0]
+    )
+    Path("mine.md").write_text(Path("mine.md").read_text().replace("# ask mean", "![](spread)\n\n# ask mean"))
+    school.run("preview mine.py")
+    assert "new value" in text_of("preview.pdf").partition("Compute the mean")[0]
+
+
+@pytest.mark.parametrize("page", ["formulas.md", "calculated.md"])
+def test_the_manuals_examples_are_issued_and_their_keys_score(school, page):
+    examples = re.findall(r"```toml\n(.*?)```", GUIDE.with_name(page).read_text(encoding="utf-8"), re.DOTALL)
+    assert school.scores([school.start("\n".join(examples))["s1"]])["s1"] == 20

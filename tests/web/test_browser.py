@@ -185,3 +185,24 @@ def test_reviewing_entering_and_releasing(page, school):
         expect(page.locator(".score")).to_have_text("15 out of 16")
         assert_usable(page)
     assert school.scores() == {"s1": 15, "s2": 16, "s3": 12}
+
+
+def test_a_typed_formula_is_shown_back_as_mathematics(page, school):
+    ridge = 'variables = ["X: matrix n x d", "y: vector n", "lambda"]\nanswer = "(X^T X + lambda I)^-1 X^T y"'
+    school.start(
+        f'[[problem]]\ntype = "fixed"\ntext = "Give the ridge solution."\n{ridge}\n', "duration = 60"
+    )
+    with running("out"):
+        page.goto(mailed_links()["s1"])
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
+        press(page, "Enter")
+        page.get_by_text("How to type a formula").click()
+        page.get_by_label("Answer to 1").fill("<b>x</b>")
+        expect(page.locator("#read-1.unreadable")).to_be_visible()
+        page.get_by_label("Answer to 1").fill("X'(XX'/n + lambda/n I)^-1 y/n")
+        expect(page.locator("#read-1 math mfrac")).to_have_count(3)
+        expect(page.locator(".saving.saved")).to_be_visible()
+        page.reload()
+        expect(page.locator("#read-1 math")).to_contain_text(re.compile("λ|𝜆"))
+        assert_usable(page)
