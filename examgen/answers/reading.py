@@ -107,6 +107,10 @@ _SENTENCES = {
         "This equals the expected formula for only some values of its variables.",
         "该式只在变量的部分取值下与应得的公式相等。",
     ),
+    "unworked": (
+        "This is not the key, and the earlier formula is too hard to work on from automatically.",
+        "该答案与标准答案不同，而前面的表达式过于复杂，无法自动据此继续计算。",
+    ),
     "label": ("This is not one of the choices.", "这不是可选答案之一。"),
     "letters": (
         "Give the choices' letters, as in A, C. Where each item takes one, write _ for an item left open.",

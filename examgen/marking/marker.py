@@ -122,6 +122,8 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
         finding.mark = Mark(part.id, typed, "wrong", reason="unevaluated")
     elif reading.earlier and not links_agree(reading, lambda link: _is_accepted_link(finding, link)):
         finding.mark = _in_doubt(finding, "chain")
+    elif part.name in working.unworked and Fit.WRONG in finding.fits:
+        finding.mark = _in_doubt(finding, "unworked")
     return None
 
 

@@ -12,6 +12,7 @@ from examgen.authoring.rounding import UNDEFINED
 from examgen.exam.exam import ExamPart, ExamProblem
 from examgen.marking.target import Target
 from examgen.precision import WORKING, Rounding
+from solvers.formulas.limits import TooMuchWork
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
 from solvers.values import entries, shaped_like
@@ -24,6 +25,8 @@ class Working:
         self.problem = problem
         self.variant = variant
         self.written: dict[str, Any] = {}
+        self.unworked: set[str] = set()
+        """The parts that a formula of the student's was too hard to be followed through to."""
         self._all_right = True
         self._solution: Solution | None = None
 
@@ -74,6 +77,9 @@ class Working:
             value = keys[part.name].kind.comparable(solution[part.name], keys[part.name])
             if value is None or not _is_manageable(value):
                 return None
+        except TooMuchWork:
+            self.unworked.add(part.name)
+            return None
         except UNDEFINED:
             return None
         return Target(self.problem.type, keys, part, solution, value, self._kept, True, replaced)

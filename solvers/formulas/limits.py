@@ -78,6 +78,8 @@ def within_budget(function: Callable[[], Any]) -> Any:
         return function()
     except _Spent:
         raise TooMuchWork("the formula takes too long to work on") from None
+    except Refusal:
+        raise
     except Exception as error:  # SymPy has many of its own, for formulas that it cannot handle
         raise TooMuchWork("the formula cannot be worked on") from error
     finally:

@@ -51,7 +51,13 @@ def test_the_doubt_is_named(typed, kind, doubt):
 
 
 def test_every_doubt_has_a_sentence_in_both_languages():
-    assert set(DOUBTS) == {doubt for _, _, doubt in DOUBTFUL} | {"chain", "domain", "letters", "unlisted"}
+    assert set(DOUBTS) == {doubt for _, _, doubt in DOUBTFUL} | {
+        "chain",
+        "domain",
+        "letters",
+        "unlisted",
+        "unworked",
+    }
     assert all(sentences["en"] and not sentences["zh"].isascii() for sentences in DOUBTS.values())
 
 

@@ -148,6 +148,11 @@ def test_a_formula_is_marked_and_followed_through(school, descent):
     assert "still gives the issued keys" in school.run("grade out --no-pdf").stdout
 
 
+def test_what_cannot_be_followed_through_goes_to_review(school, descent):
+    parts = school.grade([descent["s1"] | {"1a": "9^(9^w) + w", "1b": "0.1234"}])["s1"]["parts"]
+    assert [(part["points"], part["review"]) for part in parts] == [(0, False), (0, True)]
+
+
 def test_no_lms_is_left_to_compare_a_formula_by_its_letters(school, descent):
     assert "examgen grade" in school.run("export out --to moodle --variants 2 -o bank.xml").stdout
     assert "Any equivalent form earns the points" in Path("bank.xml").read_text(encoding="utf-8")
