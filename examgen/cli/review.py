@@ -56,10 +56,18 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
     elif not pending:
         say("Nothing awaits review.")
     else:
+        moved = any(item.question != item.part for item in pending)
         print_table(
-            ("Student", "Part", "Typed", "Key", "Why"),
+            ("Student", "Part", *["In exam file"] * moved, "Typed", "Key", "Why"),
             (
-                (i.student + f" +{i.writers - 1}" * (i.writers > 1), i.part, i.typed, i.key, i.why)
+                (
+                    i.student + f" +{i.writers - 1}" * (i.writers > 1),
+                    i.part,
+                    *[i.question] * moved,
+                    i.typed,
+                    i.key,
+                    i.why,
+                )
                 for i in pending
             ),
         )
@@ -67,7 +75,7 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
         if word := next((item for item in pending if item.writers), None):
             say(
                 f'Decide a word for all who wrote it: examgen correct {folder} {word.question} "WORD" '
-                '--also (or --wrong) --reason "…"'
+                '--also (or --wrong) --reason "…"' + ". It takes the part's number in the exam file." * moved
             )
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from examgen.authoring import ProblemType
 from examgen.authoring.keys import Key, Variant
+from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.paper import Paper
-from examgen.pages.page_text import GAP, exam_document, page_text
+from examgen.pages.page_text import GAP, PageText, exam_document, page_text
 from examgen.pages.problem_blocks import (
     key_markdown,
     naming,
@@ -70,6 +71,13 @@ def case_document(problem: ProblemType, given: Mapping[str, Any], language: str 
     return Document(blocks, narration.title().strip(), language, footer=([], words.page_of()))
 
 
+def _how_to_choose(narration: Narration, part: ExamPart, words: PageText) -> str:
+    """Say what a paper's tick-boxes would show, since a booklet has none."""
+    if part.kind.boxes is Boxes.TICK_ALL and narration.choices(part.name):
+        return words.plain("tick all")
+    return f"({' / '.join(map(narration.wording.term, part.kind.choices))})" if part.kind.choices else ""
+
+
 def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) -> Document:
     """The problems in the order given, then short answers, then worked solutions."""
     language = exam.settings.language
@@ -85,7 +93,9 @@ def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) 
             questions += [heading, *question]
             short: Text = [Styled("bold", [f"{position}."])]
             for part in parts:
-                questions += prompt_blocks(narration, part, words, points=False)
+                questions += prompt_blocks(
+                    narration, part, words, _how_to_choose(narration, part, words), points=False
+                )
                 letter = part.id.lstrip("0123456789")
                 key = inline(key_markdown(narration, variant.keys[part.name], words))
                 short += [" ", GAP, letter and f"({letter})\u00a0", *key]
