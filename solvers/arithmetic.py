@@ -17,13 +17,13 @@ def _bits(number: Fraction) -> int:
 
 
 def bounded(number: Number) -> Number:
-    if (type(number) is not float and _bits(number) > MAX_BITS) or not abs(number) <= MAX_MAGNITUDE:
+    if (not isinstance(number, float) and _bits(number) > MAX_BITS) or not abs(number) <= MAX_MAGNITUDE:
         raise OverflowError("too large a number")
     return number
 
 
 def _power(base: Number, exponent: Number) -> Number:
-    if type(base) is float or type(exponent) is float:
+    if isinstance(base, float) or isinstance(exponent, float):
         return math.pow(base, exponent)
     degree = exponent.denominator
     if degree > 1:

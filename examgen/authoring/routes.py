@@ -1,15 +1,17 @@
 """Other routes that textbooks teach to a step, and what rounding on them does."""
 
-from collections.abc import Collection, Iterator
+import operator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from examgen.precision import Rounding
 from solvers.boundary import made_plain
 from solvers.graph import Solution, Step
-from solvers.values import Kept, Number, entries
+from solvers.values import Kept, Number, each, entries
 
 KEPT = "kept"
 """The parameter by which a route takes the function that rounds a number as the student does."""
@@ -92,3 +94,51 @@ class Detour:
         if replaces == self.name:
             return ways
         return [self.solution.changed(replaces, way, keep=self.written)[self.name] for way in ways]
+
+
+def rounding_each_operation(step: Step) -> Route:
+    """Make the route of a student who works this step as it is written, and rounds every result in it."""
+
+    def worked(kept: Kept, *values: Any) -> Any:
+        def on_display(value: Any) -> Any:
+            return _OnDisplay(value, kept) if type(value) in (float, Fraction) else value
+
+        try:
+            return each(float, made_plain(step.function(*[each(on_display, value) for value in values]))[0])
+        except Exception:  # the step may need exact fractions, and was not written for this
+            return None
+
+    return Route(step.name, Step(step.name, (KEPT, *step.needs), worked))
+
+
+class _OnDisplay(float):
+    """A number whose arithmetic passes each result through `kept`."""
+
+    kept: Kept
+
+    def __new__(cls, value: Number, kept: Kept) -> Self:
+        number = super().__new__(cls, value)
+        number.kept = kept
+        return number
+
+    def operand(self, other: Number) -> float:
+        """A plain float is what a function such as `exp` gave, which is rounded too."""
+        return float(self.kept(other) if type(other) is float else other)
+
+    def __neg__(self) -> "_OnDisplay":
+        return _OnDisplay(-float(self), self.kept)
+
+
+def _add_operation(name: str, operation: Callable[[float, float], float]) -> None:
+    def forward(self: _OnDisplay, other: Number) -> _OnDisplay:
+        return _OnDisplay(self.kept(operation(float(self), self.operand(other))), self.kept)
+
+    def reflected(self: _OnDisplay, other: Number) -> _OnDisplay:
+        return _OnDisplay(self.kept(operation(self.operand(other), float(self))), self.kept)
+
+    setattr(_OnDisplay, f"__{name}__", forward)
+    setattr(_OnDisplay, f"__r{name}__", reflected)
+
+
+for _name in ("add", "sub", "mul", "truediv", "pow"):
+    _add_operation(_name, getattr(operator, _name))

@@ -10,7 +10,7 @@ from examgen.authoring import ProblemType
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED, bands
-from examgen.authoring.routes import Detour
+from examgen.authoring.routes import Detour, rounding_each_operation
 from examgen.exam.exam import ExamPart
 from examgen.marking.imprecision import FEWEST, Digits
 from examgen.precision import WORKING, Rounding
@@ -67,6 +67,8 @@ class Target:
     def explains(self, digits: Digits) -> list[bool]:
         """Say which entries any route gives, with fewer digits than the paper asks for."""
         found = digits.rounded_from(entries(self.value), self._band)
+        if not all(found):
+            found = either(found, digits.rounded_from(entries(self.value), self._whole_band))
         for detour in self._detours_for(
             bool(self._detours) and digits.may_be_rounded_from(entries(self.value))
         ):
@@ -95,18 +97,18 @@ class Target:
         return either(close, key.matches(value, wanted, own, precision))
 
     def _matches_by_unstated_route(self, value: Any) -> list[bool]:
-        """Allow a little more where the working is rounded, as a student may round what no step holds."""
+        """Allow a little more for an answer in full digits, as a student may round what no step holds."""
         key = self.key
-        if not any(key.band) or key.exact:
+        if key.exact or not self._near_but_off(value, self.value):
             return [False] * len(key.band)
-        pairs = zip(entries(self.value), key.band, strict=True)
-        slack = [min(2 * band + WORKING.unit(wanted), WIDEST_BAND * abs(wanted)) for wanted, band in pairs]
-        found = key.matches(value, self.value, slack, self.part.precision)
-        return (
-            found
-            if any(found) and Digits(entries(value)).decimals >= WORKING.figures
-            else [False] * len(found)
-        )
+        if Digits(entries(value)).decimals < WORKING.figures:
+            return [False] * len(key.band)
+        rows = zip(entries(self.value), key.band, self._band_inside(WORKING), strict=True)
+        slack = [
+            min(2 * band + inside + WORKING.unit(wanted) * any(key.band), WIDEST_BAND * abs(wanted))
+            for wanted, band, inside in rows
+        ]
+        return key.matches(value, self.value, slack, self.part.precision)
 
     def _matches_on(self, detour: Detour, value: Any) -> Iterator[list[bool]]:
         key, precision = self.key, self.part.precision
@@ -168,6 +170,19 @@ class Target:
                 )
                 self._bands[rounding] = found[name]
         return self._bands[rounding]
+
+    def _band_inside(self, rounding: Rounding) -> list[float]:
+        """Sum how far each entry moves when the operations inside the part's own step are rounded."""
+        route = rounding_each_operation(self.type.graph.steps[self.part.name])
+        with suppress(*UNDEFINED):
+            for band in Detour(route, self.solution, self.part.name).bands(rounding):
+                # The last operation gives the answer, whose rounding is allowed for already.
+                pairs = zip(band, entries(self.value), strict=True)
+                return [max(move - rounding.largest_error(entry), 0) for move, entry in pairs]
+        return [0.0] * len(self.key.band)
+
+    def _whole_band(self, rounding: Rounding) -> list[float]:
+        return [a + b for a, b in zip(self._band(rounding), self._band_inside(rounding), strict=True)]
 
     def _near(self, value: Any, wanted: Any) -> list[bool]:
         """Say, entry by entry, whether rounding as the paper asks could explain the gap."""

@@ -1,7 +1,11 @@
 """Keeping too few digits costs one small deduction, and no more than rounding is excused."""
 
+from random import Random
+
 import pytest
 
+from examgen.exam.exam import exam_of
+from examgen.marking.marker import mark_problem
 from tests.marking.cases import fixed, heights, marks, marks_for, points, verdicts
 
 HMM = {
@@ -172,3 +176,24 @@ def test_with_one_figure_asked_for_that_figure_must_be_right(typed, verdict):
 def test_one_decimal_keeps_two_figures_in_a_generated_problem():
     found = marks("mitchell-playtennis-id3", {"scores": "[0.25, 0.029, 0.2, 0.0]"}, places=1)
     assert found["scores"].wrong_entries == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("11.0364", "right"),
+        ("11.037", "imprecise"),
+        ("11.1", "imprecise"),
+        ("11.4", "wrong"),
+        ("11.5364", "wrong"),
+    ],
+)
+def test_rounding_inside_a_teachers_own_step_is_allowed_for(typed, verdict):
+    """30 × 0.3679 = 11.037, and 30 × 0.37 = 11.1."""
+    question = {"text": "<< a >>", "draw": {"a": "30..30"}, "steps": {"y": "a*exp(-1)"}, "ask": {"y": "?"}}
+    exam = exam_of("calculated", question, seed="any")
+    problem = exam.problems[0]
+    assert (
+        mark_problem(exam, problem, problem.draw(Random(0)), {problem.parts[0].id: typed})[0].verdict
+        == verdict
+    )
