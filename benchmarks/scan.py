@@ -62,7 +62,7 @@ def compare(exam, problem, variant, written, answers):
 
     counts, reviewed, due = Counter(), {}, points(truth)
     for id, key in keys.items():
-        answer, numeric = answers[id], key.kind not in ("label", "set")
+        answer, numeric = answers[id], key.kind.numeric
         read = cells_of(answer.text.replace("_", ""), key) if answer.text else [""] * len(truth[id])
         reviewed[id] = [truth[id][i] if i in answer.doubtful else cell for i, cell in enumerate(read)]
         counts.update({"parts": 1, "parts settled": not answer.doubtful})

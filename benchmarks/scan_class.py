@@ -7,7 +7,7 @@ import pypdfium2
 import zxingcpp
 
 from benchmarks.scan_handwriting import DOTS_PER_MM, Hand
-from examgen.answers import from_grid, show
+from examgen.authoring.kinds import Boxes
 from examgen.marking.simulation import Simulator
 from examgen.output.paper_files import paper_path
 from examgen.pages.answer_sheet_layout import BUBBLE_RADIUS, bubble_centre
@@ -28,22 +28,25 @@ class Written:
 
 
 def cells_of(typed, key):
-    if key.kind == "label":
-        return ["x" * (choice == typed) for choice in key.choices]
+    if not (key.kind.numeric or key.kind.picked):
+        return [typed]
     items = [item.strip() for item in typed.translate(dict.fromkeys(map(ord, "[]{}"))).split(",")]
-    if key.kind == "set":
+    if key.kind.boxes is Boxes.TICK_ONE:
+        return ["x" * (choice.casefold() == typed.casefold()) for choice in key.choices]
+    if key.kind.boxes is Boxes.TICK_ALL:
         return [*("x" * (choice in items) for choice in key.choices), "x" * (not any(items))]
+    if key.kind.boxes is Boxes.TICK_EACH:
+        return ["x" * (choice == item) for item in items for choice in key.choices]
     return items
 
 
 def typed_of(cells, part, key):
     """What someone would type who could read the boxes perfectly."""
-    if not any(cells):
+    if key.kind.picked and any(cells):
+        cells = [choice for choice, cell in zip(key.choices, cells, strict=False) if cell]
+    elif not any(cells):
         return ""
-    if key.kind in ("label", "set"):
-        chosen = [choice for choice, cell in zip(key.choices, cells, strict=False) if cell]
-        return chosen[0] if key.kind == "label" else show(frozenset(map(int, chosen)))
-    return from_grid(np.reshape(cells, (-1, part.shape[-1] if part.shape else 1)).tolist(), key.kind)
+    return key.kind.from_boxes(cells, part.shape)
 
 
 def slipped(text, slip, rng):
@@ -73,7 +76,7 @@ def answers_of(exam, paper, rng):
         for part in student.parts:
             key = variant.keys[part.name]
             answer = written[part.id] = Written(cells_of(typed[part.id], key))
-            for index, cell in enumerate(answer.cells if key.kind not in ("label", "set") else ()):
+            for index, cell in enumerate(answer.cells if key.kind.numeric else ()):
                 if rng.random() < 0.27:
                     slip = answer.slips[index] = rng.choices([*NEAR_MISSES, "far", "blank"], (3, 2, 2, 2, 1))[
                         0
@@ -108,7 +111,9 @@ def filled_pages(folder, paper, written, digits, rng):
         for picture, page in shown:
             hand = Hand(picture, digits, rng)
             for panel in page.panels:
-                if answer := written.get(panel.part):
+                if (answer := written.get(panel.part)) and not panel.boxes:
+                    hand.jot(answer.cells[0], panel.area)
+                elif answer:
                     for index, (box, cell) in enumerate(zip(panel.boxes, answer.cells, strict=False)):
                         if cell:
                             _fill(hand, box, cell, answer.slips.get(index), panel.style)
@@ -120,6 +125,8 @@ def _fill(hand, box, cell, slip, style):
         hand.tick(box)
     elif style == "bubbles":
         hand.fill_bubble(bubble_centre(box), BUBBLE_RADIUS)
+    elif style == "free":
+        hand.jot(cell, box)
     elif slip == "crossed out":
         hand.cross_out(*hand.write(cell, box))
     else:

@@ -65,6 +65,11 @@ class Hand:
         grain = cv2.resize(self.rng.uniform(0.7, 1, (20, 8)), (80, 80))
         self._press(ink * grain, *(round(at * DOTS_PER_MM) - 40 for at in centre))
 
+    def jot(self, text, area):
+        """Write words, in a font."""
+        start = round((area.left + 3) * DOTS_PER_MM), round((area.centre[1] + 2) * DOTS_PER_MM)
+        cv2.putText(self.page, text, start, cv2.FONT_HERSHEY_SCRIPT_SIMPLEX, 1.6, 60, 2, cv2.LINE_AA)
+
     def tick(self, box):
         ink = np.zeros((120, 120), np.uint8)
         stroke = np.array([(-16, -2), (-4, 13), (26, -27)]) * self.rng.uniform(0.85, 1.2) + 60

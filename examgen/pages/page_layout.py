@@ -46,6 +46,9 @@ class Area:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
+    def moved(self, right: float, down: float) -> "Area":
+        return Area(self.left + right, self.top + down, self.width, self.height)
+
     def grown(self, by: float) -> "Area":
         return Area(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 

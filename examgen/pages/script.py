@@ -89,8 +89,15 @@ def _panels(parts: Mapping[str, ExamPart], page: TypesetPage) -> Iterator[Panel]
             by_part[part][int(index)] = Area(*place)
     for part, numbered in by_part.items():
         boxes = tuple(numbered[index] for index in sorted(numbered))
-        top, bottom = min(box.top for box in boxes), max(box.bottom for box in boxes)
-        yield Panel(part, _style(parts[part], boxes), _strip(page, top - 9, bottom + 3), boxes)
+        style = _style(parts[part], boxes)
+        area = _strip(page, min(box.top for box in boxes) - 6, max(box.bottom for box in boxes) + 3)
+        if style != "ticks":  # A tick box is nothing without its choice.
+            left, right = (
+                max(min(box.left for box in boxes) - 25, area.left),
+                max(box.right for box in boxes) + 3,
+            )
+            area = Area(left, area.top, right - left, area.height)
+        yield Panel(part, style, area, boxes)
 
 
 def _style(part: ExamPart, boxes: Sequence[Area]) -> Style:

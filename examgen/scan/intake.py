@@ -8,7 +8,6 @@ from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import SCAN, Entry, in_force
 from examgen.record.page_images import ScannedPage, add_images, pages_in
-from examgen.results.seating import Seat
 from examgen.scan.pages import Page
 from examgen.scan.panels import ReadPanel
 from examgen.scan.settling import Answer, settle
@@ -48,16 +47,16 @@ class Intake:
             if sum(bool(other.panels) for other in waiting) in (0, page.pages_with_boxes):
                 self._store(page.paper)
 
-    def attach(self, page: Page, seat: Seat, problems: Sequence[int]) -> None:
-        """Give a student a loose sheet."""
+    def attach(self, page: Page, holder: str, sitting: int, problems: Sequence[int]) -> None:
+        """Give a student, or whoever sat a paper, a loose sheet."""
         page.cause, page.number, page.sheet, page.problems = "", 0, 0, tuple(sorted(set(problems)))
-        stored = stored_pages(self.record, seat.student.id)
+        stored = stored_pages(self.record, holder)
         if any((old.digest, tuple(old.problems)) == (page.digest, page.problems) for old in stored):
             page.status = "known"
             page.forget_pictures()
         else:
             page.status = "attached"
-            self._append(*seat.place, [page], {"answers": {}}, {})
+            self._append(holder, sitting, [page], {"answers": {}}, {})
 
     def finish(self) -> None:
         for code in list(self.waiting):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import cv2
 
 from examgen.exam.exam import Exam
-from examgen.pages.page_layout import Layout, PageCode, PageLayout
+from examgen.pages.page_layout import Frame, Layout, PageCode, PageLayout
 from examgen.pages.script import questions_digest
 from examgen.record import papers
 from examgen.record.connection import Record
@@ -15,10 +15,13 @@ from examgen.record.erasure import ERASED, fingerprint
 from examgen.record.layouts import layouts
 from examgen.scan.codes import FoundCode, find_codes
 from examgen.scan.first_sheets import sheets_named_by
-from examgen.scan.geometry import evenly_lit, is_empty, upright_views
+from examgen.scan.geometry import evenly_lit, is_empty, upright_views, window
 from examgen.scan.panels import ReadPanel, find_boxes, read_panel
 from examgen.scan.pictures import Picture, Pixels, kept_image
 from examgen.scan.settling import Answer
+from examgen.typeset.model import PAPER_SIZES
+
+_EDGE = 10  # In millimetres: where a picture may show what lies under the page.
 
 Status = Literal["read", "attached", "known", "empty", "repeated", "unreadable", "foreign"]
 """An "attached" page is a loose sheet that was given to a student.
@@ -65,7 +68,10 @@ def read_picture(job: Job, picture: Picture) -> list[Page]:
     lit = evenly_lit(picture.pixels)
     if is_empty(lit):
         return [Page(picture.place, picture.digest, "empty")]
-    pages = [_read(job, picture, lit, code) for code in find_codes(lit)]
+    codes = find_codes(lit)
+    pages = [_read(job, picture, lit, code) for code in codes]
+    if job.exam.settings.paper == "a3" and [page.status for page in pages] == ["read"]:
+        pages += _facing_half(job, pages[0], lit, codes[0])
     pages = pages or [Page(picture.place, picture.digest, "unreadable", "no page's QR code can be read")]
     for page in pages:
         if job.keeps_loose_sheets and page.status == "unreadable":
@@ -90,6 +96,19 @@ def _read(job: Job, picture: Picture, lit: Pixels, found: FoundCode) -> Page:
             return page
     page.status, page.cause = "unreadable", f"{page.name} is cut off, creased or blurred"
     return page
+
+
+def _facing_half(job: Job, page: Page, lit: Pixels, found: FoundCode) -> list[Page]:
+    """The blank pages that fill up a folded sheet have no code, but a student may work there."""
+    frame = Frame.of(*PAPER_SIZES[job.exam.settings.page_size], page.number)
+    right = frame.page.width * (1 if page.number % 2 else -1)
+    facing = Frame(
+        frame.page, tuple(mark.moved(right, 0) for mark in frame.marks), frame.code.moved(right, 0)
+    )
+    view = next(upright_views(lit, found.corners, facing), None)
+    if view is None or is_empty(view[window(frame.page.grown(-_EDGE))]):
+        return []
+    return [Page(page.place, page.digest, "attached", paper=page.paper, image=kept_image(view))]
 
 
 def _printed_pages(exam: Exam, folder: Path, found: FoundCode) -> tuple[PageLayout, ...] | None:

@@ -12,13 +12,14 @@ from examgen.scan.choices import read_bubble, read_ticks
 from examgen.scan.geometry import OUTLINE_REACH, PIXELS_PER_MM, darkness, find_box, in_pixels, window
 from examgen.scan.handwriting import BLANK, Reading, read_number
 from examgen.scan.ink import SPECK, has_writing
-from examgen.scan.pictures import Pixels, jpeg
+from examgen.scan.pictures import Pixels, jpeg, kept_image
 
 _OVERFLOW_REACH = 1.2
 _OUTLINE_SEEN = 0.3
 _OUTLINE_CLEAR = 0.6
 _SHARE_OF_OUTLINES = 0.8
 _CROP_MARGIN = 0.5
+_CROP_SCALE = 0.75
 _RED = (40, 40, 220)
 _FOR_A_PERSON = Reading({}, "for a person")
 
@@ -41,7 +42,7 @@ class ReadPanel:
         origin = self.panel.area.grown(_CROP_MARGIN)
         for index in ringed:
             corners = np.subtract(self.panel.boxes[index].grown(1.4).corners, (origin.left, origin.top))
-            cv2.polylines(picture, [(corners * PIXELS_PER_MM).astype(np.int32)], True, _RED, 2)
+            cv2.polylines(picture, [(corners * PIXELS_PER_MM * _CROP_SCALE).astype(np.int32)], True, _RED, 2)
         return jpeg(picture)
 
 
@@ -55,7 +56,7 @@ def find_boxes(view: Pixels, panels: Sequence[Panel]) -> dict[Area, Area] | None
         # Ink hides a small box's outline. It has moved as far as its neighbour has.
         near = min(clear, key=lambda other: math.dist(other.centre, box.centre))
         right, down = found[near].left - near.left, found[near].top - near.top
-        found[box] = Area(box.left + right, box.top + down, box.width, box.height)
+        found[box] = box.moved(right, down)
     return found if len(found) >= _SHARE_OF_OUTLINES * len(matches) else None
 
 
@@ -71,7 +72,7 @@ def read_panel(view: Pixels, panel: Panel, found: Mapping[Area, Area]) -> ReadPa
         seen,
         Area(0, 0, view.shape[1] / PIXELS_PER_MM, len(view) / PIXELS_PER_MM),
         tuple(readings),
-        jpeg(view[window(panel.area.grown(_CROP_MARGIN))]),
+        kept_image(view[window(panel.area.grown(_CROP_MARGIN))], _CROP_SCALE),
     )
 
 

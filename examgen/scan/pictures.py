@@ -41,9 +41,9 @@ def jpeg(picture: cv2.typing.MatLike) -> bytes:
     ].tobytes()
 
 
-def kept_image(page: Pixels) -> bytes:
+def kept_image(page: Pixels, scale: float = 1) -> bytes:
     """A JPEG for people to read."""
-    scale = min(1, _KEPT_SIDE / max(page.shape))
+    scale = min(scale, _KEPT_SIDE / max(page.shape))
     return jpeg(cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 

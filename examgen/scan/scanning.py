@@ -7,6 +7,7 @@ from pathlib import Path
 from examgen.errors import ExamgenError
 from examgen.output.folder import held
 from examgen.progress import Progress, silent
+from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.ledger import Ledger
 from examgen.scan.intake import Intake
@@ -60,8 +61,10 @@ def scan(
                 report.pages.append(page)
                 if page.status == "read":
                     intake.take(page)
+                elif page.status == "attached":
+                    intake.attach(page, page.paper, papers.issued(record)[page.paper].sitting, ())
                 elif seat and page.status == "unreadable" and page.paper in ("", seat.paper):
-                    intake.attach(page, seat, problems)
+                    intake.attach(page, *seat.place, problems)
                 else:
                     page.image = b""
             progress("Reading pages", done, total)

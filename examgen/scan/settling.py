@@ -20,8 +20,9 @@ FOR_REVIEW = "??"
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
 CHANCE_OF_GAIN = 2e-4
 CHANCE_OF_LOSS = 0.4
-# Of writing that it finds unclear, the model rules out too much.
-_CLEAR, _CHANCE_OF_GAIN_IF_UNCLEAR = 0.9, 2e-6
+# The model rules out too much in writing that it finds unclear, and in long numbers, which are written small.
+_CHANCE_OF_GAIN_IF_HARD = 2e-6
+_CLEAR, _LONG = 0.9, 4
 _SURE = 0.95
 
 
@@ -49,7 +50,7 @@ def settle(
     for part in parts:
         key, readings = variant.keys[part.name], boxes[part.id]
         if _is_boxed(key, readings):
-            for index, is_key in enumerate(_matches_key(part, key, readings)):
+            for index, is_key in enumerate(_matches_key(part, key, [reading.text for reading in readings])):
                 answer, reading = answers[part.id], readings[index]
                 if not reading.flaw and trial.could_differ(part, readings, index, is_key):
                     answer.doubtful.add(index)
@@ -102,8 +103,8 @@ def _one_in_each_row(part: ExamPart, key: Key, readings: Sequence[Reading], flaw
     return Answer(key.kind.from_boxes(letters, part.shape), flawed)
 
 
-def _matches_key(part: ExamPart, key: Key, readings: Sequence[Reading]) -> list[bool]:
-    values = [read(reading.text, "number", decimal_mark=".").value for reading in readings]
+def _matches_key(part: ExamPart, key: Key, texts: Sequence[str]) -> list[bool]:
+    values = [read(text, "number", decimal_mark=".").value for text in texts]
     return key.matches(values, list(entries(key.value)), key.band, part.precision)
 
 
@@ -112,26 +113,28 @@ class _Trial:
 
     def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant, texts: dict[str, str]) -> None:
         self.exam, self.problem, self.variant, self.texts = exam, problem, variant, texts
-        self.points = self._points(texts)
+        self.marks = mark_problem(exam, problem, variant, texts)
 
     def could_differ(self, part: ExamPart, readings: Sequence[Reading], index: int, is_key: bool) -> bool:
-        likeliest, *others = readings[index].odds.items()
-        if is_key and likeliest[1] > 1 - CHANCE_OF_LOSS:
+        (likeliest, certainty), *others = readings[index].odds.items()
+        if is_key and certainty > 1 - CHANCE_OF_LOSS:
             return False
+        is_hard = certainty < _CLEAR or sum(map(str.isdigit, likeliest)) >= _LONG
+        least = 0.01 if is_key else _CHANCE_OF_GAIN_IF_HARD if is_hard else CHANCE_OF_GAIN
         cells = [reading.text for reading in readings]
-        least = 0.01 if is_key else CHANCE_OF_GAIN if likeliest[1] > _CLEAR else _CHANCE_OF_GAIN_IF_UNCLEAR
         losing = 0.0
         for text, chance in others:
             if chance < least:
                 break
             cells[index] = text
-            points = self._points({**self.texts, part.id: part.kind.from_boxes(cells, part.shape)})
-            losing += chance * (points != self.points)
-            if losing > CHANCE_OF_LOSS or any(
-                new > old for new, old in zip(points, self.points, strict=True)
-            ):
+            # With another box misread too, mending this one alone may gain nothing.
+            if not is_key and _matches_key(part, self.variant.keys[part.name], cells)[index]:
+                return True
+            texts = {**self.texts, part.id: part.kind.from_boxes(cells, part.shape)}
+            pairs = list(
+                zip(mark_problem(self.exam, self.problem, self.variant, texts), self.marks, strict=True)
+            )
+            losing += chance * any(new.points != old.points for new, old in pairs)
+            if losing > CHANCE_OF_LOSS or any(new.points > old.points for new, old in pairs):
                 return True
         return False
-
-    def _points(self, texts: Mapping[str, str]) -> list[float]:
-        return [mark.points for mark in mark_problem(self.exam, self.problem, self.variant, texts)]

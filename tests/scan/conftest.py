@@ -1,14 +1,12 @@
 import shutil
-from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import Image
 
 import examgen
 from examgen.exam.student import Student
 from examgen.record import papers
 from examgen.record.connection import Record
+from tests.scripts import sample_digits
 
 EXAM = """
 seed = "scan tests"
@@ -22,8 +20,7 @@ type = "svm"
 
 @pytest.fixture(scope="session")
 def digits():
-    with Image.open(Path(__file__).parents[1] / "data/scan/digits.png") as picture:
-        return np.array(picture).reshape(10, 28, -1, 28).swapaxes(1, 2).copy()
+    return sample_digits()
 
 
 @pytest.fixture(scope="session")

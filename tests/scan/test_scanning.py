@@ -20,6 +20,7 @@ from examgen.pages.answer_sheet_layout import bubble_centre
 from examgen.record.connection import Record
 from examgen.results.ledger import Ledger
 from examgen.scan import scan
+from tests.scripts import save, scanned
 
 
 @pytest.fixture(scope="module")
@@ -28,16 +29,6 @@ def handed_in(issued, digits):
     _, exam, (paper, _) = issued
     written = answers_of(exam, paper, Random(1))
     return written, filled_pages(issued[0], paper, written, digits, np.random.default_rng(1))[-2:]
-
-
-def save(path, *pages):
-    first, *others = (Image.fromarray(page) for page in pages)
-    first.save(path, **({"save_all": True, "append_images": others} if others else {}))
-    return path
-
-
-def scanned(page, seed=0):
-    return spoil(page, "scanner", np.random.default_rng(seed), dpi=150)
 
 
 def marks(folder):

@@ -83,3 +83,11 @@ def test_blank_boxes_are_blank_and_unclear_bubbles_go_to_a_person(problem):
     assert typed("set", [filled, filled, *[BLANK] * (count - 2)]) == "{1, 2}"
     assert typed("set", [*[BLANK] * (count - 1), filled]) == "{}"
     assert typed("set", [filled, *[BLANK] * (count - 2), filled]) == "??"
+
+
+def test_a_box_that_may_be_the_key_is_framed_even_if_its_neighbour_is_wrong_too(problem):
+    regression = problem(0)
+    boxes = regression.boxes["1e"]
+    keys = [box.text for box in boxes]
+    boxes[:] = [Reading({"7777": 0.999, key: 0.001}) for key in keys]
+    assert regression.settle()["1e"].doubtful == set(range(len(keys)))
