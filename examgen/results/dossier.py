@@ -9,7 +9,7 @@ from typing import Any
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam, ExamPart
 from examgen.marking.marks import Mark
-from examgen.record.entries import ANSWERS, WEB, Entry, EntryKind
+from examgen.record.entries import ANSWERS, SCAN, WEB, Entry, EntryKind
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import UNSURE, Attempt, Cells, attempts_of, candidates
 from examgen.results.result import Result, Uncounted
@@ -77,7 +77,11 @@ class Dossier:
         rule = self.exam.settings.submission
         if rule == "first" and self.last("reopen") and any(WEB in a.sources for a in self.attempts):
             rule = "latest"  # the teacher asked for the changes
-        blank = [Attempt(a.paper, "", dict.fromkeys(self.exam.parts, "")) for a in self.attempts[-1:]]
+        # What is on a page that no scan has shown is missing, even if the other pages are blank.
+        blank = [
+            a if a.sources == {SCAN} else Attempt(a.paper, "", dict.fromkeys(self.exam.parts, ""))
+            for a in self.attempts[-1:]
+        ]
         return list(map(self._without_unseen_writing, candidates(self.attempts, rule) or blank))
 
     def _without_unseen_writing(self, attempt: Attempt) -> Attempt:

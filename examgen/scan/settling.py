@@ -22,7 +22,7 @@ CHANCE_OF_GAIN = 2e-4
 CHANCE_OF_LOSS = 0.4
 # The model rules out too much in writing that it finds unclear, and in long numbers, which are written small.
 _CHANCE_OF_GAIN_IF_HARD = 2e-6
-_CLEAR, _LONG = 0.9, 4
+_CLEAR, _LONG = 0.9, 5
 _SURE = 0.95
 
 

@@ -205,7 +205,9 @@ def test_a_sheet_that_goes_with_a_record_of_format_1_is_read(tmp_path, digits):
 
 
 def test_work_on_the_blank_half_of_a_folded_sheet_is_kept(issue):
-    folder, _, (paper, _) = issue('paper = "a3"\n[[problem]]\ntype = "fixed"\ntext = "?"\nanswer = 1')
+    folder, _, (paper, _) = issue(
+        'seed = "s"\npaper = "a3"\n[[problem]]\ntype = "fixed"\ntext = "?"\nanswer = 1'
+    )
     side, _ = next(printed_sides(folder, paper))
     assert [page.status for page in scan(folder, [save(folder / "a.jpg", scanned(side))]).pages] == ["read"]
     cv2.putText(side, "1 + 0 = 1", (400, 900), cv2.FONT_HERSHEY_SIMPLEX, 5, 0, 6)
@@ -215,7 +217,9 @@ def test_work_on_the_blank_half_of_a_folded_sheet_is_kept(issue):
 
 
 def test_blank_pages_do_not_make_the_missing_ones_blank(issue):
-    folder, _, (paper, _) = issue('answer_sheets = true\n[[problem]]\ntype = "fixed"\ntext = "?"\nanswer = 1')
+    folder, _, (paper, _) = issue(
+        'seed = "s"\nanswer_sheets = true\n[[problem]]\ntype = "fixed"\ntext = "?"\nanswer = 1'
+    )
     side, _ = next(printed_sides(folder, paper))
     report = scan(folder, [save(folder / "a.jpg", scanned(side))])
     assert (report.missing[0].pages, report.missing[0].sheets) == ([2], [1])
