@@ -1,7 +1,6 @@
 """An exam file resolved into numbered problems and parts, each with its points and precision."""
 
 import json
-import math
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,28 +13,27 @@ from typing import Any
 
 from examgen import problems
 from examgen.authoring import Options, ProblemType, Refusal
-from examgen.authoring.drawing import Slot, Standard, draw, examine, issue, standard_of
+from examgen.authoring.drawing import Standard, draw, examine, issue, standard_of
 from examgen.authoring.forms import Form
 from examgen.authoring.keys import Key, Variant
-from examgen.authoring.kinds import BY_HAND, KINDS, Kind
+from examgen.authoring.kinds import KINDS, Kind
 from examgen.authoring.narration import Narration
-from examgen.errors import ExamgenError, suggestion
+from examgen.errors import ExamgenError
 from examgen.exam.own_questions import extra_parts, fixed_question
 from examgen.exam.own_text import require_printable_exam
+from examgen.exam.parts import WORKING_PART as WORKING_PART
+from examgen.exam.parts import chosen_slots, points_of, precision_of
 from examgen.exam.peers import pools, trading_places
 from examgen.exam.pools import POOL
-from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, Settings
-from examgen.precision import WORKING, Precision, Rounding, to_places
+from examgen.exam.settings import PartSettings, ProblemSettings, Settings
+from examgen.precision import Precision, Rounding
 from examgen.problems.fixed import FixedGiven
 from examgen.sections import BUILT_IN
 from examgen.typeset import pictures
 from examgen.validation import validated
 from examgen.wording import Wording
 
-DEFAULT_POINTS = 10
 RECENT_NARRATIONS = 600  # a batch's solutions ask again for those of its papers
-WORKING_PART = "working"
-"""The name of the hand-marked part that `working = N` adds. It has no key and no section in the template."""
 
 
 @dataclass(frozen=True)
@@ -260,12 +258,14 @@ class Exam:
             if not standard or [s[:3] for s in standard.slots] != [s[:3] for s in candidate.standard.slots]:
                 standard = candidate.standard
         standard = standard or standard_of(kind, options)
-        slots = _chosen_slots(standard.slots, entry)
+        slots = chosen_slots(standard.slots, entry)
         parts = []
-        for letter, slot, points in zip(ascii_lowercase, slots, _points(slots, entry), strict=False):
+        for letter, slot, points in zip(ascii_lowercase, slots, points_of(slots, entry), strict=False):
             part_id = f"{number}{letter if len(slots) > 1 or not is_fixed else ''}"
             levels = (entry.part.get(slot.name, PartSettings()), entry, self.settings)
-            precision = _precision(levels, self.printed.get(part_id, ()), is_fixed or slot.name in extra_keys)
+            precision = precision_of(
+                levels, self.printed.get(part_id, ()), is_fixed or slot.name in extra_keys
+            )
             parts.append(ExamPart(part_id, slot.name, KINDS[slot.kind], slot.shape, points, precision))
         tags = [entry.outcome] if isinstance(entry.outcome, str) else entry.outcome
         outcomes = tuple(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
@@ -293,73 +293,6 @@ def _type_of(entry: ProblemSettings, folder: Path) -> tuple[ProblemType, Problem
     stated = {name: value for name, value in (entry.model_extra or {}).items() if name != "question"}
     calculation = validated(Calculation, stated, entry.type, ProblemSettings.model_fields)
     return compiled(calculation), ProblemSettings(**entry.model_dump(exclude=set(stated), exclude_unset=True))
-
-
-def _chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]:
-    names = [slot.name for slot in offered]
-    for name in (*(entry.parts or ()), *entry.part):
-        if name not in names:
-            raise ExamgenError(
-                f"it has no part {name!r}.{suggestion(name, names)} Its parts: {', '.join(names)}."
-            )
-    usual = [slot.name for slot in offered if slot.weight is not None or slot.name in entry.part]
-    slots = [slot for slot in offered if slot.name in (entry.parts or usual)]
-    if entry.working:
-        slots.append(Slot(WORKING_PART, BY_HAND.name, (), 0))
-    if not 0 < len(slots) <= len(ascii_lowercase):
-        raise ExamgenError(f"a problem has 1 to {len(ascii_lowercase)} parts, not {len(slots)}.")
-    return slots
-
-
-def _points(slots: Sequence[Slot], entry: ProblemSettings) -> list[float]:
-    """Points that the teacher set stand; the rest are shared by weight."""
-    settled = {name: part.points for name, part in entry.part.items() if part.points is not None}
-    settled[WORKING_PART] = entry.working
-    taken = sum(settled.get(slot.name, 0) for slot in slots)
-    others = [slot for slot in slots if slot.name not in settled]
-    left = round((entry.points or (DEFAULT_POINTS if others else taken)) - taken, 6)
-    if left < 0 or bool(left) != bool(others):
-        raise ExamgenError(
-            f"the points set for its parts add up to {taken:g}, which does not fit its {taken + left:g}."
-        )
-    shares = iter(_share(left, [1 if slot.weight is None else slot.weight for slot in others]))
-    return [settled[slot.name] if slot.name in settled else next(shares) for slot in slots]
-
-
-def _share(points: float, weights: Sequence[float]) -> list[float]:
-    """In the largest round steps that leave no part without points, by largest remainder."""
-    ideal = [points * weight / sum(weights) for weight in weights]
-    fits = (
-        s
-        for s in (0.5, 0.25, 0.1, 0.05, 0.01)
-        if round(points / s, 6) % 1 == 0 and s <= min(ideal, default=s)
-    )
-    step = next(fits, 1e-6)
-    counts = [math.floor(round(share / step, 6)) for share in ideal]
-    by_remainder = sorted(range(len(ideal)), key=lambda index: counts[index] * step - ideal[index])
-    for index in by_remainder[: round(points / step) - sum(counts)]:
-        counts[index] += 1
-    return [round(count * step, 6) for count in counts]
-
-
-def _precision(levels: Sequence[PrecisionSettings], printed: Sequence[Rounding], is_fixed: bool) -> Precision:
-    """`levels` run from the part to the exam."""
-    rounding = WORKING
-    # One figure cannot tell a slip or a guess from the key. A fixed question's text may ask for it, though.
-    fewest = 1 if is_fixed else 2
-    for level in reversed(levels):
-        if level.figures:
-            rounding = Rounding(level.places, level.figures)
-        elif level.places is not None:
-            rounding = to_places(level.places, fewest)
-
-    def nearest(name: str) -> Any:
-        return next((value for level in levels if (value := getattr(level, name)) is not None), 0)
-
-    every_rounding = tuple(dict.fromkeys([*printed, rounding]))
-    return Precision(
-        rounding, every_rounding, nearest("absolute"), nearest("relative"), bool(nearest("evaluated"))
-    )
 
 
 def exam_of(type: str, options: Mapping[str, Any] | None = None, **settings: Any) -> Exam:

@@ -61,7 +61,8 @@ def find(record: Record, code: str) -> Banked | None:
     if len(rows) != 1:
         return None
     number, *texts = rows[0]
-    return Banked(code, record.exam.problems[number - 1], papers.restored(*texts))
+    variant = papers.restored(*texts)
+    return Banked(code, record.exam.problems[number - 1].on(variant), variant)
 
 
 def paper_of_attempt(record: Record, drawn: Mapping[int, Banked], own_paper: str | None) -> str:

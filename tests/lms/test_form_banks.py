@@ -69,3 +69,17 @@ def test_canvas_has_an_item_type_for_every_form(exam):
     letters = ["ABCD"[int(equal.text) - 1] for equal in matching.iterfind(".//{*}varequal")]
     for letter, text in zip(letters, ["information gain", "gain ratio", "Gini index"], strict=True):
         assert f"{letter}.</strong> {text}" in items[4].text.replace("b>", "strong>")
+
+
+def test_a_pool_s_questions_come_back_from_moodle_in_their_own_forms(tmp_path):
+    forms = ["answer = true", "answer = [[1, 2], [3, 4]]", 'order = ["x", "y", "z"]', 'answer = "margin"']
+    (tmp_path / "bank.toml").write_text("".join(f'[[problem]]\ntext = "?"\n{form}\n' for form in forms))
+    students = ["s1", "s2", "s3", "s4"]
+    exam = LmsExam(tmp_path, '[[problem]]\ntype = "pool"\nfrom = "bank.toml"\n', students)
+    attempts = [
+        (id, "2026-01-05 12:00", [(question, question.right_answers())])
+        for id, question in zip(students, exam.moodle(variants=4), strict=True)
+    ]
+    assert [result.score for result in exam.grade(attempts).results] == [1] * 4
+    (group,) = read_package(exam.export("qti", "quiz.zip", variants=4).path)[1]
+    assert len({item.kind for item in group.items}) == 4
