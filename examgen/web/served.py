@@ -12,6 +12,7 @@ from typing import NamedTuple, Self, TypeVar
 from examgen.exam.exam import Exam
 from examgen.exam.student import Student, id_key, is_same_person
 from examgen.record import papers
+from examgen.record.addresses import exam_numbers
 from examgen.record.connection import Record
 from examgen.record.integrity import require_same_keys
 from examgen.record.links import people, tokens
@@ -146,7 +147,11 @@ def _desks(record: Record) -> dict[str, Desk]:
 class Course:
     def __init__(self, folders: Sequence[Path]) -> None:
         with ExitStack() as stack:
-            self.exams = [stack.enter_context(ServedExam(path, at)) for at, path in enumerate(folders, 1)]
+            with ExitStack() as reading:
+                numbers = exam_numbers([reading.enter_context(Record(path)) for path in folders])
+            self.exams = [
+                stack.enter_context(ServedExam(*pair)) for pair in zip(folders, numbers, strict=True)
+            ]
             for served in self.exams:
                 served.ask(require_same_keys)
             self.language = self.exams[0].roll().exam.settings.language

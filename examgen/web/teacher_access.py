@@ -18,6 +18,8 @@ from examgen.web.words import render, speak_as, t
 TEACHER_PATH = "/teacher"
 KEY_PATH = f"{TEACHER_PATH}/key/"
 AUTHOR = "teacher"
+SIGNED_OUT = "signed out"
+"""The fact that lists ended sessions. It is kept in the first folder, as the secret is."""
 
 
 def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
@@ -25,8 +27,6 @@ def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
     # Cookies ignore the port, so two servers on one computer need two names.
     name = f"examgen-{hashlib.sha256(secret.encode()).hexdigest()[:8]}"
     app.config.update(SECRET_KEY=secret, SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax")
-    # New at each start, when the exams may have other numbers than those in a form left open.
-    app.config["FORM_TOKEN"] = secrets.token_urlsafe(16)
     app.add_url_rule(f"{KEY_PATH}<secret>", "sign_in", _sign_in)
     guarded = Blueprint("teacher", __name__, url_prefix=TEACHER_PATH)
     guarded.before_request(_admit)
@@ -41,9 +41,7 @@ def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
 
 def served_exam(number: int) -> ServedExam:
     course: Course = g.course
-    if not 0 < number <= len(course.exams):
-        abort(404)
-    served = course.exams[number - 1]
+    served = next((served for served in course.exams if served.number == number), None) or abort(404)
     g.served, g.number, g.exam = served, number, served.roll().exam
     speak_as(g.exam)
     return served
@@ -54,29 +52,37 @@ def ledger_of(served: ServedExam) -> Ledger:
     return Ledger(g.stack.enter_context(Record(served.folder)))
 
 
-def _matches(given: str, setting: str) -> bool:
-    return secrets.compare_digest(given.encode(), current_app.config[setting].encode())
+def _matches(given: str, expected: str) -> bool:
+    return secrets.compare_digest(given.encode(), expected.encode())
+
+
+def _session_token() -> str | None:
+    """Name the browser's session, unless it has ended. Its forms carry the same token, so they outlive a restart."""
+    token: str | None = session.get("token")
+    first: ServedExam = current_app.extensions["course"].exams[0]
+    return token if token and token not in first.ask(lambda record: record.fact(SIGNED_OUT, [])) else None
 
 
 def _sign_in(secret: str) -> ResponseReturnValue:
-    if not _matches(secret, "SECRET_KEY"):
+    if not _matches(secret, current_app.config["SECRET_KEY"]):
         current_app.extensions["wrong_links"].count(request.remote_addr)
         abort(404)
-    session["teacher"] = True
+    session["token"] = _session_token() or secrets.token_urlsafe(16)
     return redirect(url_for("teacher.class.home"), 303)
 
 
 def _sign_out() -> ResponseReturnValue:
+    token = g.form_token
+    g.course.exams[0].ask(lambda record: record.set_fact(SIGNED_OUT, [*record.fact(SIGNED_OUT, []), token]))
     session.clear()
     return redirect(url_for("front"), 303)
 
 
 def _admit() -> None:
-    if not session.get("teacher"):
+    token = _session_token() or abort(403)
+    if request.method == "POST" and not _matches(request.form.get("form_token", ""), token):
         abort(403)
-    if request.method == "POST" and not _matches(request.form.get("form_token", ""), "FORM_TOKEN"):
-        abort(403)
-    g.course, g.form_token = current_app.extensions["course"], current_app.config["FORM_TOKEN"]
+    g.course, g.form_token = current_app.extensions["course"], token
     g.stack = ExitStack()
     g.stack.enter_context(acting_as(AUTHOR))
 

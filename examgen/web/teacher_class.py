@@ -63,7 +63,7 @@ def results_are_stale() -> bool:
 def home() -> ResponseReturnValue:
     exams = [(served, served.roll()) for served in g.course.exams]
     return (
-        redirect(url_for(".overview", number=1), 303)
+        redirect(url_for(".overview", number=exams[0][0].number), 303)
         if len(exams) == 1
         else render("teacher/exams", exams=exams)
     )

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import examgen
+from examgen.record.addresses import exam_numbers
 from examgen.record.connection import Record
 from examgen.record.entries import Entry, append
 from examgen.web.app import exam_app
@@ -22,24 +23,25 @@ MIXED = REGRESSION + CHOICE + ESSAY
 class Site:
     def __init__(self, course):
         self.folders = [served.folder for served in course.exams]
+        self.numbers = [served.number for served in course.exams]
+        self.base = f"/teacher/{self.numbers[0]}"
         self.app = exam_app(course, SECRET, "http://localhost")
         self.teacher = self.app.test_client()
         self.teacher.get(f"/teacher/key/{SECRET}")
 
-    def student(self, id, number=1):
-        return Browser(
-            self.app.test_client(), examgen.links(self.folders, url="http://localhost")[id], number
-        )
+    def student(self, id, place=1):
+        link = examgen.links(self.folders, url="http://localhost")[id]
+        return Browser(self.app.test_client(), link, self.numbers[place - 1])
 
     def page(self, path):
-        response = self.teacher.get(f"/teacher/1{path}")
+        response = self.teacher.get(f"{self.base}{path}")
         assert response.status_code == 200, response.text
         return response.text
 
     def post(self, path, **fields):
         token = re.search(r'name="form_token" value="(.+?)"', self.page(""))[1]
         return self.teacher.post(
-            f"/teacher/1{path}", data={"form_token": token, **fields}, follow_redirects=True
+            f"{self.base}{path}", data={"form_token": token, **fields}, follow_redirects=True
         )
 
 
@@ -121,6 +123,11 @@ def running(*arguments, port=0):
 
 def mailed_links(folder="out"):
     return {row["id"]: row["link"] for row in rows_of(f"{folder}/links.csv")}
+
+
+def number_of(folder="out"):
+    with Record(folder) as record:
+        return exam_numbers([record])[0]
 
 
 def teacher_link(folder="out"):

@@ -22,10 +22,30 @@ def test_every_teachers_page_needs_the_secret_and_every_form_its_token(site):
     rules = [rule for rule in site.app.url_map.iter_rules() if rule.endpoint.startswith("teacher.")]
     assert len(rules) > 10
     for rule in rules:
-        path, method = rule.rule.replace("<int:number>", "1"), "POST" if "POST" in rule.methods else "GET"
+        path, method = (
+            rule.rule.replace("<int:number>", str(site.numbers[0])),
+            "POST" if "POST" in rule.methods else "GET",
+        )
         assert student.client.open(path, method=method).status_code == 403
         if method == "POST":
             assert site.teacher.post(path, data={"form_token": "stale"}).status_code == 403
+
+
+def test_a_teachers_form_outlives_a_restart_and_a_cookie_does_not_outlive_signing_out(school, site, serve):
+    token = re.search(r'name="form_token" value="(.+?)"', site.page(""))[1]
+    name = site.app.config["SESSION_COOKIE_NAME"]
+
+    def after_restart():
+        client = serve().app.test_client()
+        client.set_cookie(name, site.teacher.get_cookie(name).value)
+        return client
+
+    restarted, other = after_restart(), serve()
+    restarted.post(f"{site.base}/enter", data={"form_token": token, "student": "s1", "1c": "7"})
+    assert typed_by(school, "s1")["1c"] == "7"
+    restarted.post("/teacher/sign-out", data={"form_token": token})
+    assert site.teacher.get(site.base).status_code == after_restart().get(site.base).status_code == 403
+    assert other.teacher.get(site.base).status_code == 200
 
 
 def test_a_server_with_an_exam_offers_no_practice(site):

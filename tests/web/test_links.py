@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pypdfium2
 import pytest
@@ -39,6 +40,25 @@ def test_one_link_opens_all_of_a_students_exams_and_outlives_the_first(school, s
     assert sorted(school.scores(folder="week2").values(), key=str) == [2, None]
     assert site.student("s2").client.get(site.student("s2", 2).base).status_code == 404
     assert "Which is" in serve("week2").app.test_client().get(mailed).text
+
+
+def test_an_exam_keeps_its_address_whatever_else_is_served(school, serve):
+    school.start(folder="week1")
+    school.start(CHOICE, folder="week2")
+    typing = serve("week1", "week2").student("s1", 2)
+    typing.open()
+    shutil.copytree("week2", "copy")
+    for folders in (["copy", "week2", "week1"], ["week2"]):
+        site = serve(*folders)
+        assert len(set(site.numbers)) == len(folders)
+        assert site.student("s1", folders.index("week2") + 1).base == typing.base
+    typing.client = site.app.test_client()
+    typing.save({"1": "B"})
+    assert typed_by(school, "s1", "week2") == {"1": "B"}
+    by_place = typing.client.get(f"{typing.link}/1")
+    assert by_place.status_code == 404
+    assert "Which is" not in by_place.text
+    assert site.teacher.get("/teacher/1").status_code == 404
 
 
 def test_someone_added_to_a_second_exam_keeps_their_link(school, serve):

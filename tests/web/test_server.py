@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
-from tests.web.sites import JSON, mailed_links, running, teacher_link
+from tests.web.sites import JSON, mailed_links, number_of, running, teacher_link
 
 SAVES_BEFORE_THE_KILL = 150
 MOST_SAVES_EACH = 400
@@ -28,7 +28,7 @@ def test_a_killed_server_has_lost_no_acknowledged_answer(school):
         fetch(links[id])
         for count in range(1, MOST_SAVES_EACH):
             try:
-                fetch(f"{links[id]}/1/save", {"paper": keys[id]["paper"], "1c": count, "1f": count})
+                fetch(f"{links[id]}/{number}/save", {"paper": keys[id]["paper"], "1c": count, "1f": count})
             except (OSError, HTTPException):
                 return enough.is_set()
             acknowledged[id] = count
@@ -37,7 +37,7 @@ def test_a_killed_server_has_lost_no_acknowledged_answer(school):
         return False
 
     with running("out") as server, ThreadPoolExecutor(len(keys)) as students:
-        links, secret = mailed_links(), teacher_link()
+        links, secret, number = mailed_links(), teacher_link(), number_of()
         interrupted = students.map(keep_saving, keys)
         assert enough.wait(120)
         server.kill()

@@ -79,7 +79,7 @@ def test_an_override_can_be_made_and_withdrawn(school, serve):
 def test_a_paper_is_found_by_its_code_and_typed_in(school, serve):
     row = school.start()["s2"]
     site = serve()
-    assert "student=s2" in site.teacher.get(f"/teacher/1/enter?find={row['paper'].lower()}").location
+    assert "student=s2" in site.teacher.get(f"{site.base}/enter?find={row['paper'].lower()}").location
     assert "no student" in site.page("/enter?find=nobody")
     assert "Sample s2: 9 of 10" in site.post("/enter", student="s2", **answers_in(row) | {"1f": ""}).text
     assert examgen.review("out") == []

@@ -34,7 +34,7 @@ def resit(school):
 def test_a_resits_code_opens_the_resit(school, serve, resit):
     site = serve()
     assert resit["paper"] in site.page("/enter?find=s1")
-    page = site.teacher.get(f"/teacher/1/enter?find={resit['paper']}", follow_redirects=True).text
+    page = site.teacher.get(f"{site.base}/enter?find={resit['paper']}", follow_redirects=True).text
     site.post("/enter", **fields_of(page) | answers_in(resit))
     assert [r.score for r in examgen.grade("out", pdf=False).sittings[:2]] == [9, 10]
 
