@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from examgen.errors import ExamgenError, naming
 from examgen.exam.paper import stem_of
+from examgen.intake.filing import Filing
+from examgen.intake.placing import Intake
 from examgen.lms.moodle_intake import MoodleIntake
 from examgen.output.folder import held
 from examgen.output.result_files import write_feedback, write_tables
@@ -19,9 +21,7 @@ from examgen.record.entries import ANSWERS, in_force
 from examgen.record.hints import remember, with_exam
 from examgen.record.integrity import require_same_keys
 from examgen.results.classroom import mark_class
-from examgen.results.filing import file_sheets
 from examgen.results.history import find_source
-from examgen.results.intake import Intake
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.revising import store_revision, try_exam_file
@@ -128,7 +128,7 @@ def _take_in(
         if record.exam.settings.late and rows and not any(row.time for row in rows):
             untimed.append(path.name)
     stored = in_force(entries.of_kinds(record, (*ANSWERS, "stray")))
-    filing = file_sheets(loaded, stored, replaces=replaced, also=also, sitting=sitting)
+    filing = Filing(loaded, stored, replaces=replaced, also=also, sitting=sitting)
     entries.append(record, filing.entries)
     notes += naming("No late penalty, for want of a column of times (headed `time`)", untimed)
     return (

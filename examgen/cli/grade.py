@@ -25,7 +25,7 @@ from examgen.scores import score_text
 
 if TYPE_CHECKING:
     from examgen.api.grading import Graded
-    from examgen.results.filing import Undecided
+    from examgen.intake.filing import Undecided
 
 MOST_TABLES_SHOWN = 5
 
@@ -62,7 +62,7 @@ MOST_TABLES_SHOWN = 5
 @jobs_option
 def grade(folder: Path, files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Take in sheets of answers, and mark everything handed in."""
-    from examgen.results.filing import Undecided
+    from examgen.intake.filing import Undecided
 
     try:
         graded = _grade(folder, files, options)
@@ -82,17 +82,21 @@ def _grade(folder: Path, files: tuple[Path, ...], options: dict[str, Any]) -> "G
 
 
 def _ask(question: "Undecided", replaces: tuple[str, ...]) -> dict[str, Any]:
+    from examgen.record.entries import file_name
+
     for fact in question.facts:
         say(fact, aside=True)
     ways = {"also": "Keep both: a row that differs is a further attempt.", "stop": "Store nothing."}
     if question.sources:
-        ways = {"replace": f"Take back the earlier answers of {', '.join(question.sources)}."} | ways
+        ways = {
+            "replace": f"Take back the earlier answers of {', '.join(map(file_name, question.sources))}."
+        } | ways
     for word, meaning in ways.items():
         say(f"  {word:<9}{meaning}", aside=True)
     answer = click.prompt("What should happen?", type=click.Choice(list(ways)), default="stop", err=True)
     if answer == "stop":
         raise click.Abort
-    return {"also": True} if answer == "also" else {"replaces": (*replaces, *question.paths)}
+    return {"also": True} if answer == "also" else {"replaces": (*replaces, *question.sources)}
 
 
 @main.command()

@@ -6,6 +6,7 @@ from itertools import chain, islice, repeat
 
 from examgen.errors import ExamgenError, naming
 from examgen.exam.student import Student
+from examgen.intake.placing import Intake, Loaded, Placed, stray_key
 from examgen.lms.bank_question import lms_text
 from examgen.lms.gaps import answer_from, gap_count
 from examgen.lms.html import xml_text
@@ -14,7 +15,6 @@ from examgen.record.bank import Banked
 from examgen.record.connection import timestamp
 from examgen.results.attempts import UNSURE
 from examgen.results.identity import Directory, Stray
-from examgen.results.intake import Intake, Loaded, Placed, stray_key
 from examgen.tables.moodle_responses import MoodleAttempt, split_gaps
 from examgen.tables.sheets import SheetRow
 

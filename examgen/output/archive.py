@@ -15,8 +15,8 @@ from examgen.output.printing import print_papers
 from examgen.progress import Progress, silent
 from examgen.record import entries, papers
 from examgen.record.connection import Record
+from examgen.record.entries import file_name
 from examgen.results.classroom import mark_class
-from examgen.results.filing import file_name
 from examgen.results.history import decisions, raw_answers, summary
 from examgen.results.ledger import Ledger
 from examgen.results.result import counted

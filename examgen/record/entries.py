@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from pathlib import PureWindowsPath
 from typing import Any, Literal, NamedTuple
 
 from examgen.record.connection import Record, timestamp
@@ -66,9 +67,19 @@ class Entry(NamedTuple):
     time: str = ""
     author: str = ""
 
+    @property
+    def answers(self) -> dict[str, str]:
+        answers: dict[str, str] = self.value["answers"]
+        return answers
+
     def undoing(self, reason: str = "") -> "Entry":
         """Make the entry that takes this one back. It is filed alike, so any query finds both or neither."""
         return Entry(*self[:4], None, reason, self.paper, self.source, undoes=self.id)
+
+
+def file_name(source: str) -> str:
+    """Leave out a source's folders, which are the teacher's business."""
+    return PureWindowsPath(source).name  # which splits at / too
 
 
 def in_force(entries: Sequence[Entry]) -> list[Entry]:

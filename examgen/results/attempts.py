@@ -39,6 +39,10 @@ def slot_of(entry: Entry) -> tuple[str, int, str]:
     return time, turn, entry.paper if is_from_bank(entry.paper) else ""
 
 
+def filled(cells: Cells) -> Cells:
+    return {part: text for part, text in cells.items() if text}
+
+
 def agree(one: str, other: str) -> bool:
     """Say whether two transcriptions of a cell can both stand."""
     return not one or not other or one.split() == other.split()
@@ -67,7 +71,7 @@ def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: st
     for entry in entries:
         if has_whole and entry.kind == "row" and not entry.value.get(WHOLE):
             continue
-        by_source.setdefault(entry.source, {}).update(entry.value["answers"])
+        by_source.setdefault(entry.source, {}).update(entry.answers)
     cells, *others = by_source.values()
     if others:
         parts = dict.fromkeys(part for given in by_source.values() for part in given)
@@ -77,8 +81,8 @@ def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: st
 
 
 def _merged(texts: Sequence[str]) -> str:
-    filled = sorted({" ".join(text.split()): text for text in sorted(texts) if text}.values())
-    sure = [text for text in filled if not text.startswith(UNSURE)] or filled
+    distinct = sorted({" ".join(text.split()): text for text in sorted(texts) if text}.values())
+    sure = [text for text in distinct if not text.startswith(UNSURE)] or distinct
     return f"{UNSURE} {' | '.join(sure)}" if len(sure) > 1 else "".join(sure)
 
 
@@ -88,7 +92,7 @@ def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
     days = []
     for _, of_day in groupby(saves, lambda save: settings.days_late(datetime.fromisoformat(save.time))):
         for save in of_day:
-            cells |= save.value["answers"]
+            cells |= save.answers
         days.append((save.time, dict(cells)))
     return Attempt(paper, next(time for time, state in days if state == cells), cells, frozenset([WEB]))
 
@@ -104,10 +108,10 @@ def _dated(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt:
 
 def candidates(attempts: Sequence[Attempt], rule: str) -> list[Attempt]:
     """List the attempts that may count, with their gaps filled. Only `best` has several, and none is empty."""
-    filled = [attempt for attempt in attempts if not attempt.is_empty]
+    written = [attempt for attempt in attempts if not attempt.is_empty]
     if rule == "first":
-        return [_completed(first, filled[1:]) for first in filled[:1]]
-    completed = [_completed(attempt, filled[:at][::-1]) for at, attempt in enumerate(filled)]
+        return [_completed(first, written[1:]) for first in written[:1]]
+    completed = [_completed(attempt, written[:at][::-1]) for at, attempt in enumerate(written)]
     return completed if rule == "best" else completed[-1:]
 
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from examgen.errors import ExamgenError, listing, suggestion
 from examgen.record import entries
 from examgen.record.connection import Record
-from examgen.record.entries import ANSWERS, Entry, EntryKind, in_force, undone_ids
-from examgen.results.filing import file_name
+from examgen.record.entries import ANSWERS, Entry, EntryKind, file_name, in_force, undone_ids
 from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
 
@@ -120,7 +119,7 @@ def raw_answers(ledger: Ledger, seat: Seat) -> Iterator[RawAnswer]:
         elif entry.kind in ANSWERS:
             crops = entries.crops_of(ledger.record, entry) if entry.kind == "scan" else {}
             time = entry.value.get("time") or entry.time
-            for part, text in entry.value["answers"].items():
+            for part, text in entry.answers.items():
                 yield RawAnswer(time, file_name(entry.source), part, text, stands, crops.get(part))
 
 

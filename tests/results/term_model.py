@@ -3,6 +3,8 @@
 A seat is (student, sitting). Cells are texts by part, and an empty cell is left out. A part's key is its points.
 """
 
+from itertools import count
+
 POINTS = {"1": 2, "2": 3, "3": 5}
 
 
@@ -26,9 +28,17 @@ class Term:
         }
         if not set(replaces) <= {other for other, held in self.files.items() if held}:
             raise Refused
+        # A row that gives way to the student's resit is kept, under a name of its own.
+        resat = {(student, 1) for student, sitting in rows.keys() - before.keys() if sitting == 2}
+        kept = {}
         for seat, cells in before.items():
-            if name not in replaces and not cells.keys() & rows.get(seat, {}).keys():
+            cleared = {part: text for part, text in cells.items() if part not in rows.get(seat, {})}
+            if 2 * len(cleared) > len(cells) and seat in resat:
+                kept[seat] = cleared
+            elif 2 * len(cleared) > len(cells) and name not in replaces:
                 raise Refused
+        if kept:
+            others[next(f"{name} ({n})" for n in count(1) if not others.get(f"{name} ({n})"))] = kept
         known = before or {s: c for other in replaces for s, c in self.files[other].items()}
         for seat, cells in rows.items():
             rivals = [held.get(seat, {}) for held in (*others.values(), self.saves)]

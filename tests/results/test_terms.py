@@ -69,6 +69,9 @@ class Terms(RuleBasedStateMachine):
         marked = [seat for seat in sorted(self.model.seats) if self.model.score(seat) is not None]
         return marked[pick % len(marked)]
 
+    def has_sheets(self):
+        return any(rows and name.endswith(".csv") for name, rows in self.model.files.items())
+
     def has_marks(self):
         return any(self.model.score(seat) is not None for seat in self.model.seats)
 
@@ -106,22 +109,22 @@ class Terms(RuleBasedStateMachine):
         self.load(name, {self.seat(pick): row for pick, row in rows.items()}, replaces)
 
     def sheet(self, pick):
-        held = [(name, rows) for name, rows in self.model.files.items() if rows]
+        held = [(name, rows) for name, rows in self.model.files.items() if rows and name.endswith(".csv")]
         return held[pick % len(held)]
 
-    @precondition(lambda self: any(self.model.files.values()))
+    @precondition(has_sheets)
     @rule(sheet=picks, pick=picks, row=cells)
     def edit_sheet(self, sheet, pick, row):
         name, rows = self.sheet(sheet)
         self.load(name, rows | {self.seat(pick): row})
 
-    @precondition(lambda self: any(self.model.files.values()))
+    @precondition(has_sheets)
     @rule(sheet=picks, name=names, replacing=st.booleans())
     def rename_sheet(self, sheet, name, replacing):
         old, rows = self.sheet(sheet)
         self.load(name, rows, [old] if replacing else [])
 
-    @precondition(lambda self: any(self.model.files.values()))
+    @precondition(has_sheets)
     @rule(sheet=picks)
     def withdraw_sheet(self, sheet):
         name, _ = self.sheet(sheet)
@@ -260,7 +263,7 @@ def test_terms_follow_the_model(school, monkeypatch):
         stateful_step_count=15,
         derandomize=True,
         deadline=None,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Terms, settings=chosen)

@@ -1,0 +1,169 @@
+"""Works out the entries that a set of sheets adds and takes back, or the question that must be settled first.
+
+A file's rows in force are always the rows that it had when it was last graded. Nothing here touches the record.
+"""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+
+from examgen.errors import ExamgenError, listing
+from examgen.intake.disagreements import as_further_attempt, disagreements
+from examgen.intake.edits import Edit, edits
+from examgen.intake.placing import Loaded, stray_key
+from examgen.intake.rows import entry_of, tabs_joined
+from examgen.record.entries import TEACHER, WEB, Entry, file_name
+from examgen.results.attempts import Cells, filled
+
+MOST_SHOWN = 5
+_NOT_FILES = {WEB: "the answers saved in the browser", TEACHER: "the answers typed in"}
+
+
+class Undecided(ExamgenError):
+    """The teacher must say whether the new sheets replace these sources, or come as well."""
+
+    def __init__(self, facts: list[str], sources: list[str]) -> None:
+        self.facts, self.sources = facts, sources
+        replacing = " ".join(f"--replaces {shlex.quote(file_name(source))}" for source in sources)
+        ways = [f"If this is a corrected version, add {replacing}."] if sources else []
+        ways.append("If both should count, add --also: a row that differs is then a further attempt.")
+        super().__init__("\n".join([*facts, f"Nothing was stored. {' '.join(ways)}"]))
+
+
+class Filing:
+    """`sheets` are by source. `stored` are the answers and stray rows in force. It may raise Undecided."""
+
+    def __init__(
+        self,
+        sheets: Mapping[str, Loaded],
+        stored: Sequence[Entry],
+        *,
+        replaces: Collection[str] = (),
+        also: bool = False,
+        sitting: int | None = None,
+    ) -> None:
+        self.entries: list[Entry] = []
+        self.changes: list[str] = []
+        """Each cell that has changed since its file was last graded."""
+        self.notes: list[str] = []
+        self._replaces, self._also, self._sitting = replaces, also, sitting
+        self._by_source: dict[str, list[Entry]] = defaultdict(list)
+        self._standing: dict[str, list[Entry]] = defaultdict(list)
+        """By holder: what will be in force, as far as that has been worked out."""
+        self._questions: list[tuple[str, str]] = []
+        """Each fact, with the source that the new sheets would have to replace."""
+        for entry in stored:
+            self._by_source[entry.source].append(entry)
+            if entry.source not in sheets and entry.source not in replaces:
+                self._standing[entry.holder].append(entry)
+        replaced = [entry for source in replaces if source not in sheets for entry in self._by_source[source]]
+        changed = [
+            edit for source, loaded in sheets.items() for edit in self._follow(source, loaded, replaced)
+        ]
+        self.entries += [entry.undoing("replaced") for entry in replaced]
+        self._add(changed)
+        if self._questions:
+            files = dict.fromkeys(source for _, source in self._questions if source not in _NOT_FILES)
+            raise Undecided([fact for fact, _ in self._questions], list(files))
+
+    def _follow(self, source: str, loaded: Loaded, replaced: Sequence[Entry]) -> list[Edit]:
+        """Take back what a file no longer says. Returns its edits. A new file follows on from those it replaces."""
+        old = [entry for entry in self._by_source[source] or replaced if entry.kind == "row"]
+        earlier = defaultdict(list)
+        for entry in old:
+            earlier[entry.holder].append(entry)
+        rows = (
+            entry_of(row, source, earlier[row.holder], self._standing[row.holder], self._sitting)
+            for row in tabs_joined(loaded.rows)
+        )
+        changed = []
+        for edit in edits(old, filter(None, rows)):
+            if edit.is_change:
+                changed.append(edit)
+            elif edit.old:
+                self._standing[edit.old.holder].append(edit.old)
+        self.changes += [line for edit in changed for line in edit.described()]
+        self.entries += [edit.old.undoing() for edit in changed if edit.old and edit.old.source == source]
+        self._settle_losses(source, changed, self._follow_strays(source, loaded))
+        return changed
+
+    def _follow_strays(self, source: str, loaded: Loaded) -> list[Entry]:
+        """Bring a file's unmatched rows up to date. Returns those that have vanished and were not mended."""
+        old = {repr(entry.value): entry for entry in self._by_source[source] if entry.kind == "stray"}
+        new = {repr(entry.value): entry._replace(source=source) for entry in loaded.strays}
+        left = [entry for value, entry in old.items() if value not in new]
+        # An earlier download may have had a row unmatched whose student has since been enrolled.
+        matched = [e for e in self._standing[""] if stray_key(e.value["who"], e.answers) in loaded.matched]
+        self.entries += [entry for value, entry in new.items() if value not in old]
+        self.entries += [entry.undoing() for entry in left + matched]
+        writers = {entry.value["who"] for entry in loaded.strays}
+        texts = [row.answers for row in loaded.rows] + [entry.answers for entry in loaded.strays]
+        present = set(map(_fingerprint, texts)) if left else set()
+        return [
+            entry
+            for entry in left
+            if filled(entry.answers)
+            and entry.value["who"] not in writers
+            and _fingerprint(entry.answers) not in present
+            and stray_key(entry.value["who"], entry.answers) not in loaded.matched
+        ]
+
+    def _settle_losses(self, source: str, changed: Sequence[Edit], strays: Sequence[Entry]) -> None:
+        added = [edit.new for edit in changed if edit.new and not edit.old]
+        newest = {row.holder: row.sitting for row in sorted(added, key=lambda row: row.sitting)}
+        claimed = {(row.paper, _fingerprint(row.answers)) for row in added if row.paper}
+        resat: list[Entry] = []
+        lost = list(strays)
+        for edit in changed:
+            row, cells = edit.old, edit.lost
+            # A row that bore only a paper's code has lost nothing when its student's id is filled in.
+            if row and row.source == source and cells and (row.holder, _fingerprint(cells)) not in claimed:
+                remains = row._replace(value=row.value | {"answers": cells if edit.after else row.answers})
+                # One whose place is taken by the student's resit stays with the sitting that it was filed under.
+                (resat if row.sitting < newest.get(row.holder, 0) else lost).append(remains)
+        if source in self._replaces:
+            lost = []
+        if lost and not self._also:
+            whose = listing(dict.fromkeys(row.holder or row.value["who"] for row in lost), MOST_SHOWN)
+            fact = (
+                f"{file_name(source)} has lost answers that it had when it was last graded: those of {whose}."
+            )
+            self._questions.append((fact, source))
+        elif lost or resat:
+            self._keep_apart(source, lost + resat)
+
+    def _keep_apart(self, source: str, rows: Sequence[Entry]) -> None:
+        """File rows that have left a sheet under a name of their own, so that they go on counting."""
+        names = (f"{source} ({number})" for number in count(1))
+        name = next(name for name in names if not self._by_source[name])
+        for row in rows:
+            self._append(
+                Entry(row.kind, row.holder, row.sitting, value=row.value, paper=row.paper, source=name)
+            )
+        self.notes.append(
+            f"The answers that have left {file_name(source)} still count, as {file_name(name)!r}."
+        )
+
+    def _add(self, changed: Sequence[Edit]) -> None:
+        clashes: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for edit in changed:
+            if row := edit.new:
+                others = [other for other in self._standing[row.holder] if other.sitting == row.sitting]
+                found = list(disagreements(row, edit.written, others))
+                self._append(as_further_attempt(row, others) if found else row)
+                for source, cell in () if self._also else found:
+                    clashes[row.source, source].append(f"{row.holder} {cell}")
+        for (source, other), cells in clashes.items():
+            rival = _NOT_FILES.get(other) or file_name(other)
+            self._questions.append(
+                (f"{file_name(source)} disagrees with {rival}: {listing(cells, MOST_SHOWN)}.", other)
+            )
+
+    def _append(self, row: Entry) -> None:
+        self.entries.append(row)
+        self._standing[row.holder].append(row)
+
+
+def _fingerprint(answers: Cells) -> frozenset[tuple[str, str]]:
+    return frozenset(filled(answers).items())
