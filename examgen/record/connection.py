@@ -58,7 +58,10 @@ class Record:
                     else "it is damaged, or not examgen's record"
                 )
                 raise ExamgenError(f"{self.path}: {cause}.")
-            self.db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+            # Without fullfsync, macOS may leave a commit in the drive's cache.
+            self.db.executescript(
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA foreign_keys=ON"
+            )
         except Exception as error:
             self.__exit__(type(error), error, None)
             raise

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from examgen.sections import BUILT_IN, read_sections
+from examgen.sections import BUILT_IN, read_sections, template_files
 from examgen.web import guards
 from examgen.web.server import hide_tokens
 from tests.web.sites import JSON, typed_by
@@ -110,7 +110,8 @@ def test_limits_fall_on_the_sender_and_not_on_the_room(site, monkeypatch):
 
 def test_both_languages_have_all_the_interface_text():
     english, chinese = (
-        {one.heading for one in read_sections(BUILT_IN / f"pages/web/{code}.md")} for code in ("en", "zh")
+        {one.heading for path in template_files("pages/web", code) for one in read_sections(path)}
+        for code in ("en", "zh")
     )
     assert english == chinese
     pages = "".join(path.read_text(encoding="utf-8") for path in (BUILT_IN / "web").rglob("*.html"))
