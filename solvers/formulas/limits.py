@@ -1,6 +1,8 @@
 """Bounds on what an author's step may spend on a student's formula, since SymPy has none of its own."""
 
+import math
 import sys
+import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -9,9 +11,11 @@ from solvers.formulas.tree import REPEATED, Node
 from solvers.values import Refusal
 
 MOST_NODES = 400
-MOST_CALLS = 2_000_000  # counted, not timed, so that a busy machine gives the same marks
+MOST_LINES = 12_000_000  # counted, so that a slow or busy machine gives the same marks
+MOST_SECONDS = 8  # of CPU, for the few lines that each take long, as on huge integers
 LARGEST_DEGREE = 2000
 LARGEST_NUMBER = 10**20
+LARGEST_RATE = 10**5  # to SymPy, exp(k*x) is a polynomial of degree k in exp(x)
 _TYPICAL_VALUE = 20
 _GROWING = ("^", "exp", "factorial", "gamma", "binomial", "sinh", "cosh", *REPEATED)
 
@@ -25,7 +29,7 @@ class _Spent(BaseException):
 
 
 def require_tame(tree: Node) -> None:
-    """Refuse what could make one enormous integer, which no count of calls can interrupt."""
+    """Refuse what could make one enormous integer, which no count of lines can interrupt."""
     parts = list(tree.walk())
     if len(parts) > MOST_NODES or _height(tree) > 3 or _degree(tree) > LARGEST_DEGREE:
         raise TooMuchWork("the formula is too large to work on")
@@ -33,6 +37,16 @@ def require_tame(tree: Node) -> None:
         max(p.value.numerator, p.value.denominator) > LARGEST_NUMBER for p in parts if p.operation == "number"
     ):
         raise TooMuchWork("the formula has too long a number to work on")
+    if any(_rate(part) > LARGEST_RATE for part in parts if part.operation in ("exp", "sigmoid", "tanh")):
+        raise TooMuchWork("the formula grows too fast to work on")
+
+
+def _rate(tree: Node) -> int:
+    """The largest numerator or denominator that its numbers can make together."""
+    if tree.operation == "number":
+        return int(max(tree.value.numerator, tree.value.denominator))
+    rates = [_rate(operand) for operand in tree.operands]
+    return math.prod(rates) if tree.operation in ("*", "/") else max(rates, default=1)
 
 
 def _height(tree: Node) -> int:
@@ -64,13 +78,14 @@ def _size(tree: Node) -> float:
 def within_budget(function: Callable[[], Any]) -> Any:
     """Call a function that works on a student's formula. Raises TooMuchWork."""
     import_module("sympy")  # which must neither count nor be cut short
-    remaining = MOST_CALLS
+    remaining, deadline = MOST_LINES, time.thread_time() + MOST_SECONDS
 
-    def count(*_: object) -> None:
+    def count(*_: object) -> Any:
         nonlocal remaining
         remaining -= 1
-        if remaining < 0:
+        if remaining < 0 or (not remaining % 256 and time.thread_time() > deadline):
             raise _Spent
+        return count
 
     outer = sys.gettrace()
     sys.settrace(count)

@@ -94,10 +94,11 @@ def test_a_key_is_the_same_function_after_a_trip_through_sympy():
 
 
 @pytest.mark.parametrize(
-    "typed", ["(x^60)^60", "9^(9^x)", "x^x^x", "(x^9)!", "sin(x)^9*exp(x^2)/(1 + x^7) - ln(x)"]
+    "typed",
+    ["(x^60)^60", "9^(9^x)", "exp(x/1000000000)", "x^x^x", "(x^9)!", "sin(x)^9*exp(x^2)/(1 + x^7) - ln(x)"],
 )
 def test_a_students_formula_cannot_hang_a_later_step(typed, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_CALLS", 100_000)
+    monkeypatch.setattr(limits, "MOST_LINES", 600_000)
     x = sympy.Symbol("x")
 
     def slope():
@@ -150,7 +151,7 @@ def test_a_formula_is_marked_and_followed_through(school, descent):
 
 def test_what_cannot_be_followed_through_goes_to_review(school, descent):
     parts = school.grade([descent["s1"] | {"1a": "9^(9^w) + w", "1b": "0.1234"}])["s1"]["parts"]
-    assert [(part["points"], part["review"]) for part in parts] == [(0, False), (0, True)]
+    assert [(part["points"], part.get("review", False)) for part in parts] == [(0, False), (0, True)]
 
 
 def test_no_lms_is_left_to_compare_a_formula_by_its_letters(school, descent):
