@@ -27,8 +27,6 @@ LARGEST_TEMPLATE = 50_000_000
 _W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _R = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _STYLES, _BODY = "word/styles.xml", "word/document.xml"
-# Older versions of pandoc write these two against the schema's order, and LibreOffice then closes [ with ).
-_MISORDERED = re.compile(rb"(<m:endChr [^>]*>)(<m:sepChr [^>]*>)")
 _INSTALL = (
     "Install it: `apt install pandoc` on Debian or Ubuntu, `brew install pandoc` on macOS, "
     "`winget install JohnMacFarlane.Pandoc` on Windows, or see pandoc.org/installing.html."
@@ -87,7 +85,23 @@ def to_docx(document: Document, template: Path | None = None) -> bytes:
             f"This pandoc cannot make a Word equation of a formula; a later one may. {_said(run)}"
         )
     parts = _unzipped(run.stdout)
-    return _zipped(parts | {_BODY: _MISORDERED.sub(rb"\2\1", parts[_BODY])})
+    return _zipped(parts | {_BODY: _mended(parts[_BODY])})
+
+
+def _mended(body: bytes) -> bytes:
+    """Puts two kinds of equation into Word's own form. As pandoc writes them, LibreOffice misreads them."""
+    root = etree.fromstring(body)
+    for closing in root.findall(".//{*}endChr"):
+        for separator in closing.getparent().findall("{*}sepChr"):
+            closing.addprevious(separator)
+    for limit in root.findall(".//{*}limLow/{*}lim"):
+        if "".join(limit.itertext()) == "⏟":
+            brace = limit.getparent()
+            brace.tag = brace.tag.replace(
+                "limLow", "groupChr"
+            )  # which is a brace beneath, unless it says otherwise
+            brace.remove(limit)
+    return bytes(etree.tostring(root, xml_declaration=True, encoding="UTF-8"))
 
 
 def is_unedited(path: Path) -> bool:

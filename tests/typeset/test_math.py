@@ -111,3 +111,16 @@ def test_every_construct_becomes_a_word_equation():
     sources = [source for source in CONSTRUCTS if "cancel" not in source]  # which only pandoc 3 knows
     with ZipFile(BytesIO(to_docx(Document([Formula(source) for source in sources])))) as file:
         assert file.read("word/document.xml").count(b"<m:oMath>") == len(sources)
+
+
+@pytest.mark.pandoc
+def test_word_equations_avoid_what_libreoffice_misreads():
+    source = r"p(x|y) &= \underbrace{(a + b)^2}_c \\ &\in [0, 1) \begin{bmatrix} 1 \end{bmatrix}"
+    with ZipFile(BytesIO(to_docx(Document([Formula(source)])))) as file:
+        body = ElementTree.fromstring(file.read("word/document.xml"))
+    plain = {"".join(run.itertext()) for run in body.iterfind(".//{*}r") if run.find(".//{*}nor") is None}
+    assert not plain & set("|[)&⏟") and body.find(".//{*}groupChr") is not None
+    assert not any("".join(cell.itertext())[:1] in "=∈" for cell in body.iterfind(".//{*}mr/{*}e"))
+    assert all(
+        [part.tag[-6:] for part in looks][1:3] == ["sepChr", "endChr"] for looks in body.iterfind(".//{*}dPr")
+    )

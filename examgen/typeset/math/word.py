@@ -8,7 +8,19 @@ from dataclasses import replace
 from examgen.errors import ExamgenError
 from examgen.typeset.math.latex import PlainLatex
 from examgen.typeset.math.mathml import in_alphabet
-from examgen.typeset.math.tree import ANY_DIGIT, Array, Atom, Call, Function, Gap, Node, Nodes, Scripts, Words
+from examgen.typeset.math.tree import (
+    ANY_DIGIT,
+    Array,
+    Atom,
+    Call,
+    Fenced,
+    Function,
+    Gap,
+    Node,
+    Nodes,
+    Scripts,
+    Words,
+)
 
 _NOTHING = Words("\u200b")
 _CLOSES = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
@@ -23,9 +35,9 @@ def _base(node: Node) -> Node:
     return node.base if isinstance(node, Scripts) else node
 
 
-def _is_operator(node: Node, signs: str = "") -> bool:
+def _is_operator(node: Node) -> bool:
     base = _base(node)
-    return isinstance(base, Atom) and base.role in ("binary", "relation", "large") and base.text not in signs
+    return isinstance(base, Atom) and base.role in ("binary", "relation", "large")
 
 
 def _with_operands(nodes: Nodes) -> Nodes:
@@ -33,37 +45,31 @@ def _with_operands(nodes: Nodes) -> Nodes:
     padded: Nodes = []
     for node in nodes:
         base = _base(node)
-        lacks = (
-            not padded
-            or _is_operator(padded[-1])
-            or (isinstance(padded[-1], Atom) and padded[-1].role == "open")
+        needs_one = (
+            isinstance(base, Atom) and base.role in ("binary", "relation", "comma") and base.text not in "+−±"
         )
-        is_large = isinstance(base, Atom) and base.role == "large"
-        closes = isinstance(base, Atom) and base.role in ("close", "comma")
-        if (
-            lacks
-            and not is_large
-            and (_is_operator(node, "+−±") or (closes and padded and _is_operator(padded[-1])))
-        ):
+        if needs_one and (not padded or _is_operator(padded[-1])):
             padded.append(_NOTHING)
         padded.append(node)
     return padded if padded and not _is_operator(padded[-1]) else [*padded, _NOTHING]
 
 
-def _unpaired_as_text(nodes: Nodes) -> Nodes:
-    """Such as the brackets of [0, 1), and of a formula that is broken over lines."""
+def _paired(nodes: Nodes) -> Nodes:
+    """Brackets become one object with what they hold. One without a partner, as in [0, 1), becomes text."""
+    paired: Nodes = []
     opened: list[tuple[int, str]] = []
-    unpaired = set()
-    for at, node in enumerate(map(_base, nodes)):
-        if isinstance(node, Atom) and node.text in _CLOSES:
-            opened.append((at, _CLOSES[node.text]))
-        elif isinstance(node, Atom) and node.text in _CLOSES.values():
-            if opened and opened[-1][1] == node.text:
-                opened.pop()
-            else:
-                unpaired.add(at)
-    unpaired.update(at for at, _ in opened)
-    return [_as_text(node) if at in unpaired else node for at, node in enumerate(nodes)]
+    for node in nodes:
+        base = _base(node)
+        mark = base.text if isinstance(base, Atom) else ""
+        if opened and _CLOSES[opened[-1][1]] == mark:
+            start, left = opened.pop()
+            fenced = Fenced(left, paired[start + 1 :], mark)
+            paired[start:] = [replace(node, base=fenced) if isinstance(node, Scripts) else fenced]
+            continue
+        if mark in _CLOSES and node is base:
+            opened.append((len(paired), mark))
+        paired.append(_as_text(node) if mark in _CLOSES or mark in _CLOSES.values() else node)
+    return paired
 
 
 def _as_text(node: Node) -> Node:
@@ -74,7 +80,10 @@ def _as_text(node: Node) -> Node:
 
 class _ForWord(PlainLatex):
     def nodes(self, nodes: Nodes) -> str:
-        return super().nodes(_with_operands(_unpaired_as_text(nodes)))
+        return super().nodes(_with_operands(_paired(nodes)))
+
+    def words(self, text: str) -> str:
+        return super().words(text).replace(" ", "\u00a0")  # which is kept at either end
 
     def node(self, node: Node) -> str:
         match node:
@@ -84,9 +93,6 @@ class _ForWord(PlainLatex):
                 return self.node(Atom(text, role))
             case Call("underline", [[Gap(ems)]]):
                 return self.node(Words("_" * round(2 * ems)))
-            case Call("underbrace" | "overbrace" as command, [body]):
-                side, brace = ("underset", "⏟") if command == "underbrace" else ("overset", "⏞")
-                return self.node(Call(side, [[Words(brace)], body]))
             case Gap(ems):
                 return self.node(Words("\u2002" * round(2 * ems) or "\u2009")) if ems > 0 else ""
             case Call("vphantom"):
@@ -108,12 +114,15 @@ class _ForWord(PlainLatex):
                 for mark, script in scripts.items():
                     stacked = [Call("underset" if mark == "_" else "overset", [script, stacked])]
                 return self.nodes(stacked)
-            case Array(_, rows, _, rules):
+            case Array(kind, rows, columns, rules):
                 widest = max(map(len, rows))
                 filled = [row + [[]] * (widest - len(row)) for row in rows]
-                return self.array(
-                    replace(node, rows=filled, rules=[rule for rule in rules if rule < len(rows)])
+                # pandoc 3 makes right and left columns into a form in which LibreOffice prints each & as "and".
+                sides = {"aligned": "l" * widest, "cases": "ll", "gathered": "c"}.get(kind, "")[:widest]
+                matrix = Array(
+                    "matrix", filled, columns or sides, [rule for rule in rules if rule < len(rows)]
                 )
+                return rf"\left\{{{self.array(matrix)}\right." if kind == "cases" else self.array(matrix)
         return super().node(node)
 
 
