@@ -62,7 +62,7 @@ def mathml(source: str, display: bool = False) -> str:
 def _row(nodes: Nodes, font: str = "") -> str:
     written = []
     previous: Node | None = None
-    for node in nodes:
+    for node in _with_relations_joined(nodes):
         base = node.base if isinstance(node, Scripts) else node
         role = base.role if isinstance(base, Atom) else ""
         after = previous.role if isinstance(previous, Atom) else "" if previous else "open"
@@ -77,6 +77,20 @@ def _row(nodes: Nodes, font: str = "") -> str:
         if not isinstance(node, Gap):
             previous = base
     return f"<mrow>{''.join(written)}</mrow>"
+
+
+def _with_relations_joined(nodes: Nodes) -> Nodes:
+    """As in LaTeX, no space parts the two signs of := or of independence. MathML has no negative space either."""
+    joined: Nodes = []
+    for node in nodes:
+        match joined[-1:], node:
+            case [Atom(first, "relation")], Atom(second, "relation"):
+                joined[-1] = Atom(first + second, "relation")
+            case _, Gap(ems) if ems < 0:
+                pass
+            case _:
+                joined.append(node)
+    return joined
 
 
 def in_alphabet(character: str, font: str) -> str:
@@ -115,7 +129,7 @@ def _node(node: Node, font: str) -> str:
                 return f'<mo movablelimits="true" lspace="0" rspace="0">{escape(name)}</mo>'
             return f'<mi mathvariant="normal">{escape(name)}</mi>'
         case Gap(ems):
-            return f'<mspace width="{max(ems, 0):.2f}em"></mspace>'
+            return f'<mspace width="{ems:.2f}em"></mspace>'
         case Call(command, arguments):
             if command in FONTS:
                 return _row(arguments[0], command)
