@@ -17,9 +17,9 @@ from examgen.banks.forms import BLANK
 from examgen.errors import ExamgenError
 from examgen.text import protect, restore
 from examgen.typeset import pictures
-from examgen.typeset.dollars import DISPLAY_MATH, INLINE_MATH, SEAM, mark_prices
 from examgen.typeset.math.commands import DISPLAYS
 from examgen.typeset.math.symbols import SYMBOLS
+from examgen.typeset.prose.dollars import DISPLAY_MATH, INLINE_MATH, SEAM, mark_prices
 
 _STYLES = {"b": "textbf", "strong": "textbf", "i": "emph", "em": "emph", "var": "emph", "u": "underline"}
 _STYLES |= {"sub": "textsubscript", "sup": "textsuperscript"}

@@ -147,9 +147,9 @@ def _numbered(question: dict[str, Any]) -> dict[str, Any]:
 def require_printable(question: Mapping[str, Any], place: str, passed: Collection[str] = ()) -> None:
     # Commands that only mark never come here, and start sooner without the readers.
     from examgen.typeset.contents import contents
-    from examgen.typeset.latex_phrases import unread_in
     from examgen.typeset.markdown import parse
     from examgen.typeset.math.parser import parse_math
+    from examgen.typeset.prose.latex_phrases import unread_in
 
     def checked(text: str) -> str:
         blocks = [] if text in passed else parse(_VALUE.sub("1", text))

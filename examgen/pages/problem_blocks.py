@@ -16,9 +16,9 @@ from examgen.notation import shows_result
 from examgen.pages.page_text import PageText, page_text
 from examgen.precision import WORKING, Rounding
 from examgen.text import protect
-from examgen.typeset.latex_phrases import unread_in
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
+from examgen.typeset.prose.latex_phrases import unread_in
 from solvers.values import entries
 
 

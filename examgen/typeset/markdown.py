@@ -14,11 +14,8 @@ from examgen.errors import ExamgenError
 from examgen.figures import Figure
 from examgen.text import protect, restore
 from examgen.typeset import pictures
-from examgen.typeset.dollars import DISPLAY_MATH, INLINE_MATH, SEAM, mark_prices
 from examgen.typeset.figures.diagrams import draw
 from examgen.typeset.figures.drawing import Drawing
-from examgen.typeset.latex_layout import as_markdown
-from examgen.typeset.latex_phrases import SWITCHES, accented, read_command, unread
 from examgen.typeset.model import (
     Align,
     Block,
@@ -34,6 +31,9 @@ from examgen.typeset.model import (
     Table,
     Text,
 )
+from examgen.typeset.prose.dollars import DISPLAY_MATH, INLINE_MATH, SEAM, mark_prices
+from examgen.typeset.prose.latex_layout import as_markdown
+from examgen.typeset.prose.latex_phrases import SWITCHES, accented, read_command, unread
 from examgen.typeset.tex_source import CODE_SPAN, argument, quoted
 
 FigureSource: TypeAlias = Callable[[str], Figure | Drawing | Image | None]

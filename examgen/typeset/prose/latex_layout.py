@@ -6,8 +6,8 @@ from string import ascii_lowercase
 from textwrap import dedent, indent
 
 from examgen.errors import ExamgenError
-from examgen.typeset.dollars import DISPLAY_MATH, INLINE_MATH, mark_prices
 from examgen.typeset.math.commands import ENVIRONMENTS
+from examgen.typeset.prose.dollars import DISPLAY_MATH, INLINE_MATH, mark_prices
 from examgen.typeset.tex_source import CODE, argument, arguments, option, quoted
 
 MAX_DEPTH = 8
