@@ -220,7 +220,7 @@ def _marked(match: re.Match[str]) -> tuple[Text, int]:
             inner, end = argument(match.string, match.start())
         except ExamgenError as error:
             return [unread("{", str(error))], match.end()
-        return [*inline(inner), " " * inner.endswith(" ")], end
+        return [*inline(inner), " " * inner[-1:].isspace()], end
     return _pieces(match), match.end()
 
 

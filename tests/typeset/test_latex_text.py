@@ -39,6 +39,8 @@ def test_prices_stay_prices(marked):
             "“a” ‘b’ 1–2 a—b Fig.\xa01 naïve Poincaré… 5%",
         ),
         ("a\\\\\nb\\footnote{c}\n% a note\nd", "a\\\nb (c) d"),
+        ("\\textbf{a\n}b", "**a** b"),
+        ("% of variance", r"\% of variance"),
         ("a \\[ x\n\n- y \\] b", "a $$x - y$$ b"),
         (
             "\\begin{align*}\na &= 1 % one\n\\\\ b &= 2\n\\end{align*}",

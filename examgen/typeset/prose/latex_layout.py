@@ -55,9 +55,14 @@ def as_markdown(text: str, depth: int = 0) -> str:
             title, position = argument(text, position)
             mark = {"caption": "", "paragraph": "#### "}.get(match["command"], "## ")
             written += f"\n\n{mark}{' '.join(title.split())}\n\n"
-        elif not match["comment"]:
+        elif not (match["comment"] and _has_comments(text)):
             written += match[0]
     return written + text[position:]
+
+
+def _has_comments(text: str) -> bool:
+    """Only several lines of LaTeX do. A choice may well read "% of variance"."""
+    return "\n" in text.strip() and "\\" in text
 
 
 def _display(math: str) -> str:

@@ -120,9 +120,9 @@ def _styled(style: Style | None, inner: str, read: Callable[[str], Text]) -> Tex
         width = sum(piece.width for piece in text if isinstance(piece, Blank))
         return [Blank(width or BLANK_MM, 0, "line")]
     return [
-        " " * inner.startswith(" "),
+        " " * inner[:1].isspace(),
         *([Styled(style, text)] if style else text),
-        " " * inner.endswith(" "),
+        " " * inner[-1:].isspace(),
     ]
 
 
