@@ -27,7 +27,9 @@ class Step(NamedTuple):
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, branches: bool = False) -> None:
+        self.branches = branches
+        """It holds several tasks. The givens of the others are None, and so is all that needs them."""
         self.steps: dict[str, Step] = {}
         self.reach = cache(self._reach)
         self.forms: dict[str, Form] = {}
@@ -38,6 +40,11 @@ class Graph:
     def step(self, function: Function) -> Function:
         """Decorator that adds a step under the function's name."""
         self.steps[function.__name__] = Step.of(function)
+        return function
+
+    def plain_step(self, function: Function) -> Function:
+        """Decorator that adds a step which takes formulas as they are held, and not as SymPy's."""
+        self.steps[function.__name__] = Step.of(function)._replace(takes_plain=True)
         return function
 
     @cached_property
@@ -82,7 +89,8 @@ class Solution(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         value, original, form = self._worked(self.graph.steps[name])
         self[name] = value
-        self.graph.tried.add(name)
+        if value is not None or not self.graph.branches:
+            self.graph.tried.add(name)
         if form:
             self.graph.forms[name] = form
             if original is not value:
@@ -95,6 +103,8 @@ class Solution(dict[str, Any]):
     def _worked(self, step: Step) -> tuple[Any, Any, Form | None]:
         """A step's plain value, the value as the step gave it, and the way from one to the other."""
         values = [self[need] for need in step.needs]
+        if self.graph.branches and any(value is None for value in values):
+            return None, None, None
         if len(self.graph.tried) < len(self.graph.steps):
             self._learn_forms(step.needs)
         if step.takes_plain or not (self.graph.forms or Formula in map(type, values)):

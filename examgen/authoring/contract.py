@@ -168,7 +168,7 @@ class ProblemType:
     def with_steps(self, steps: Iterable[Step]) -> Self:
         """Copy the type, with these steps added."""
         extended = copy(self)
-        extended.graph, extended._wordings = Graph(), {}
+        extended.graph, extended._wordings = Graph(self.graph.branches), {}
         extended.graph.steps = self.graph.steps | {step.name: step for step in steps}
         return extended
 

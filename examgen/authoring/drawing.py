@@ -112,7 +112,9 @@ def _candidate(problem: ProblemType, options: Options, rng: Random) -> Candidate
     solution = problem.solve(given)
     solution["options"] = options
     for requirement in problem.requirements:
-        if not solution.call(requirement):
+        holds = solution.call(requirement)
+        is_of_another_task = holds is None and problem.graph.branches
+        if not holds and not is_of_another_task:
             raise Refusal(requirement.name.replace("_", " "))
     return examine(problem, given, solution)
 

@@ -42,6 +42,14 @@ Data = Annotated[Table, AfterValidator(_checked_table)]
 class Given(Strict):
     """A type's givens: all that its steps, parts and wording depend on."""
 
+    def require_only(self, task: str, *needed: str) -> None:
+        """Check that, of the givens that may be None, just those that this task needs are there."""
+        for name, field in type(self).model_fields.items():
+            if field.default is None and (getattr(self, name) is None) == (name in needed):
+                raise ValueError(
+                    f"the task {task!r} {'needs' if name in needed else 'has no use for'} {name}"
+                )
+
 
 def decimal(rng: Random, low: float, high: float, places: int = 1) -> Fraction:
     """A random exact decimal between the bounds, inclusive."""
