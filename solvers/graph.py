@@ -20,6 +20,8 @@ class Step(NamedTuple):
     function: Callable[..., Any]
     takes_plain: bool = False
     """It takes a formula as it is held, and not as SymPy's."""
+    takes_none: bool = False
+    """It is worked even where it needs a value of another task."""
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "Step":
@@ -103,7 +105,7 @@ class Solution(dict[str, Any]):
     def _worked(self, step: Step) -> tuple[Any, Any, Form | None]:
         """A step's plain value, the value as the step gave it, and the way from one to the other."""
         values = [self[need] for need in step.needs]
-        if self.graph.branches and any(value is None for value in values):
+        if self.graph.branches and not step.takes_none and any(value is None for value in values):
             return None, None, None
         if len(self.graph.tried) < len(self.graph.steps):
             self._learn_forms(step.needs)

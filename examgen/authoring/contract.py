@@ -131,7 +131,7 @@ class ProblemType:
 
     def parts(self, function: Function) -> Function:
         """Gives the list of parts."""
-        self.asks = Step.of(function)
+        self.asks = Step.of(function)._replace(takes_none=True)
         return function
 
     def requires(self, function: Function) -> Function:
