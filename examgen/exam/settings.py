@@ -23,6 +23,8 @@ from examgen.validation import Strict, validated
 LARGEST_FILE = 2_000_000
 MOST_PROBLEMS = 100
 MOST_ROOM = 100
+MOST_RUBRIC_ITEMS = 50
+LONGEST_COMMENT = 500
 
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
 Line = Annotated[str, Field(max_length=200)]
@@ -38,8 +40,16 @@ class PrecisionSettings(Strict):
     evaluated: bool | None = None
 
 
+class RubricSettings(Strict):
+    """One item of a rubric."""
+
+    text: str = Field(min_length=1, max_length=LONGEST_COMMENT)
+    points: float = Field(ge=-1000, le=1000)
+
+
 class PartSettings(PrecisionSettings):
     points: float | None = Field(None, ge=0, le=1000)
+    rubric: list[RubricSettings] = Field([], max_length=MOST_RUBRIC_ITEMS)
     room: float | None = Field(None, ge=0, le=MOST_ROOM)
     """Centimetres to work in."""
 
@@ -55,6 +65,8 @@ class ProblemSettings(PrecisionSettings):
     part: dict[str, PartSettings] = {}
     working: float = Field(0, ge=0)
     """How many of the points are for the working, marked by hand."""
+    rubric: list[RubricSettings] = Field([], max_length=MOST_RUBRIC_ITEMS)
+    """For the working, or else for the one part that is marked by hand."""
     given: dict[str, Any] | str | None = None
     """The teacher's own data, the same for everyone. A path is replaced by that case file's givens."""
     section: Line = ""

@@ -4,13 +4,17 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError
+from examgen.exam.exam import ExamPart
 from examgen.record.entries import TEACHER, Entry
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Cells
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
+from examgen.results.rubrics import Item, points_with
 from examgen.results.seating import Seat
 from examgen.tables.headers import find_part
+
+POINTS_SHEET = "points sheet"
 
 
 class Stale(ExamgenError):
@@ -31,11 +35,20 @@ class Override(NamedTuple):
     """Of the answer and its mark as they were seen, if that was earlier than now."""
     for_class: bool = False
     """If the answer is a word that the teacher did not list, decide for all who wrote it."""
+    items: Mapping[str, Item] = {}
+    """The rubric's items that are given, by id. `points` are then those to which theirs are added."""
+    source: str = ""
+    """POINTS_SHEET, for a cell of a sheet that has no versions. It replaces no mark that was given another way."""
 
 
 def require_reason(reason: str) -> None:
     if not reason.strip():
         raise ExamgenError("give a reason: it is logged, and shown in the student's feedback.")
+
+
+def require_within(part: ExamPart, points: float) -> None:
+    if not 0 <= points <= part.points:
+        raise ExamgenError(f"part {part.id} carries 0 to {part.points:g} points, not {points:g}.")
 
 
 def require_version(dossier: Dossier, part: str, seen: str) -> None:
@@ -67,22 +80,33 @@ def overriding(ledger: Ledger, overrides: Iterable[Override]) -> tuple[list[Seat
 
 def _override(dossier: Dossier, override: Override) -> list[Entry]:
     part, points = find_part(dossier.exam.parts, override.part), override.points
-    if points is not None and not 0 <= points <= part.points:
-        raise ExamgenError(f"part {part.id} carries 0 to {part.points:g} points, not {points:g}.")
-    require_reason(override.reason)
+    if not override.items:
+        require_within(part, points or 0)
+        require_reason(override.reason)
     result = dossier.result()
     if not result.marks:
         raise ExamgenError(f"{override.student} is {result.status}. See `examgen attendance --help`.")
-    value = (
+    value: dict[str, object] | None = (
         None
         if points is None
         else {"points": points, "out_of": part.points, "typed": result.mark(part.id).typed}
     )
+    if value and points is not None and override.items:
+        total = points_with(points, override.items.values(), part.points)
+        value |= {"points": total, "start": points, "items": list(override.items)}
     earlier = dossier.last("override", part.id)
     if earlier and (earlier.value, earlier.reason) == (value, override.reason):
         return []
+    mark = result.mark(part.id)
+    if override.source and earlier and earlier.source != override.source and not mark.review:
+        if mark.points == points:
+            return []
+        raise Stale(
+            f"{earlier.author} has given {result.student.id}'s part {part.id} {mark.points:g}, not {points:g}. "
+            "Nothing was stored. Empty that cell, or change the mark where it was given."
+        )
     require_version(dossier, part.id, override.version)
-    return [Entry("override", *dossier.seat.place, part.id, value, override.reason)]
+    return [Entry("override", *dossier.seat.place, part.id, value, override.reason, source=override.source)]
 
 
 def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) -> list[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam, ExamPart
@@ -13,8 +13,22 @@ from examgen.record.entries import ANSWERS, SCAN, WEB, Entry, EntryKind
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import UNSURE, Attempt, Cells, attempts_of, candidates
 from examgen.results.result import Result, Uncounted
+from examgen.results.rubrics import Item, held, points_with, rubric_in
 from examgen.results.scripts import Reading, Script, amended, marks_of, plain
 from examgen.results.seating import Seat
+
+
+HANDED_BACK: tuple[EntryKind, ...] = ("scan", "pin", "relook", "reply")
+"""What feedback shows besides the marks."""
+
+Keys = dict[str, int | list[int]]
+
+
+class Remembered(NamedTuple):
+    """A seat's automatic marks at an earlier time, under the same rules, and the corrections then in force."""
+
+    scripts: Sequence[Script]
+    keys: Keys
 
 
 class Dossier:
@@ -27,6 +41,7 @@ class Dossier:
         self.seat = seat
         self.entries: Sequence[Entry] = entries
         self.variants = variants
+        self.remembered = Remembered((), {})
         last = {(entry.kind, entry.part): entry for entry in entries}
         self._last = {subject: entry for subject, entry in last.items() if entry.value is not None}
 
@@ -122,10 +137,20 @@ class Dossier:
         scripts = []
         for attempt in self.candidates:
             reading = self.reading(attempt.cells, attempt.paper)
-            marks = marks_of(self.exam, self.variants(attempt.paper), reading)
+            marks = self._automatic_marks(attempt.paper, reading)
             penalty = self.penalty_at(attempt.time)
             scripts.append(Script(attempt.paper, attempt.time, penalty, marks, attempt.cells, reading))
         return scripts
+
+    def _automatic_marks(self, paper: str, reading: Reading) -> list[Mark]:
+        """Mark only the problems in which something differs from what is remembered."""
+        scripts, keys = self.remembered
+        known = next((script for script in scripts if script.paper == paper), None)
+        if known is None:
+            return marks_of(self.exam, self.variants(paper), reading)
+        if (known.reading, keys) == (reading, self.keys):
+            return known.marks
+        return amended(self.exam, self.variants(paper), known, reading, self._rekeyed(keys, paper)).marks
 
     def penalty_at(self, time: str) -> float:
         late = self.exam.settings.late
@@ -152,17 +177,21 @@ class Dossier:
 
     def releasing(self) -> Entry:
         """Make the entry that freezes today's marks."""
-        value = {"keys": self._keys, "scripts": [script.to_json() for script in self.marked_today()]}
+        value = {"keys": self.keys, "scripts": [script.to_json() for script in self.marked_today()]}
         return Entry("marks", *self.seat.place, value=value)
 
     @property
-    def _keys(self) -> dict[str, int | list[int]]:
+    def keys(self) -> Keys:
         """Name the corrections in force, by question. In format 1 the last stood for all."""
-        keys: dict[str, int | list[int]] = {}
+        keys: Keys = {}
         for part, last in self._by_part("correction").items():
             every = [entry.id for entry in self.entries if (entry.kind, entry.part) == ("correction", part)]
             keys[part] = every if "change" in last.value else last.id
         return keys
+
+    def _rekeyed(self, earlier: Keys, paper: str) -> Collection[str]:
+        changed = {id for id in earlier | self.keys if earlier.get(id) != self.keys.get(id)}
+        return self._parts_holding(changed, paper)
 
     def amending(self) -> Entry | None:
         """Make the entry that brings released marks into line with the decisions now in force, if one is needed."""
@@ -170,21 +199,19 @@ class Dossier:
         if not release:
             return None
         readings = [self.reading(script.cells, script.paper) for script in self.scripts]
-        if readings == [s.reading for s in self.scripts] and self._amendment(release)["keys"] == self._keys:
+        if readings == [s.reading for s in self.scripts] and self._amendment(release)["keys"] == self.keys:
             return None
-        keys = release.value["keys"]
-        rekeyed = {part for part in keys | self._keys if keys.get(part) != self._keys.get(part)}
         scripts = [
             amended(
                 self.exam,
                 self.variants(script.paper),
                 script,
                 reading,
-                self._parts_holding(rekeyed, script.paper),
+                self._rekeyed(release.value["keys"], script.paper),
             ).to_json()
             for script, reading in zip(map(Script.from_json, release.value["scripts"]), readings, strict=True)
         ]
-        value = {"of": release.id, "keys": self._keys, "scripts": scripts}
+        value = {"of": release.id, "keys": self.keys, "scripts": scripts}
         return Entry("amendment", *self.seat.place, value=value)
 
     @property
@@ -229,7 +256,8 @@ class Dossier:
             has_sat = attendance or is_overridden or _is_written(script) or is_from_bank(script.paper)
             result.status = "marked" if has_sat else "blank"
         result.overrides = {part: entry.id for part, entry in self._by_part("override").items()}
-        result.uncounted = self._uncounted(result)
+        result.uncounted = self.uncounted()
+        result.handed_back = [entry.id for entry in self.entries if entry.kind in HANDED_BACK]
         return result
 
     def _charged(self, script: Script) -> float:
@@ -248,16 +276,25 @@ class Dossier:
                 typed = plain(override.value["typed"])
                 # Of several attempts, it belongs to those that have the answer which it was given for.
                 if plain(mark.typed) == typed or all(s.marks[at].typed != typed for s in self.scripts):
-                    marks[at] = _overridden(mark, part, override)
+                    marks[at] = _overridden(mark, part, override, self._items_given(override, script.paper))
         return marks
 
-    def _uncounted(self, result: Result) -> list[Uncounted]:
+    def _items_given(self, override: Entry, paper: str) -> list[Item]:
+        if "items" not in override.value:
+            return []
+        question = self._questions(paper).get(override.part, override.part)
+        rubric = rubric_in(self.entries, question, self.exam.parts[override.part].points)
+        return held(rubric, override.value["items"])
+
+    def uncounted(self) -> list[Uncounted]:
+        """Say why something stored does not count. It marks nothing, unless the best of several attempts counts."""
         attendance, release = self.last("attendance"), self.last("marks")
+        is_away = attendance and attendance.value != "present"
         applying: dict[Uncounted, object] = {
-            "away": attendance and attendance.value != "present" and self.has_written,
+            "away": is_away and self.has_written,
             "after-release": self.came_after_release,
             "since-release": release and not self.came_after_release and self._differs_from_release(release),
-            "other-attempts": result.marks and not release and self._has_other_answers(),
+            "other-attempts": not is_away and not release and self._has_other_answers(),
             "unclaimed": self.seat.is_unclaimed and self.has_written,
         }
         return [reason for reason, applies in applying.items() if applies]
@@ -277,8 +314,10 @@ class Dossier:
         return today != released
 
     def _has_other_answers(self) -> bool:
-        counting = self.script.cells if self.script else {}
-        return len(self.attempts) > 1 and any(
+        if len(self.attempts) < 2:
+            return False
+        counting = (self.script if len(self.candidates) > 1 and self.script else self.candidates[0]).cells
+        return any(
             text and text != counting.get(part)
             for attempt in self.attempts
             for part, text in attempt.cells.items()
@@ -293,16 +332,18 @@ def _filled(cells: Cells) -> Cells:
     return {part: plain(text) for part, text in cells.items() if text}
 
 
-def _overridden(mark: Mark, part: ExamPart, override: Entry) -> Mark:
+def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[Item]) -> Mark:
     """Give a mark the teacher's points. They stand if the answer has changed since, but it returns to review."""
-    points, out_of = override.value["points"], override.value["out_of"]
+    points, out_of = override.value.get("start", override.value["points"]), override.value["out_of"]
     if out_of != part.points:
         points = round(points * part.points / (out_of or 1), 6)
+    if "items" in override.value:
+        points = points_with(points, items, part.points)
     return replace(
         mark,
         points=points,
         verdict="right" if points == part.points else "partial" if points else "wrong",
         reason="override",
-        detail=override.reason,
+        detail="; ".join(filter(None, [*map(str, items), override.reason])),
         review=plain(override.value["typed"]) != plain(mark.typed),
     )

@@ -14,6 +14,7 @@ from examgen.record.entries import Entry, EntryKind, in_force
 from examgen.results.dossier import Dossier
 from examgen.results.identity import Directory, Stray
 from examgen.results.result import Result
+from examgen.results.rubrics import RUBRIC_KINDS
 from examgen.results.seating import Seat, seats_of, spare_seat
 
 RECENT_PAPERS = 8
@@ -78,6 +79,10 @@ class Ledger:
     def of_class(self) -> list[Entry]:
         return in_force([entry for entry in entries.of_class(self.record) if entry.id <= self.version])
 
+    @property
+    def rubric_entries(self) -> list[Entry]:
+        return [entry for entry in self.of_class if entry.kind in RUBRIC_KINDS]
+
     def dossier(self, seat: Seat) -> Dossier:
         return Dossier(self.exam, seat, [*self.of_class, *in_force(self.history(seat))], self.variants)
 
@@ -110,9 +115,11 @@ def deciding(record: Record, seats: Iterable[Seat] | None, reason: str) -> Itera
         ]
         yield
         after = Ledger(record)
+        is_reweighed = bool(released) and before.rubric_entries != after.rubric_entries
         for seat in released:
             if amendment := after.dossier(seat).amending():
                 entries.append(record, [amendment])
+            if amendment or is_reweighed:
                 log_move(record, seat, before.result(seat).score, Ledger(record).result(seat).score, reason)
 
 

@@ -49,6 +49,8 @@ class Result:
     """By part: the id of the entry in force."""
     questions: dict[str, str] = field(default_factory=dict)
     """By part, where papers differ: the exam file's id of the question that this paper holds there."""
+    handed_back: list[int] = field(default_factory=list)
+    """The ids of the entries that brought its pages, the comments on them, and requests with their replies."""
 
     def question(self, part: str) -> str:
         return self.questions.get(part, part)

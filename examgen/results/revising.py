@@ -9,10 +9,11 @@ from examgen.exam.own_text import require_printable_exam
 from examgen.exam.revision import own_keys, require_only_rewording
 from examgen.exam.settings import Settings, read_settings
 from examgen.record.connection import Record
-from examgen.record.entries import flag_results
+from examgen.record.entries import append, flag_results
 from examgen.record.integrity import require_same_keys, require_same_questions
 from examgen.record.papers import revise_variants
 from examgen.results.ledger import Ledger
+from examgen.results.rubrics import following_exam_file
 
 
 def take_exam_file(record: Record, exam_file: Path, *, printed: bool) -> list[str]:
@@ -42,9 +43,11 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
         record.revised(_with_filed_keys(settings), exam_file.parent, source) if stored.corrections else exam
     )
     require_only_rewording(issued, as_filed, source)
-    if _weighing(exam) != _weighing(issued) and Ledger(record).released and not regrading:
+    ledger = Ledger(record)
+    is_reweighed = _weighing(exam) != _weighing(issued) or following_exam_file(ledger.of_class, exam)
+    if is_reweighed and ledger.released and not regrading:
         raise ExamgenError(
-            f"{exam_file} changes the points, their rounding or the rule for resits, "
+            f"{exam_file} changes the points, their rounding, a rubric or the rule for resits, "
             "but marks are released. To move them, run "
             f'`examgen release {record.folder} --exam {exam_file} --regrade "the reason"`.'
         )
@@ -85,6 +88,7 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
         if exam.settings != record.settings:
             flag_results(record)
         record.store_exam(exam, printed=printed)
+        append(record, following_exam_file(Ledger(record).of_class, exam))
 
 
 def _weighing(exam: Exam) -> object:

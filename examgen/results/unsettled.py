@@ -1,6 +1,6 @@
 """What is stored but does not count. Every `grade`, `release` and teacher's page lists it until it is settled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from examgen.errors import naming
@@ -11,19 +11,20 @@ from examgen.results.result import Result, Uncounted
 class Unsettled(NamedTuple):
     strays: list[str]
     """Why each unmatched row is no one's."""
-    sittings: dict[Uncounted, list[Result]]
+    sittings: dict[Uncounted, list[tuple[str, int]]]
+    """Each as its student and its number."""
 
 
-def unsettled(ledger: Ledger, results: Sequence[Result]) -> Unsettled:
+def unsettled(ledger: Ledger, uncounted: Mapping[tuple[str, int], Sequence[Uncounted]]) -> Unsettled:
     # Each download of a report brings its unmatched rows again.
     strays = {(e.value["who"], *e.value["answers"].items()): e.value["cause"] for e in ledger.strays}
-    sittings = {why: [result for result in results if why in result.uncounted] for why in get_args(Uncounted)}
+    sittings = {why: [place for place, own in uncounted.items() if why in own] for why in get_args(Uncounted)}
     return Unsettled(list(strays.values()), {why: found for why, found in sittings.items() if found})
 
 
 def unsettled_notes(ledger: Ledger, results: Sequence[Result]) -> list[str]:
     """Say it in lines for the terminal, each with the command that settles it."""
-    strays, sittings = unsettled(ledger, results)
+    strays, sittings = unsettled(ledger, {(r.student.id, r.sitting): r.uncounted for r in results})
     folder = ledger.record.folder
     texts: dict[Uncounted, str] = {
         "away": "Said to be absent or excused, so their answers do not count "
@@ -38,5 +39,5 @@ def unsettled_notes(ledger: Ledger, results: Sequence[Result]) -> list[str]:
     if strays:
         notes.append("Mend those rows and grade the file again, or take it back with `examgen withdraw`.")
     for why, found in sittings.items():
-        notes += naming(texts[why], [result.student.id for result in found], len(found))
+        notes += naming(texts[why], [student for student, _ in found], len(found))
     return notes

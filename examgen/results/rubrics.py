@@ -1,0 +1,85 @@
+"""A question's rubric: comments with points. A mark that was given with items follows every later edit of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from examgen.exam.exam import Exam
+from examgen.exam.paper import digest
+from examgen.record.entries import Entry, EntryKind
+from examgen.scores import score_text
+
+RUBRIC_KINDS: tuple[EntryKind, ...] = ("rubric", "item")
+
+
+class Item(NamedTuple):
+    text: str
+    points: float
+    """Below zero for a deduction."""
+
+    @property
+    def version(self) -> str:
+        return f"{digest((self.text, float(self.points))):014x}"[:8]
+
+    @property
+    def signed(self) -> str:
+        return ("−" if self.points < 0 else "+" * (self.points > 0)) + score_text(abs(self.points))
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.signed})" if self.points else self.text
+
+
+Rubric = dict[str, Item | None]
+"""By id, in the order of writing. A removed item keeps its place, so that the others keep their keys."""
+
+
+def rubric_in(found: Iterable[Entry], question: str, out_of: float) -> Rubric:
+    """Apply the entries in force in turn. Points follow the part's, if those have changed since."""
+    rubric: Rubric = {}
+    for entry in found:
+        if entry.kind in RUBRIC_KINDS and entry.part == question:
+            scale = out_of / (entry.value["out_of"] or 1)
+            for id, item in entry.value["items"].items():
+                rubric[id] = Item(item[0], round(item[1] * scale, 6)) if item else None
+    return rubric
+
+
+def changing(kind: EntryKind, question: str, out_of: float, items: Rubric, reason: str = "") -> Entry:
+    return Entry(kind, part=question, value={"out_of": out_of, "items": items}, reason=reason)
+
+
+def usual_start(items: Sequence[Item], out_of: float) -> float:
+    """Deductions alone count down from the full points. Any other items count up from none."""
+    return out_of if min((i.points for i in items), default=0) < 0 >= max(i.points for i in items) else 0
+
+
+def points_with(start: float, items: Iterable[Item], out_of: float) -> float:
+    return round(min(max(start + sum(item.points for item in items), 0), out_of), 6)
+
+
+def held(rubric: Mapping[str, Item | None], ids: Iterable[str]) -> list[Item]:
+    return [item for id in ids if (item := rubric.get(id))]
+
+
+def following_exam_file(of_class: Sequence[Entry], exam: Exam) -> list[Entry]:
+    """Make the entries that carry a changed exam file into the rubrics that are in use."""
+    stated = [entry for entry in of_class if entry.kind == "rubric"]
+    made = []
+    for question in dict.fromkeys(entry.part for entry in stated):
+        part = exam.questions[question][1]
+        filed = [Item(item.text, item.points) for item in part.rubric]
+        if filed and (changes := _differences(rubric_in(stated, question, part.points), filed)):
+            made.append(changing("rubric", question, part.points, changes, "The exam file changed."))
+    return made
+
+
+def _differences(before: Rubric, filed: Sequence[Item]) -> Rubric:
+    """Know an item by its text. A new text that stands where a vanished one stood is that item, reworded."""
+    old = {id: item for id, item in before.items() if item}
+    by_text, texts = {item.text: id for id, item in old.items()}, {item.text for item in filed}
+    vanished = {at: id for at, (id, item) in enumerate(old.items()) if item.text not in texts}
+    fresh = map(str, count(len(before) + 1))
+    after: Rubric = dict.fromkeys(old)
+    for at, item in enumerate(filed):
+        after[by_text.get(item.text) or vanished.get(at) or next(fresh)] = item
+    return {id: item for id, item in after.items() if item != old.get(id)}
