@@ -22,10 +22,10 @@ from examgen.errors import ExamgenError
 from examgen.exam.own_questions import extra_parts, fixed_question
 from examgen.exam.own_text import require_printable_exam
 from examgen.exam.parts import WORKING_PART as WORKING_PART
-from examgen.exam.parts import chosen_slots, points_of, precision_of
+from examgen.exam.parts import chosen_slots, points_of, precision_of, rubric_for
 from examgen.exam.peers import pools, trading_places
 from examgen.exam.pools import POOL
-from examgen.exam.settings import PartSettings, ProblemSettings, Settings
+from examgen.exam.settings import PartSettings, ProblemSettings, RubricSettings, Settings
 from examgen.precision import Precision, Rounding
 from examgen.problems.fixed import FixedGiven
 from examgen.sections import BUILT_IN
@@ -44,6 +44,8 @@ class ExamPart:
     shape: tuple[int, ...]
     points: float
     precision: Precision
+    rubric: tuple[RubricSettings, ...] = field(default=(), compare=False)
+    """As the exam file has it."""
 
 
 @dataclass(frozen=True)
@@ -266,7 +268,10 @@ class Exam:
             precision = precision_of(
                 levels, self.printed.get(part_id, ()), is_fixed or slot.name in extra_keys
             )
-            parts.append(ExamPart(part_id, slot.name, KINDS[slot.kind], slot.shape, points, precision))
+            rubric = rubric_for(slot, points, slots, entry)
+            parts.append(
+                ExamPart(part_id, slot.name, KINDS[slot.kind], slot.shape, points, precision, rubric)
+            )
         tags = [entry.outcome] if isinstance(entry.outcome, str) else entry.outcome
         outcomes = tuple(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
         return ExamProblem(

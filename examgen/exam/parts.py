@@ -8,7 +8,7 @@ from typing import Any
 from examgen.authoring.drawing import Slot
 from examgen.authoring.kinds import BY_HAND
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.settings import PrecisionSettings, ProblemSettings
+from examgen.exam.settings import PartSettings, PrecisionSettings, ProblemSettings, RubricSettings
 from examgen.precision import WORKING, Precision, Rounding, to_places
 
 DEFAULT_POINTS = 10
@@ -83,3 +83,24 @@ def precision_of(
     return Precision(
         rounding, every_rounding, nearest("absolute"), nearest("relative"), bool(nearest("evaluated"))
     )
+
+
+def rubric_for(
+    slot: Slot, points: float, slots: Sequence[Slot], entry: ProblemSettings
+) -> tuple[RubricSettings, ...]:
+    """A problem's own rubric is for its working, or else for its one part that is marked by hand."""
+    by_hand = [WORKING_PART] if entry.working else [s.name for s in slots if s.kind == BY_HAND.name]
+    if entry.rubric and len(by_hand) != 1:
+        raise ExamgenError(
+            f"its `rubric` needs one part that is marked by hand, but it has {len(by_hand)}. "
+            "Give it `working`, or put a rubric under each question."
+        )
+    rubric = entry.part.get(slot.name, PartSettings()).rubric or entry.rubric * (slot.name in by_hand)
+    for item in rubric:
+        if abs(item.points) > points:
+            raise ExamgenError(
+                f"its rubric gives {item.points:g} for {item.text!r}, but the part carries {points:g}."
+            )
+    if len({item.text for item in rubric}) < len(rubric):
+        raise ExamgenError("its rubric has the same text twice.")
+    return tuple(rubric)

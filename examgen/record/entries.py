@@ -22,11 +22,19 @@ EntryKind = Literal[
     # Decisions. The last of a kind on a subject stands, and a value of None withdraws the earlier ones.
     "reading",  # what the student wrote: {"text": …, "over": the texts that it corrects}
     "override",  # {"points": …, "out_of": …, "typed": the answer that it was given for}
+    # With a rubric it also has "items", their ids, and "start", the points to which theirs are added.
     "ruling",  # a part, for the whole class: "dropped" or "credited"
     "correction",  # a fixed question's key: {"from": …, "to": …}
     "attendance",  # "absent", "excused" or "present"
     "waiver",  # True, for no late penalty
     "seating",  # the student sat the entry's paper
+    # Marking by hand. A rubric's entries name a question, and have "out_of" and "items": by id, [text, points] or None.
+    "rubric",  # what the exam file or the type states, from its first use
+    "item",  # what a marker wrote, changed or removed
+    "pin",  # {"text": …, "page": its number or digest, "across": …, "down": …}
+    "relook-days",  # for how long after their release students may ask for a second look
+    "relook",  # a student's request: {"text": …}
+    "reply",  # {"text": …, "to": the id of the request}
     # The clock of a sitting in the browser.
     "start",
     "hand-in",
@@ -202,6 +210,12 @@ def headings(record: Record, kinds: Collection[EntryKind], condition: str = "1")
 def codes_answered(record: Record) -> set[str]:
     """List the papers that have answers filed under their code."""
     return {entry.holder for entry in headings(record, ANSWERS, "holder IN (SELECT code FROM papers)")}
+
+
+def since(record: Record, version: int, until: int) -> list[tuple[EntryKind, str, str]]:
+    """List each kind, holder and part that the entries after one version, up to another, concern."""
+    query = "SELECT DISTINCT kind, holder, part FROM entries WHERE id > ? AND id <= ?"
+    return record.db.execute(query, (version, until)).fetchall()
 
 
 def newest_by_holder(record: Record) -> dict[str, int]:

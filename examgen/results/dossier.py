@@ -17,7 +17,6 @@ from examgen.results.rubrics import Item, held, points_with, rubric_in
 from examgen.results.scripts import Reading, Script, amended, marks_of, plain
 from examgen.results.seating import Seat
 
-
 HANDED_BACK: tuple[EntryKind, ...] = ("scan", "pin", "relook", "reply")
 """What feedback shows besides the marks."""
 

@@ -10,10 +10,11 @@ from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import ANSWERS, Entry, EntryKind, file_name, in_force, undone_ids
 from examgen.results.ledger import Ledger
+from examgen.results.rubrics import Item
 from examgen.results.seating import Seat
 
 # These follow from other entries, so they are never undone themselves.
-_DERIVED: tuple[EntryKind, ...] = ("amendment", "regrade", "erasure")
+_DERIVED: tuple[EntryKind, ...] = ("rubric", "amendment", "regrade", "erasure")
 
 
 class Action(NamedTuple):
@@ -54,6 +55,8 @@ def summary(entry: Entry) -> str:
             return "; ".join(f"{part}: {text}" for part, text in answers.items() if text or len(answers) == 1)
         case {"points": points}:
             return f"{points:g}"
+        case {"items": items}:
+            return "; ".join(str(Item(*item)) if item else "–" for item in items.values())
         case {"text": text}:
             return str(text) or "–"
         case {"from": before, "to": after}:
@@ -80,7 +83,7 @@ def actions(found: Sequence[Entry]) -> list[Action]:
 
 
 def _action(own: Sequence[Entry], undone: set[int]) -> Action:
-    own = [entry for entry in own if entry.kind != "regrade"] or own
+    own = [entry for entry in own if entry.kind not in ("regrade", "rubric")] or own
     added = [entry for entry in own if not entry.undoes]
     first = next((entry for entry in added if entry.kind == "release"), (added or own)[0])
     students = list(dict.fromkeys(entry.holder for entry in own if entry.holder))

@@ -132,7 +132,8 @@ class Board:
         return {
             place
             for place in before.keys() | self.seats.keys()
-            if (before.get(place), before_positions.get(place)) != (self.seats.get(place), self._positions.get(place))
+            if (before.get(place), before_positions.get(place))
+            != (self.seats.get(place), self._positions.get(place))
         }
 
     def _with_items(self, question: str) -> set[Place]:

@@ -56,7 +56,9 @@ def problem_numbers(exam: Exam, text: str) -> list[int]:
     for piece in re.findall(r"[^\s,;、]+", re.sub(r" *([-–~]) *", r"\1", fold(text))):
         match = _RANGE.fullmatch(piece)
         if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]) <= last:
-            raise ExamgenError(f"{piece!r} is no question's number, from 1 to {last}, and no range such as 1-{last}.")
+            raise ExamgenError(
+                f"{piece!r} is no question's number, from 1 to {last}, and no range such as 1-{last}."
+            )
         numbers.update(range(int(match[1]), int(match[2] or match[1]) + 1))
     return sorted(numbers) or list(range(1, last + 1))
 

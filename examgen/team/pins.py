@@ -35,7 +35,9 @@ def require_comment(text: str) -> str:
     return text
 
 
-def pin(record: Record, dossier: Dossier, part: str, digest: str, across: float, down: float, text: str) -> None:
+def pin(
+    record: Record, dossier: Dossier, part: str, digest: str, across: float, down: float, text: str
+) -> None:
     """`digest` names the picture that the marker saw."""
     page = next((page for page in pages_of(dossier) if page.digest == digest), None)
     if page is None:
@@ -43,4 +45,6 @@ def pin(record: Record, dossier: Dossier, part: str, digest: str, across: float,
     if not (0 <= across <= 1 and 0 <= down <= 1):
         raise ExamgenError("A comment must lie on the page.")
     place = {"page": page.number or page.digest, "across": round(across, 4), "down": round(down, 4)}
-    entries.append(record, [Entry("pin", *dossier.seat.place, part, {"text": require_comment(text), **place})])
+    entries.append(
+        record, [Entry("pin", *dossier.seat.place, part, {"text": require_comment(text), **place})]
+    )

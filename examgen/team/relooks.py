@@ -49,7 +49,9 @@ def set_relook_days(record: Record, days: int) -> None:
 
 def require_days(days: int) -> None:
     if not 0 <= days <= MOST_DAYS:
-        raise ExamgenError(f"Students can be given 0 to {MOST_DAYS} days to ask for a second look, not {days}.")
+        raise ExamgenError(
+            f"Students can be given 0 to {MOST_DAYS} days to ask for a second look, not {days}."
+        )
 
 
 def open_until(dossier: Dossier, now: datetime) -> datetime | None:

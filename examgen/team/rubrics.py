@@ -72,7 +72,9 @@ def give(ledger: Ledger, seen: Sequence[Task], decision: Decision) -> float:
     seats, made = overriding(
         ledger,
         (
-            shared._replace(student=t.seat.student.id, sitting=t.seat.sitting, part=t.mark.part, version=t.version)
+            shared._replace(
+                student=t.seat.student.id, sitting=t.seat.sitting, part=t.mark.part, version=t.version
+            )
             for t in seen
         ),
     )
@@ -99,7 +101,9 @@ def edit(
     if item:
         item = item._replace(text=require_comment(item.text))
         if not abs(item.points) <= out_of:
-            raise ExamgenError(f"An item of {question} carries −{out_of:g} to {out_of:g} points, not {item.points:g}.")
+            raise ExamgenError(
+                f"An item of {question} carries −{out_of:g} to {out_of:g} points, not {item.points:g}."
+            )
     if id and _as_seen(rubric, id, version) == item:
         return id
     if not id and (same := [known for known, other in rubric.items() if other == item]):

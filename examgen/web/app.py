@@ -10,17 +10,9 @@ from werkzeug.exceptions import HTTPException
 from examgen.scores import score_text
 from examgen.sections import BUILT_IN
 from examgen.typeset.html_writer import STYLE
-from examgen.web import (
-    guards,
-    practice,
-    student,
-    teacher_access,
-    teacher_class,
-    teacher_history,
-    teacher_review,
-    teacher_student,
-)
+from examgen.web import guards, practice, student
 from examgen.web.served import Course
+from examgen.web.teacher import site as teachers_site
 from examgen.web.words import render, speak, t
 
 STATIC_SECONDS = 600
@@ -42,14 +34,7 @@ def exam_app(course: Course, teacher_secret: str, url: str = "") -> Flask:
         wrong_links=guards.RateLimit(guards.WRONG_LINKS_PER_ADDRESS),
     )
     app.register_blueprint(student.pages)
-    teacher_access.install(
-        app,
-        teacher_secret,
-        teacher_class.pages,
-        teacher_history.pages,
-        teacher_student.pages,
-        teacher_review.pages,
-    )
+    teachers_site.install(app, teacher_secret)
     app.add_url_rule("/", "front", lambda: render("notice", heading=t("front"), message=t("use your link")))
     return app
 

@@ -22,6 +22,8 @@ from examgen.results.ledger import Ledger
 from examgen.results.online import Clock, Desk, Phase
 from examgen.results.result import Result
 from examgen.results.seating import spare_seat
+from examgen.team.board import Board
+from examgen.team.leases import Leases
 
 FOLD_SECONDS = 1
 
@@ -84,6 +86,8 @@ class ServedExam:
         self._edition: object = None
         self.marked: dict[tuple[str, int], tuple[object, Result]] = {}
         """By student and sitting: a result, after all that it rests on."""
+        self.board = Board()
+        self.leases = Leases()
         self.last_saves: dict[str, tuple[str, int]] = {}
         """By holder: the page that saved last, and its count of saves."""
         self._clerk = ThreadPoolExecutor(1)

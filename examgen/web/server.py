@@ -21,10 +21,10 @@ from examgen.errors import ExamgenError
 from examgen.files import write_whole
 from examgen.record.connection import Record
 from examgen.record.links import TOKEN_BYTES
+from examgen.record.markers import KEY_PATH
 from examgen.web.app import exam_app, practice_app
 from examgen.web.guards import LARGEST_REQUEST
 from examgen.web.served import Course
-from examgen.web.teacher_access import KEY_PATH
 
 TEACHER_FILE = "teacher-link.txt"
 THREADS = 8

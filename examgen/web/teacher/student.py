@@ -18,7 +18,7 @@ from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_script
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper
-from examgen.web.teacher_access import ledger_of, served_exam
+from examgen.web.teacher.access import ledger_of, served_exam
 from examgen.web.words import render, t
 from solvers.values import Refusal, exact
 

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from examgen.api import deciding
 from examgen.api.finishing import release
 from examgen.pages.history import action_text
-from examgen.web.teacher_access import served_exam
+from examgen.web.teacher.access import served_exam
 from examgen.web.words import render, t
 
 MOST_SHOWN = 500

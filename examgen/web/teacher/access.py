@@ -10,13 +10,13 @@ from flask.typing import ResponseReturnValue
 from examgen.errors import ExamgenError
 from examgen.record.connection import Record
 from examgen.record.entries import acting_as
+from examgen.record.markers import KEY_PATH
 from examgen.results.decisions import Stale
 from examgen.results.ledger import Ledger
 from examgen.web.served import Course, ServedExam
 from examgen.web.words import render, speak_as, t
 
 TEACHER_PATH = "/teacher"
-KEY_PATH = f"{TEACHER_PATH}/key/"
 AUTHOR = "teacher"
 SIGNED_OUT = "signed out"
 """The fact that lists ended sessions. It is kept in the first folder, as the secret is."""

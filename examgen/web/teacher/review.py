@@ -15,8 +15,8 @@ from examgen.scores import score_text
 from examgen.web.marks import class_results, row
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper
-from examgen.web.teacher_access import ledger_of, served_exam
-from examgen.web.teacher_student import last_action, named_seat, set_points
+from examgen.web.teacher.access import ledger_of, served_exam
+from examgen.web.teacher.student import last_action, named_seat, set_points
 from examgen.web.words import html, render, t
 
 pages = Blueprint("review", __name__)

@@ -19,7 +19,7 @@ from examgen.results.ledger import Ledger
 from examgen.results.unsettled import Unsettled, unsettled
 from examgen.web.marks import class_results
 from examgen.web.served import ServedExam, Standing, now
-from examgen.web.teacher_access import ledger_of, served_exam
+from examgen.web.teacher.access import ledger_of, served_exam
 from examgen.web.words import html, render, t
 
 pages = Blueprint("class", __name__)
@@ -51,7 +51,7 @@ def attendees(served: ServedExam, ledger: Ledger) -> list[Attendee]:
 def loose_ends() -> Unsettled:
     """List what is stored but does not count, for the top of every page about an exam."""
     ledger = ledger_of(g.served)
-    return unsettled(ledger, [result for _, result in class_results(g.served, ledger)])
+    return unsettled(ledger, {seat.place: r.uncounted for seat, r in class_results(g.served, ledger)})
 
 
 @pages.app_template_global()
