@@ -5,7 +5,7 @@ piece passes whole through a translating function when it is drawn. Meaning is c
 weight, never by colour, so figures survive a black-and-white printer.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -77,6 +77,14 @@ class HalfPlanes:
 
 
 @dataclass(frozen=True)
+class Zone:
+    """Shades and outlines where `score(x, y)` is positive. It is sampled on a grid, so it should be continuous."""
+
+    score: Callable[[float, float], float]
+    legend: str = ""
+
+
+@dataclass(frozen=True)
 class Arrow:
     start: Point
     end: Point
@@ -84,7 +92,7 @@ class Arrow:
     legend: str = ""
 
 
-Layer: TypeAlias = Points | Curve | Line | Region | HalfPlanes | Arrow
+Layer: TypeAlias = Points | Curve | Line | Region | HalfPlanes | Zone | Arrow
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,10 @@ class Plot:
     x_range: tuple[Number, Number] | None = None
     y_range: tuple[Number, Number] | None = None
     equal_aspect: bool = False
+    small: bool = False
+    """Of a size at which two fit side by side on a phone, with text as large as ever."""
+    x_names: Sequence[str] = ()
+    """Written at x = 1, 2, … in place of numbers."""
 
 
 @dataclass(frozen=True)
@@ -141,6 +153,14 @@ class Network:
 
 
 @dataclass(frozen=True)
+class Digraph:
+    """A directed graph without cycles. It is laid out from the top down, and no arrow passes through a node."""
+
+    nodes: Sequence[str]
+    arrows: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
 class Grid:
     """A matrix of cells, each text or a number. Cells are addressed as (row, column) from 0."""
 
@@ -161,4 +181,12 @@ class Row:
     captions: Sequence[str] = ()
 
 
-Figure: TypeAlias = Plot | Tree | Network | Grid | Row
+@dataclass(frozen=True)
+class Panels:
+    """Small figures to compare, two to a line, each over its caption."""
+
+    figures: Sequence["Figure"]
+    captions: Sequence[str]
+
+
+Figure: TypeAlias = Plot | Tree | Network | Digraph | Grid | Row | Panels

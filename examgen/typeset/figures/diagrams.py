@@ -8,7 +8,8 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from examgen.errors import ExamgenError
-from examgen.figures import Emphasis, Figure, Grid, Network, Plot, Row, Tree
+from examgen.figures import Digraph, Emphasis, Figure, Grid, Network, Panels, Plot, Row, Tree
+from examgen.typeset.figures.digraphs import draw_digraph
 from examgen.typeset.figures.drawing import (
     Circle,
     Drawing,
@@ -44,6 +45,10 @@ def draw(figure: Figure, translate: Translate = str) -> Drawing:
             return _tree(figure, translated, pruned=False)[0]
         case Network():
             return _network(figure, translated)
+        case Digraph():
+            return draw_digraph(figure, translated)
+        case Panels():
+            return _panels(figure, translated)
         case Grid():
             return _grid(figure, translated)
         case Row():
@@ -208,7 +213,17 @@ def _grid(grid: Grid, translate: Translate) -> Drawing:
     return Drawing(left + max(map(len, texts)) * width + 0.4, top + len(texts) * height + 0.4, items)
 
 
-def _row(row: Row, translate: Translate) -> Drawing:
+def _panels(panels: Panels, translate: Translate) -> Drawing:
+    items: list[Item] = []
+    width = top = 0.0
+    for start in range(0, len(panels.figures), 2):
+        pair = _row(Row(panels.figures[start : start + 2], panels.captions[start : start + 2]), translate, 2)
+        items += moved(pair.items, 0, top)
+        width, top = max(width, pair.width), top + pair.height + 1
+    return Drawing(width, top - 1, items)
+
+
+def _row(row: Row, translate: Translate, gap: float = 7) -> Drawing:
     drawings = [
         draw_plot(figure, translate, legend_below=True)
         if isinstance(figure, Plot)
@@ -217,7 +232,7 @@ def _row(row: Row, translate: Translate) -> Drawing:
     ]
     height = max(drawing.height for drawing in drawings)
     items: list[Item] = []
-    left, gap = 0.0, 7
+    left = 0.0
     is_centred = any(isinstance(figure, Grid) for figure in row.figures)
     for drawing, caption in zip_longest(
         drawings, map(translate, row.captions[: len(drawings)]), fillvalue=""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from examgen import figures
+from examgen.typeset.figures.contours import positive_part
 from examgen.typeset.figures.drawing import (
     THIN,
     Circle,
@@ -25,6 +26,7 @@ from examgen.typeset.figures.drawing import (
 )
 
 WIDTH, HEIGHT, LARGEST_SQUARE = 76.0, 48.0, 62.0
+SMALL_SIDE = 40.0
 TOP = 2.0
 SHADE = 0.87
 SMALL = 8.0
@@ -131,8 +133,9 @@ def _ticks(low: float, high: float, length: float) -> list[tuple[float, str]]:
 def _frame(plot: figures.Plot) -> _Frame:
     x, y = _range(plot.x_range, plot, 0), _range(plot.y_range, plot, 1)
     if not plot.equal_aspect:
-        return _Frame(x, y, 0, WIDTH, HEIGHT)
-    scale = min(WIDTH / (x[1] - x[0]), LARGEST_SQUARE / (y[1] - y[0]))
+        return _Frame(x, y, 0, *((SMALL_SIDE, 0.8 * SMALL_SIDE) if plot.small else (WIDTH, HEIGHT)))
+    widest, tallest = (SMALL_SIDE, SMALL_SIDE) if plot.small else (WIDTH, LARGEST_SQUARE)
+    scale = min(widest / (x[1] - x[0]), tallest / (y[1] - y[0]))
 
     def widened(low: float, high: float) -> tuple[float, float]:
         extra = max(0, 36 / scale - (high - low)) / 2
@@ -169,6 +172,12 @@ def _layer(layer: figures.Layer, frame: _Frame) -> list[Item]:
                 item
                 for run in frame.clip(frame.place([start, end]))
                 for item in arrow(run[0], run[1], PENS["solid"])
+            ]
+        case figures.Zone(score):
+            pieces, border = positive_part(score, frame.x, frame.y)
+            return [
+                Shape(list(map(frame.place, pieces)), None, SHADE, closed=True),
+                Shape(list(map(frame.place, border)), PENS["solid"]),
             ]
         case figures.HalfPlanes(constraints):
             polygon = frame.data_corners()
@@ -233,11 +242,13 @@ def _legend_sample(layer: figures.Layer, x: float, y: float) -> list[Item]:
 def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below: bool = False) -> Drawing:
     frame = _frame(plot)
     x_ticks, y_ticks = _ticks(*frame.x, frame.width / 1.2), _ticks(*frame.y, frame.height * 1.2)
+    x_ticks = [(at, translate(name)) for at, name in enumerate(plot.x_names, 1)] or x_ticks
     frame.left = left = 2 + 5 * bool(plot.y_label) + max(text_width(text, SMALL) for _, text in y_ticks)
     right, bottom = left + frame.width, TOP + frame.height
     xs = [x for x, _ in frame.place((value, 0) for value, _ in x_ticks)]
     ys = [y for _, y in frame.place((0, value) for value, _ in y_ticks)]
-    shaded = [layer for layer in plot.layers if isinstance(layer, figures.Region | figures.HalfPlanes)]
+    shadings = figures.Region | figures.HalfPlanes | figures.Zone
+    shaded = [layer for layer in plot.layers if isinstance(layer, shadings)]
 
     items = [item for layer in shaded for item in _layer(layer, frame)]
     grid = [[(x, TOP), (x, bottom)] for x in xs] + [[(left, y), (right, y)] for y in ys]
@@ -253,7 +264,7 @@ def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below:
     if plot.y_label:
         items.append(Label(3, (TOP + bottom) / 2, translate(plot.y_label), anchor="middle", upward=True))
 
-    width, height = right + 4, bottom + (9.5 if plot.x_label else 5)
+    width, height = right + (2 if plot.small else 4), bottom + (9.5 if plot.x_label else 5)
     x, y = (left, height + 2.5) if legend_below else (right + 3, TOP + 2.5)
     for layer in plot.layers:
         if layer.legend:
