@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
@@ -18,7 +19,7 @@ REDRAWS_FOR_NEW_ANSWERS = 20
 
 
 class OutOfVariants(ExamgenError):
-    """Every variant that a calculated question's ranges allow has been given out."""
+    """Every variant of a problem has been given out."""
 
 
 def digests(problem: ExamProblem, variant: Variant) -> tuple[int, int]:
@@ -60,9 +61,12 @@ def draw_distinct(
     """Data that no one else has, and answers too while the type has enough of them."""
     if problem.pinned:
         return first or dealt(exam, problem, recipient)
-    redraws = REDRAWS_PER_COMBINATION * min(problem.type.combinations, MOST_COMBINATIONS)
-    seen = set()
-    for number in range(max(redraws, MOST_REDRAWS)):
+    seen: set[int] = set()
+    for number in count():
+        # Where the number of variants is not known, those seen so far stand for it.
+        combinations = min(problem.type.combinations or len(seen), MOST_COMBINATIONS)
+        if number >= max(REDRAWS_PER_COMBINATION * combinations, MOST_REDRAWS):
+            break
         variant = first if first and not number else attempt(exam, problem, recipient, number)
         data, answers = digests(problem, variant)
         if data in taken:
@@ -75,12 +79,10 @@ def draw_distinct(
         taken.data.add(data)
         taken.answers.add(answers)
         return variant
+    source, remedy = problem.type.name, "Choose other options, or another type."
     if problem.type.combinations:
-        raise OutOfVariants(
-            f"{exam.source}, problem {problem.number}: its `draw` gives only {len(seen)} different "
-            f"variant{'s' * (len(seen) > 1)}, too few for this many papers. Widen a range, or give it more decimals."
-        )
-    raise ExamgenError(
-        f"{exam.source}, problem {problem.number}: {problem.type.name} has too few different variants "
-        f"for this many papers; {MOST_REDRAWS} draws all gave data that another student has."
+        source, remedy = "its `draw`", "Widen a range, or give it more decimals."
+    raise OutOfVariants(
+        f"{exam.source}, problem {problem.number}: {source} gives only {len(seen)} different "
+        f"variant{'s' * (len(seen) > 1)}, too few for this many papers. {remedy}"
     )
