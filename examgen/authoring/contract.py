@@ -67,6 +67,8 @@ class Part:
     """To be given without rounding, as later steps are sensitive to it."""
     conclusion: bool = False
     """Easy to guess, so it scores only with sound working. Labels and sets always are."""
+    standalone: bool = False
+    """A choice that is read off a figure or judged, and so rests on no working."""
     by_hand: bool = False
     """Marked by a person; it needs no step."""
     optional: bool = False

@@ -41,7 +41,9 @@ def minutes_by_part(exam: Exam, problem: ExamProblem, solution: Solution) -> dic
     parts = [part for part in problem.parts if part.name != WORKING_PART]
     with problem.type.running():
         minutes = part_minutes(solution, [part.name for part in parts])
+        judged = {p.name: p.items or p.choices for p in problem.type.parts_of(solution) if p.standalone}
     for part in parts:
+        minutes[part.name] += MINUTES_TO_CHOOSE * len(judged.get(part.name, ()))
         if part.kind.by_hand:
             minutes[part.name] += MINUTES_PER_WRITTEN_POINT * part.points
         elif problem.type.name == FIXED:

@@ -65,6 +65,7 @@ class Sweep:
         self.result = Verification(self.problem.type.name, 0, problem=number)
         self.taken = Taken()
         self.previous: Sheet | None = None
+        self.standalone: set[str] = set()
         self.efforts: dict[int, int] = {}
         self.first_choices: Counter[str] = Counter()
         self.scores: dict[str, list[float]] = defaultdict(list)
@@ -75,6 +76,9 @@ class Sweep:
             variant = draw_distinct(self.exam, self.problem, ("verify", seed), self.taken)
             simulator = Simulator(self.problem, variant, stream("simulate", seed))
             self.efforts[seed] = effort(simulator.solution, variant.keys)
+            self.standalone |= {
+                p.name for p in self.problem.type.parts_of(simulator.solution) if p.standalone
+            }
             for name, key in variant.keys.items():
                 if key.kind.boxes is Boxes.TICK_ONE and len(key.choices) == 2:
                     self.first_choices[name] += key.value == key.choices[0]
@@ -120,7 +124,8 @@ class Sweep:
                 )
         numeric = {part.name for part in self.problem.parts if not (part.kind.picked or part.kind.by_hand)}
         for part in self.problem.parts:
-            if part.kind.picked and numeric.isdisjoint(self.problem.type.graph.ancestors[part.name]):
+            needs_working = part.kind.picked and part.name not in self.standalone
+            if needs_working and numeric.isdisjoint(self.problem.type.graph.ancestors[part.name]):
                 result.faults.append(f"{part.name} rests on no numeric part, so it can be guessed")
         return result
 

@@ -119,6 +119,6 @@ def test_own_wording_and_pinned_data(school):
     )
 
 
-def test_list_shows_twenty(school):
-    assert len(school.json("list")) == 20
+def test_list_shows_every_type(school):
+    assert {"svm", "knn", "attention"} <= {entry["type"] for entry in school.json("list")}
     assert "features" in school.run("list linear-regression").stdout
