@@ -84,7 +84,8 @@ class _MarkedProblem:
         whole = Mark("", "", "partial", earned, review=any(mark.review for _, mark in marked))
         points = points_text(self.exam, whole, sum(_out_of(*pair) for pair in marked), self.language)
         title = self.exam.narrate(self.problem, self.variant, self.language).title()
-        blocks: list[Block] = [Heading([f"{self.problem.number}. ", *inline(title)], 2, points)]
+        heading = Heading([f"{self.problem.number}. ", *inline(title)], 2, points if len(marked) > 1 else "")
+        blocks: list[Block] = [heading] if title.strip() or len(marked) > 1 else []
         for part, mark in marked:
             lines = [[INDENT, *value, " "] for value in self._values(part, mark)]
             if len(lines) == 2 and max(part.shape[-1:], default=1) <= MOST_ACROSS:

@@ -50,3 +50,9 @@ def verdicts(found):
 
 def points(found):
     return [mark.points for mark in found.values()]
+
+
+def plain(values, typed, given=None, **settings):
+    """`first` is [2/3, 7], `middle` is `values`, and `total` is their sum plus 100."""
+    type = str(CASES.parent / "types" / "plain.py")
+    return marks_for(type, {"values": values.split(), **(given or {})}, typed, **settings)

@@ -1,12 +1,14 @@
 """Keeping too few digits costs one small deduction, and no more than rounding is excused."""
 
+from fractions import Fraction
 from random import Random
 
 import pytest
 
 from examgen.exam.exam import exam_of
+from examgen.marking.imprecision import Digits
 from examgen.marking.marker import mark_problem
-from tests.marking.cases import fixed, heights, marks, marks_for, points, verdicts
+from tests.marking.cases import fixed, heights, marks, marks_for, plain, points, verdicts
 
 HMM = {
     "states": ["A", "B"],
@@ -197,3 +199,75 @@ def test_rounding_inside_a_teachers_own_step_is_allowed_for(typed, verdict):
         mark_problem(exam, problem, problem.draw(Random(0)), {problem.parts[0].id: typed})[0].verdict
         == verdict
     )
+
+
+@pytest.mark.parametrize(
+    ("written", "target", "explained"),
+    [
+        ("0.56", 0.505, True),  # two decimals: 10%, or five units, beyond the last digit
+        ("0.57", 0.505, False),
+        ("0.11", 0.0565, True),
+        ("0.11", 0.0535, False),
+        ("5.5", 5.36, True),  # a short answer: 2%, or 0.03
+        ("5.5", 5.33, False),
+        ("0.5", 0.467, True),
+        ("0.5", 0.463, False),
+        ("0.5501", 0.505, True),
+        ("0.51001", 0.501, True),  # more digits than were kept: 2%, or 0.002
+        ("0.51501", 0.501, False),
+        ("0.02191", 0.02, True),
+        ("0.02291", 0.02, False),
+    ],
+)
+def test_however_sensitive_the_working_rounding_explains_only_so_much(written, target, explained):
+    assert Digits([Fraction(written)]).rounded_from([target], lambda rounding: [100]) == [explained]
+
+
+@pytest.mark.parametrize(
+    ("written", "tried"),
+    [
+        ("0.51", [(2, 0), (None, 3), (2, 2)]),
+        ("0.511", [(3, 0), (None, 3), (2, 2), (3, 3)]),
+        ("0.5111", [(4, 0), (2, 2), (3, 3)]),
+        ("0.51111", [(2, 2), (3, 3)]),
+        ("0.51 0.5111", [(4, 0), (2, 2), (3, 3)]),
+    ],
+)
+def test_the_digits_written_say_how_the_working_may_have_been_rounded(written, tried):
+    entries, asked = list(map(Fraction, written.split())), []
+    Digits(entries).rounded_from([0.503] * len(entries), lambda rounding: asked.append(rounding) or [0, 0])
+    assert asked == tried
+
+
+@pytest.mark.parametrize(
+    ("typed", "gain", "verdict"),
+    [
+        ("16.6690", 40, "right"),  # 30 − 40 × (35 − 34.6667) = 16.668
+        ("16.6706", 40, "right"),
+        ("16.6790", 40, "imprecise"),
+        ("16.8", 40, "imprecise"),  # from 34.67
+        ("17.21", 40, "wrong"),
+    ],
+)
+def test_the_band_grows_with_the_sensitivity_of_the_working(typed, gain, verdict):
+    assert plain("1 3", {"amplified": typed}, {"gain": gain})["amplified"].verdict == verdict
+
+
+def test_three_digits_near_the_key_count_even_after_a_slip():
+    typed = {"middle": "[1, 23]", "amplified": "16.8"}
+    assert plain("1 3", typed, {"gain": 40})["amplified"].verdict == "imprecise"
+
+
+def test_a_rounded_inverse_is_imprecise_however_far_it_leads():
+    """The inverse to four decimals is [[34.8755, -0.5018], [-0.5018, 0.0072]]."""
+    found = [heights(theta=f"[-265.3188, {slope}]")["theta"].verdict for slope in ("1.5928", "1.5932")]
+    assert found == ["imprecise", "wrong"]
+
+
+def test_zeros_beside_rounded_entries_are_imprecise():
+    assert plain("0.002 2/3", {"middle": "[0, 0.67]"})["middle"].verdict == "imprecise"
+    assert plain("0.008 2/3", {"middle": "[0, 0.67]"})["middle"].wrong_entries == [0]
+
+
+def test_an_answer_that_the_teacher_accepts_may_be_rounded_too():
+    assert fixed("2/3", "0.33", {"accept": ["1/3"]}).verdict == "imprecise"
