@@ -1,6 +1,6 @@
-"""Write real handwritten numbers on answer sheets, spoil the sheets, scan them and compare the marks.
+"""Write real handwritten numbers in the boxes of a paper, spoil its pages, scan them and compare the marks.
 
-python -m benchmarks.scan_strokes NUMBERS.jsonl [--split held-out]
+python -m benchmarks.scan_strokes NUMBERS.jsonl [--split held-out] [--answer-sheets]
 
 Each line of the file is {"text": "-1/2", "form": "stacked", "strokes": [[x, y, x, y, ...], ...]}, with digits
 about 40 units high. Every third line is held out: thresholds are chosen on the others.
@@ -48,12 +48,14 @@ def write(page, box, strokes, rng):
         cv2.polylines(page, [points.repeat(2, axis=0)], False, shade, PEN - 1, cv2.LINE_AA, shift=4)
 
 
-def compose(folder, numbers, seed):
+def compose(folder, numbers, seed, answer_sheets):
     """An exam whose keys are the numbers, but for a quarter that are one digit off. Returns its scans too."""
     slips, rng = Random(seed), np.random.default_rng(seed)
     keys = [slipped(n["text"], "digit", slips) if slips.random() < 0.25 else n["text"] for n in numbers]
     problems = "".join(f'[[problem]]\ntype = "fixed"\ntext = "?"\nanswer = "{key}"\n' for key in keys)
-    (folder / "exam.toml").write_text(f'seed = "s"\nanswer_sheets = true\n{problems}', encoding="utf-8")
+    (folder / "exam.toml").write_text(
+        f'seed = "s"\nanswer_sheets = {str(answer_sheets).lower()}\n{problems}', encoding="utf-8"
+    )
     examgen.generate(folder / "exam.toml", out=folder, count=1, jobs=1)
     with Record(folder) as record:
         exam, (paper,) = record.exam, [papers.paper(record, code) for code in papers.issued(record)]
@@ -67,13 +69,13 @@ def compose(folder, numbers, seed):
     return exam, paper, files
 
 
-def measure(numbers, seed):
+def measure(numbers, seed, answer_sheets):
     """Counts by the numbers' form, and the pages and their CPU seconds."""
     counts, effort = defaultdict(Counter), Counter()
     for start in range(0, len(numbers), QUESTIONS_IN_AN_EXAM):
         written = numbers[start : start + QUESTIONS_IN_AN_EXAM]
         with TemporaryDirectory() as scratch:
-            exam, paper, files = compose(Path(scratch), written, seed + start)
+            exam, paper, files = compose(Path(scratch), written, seed + start, answer_sheets)
             began = time.process_time()
             pages = scan(scratch, files, jobs=1).pages
             effort.update(pages=len(files), seconds=time.process_time() - began)
@@ -97,9 +99,12 @@ if __name__ == "__main__":
     parser.add_argument("numbers", type=Path)
     parser.add_argument("--split", choices=("tuning", "held-out"), default="held-out")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--answer-sheets", action="store_true")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    counts, effort = measure(numbers_in(arguments.numbers, arguments.split), arguments.seed)
+    counts, effort = measure(
+        numbers_in(arguments.numbers, arguments.split), arguments.seed, arguments.answer_sheets
+    )
     for form, count in sorted(counts.items()):
         exact, settled = (f"{count[name] / count['boxes']:.1%}" for name in ("exact", "settled"))
         print(

@@ -1,4 +1,4 @@
-"""Reads handwritten answer sheets. It needs the `scan` extra."""
+"""Reads handwritten scripts and answer sheets. It needs the `scan` extra."""
 
 from examgen.scan.scanning import ScanReport, scan
 

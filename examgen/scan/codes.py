@@ -42,6 +42,7 @@ def _may_have_a_facing_page(code: FoundCode, lit: Pixels) -> bool:
 
 def _attempts(lit: Pixels) -> Iterator[tuple[float, Pixels]]:
     yield 1, lit
+    yield 1, np.asarray(cv2.dilate(lit, np.ones((2, 2), np.uint8)))  # A copier thickens what is black.
     yield 1, np.asarray(cv2.GaussianBlur(lit, (0, 0), 0.9))
     for reach in (1.5, 2.5):
         sharpened = cv2.addWeighted(lit, 2.5, cv2.GaussianBlur(lit, (0, 0), reach), -1.5, 0)

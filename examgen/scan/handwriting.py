@@ -23,7 +23,7 @@ from examgen.scan.punctuation import likeliest_slash, with_plain_points
 from examgen.scan.recogniser import NUMBER, Ink, Odds, recognise
 
 _MISTAKEN_FOR = {"7": ("1",), "9": ("2",), "1": ("", "/", "7"), ".": ("",), "/": ("1",)}
-_BLIND_SPOT = 4e-4
+_BLIND_SPOT = 6e-4
 _DECIMAL_OVER_A_SLASH = 0.05
 
 
@@ -148,9 +148,9 @@ def _weighed_by_shape(odds: Odds, blobs: list[Blob]) -> Odds:
 def _with_blind_spots(odds: Odds) -> Odds:
     """Add the readings that the model rules out too firmly. Likeliest first.
 
-    A 7 may be a 1 with an upstroke, a 9 a looped 2, and a 1 a narrow 7, a slash or a slip of the pen.
-    A point may be dust or the comma of
-    thousands. A point or slash may hide in a digit that it touches. The first digits may be struck out.
+    A 7 may be a 1 with an upstroke, a 9 a looped 2, and a 1 a narrow 7, a slash or a slip of the pen. A point may be
+    dust or the comma of thousands. A point or slash may hide in a digit that it touches. The first digits may be
+    struck out.
     """
     text = max(odds, key=odds.__getitem__, default="")
     others = [text.replace("7", "1")]

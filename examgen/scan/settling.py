@@ -6,6 +6,8 @@ must look: they must if another plausible reading would change any mark of the p
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 from examgen.answers import read
 from examgen.authoring.keys import Key, Variant
@@ -18,12 +20,13 @@ from solvers.values import entries
 FOR_REVIEW = "??"
 
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
-CHANCE_OF_GAIN = 2e-4
+CHANCE_OF_GAIN = 3e-4
 CHANCE_OF_LOSS = 0.4
 # The model rules out too much in writing that it finds unclear, and in long numbers, which are written small.
-_CHANCE_OF_GAIN_IF_HARD = 2e-6
+_CHANCE_OF_GAIN_IF_HARD = 3e-6
 _CLEAR, _LONG = 0.9, 5
 _SURE = 0.95
+_MOST_TRIALS = 5  # For one box. Marking a problem takes as long as reading a box.
 
 
 @dataclass
@@ -103,8 +106,13 @@ def _one_in_each_row(part: ExamPart, key: Key, readings: Sequence[Reading], flaw
     return Answer(key.kind.from_boxes(letters, part.shape), flawed)
 
 
+@lru_cache(maxsize=1024)
+def _value(text: str) -> Any:
+    return read(text, "number", decimal_mark=".").value
+
+
 def _matches_key(part: ExamPart, key: Key, texts: Sequence[str]) -> list[bool]:
-    values = [read(text, "number", decimal_mark=".").value for text in texts]
+    values = list(map(_value, texts))
     return key.matches(values, list(entries(key.value)), key.band, part.precision)
 
 
@@ -122,14 +130,15 @@ class _Trial:
         is_hard = certainty < _CLEAR or sum(map(str.isdigit, likeliest)) >= _LONG
         least = 0.01 if is_key else _CHANCE_OF_GAIN_IF_HARD if is_hard else CHANCE_OF_GAIN
         cells = [reading.text for reading in readings]
-        losing = 0.0
-        for text, chance in others:
-            if chance < least:
-                break
+        plausible = [(text, chance) for text, chance in others if chance >= least]
+        # With another box misread too, mending this one alone may gain nothing.
+        for text, _ in () if is_key else plausible:
             cells[index] = text
-            # With another box misread too, mending this one alone may gain nothing.
-            if not is_key and _matches_key(part, self.variant.keys[part.name], cells)[index]:
+            if _matches_key(part, self.variant.keys[part.name], cells)[index]:
                 return True
+        losing = 0.0
+        for text, chance in plausible[:_MOST_TRIALS]:
+            cells[index] = text
             texts = {**self.texts, part.id: part.kind.from_boxes(cells, part.shape)}
             pairs = list(
                 zip(mark_problem(self.exam, self.problem, self.variant, texts), self.marks, strict=True)
