@@ -70,6 +70,8 @@ def combine(components: tuple[str, ...], out: Path, drop_lowest: int, same: tupl
 
     For example: examgen combine out/hw1,out/hw2=30 out/final=70 --drop-lowest 1 -o course.xlsx
     """
+    from examgen.output.course_gradebook import class_attainment
+
     if len({"=" in text for text in components}) > 1:
         raise click.UsageError("Give a weight to every group of exams, or to none.")
     parsed = []
@@ -78,6 +80,8 @@ def combine(components: tuple[str, ...], out: Path, drop_lowest: int, same: tupl
         parsed.append(examgen.Component(folders.split(","), click.FLOAT(weight.rstrip("%"))))
     totals = examgen.combine(parsed, out, drop_lowest=drop_lowest, same=same)
     say(f"Wrote {out}, with {len(totals)} students.")
+    if attainment := class_attainment(totals):
+        say(f"Attainment: {', '.join(f'{outcome} {share:.2f}' for outcome, share in attainment.items())}.")
     marked = [(f, r) for one in totals for f, r in one.results.items() if r.status == "marked"]
     for folder in (Path(name) for component in parsed for name in component.folders):
         results = [result for source, result in marked if source == folder]

@@ -25,7 +25,7 @@ from examgen.exam.parts import WORKING_PART as WORKING_PART
 from examgen.exam.parts import chosen_slots, points_of, precision_of, rubric_for
 from examgen.exam.peers import pools, trading_places
 from examgen.exam.pools import POOL
-from examgen.exam.settings import PartSettings, ProblemSettings, RubricSettings, Settings
+from examgen.exam.settings import LATER_NAMES, PartSettings, ProblemSettings, RubricSettings, Settings
 from examgen.precision import Precision, Rounding
 from examgen.problems.fixed import FixedGiven
 from examgen.sections import BUILT_IN
@@ -236,7 +236,7 @@ class Exam:
         self, number: int, entry: ProblemSettings, origin: str, standard: Standard | None = None
     ) -> ExamProblem:
         kind, entry = _type_of(entry, self.folder)
-        for name in kind.options.model_fields.keys() & ProblemSettings.model_fields.keys():
+        for name in kind.options.model_fields.keys() & (ProblemSettings.model_fields.keys() - LATER_NAMES):
             raise ExamgenError(f"{kind.source}: no option can be called {name!r}, which every problem has.")
         seed, corrections = f"{self.settings.seed}/{origin}", self.settings.corrections.get(origin, {})
         is_fixed = entry.type == problems.FIXED
@@ -246,7 +246,7 @@ class Exam:
             if is_fixed
             else extra_parts(kind, entry, seed, corrections)
         )
-        options = validated(kind.options, values, kind.name, ProblemSettings.model_fields)
+        options = validated(kind.options, values | entry.own_options, kind.name, ProblemSettings.model_fields)
         options = options.with_story(f"{self.settings.seed}/{number}")
         named = dict.fromkeys([*(entry.parts or ()), *entry.part], ())
         options = options.offering({slot.name: slot.shape for slot in standard.slots} if standard else named)

@@ -29,6 +29,22 @@ def require_only_rewording(issued: Exam, revised: Exam, source: str) -> None:
                 )
 
 
+def is_only_reworded(issued: Exam, revised: Exam) -> bool:
+    """Say whether every question that a paper may hold has kept its place, its form and its key."""
+    before, after = (
+        {p.origin: p for p, _ in exam.questions.values() if p.forms} for exam in (issued, revised)
+    )
+    texts = ([str(p.pinned and p.pinned.given["text"]) for p in own.values()] for own in (before, after))
+    if before.keys() != after.keys() or _is_reordered(*texts):
+        return False
+    pairs = zip(before.values(), after.values(), strict=True)
+    return all(not _rearrangement(old, new) and _all_answers(old) == _all_answers(new) for old, new in pairs)
+
+
+def _all_answers(problem: ExamProblem) -> list[str]:
+    return list(map(_answers, own_keys(problem).values()))
+
+
 def _rearrangement(before: ExamProblem, after: ExamProblem) -> str:
     """Say what would make the students' numbers or letters mean something else, if anything."""
     name, old, new = f"problem {before.number}", own_keys(before), own_keys(after)

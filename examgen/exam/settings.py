@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
+from examgen import problems
 from examgen.banks.question_text import macros_of
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
@@ -27,7 +28,12 @@ MOST_RUBRIC_ITEMS = 50
 LONGEST_COMMENT = 500
 
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
+Percent = Annotated[float, Field(gt=1, le=100)]
 Line = Annotated[str, Field(max_length=200)]
+
+
+LATER_NAMES = {"section", "outcome", "minutes", "room", "rubric", "question"}
+"""Settings of a problem that 0.1 lacked. A teacher's own type may have an option of such a name, and keeps it."""
 
 
 class PrecisionSettings(Strict):
@@ -77,6 +83,8 @@ class ProblemSettings(PrecisionSettings):
     """The teacher's own estimate of its time."""
     room: float | None = Field(None, ge=0, le=MOST_ROOM)
     """Centimetres to work in, shared among its parts."""
+    own_options: dict[str, Any] = {}
+    """Those of a teacher's own type that are called like one of the LATER_NAMES."""
 
 
 class Correction(Strict):
@@ -144,6 +152,9 @@ class Settings(PrecisionSettings):
     late: LateSettings | None = None
     round_totals: float | None = Field(None, gt=0, le=10)
     """Scores are rounded to a multiple of this, such as 0.5 or 1."""
+    pass_mark: Percent = 60
+    grade_bands: list[Percent] = Field([90, 80, 70, 60], min_length=1, max_length=20)
+    """Where each band of the analysis form starts."""
 
     follow_through: float = Field(1, ge=0, le=1)
     imprecision: float = Field(0.05, ge=0, le=1)
@@ -224,19 +235,28 @@ def read_bank(path: Path, macros: Macros | None = None) -> Bank:
     return bank_standing_alone(own_bank(values, path), macros_of(values, path, macros), path)
 
 
+def _keep_own_options(problem: dict[str, Any], folder: Path) -> None:
+    name = problem.get("type")
+    if isinstance(name, str) and (name.endswith(".py") or name in problems.installed()):
+        own = problems.load(name, folder.resolve()).options.model_fields.keys() & problem.keys() & LATER_NAMES
+        problem["own_options"] = {option: problem.pop(option) for option in sorted(own)}
+
+
 def read_settings(path: Path, time_zone: str = "") -> Settings:
     """Read an exam file. If it names no time zone, `time_zone` is the exam's, or else this computer's."""
     values = parse_toml(read_text(path), str(path))
     values["time_zone"] = values.get("time_zone") or time_zone or computer_zone()
-    problems = values.get("problem")
-    for problem in problems if isinstance(problems, list) else ():
+    tables = values.get("problem")
+    for problem in tables if isinstance(tables, list) else ():
         if isinstance(problem, dict) and isinstance(problem.get("given"), str):
             problem["given"] = read_case(path.parent / problem["given"])[1]
+        if isinstance(problem, dict) and problem.keys() & LATER_NAMES:
+            _keep_own_options(problem, path.parent)
     for name in sorted(values.keys() & {"banks", "corrections"}):
         raise ExamgenError(f"{path}: unknown name {name!r}.")
-    if isinstance(problems, list):
+    if isinstance(tables, list):
         macros = macros_of(values, path)
-        values = exam_standing_alone(values | {"problem": spelt_out(problems, str(path))}, macros, path)
+        values = exam_standing_alone(values | {"problem": spelt_out(tables, str(path))}, macros, path)
         pools = (
             table for table in values["problem"] if isinstance(table, dict) and table.get("type") == POOL
         )

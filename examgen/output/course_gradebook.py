@@ -1,10 +1,13 @@
 """Merges exams into a course's gradebook."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
+from examgen.analysis.breakdown import Breakdown
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student, distinct_keys, id_key, is_same_person
 from examgen.record.candidates import unmasked
@@ -12,7 +15,8 @@ from examgen.record.connection import Record
 from examgen.results.classroom import mark_class
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
-from examgen.tables.writer import Cell, write_table
+from examgen.scores import rounded_score
+from examgen.tables.writer import Cell, write_table, write_workbook
 
 
 class Component(NamedTuple):
@@ -28,6 +32,8 @@ class CourseTotal(NamedTuple):
     """In percent; None for someone who sat nothing."""
     results: dict[Path, Result]
     dropped: list[Path]
+    attainment: dict[str, float]
+    """By outcome: the share that they earned of what its problems could add to the total."""
 
 
 def combine(
@@ -44,30 +50,46 @@ def combine(
         raise ExamgenError("An exam's folder is named twice.")
     if not all(0 < weight < 1e6 for _, weight in groups):
         raise ExamgenError("Every weight must be a positive number.")
+    breakdowns = {}
+    for folder in folders:
+        with Record(folder) as record:
+            breakdowns[folder] = Breakdown(record.exam)
     people = _people(folders, set(map(id_key, same)))
-    totals = [_total(student, results, groups, drop_lowest) for student, results in people.values()]
+    totals = [
+        _total(student, results, groups, drop_lowest, breakdowns) for student, results in people.values()
+    ]
     names = {
         f: f.name if sum(f.name == other.name for other in folders) == 1 and f.name else str(f)
         for f in folders
     }
-    rows: list[Sequence[Cell]] = [
-        ["student", "name", *(f"{name} (%)" for name in names.values()), "total (%)", "dropped", "to_review"]
+    outcomes = class_attainment(totals)
+    header = [
+        "student",
+        "name",
+        *(f"{name} (%)" for name in names.values()),
+        "total (%)",
+        "dropped",
+        "to_review",
     ]
-    for student, total, results, dropped in totals:
-        pending = [names[f] for f, r in results.items() if r.pending]
+    rows: list[Sequence[Cell]] = [[*header, *(f"{outcome} (%)" for outcome in outcomes)]]
+    for student, total, results, dropped, attainment in totals:
         cells = [_cell(results.get(folder)) for folder in folders]
-        rows.append(
-            [
-                student.id,
-                student.name,
-                *cells,
-                total,
-                "; ".join(names[f] for f in dropped),
-                "; ".join(pending),
-            ]
-        )
-    write_table(Path(out), rows)
+        pending = [folder for folder, result in results.items() if result.pending]
+        lists = ["; ".join(names[folder] for folder in some) for some in (dropped, pending)]
+        shares = [rounded_score(100 * attainment[tag]) if tag in attainment else None for tag in outcomes]
+        rows.append([student.id, student.name, *cells, total, *lists, *shares])
+    path = Path(out)
+    if outcomes and path.suffix.lower() == ".xlsx":
+        attained: list[Sequence[Cell]] = [(tag, rounded_score(share)) for tag, share in outcomes.items()]
+        write_workbook(path, {"course": rows, "attainment": [("outcome", "attainment"), *attained]})
+    else:
+        write_table(path, rows)
     return totals
+
+
+def class_attainment(totals: Sequence[CourseTotal]) -> dict[str, float]:
+    tags = sorted({tag for total in totals for tag in total.attainment})
+    return {tag: fmean(total.attainment[tag] for total in totals if tag in total.attainment) for tag in tags}
 
 
 def _people(folders: Sequence[Path], renamed: set[str]) -> dict[str, tuple[Student, dict[Path, Result]]]:
@@ -95,21 +117,36 @@ def _percent(result: Result | None) -> float:
 def _cell(result: Result | None) -> Cell:
     if result is None:
         return "not enrolled"
-    return round(_percent(result), 2) if result.status == "marked" else result.status
+    return rounded_score(_percent(result)) if result.status == "marked" else result.status
 
 
 def _total(
-    student: Student, results: dict[Path, Result], groups: Sequence[tuple[list[Path], float]], drop: int
+    student: Student,
+    results: dict[Path, Result],
+    groups: Sequence[tuple[list[Path], float]],
+    drop: int,
+    breakdowns: Mapping[Path, Breakdown],
 ) -> CourseTotal:
-    earned = weights = 0.0
+    weights: dict[Path, float] = {}
     dropped: list[Path] = []
     for folders, weight in groups:
         due = [folder for folder in folders if folder not in results or results[folder].status != "excused"]
         due.sort(key=lambda folder: _percent(results.get(folder)))
-        if due:
-            cut = min(drop, len(due) - 1)
-            dropped += due[:cut]
-            earned += weight * sum(_percent(results.get(folder)) for folder in due[cut:]) / len(due[cut:])
-            weights += weight
-    sat = any(result.status == "marked" for result in results.values())
-    return CourseTotal(student, round(earned / weights, 2) if sat else None, results, dropped)
+        cut = max(min(drop, len(due) - 1), 0)
+        dropped += due[:cut]
+        weights |= {folder: weight / len(due[cut:]) for folder in due[cut:]}
+    if not any(result.status == "marked" for result in results.values()):
+        return CourseTotal(student, None, results, dropped, {})
+    total = sum(weight * _percent(results.get(folder)) for folder, weight in weights.items()) / sum(
+        weights.values()
+    )
+    earned: dict[str, float] = defaultdict(float)
+    most: dict[str, float] = defaultdict(float)
+    for folder, result in results.items():
+        for tag, tally in (
+            breakdowns[folder].by_outcome(result).items() if folder in weights and result.out_of else ()
+        ):
+            earned[tag] += weights[folder] * tally.earned / result.out_of
+            most[tag] += weights[folder] * tally.out_of / result.out_of
+    attainment = {tag: earned[tag] / most[tag] for tag in most if most[tag]}
+    return CourseTotal(student, rounded_score(total), results, dropped, attainment)

@@ -1,7 +1,8 @@
 """The gradebook."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from examgen.analysis.breakdown import Breakdown, Tallies
 from examgen.exam.exam import Exam
 from examgen.results.result import Result, counted
 from examgen.scores import rounded_score
@@ -18,7 +19,13 @@ def gradebook_tables(exam: Exam, sittings: Sequence[Result]) -> dict[str, list[S
 def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
     """Whoever did not sit has empty cells, not zeros."""
     header = ["student", "name", "sitting", "paper", "status", "score", "out_of", *exam.parts]
-    rows: list[Sequence[Cell]] = [[*header, "late_penalty", "cap", "to_review", "flags"]]
+    breakdown = Breakdown(exam)
+    problems = [str(problem.number) for problem in exam.problems if len(problem.parts) > 1]
+    sums = [
+        *(f"problem: {number}" for number in problems),
+        *(f"section: {title}" for title in breakdown.sections),
+    ]
+    rows: list[Sequence[Cell]] = [[*header, "late_penalty", "cap", "to_review", "flags", *sums]]
     for result in results:
         who: list[Cell] = [
             result.student.id,
@@ -40,6 +47,13 @@ def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
                 result.out_of,
                 *(points or [None] * len(exam.parts)),
                 *remarks,
+                *_subtotals(result, problems, breakdown.by_problem),
+                *_subtotals(result, breakdown.sections, breakdown.by_section),
             ]
         )
     return rows
+
+
+def _subtotals(result: Result, groups: Sequence[str], tallies_of: Callable[[Result], Tallies]) -> list[Cell]:
+    tallies = tallies_of(result) if groups and result.marks else {}
+    return [rounded_score(tallies[group].earned) if group in tallies else None for group in groups]

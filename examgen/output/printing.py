@@ -21,7 +21,17 @@ from examgen.record.links import paper_links
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.pdf import to_pdf
 
-NEVER_PRINTED = {"online", "group_by", "order_by", "resit", "resit_cap", "submission", "round_totals"}
+NEVER_PRINTED = {
+    "online",
+    "group_by",
+    "order_by",
+    "resit",
+    "resit_cap",
+    "submission",
+    "round_totals",
+    "pass_mark",
+    "grade_bands",
+}
 PRINTED_FOR_SOME = {"large_print"}
 
 

@@ -10,6 +10,7 @@ from examgen.files import write_whole
 from examgen.output.gradebook import gradebook_tables
 from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
 from examgen.output.printing import looks
+from examgen.pages.analysis_form import analysis_form
 from examgen.pages.feedback import feedback_document
 from examgen.pages.report import report_document
 from examgen.progress import Progress
@@ -17,13 +18,13 @@ from examgen.record import entries, own_files, papers
 from examgen.record.connection import Record
 from examgen.record.entries import OUT_OF_DATE, RESULTS
 from examgen.results.ledger import Ledger
-from examgen.results.result import Result
-from examgen.tables.writer import write_table
+from examgen.results.result import Result, counted
+from examgen.tables.writer import write_table, write_workbook
 from examgen.typeset.html_writer import html_page
 from examgen.typeset.pdf import typeset
 from examgen.workers import in_workers
 
-REPORT = "report.html"
+REPORT, ANALYSIS = "report.html", "analysis.xlsx"
 
 Feedback = tuple[Paper, Result, dict[str, bytes]]
 
@@ -33,21 +34,29 @@ def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> lis
     record, folder = ledger.record, ledger.record.folder / RESULTS
     _discard_stale_feedback(record, results)
     group_by = record.exam.settings.group_by
-    report = report_document(record, results, by or (group_by and papers.roster_column(record, group_by)))
+    form = analysis_form(record.exam, counted(record.exam, results))
+    report = report_document(
+        record, results, by or (group_by and papers.roster_column(record, group_by)), form
+    )
     tables = gradebook_tables(record.exam, results)
-    with own_files.rewriting(record, [folder / name for name in (*tables, REPORT)]):
+    paths = [folder / name for name in (*tables, REPORT, ANALYSIS)]
+    with own_files.rewriting(record, paths):
         write_whole(folder / REPORT, html_page(report).encode())
         for name, rows in tables.items():
             if rows:
                 write_table(folder / name, rows)
             else:
                 (folder / name).unlink(missing_ok=True)
+        if form:
+            write_workbook(folder / ANALYSIS, dict(form))
+        else:
+            (folder / ANALYSIS).unlink(missing_ok=True)
     with record.transaction():
         if entries.version(record) == ledger.version:
             (record.folder / OUT_OF_DATE).unlink(missing_ok=True)
         else:
             entries.flag_results(record)
-    return [*(folder / name for name, rows in tables.items() if rows), folder / REPORT]
+    return list(filter(Path.exists, paths))
 
 
 def feedback_path(folder: Path, result: Result) -> Path:

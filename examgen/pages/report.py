@@ -8,13 +8,14 @@ from functools import partial
 from itertools import islice
 
 from examgen import figures
+from examgen.analysis.items import analyse, choices_made
 from examgen.exam.exam import ExamPart
 from examgen.exam.revision import own_keys
+from examgen.pages.analysis_form import FormTable, analysis_form
 from examgen.pages.explanation import awaiting_review
 from examgen.pages.shown_answers import shown
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.results.item_analysis import analyse, choices_made
 from examgen.results.result import Result, counted
 from examgen.results.words import to_review
 from examgen.scores import score_text
@@ -30,14 +31,18 @@ MOST_PENDING = 200
 LONGEST_QUOTED = 45  # characters
 
 
-def report_document(record: Record, results: Sequence[Result], by: str = "") -> Document:
-    """`by` names a column of the roster, for a table of its groups."""
+def report_document(
+    record: Record, results: Sequence[Result], by: str = "", form: Sequence[FormTable] = ()
+) -> Document:
+    """`by` names a column of the roster, for a table of its groups. `form` is the analysis form, if it is at hand."""
     report = _Report(record, results)
     title = f"{record.exam.settings.title} · {report.words('heading')}"
     blocks: list[Block] = [Heading([title], 0), *report.summary()]
     if report.analysis.scores:
         blocks += [*report.distribution(), *(report.groups(by) if by else ()), *report.mistakes()]
         blocks += [*report.flags(), *report.pending(), *report.items(), *report.choices()]
+        for table in form or analysis_form(record.exam, report.counted):
+            blocks += _form_blocks(table)
     return Document(blocks, title, record.exam.settings.language)
 
 
@@ -197,6 +202,14 @@ class _Report:
             if body
             else Paragraph([self.words("nothing")])
         )
+
+
+def _form_blocks(table: FormTable) -> list[Block]:
+    cells: list[list[Text]] = [
+        [[cell if isinstance(cell, str) else "" if cell is None else score_text(cell)] for cell in row]
+        for row in table.rows
+    ]
+    return [Heading([table.title]), Table(cells, ["left"] * len(cells[0]), align="left")]
 
 
 def _opening(markdown: str) -> Text:

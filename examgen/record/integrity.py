@@ -39,7 +39,7 @@ def questions(settings: Settings) -> dict[str, Any]:
 
 
 def _options(entry: ProblemSettings) -> dict[str, Any]:
-    options = {"difficulty": "standard", **(entry.model_extra or {})}
+    options = {"difficulty": "standard", **(entry.model_extra or {}), **entry.own_options}
     if entry.type in (problems.FIXED, POOL):
         return {"from": options.get("from")}
     if isinstance(options.get("question"), list):

@@ -11,6 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from examgen.exam.settings import LATER_NAMES
 from examgen.record.database import copy_database, create_tables, to_json
 
 KEPT = "record-format-1.sqlite"
@@ -82,6 +83,10 @@ class _Migration:
         self.actions: dict[object, int] = {}
 
     def run(self) -> None:
+        settings = self.facts["settings"]
+        for problem in settings["problem"]:
+            problem["own_options"] = {name: problem.pop(name) for name in LATER_NAMES if name in problem}
+        self.db.execute("UPDATE facts SET value = ? WHERE name = 'settings'", (to_json(settings),))
         for own in self._by_seat().values():
             self._answers(own)
         for source, who, answers, message in self._rows(

@@ -38,7 +38,7 @@ class Dossier:
     ) -> None:
         self.exam = exam
         self.seat = seat
-        self.entries: Sequence[Entry] = entries
+        self.entries = entries
         self.variants = variants
         self.remembered = Remembered((), {})
         last = {(entry.kind, entry.part): entry for entry in entries}

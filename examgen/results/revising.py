@@ -1,12 +1,14 @@
 """Takes a changed exam file into a record."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.own_text import require_printable_exam
-from examgen.exam.revision import own_keys, require_only_rewording
+from examgen.exam.pools import Bank
+from examgen.exam.revision import is_only_reworded, own_keys, require_only_rewording
 from examgen.exam.settings import Settings, read_settings
 from examgen.record.connection import Record
 from examgen.record.entries import append, flag_results
@@ -27,18 +29,14 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
     """Make it `record.exam`, without storing it. Points, tolerance, wording and looks may change, but no key."""
     settings = read_settings(exam_file, record.settings.time_zone)
     stored, source = record.settings, str(exam_file)
-    notes = [
-        f"The bank {name} has changed since the exam was issued. The record's copy of it is used."
-        for name, bank in stored.banks.items()
-        if settings.banks.get(name, bank).questions != bank.questions
-    ]
+    issued = record.revised(stored, exam_file.parent, str(record.path))
+    banks, notes = _banks(record, issued, settings)
     notes += [sentence for bank in stored.banks.values() for sentence in bank.skipped]
     require_printable_exam(settings.model_dump(), source, stored.model_dump())
-    kept = {"seed": settings.seed or stored.seed, "banks": stored.banks, "corrections": stored.corrections}
+    kept = {"seed": settings.seed or stored.seed, "banks": banks, "corrections": stored.corrections}
     settings = settings.model_copy(update=kept)
     require_same_questions(record, settings, source)
     exam = record.revised(settings, exam_file.parent, source)
-    issued = record.revised(stored, exam_file.parent, str(record.path))
     as_filed = (
         record.revised(_with_filed_keys(settings), exam_file.parent, source) if stored.corrections else exam
     )
@@ -53,6 +51,23 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
         )
     record.exam = exam
     return notes + require_same_keys(record)
+
+
+def _banks(record: Record, issued: Exam, settings: Settings) -> tuple[dict[str, Bank], list[str]]:
+    """Take each bank that is only reworded. For the others, keep the record's copy and give a note."""
+    banks, notes = dict(issued.settings.banks), []
+    for name, stored in issued.settings.banks.items():
+        bank = settings.banks.get(name, stored)
+        if bank.questions != stored.questions:
+            with suppress(ExamgenError):
+                trial = issued.settings.model_copy(update={"banks": banks | {name: bank}})
+                if is_only_reworded(issued, record.revised(trial, issued.folder, name)):
+                    banks[name] = bank
+                    continue
+            notes.append(
+                f"The bank {name} has changed in more than its wording. The record's copy of it is used."
+            )
+    return banks, notes
 
 
 def _with_filed_keys(settings: Settings) -> Settings:
@@ -81,6 +96,8 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
     changed |= {
         origin for origin, parts in after.corrections.items() if parts != before.corrections.get(origin)
     }
+    if before.banks != after.banks:
+        changed |= {origin for problem in exam.problems for origin in problem.pool}
     with record.transaction():
         for problem in exam.problems:
             if own_keys(problem) and changed & {problem.origin, *problem.pool}:

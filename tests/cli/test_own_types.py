@@ -41,6 +41,19 @@ def test_the_guides_example_is_the_scaffold_and_goes_through_an_exam(school):
     ]
 
 
+def test_an_option_called_like_a_later_setting_stays_the_types_own(school):
+    school.run("new mine")
+    edit("mine.py", "Given, Part", "Given, Options, Part")
+    edit(
+        "mine.py",
+        "problem = ProblemType(Sample)",
+        'class Own(Options):\n    room: str = "easy"\n\n\nproblem = ProblemType(Sample, Own)',
+    )
+    edit("mine.py", "options.difficulty", "options.room")
+    school.start(OWN + 'room = "hard"\nminutes = 5')
+    assert len(school.json("keys out")[0]["problems"][0]["given"]["values"]) == 8
+
+
 def test_a_changed_or_missing_type_is_never_marked_silently(school):
     school.run("new mine")
     school.table("sheet.csv", [school.start(OWN)["s1"]])

@@ -158,6 +158,18 @@ def test_a_slip_in_a_pool_is_refused_with_its_cause(exam_from, pool, bank, cause
         exam_from(POOL + pool, bank=bank)
 
 
+def test_a_typo_in_the_bank_is_mended_on_the_papers_that_drew_it(school):
+    Path("bank.toml").write_text("".join(map(question, "pq")))
+    right = school.start(f"{POOL}draw = 2\n", "shuffle = true")
+    for names, printed in (("qp", "pq"), ("px", "px")):
+        Path("bank.toml").write_text("".join(map(question, names)))
+        school.generate()
+        assert school.keys() == right
+        assert {q["given"]["text"] for paper in school.json("keys out") for q in paper["problems"]} == set(
+            printed
+        )
+
+
 def test_editing_the_bank_moves_nothing(school):
     Path("bank.toml").write_text("".join(map(question, "pqrs")))
     right = school.start(f"{POOL}draw = 2\n", "shuffle = true")

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import examgen
+from examgen.analysis.items import analyse
 from examgen.exam.student import Student
 from examgen.marking.simulation import Simulator
 from examgen.record import papers
 from examgen.record.connection import Record
-from examgen.results.item_analysis import analyse
 from examgen.tables.writer import write_table
 
 HONEST, COPIERS = 500, 20

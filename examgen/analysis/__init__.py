@@ -1,0 +1,1 @@
+"""What the marks say about the exam and the class."""
