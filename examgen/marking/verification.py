@@ -81,7 +81,7 @@ class Sweep:
             }
             for name, key in variant.keys.items():
                 if key.kind.boxes is Boxes.TICK_ONE and len(key.choices) == 2:
-                    self.first_choices[name] += key.value == key.choices[0]
+                    self.first_choices[name] += str(key.value) == key.choices[0]
             self._check_wording(variant)
             self._check_honest(simulator, lambda sheet: mark_problem(self.exam, self.problem, variant, sheet))
             self._score_dishonest(simulator, variant)

@@ -5,7 +5,6 @@ Importing this imports SymPy, which takes a while, so only the steps that need i
 
 import operator
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -143,8 +142,8 @@ class _Inward:
         if isinstance(part, sympy.Symbol | sympy.Idx):
             return named(self._noted(_variable(part.name, part)))
         if isinstance(part, sympy.Rational):
-            whole = number(Fraction(part.p))
-            return whole if part.q == 1 else node("/", whole, number(Fraction(part.q)))
+            size = number(abs(part.p)) if part.q == 1 else node("/", number(abs(part.p)), number(part.q))
+            return node("negative", size) if part.p < 0 else size
         if isinstance(part, sympy.Float):
             return number(float(part))
         if part in (sympy.E, sympy.pi) or isinstance(part, sympy.Identity):

@@ -67,7 +67,7 @@ class Formulas(Kind):
         is_trivial = size < SIMPLEST_SLIP * due or (
             expected.tree.free_names() and not value.tree.free_names()
         )
-        return [(0, due)] if is_trivial else []
+        return [(0, due)] * len(expected.cells) if is_trivial else []
 
     def rounding_in(self, value: Any, expected: Any) -> Literal["full", "short"] | None:
         likeness = max(compare(value, expected))
