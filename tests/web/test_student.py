@@ -85,7 +85,11 @@ def test_the_keys_of_every_type_typed_into_its_boxes_earn_full_marks(school, ser
         kinds, offered = zip(*boxes, strict=True)
         entries = re.findall(r"[^\[\]{}, ]+", key)
         form[part] = (
-            ["", *(entries or ["{}"])] if "checkbox" in kinds else entries if key[0] == "[" else [key]
+            ["", *(entries or ["{}"])]
+            if "checkbox" in kinds
+            else entries
+            if len(boxes) > 1 and not kinds[0]
+            else [key.strip("[]") if len(entries) == 1 else key]
         )
         assert set(form[part]) <= set(offered) if kinds[0] else len(form[part]) == len(boxes), part
     assert {one["status"] for one in student.save(form).json["read"].values()} == {"read"}

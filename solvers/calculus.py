@@ -1,0 +1,45 @@
+"""Derivatives and values of formulas, for the types that ask for a derivation. Importing this imports SymPy."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import sympy
+
+from solvers.formulas.formula import as_formula
+from solvers.formulas.substitution import calculated
+from solvers.values import Number, Refusal
+
+Expression: TypeAlias = Any
+"""SymPy's."""
+
+
+@lru_cache(maxsize=4096)
+def _slope(shape: Expression, variable: Expression) -> Expression:
+    return shape.diff(variable)
+
+
+def derivative(expression: Expression, variable: Expression) -> Expression:
+    """Differentiate term by term. Terms that differ only by a factor share the work."""
+    terms = (term.as_coeff_Mul() for term in sympy.Add.make_args(expression))
+    return sympy.Add(*(factor * _slope(shape, variable) for factor, shape in terms))
+
+
+@lru_cache(maxsize=4096)
+def only_root(expression: Expression, variable: Expression) -> Expression:
+    """Solve expression = 0, which must be linear once its fractions are cleared."""
+    numerator = sympy.cancel(expression).as_numer_denom()[0].as_poly(variable)
+    if numerator is None or numerator.degree() != 1:
+        raise Refusal(f"the equation for {variable} has no single root")
+    slope, constant = numerator.all_coeffs()
+    return sympy.cancel(-constant / slope)
+
+
+def value_at(held: Any, values: Mapping[str, Number]) -> Any:
+    """Work out a formula, or a vector or matrix of them, as a plain step is given it."""
+    formula = as_formula(held)
+    cells = [calculated(cell.tree, values) for cell in formula.cells]
+    if len(formula.shape) < 2:
+        return cells if formula.shape else cells[0]
+    width = formula.shape[1]
+    return [cells[at : at + width] for at in range(0, len(cells), width)]
