@@ -15,7 +15,7 @@ from examgen.record.database import to_json
 EntryKind = Literal[
     # Answers. Each value has "answers", by part.
     "row",  # of a sheet or an LMS's report; also "time" as the row gives it, and its "attempt": [time, turn]
-    "save",  # in the browser: the boxes that changed
+    "save",  # in the browser: the parts that changed; also their "boxes" (web/saving.py), and any "rivals"
     "scan",  # also "sheets", the pages that were read, and "doubts": by part, the boxes to check
     "typed",  # by the teacher, from the paper
     "stray",  # a row that is no one's; also "who", "name", "paper" and "cause"
@@ -40,6 +40,7 @@ EntryKind = Literal[
     "hand-in",
     "reopen",
     "extra",  # minutes, in place of those in the exam file
+    "until",  # when time runs out that was granted after the student's own had
     # Released marks.
     "marks",  # one sitting at its release: {"scripts": …, "keys": the id of each part's correction}
     "amendment",  # the same, as later decisions have changed it; also "of", the id of that entry

@@ -51,6 +51,9 @@ class RawAnswer(NamedTuple):
 def summary(entry: Entry) -> str:
     """Put an entry's value in a few words."""
     match entry.value:
+        case {"answers": answers, "rivals": rivals}:
+            others = (f"{part} (≠): {text}" for part, texts in rivals.items() for text in texts)
+            return "; ".join(filter(None, [summary(entry._replace(value={"answers": answers})), *others]))
         case {"answers": answers}:
             return "; ".join(f"{part}: {text}" for part, text in answers.items() if text or len(answers) == 1)
         case {"points": points}:
@@ -124,6 +127,8 @@ def raw_answers(ledger: Ledger, seat: Seat) -> Iterator[RawAnswer]:
             time = entry.value.get("time") or entry.time
             for part, text in entry.answers.items():
                 yield RawAnswer(time, file_name(entry.source), part, text, stands, crops.get(part))
+            for part, texts in entry.value.get("rivals", {}).items():  # from another device, and not chosen
+                yield from (RawAnswer(time, entry.source, part, text, False, None) for text in texts)
 
 
 def decisions(found: Sequence[Entry]) -> list[Entry]:

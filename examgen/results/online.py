@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
+from examgen.errors import ExamgenError
 from examgen.exam.settings import Settings
-from examgen.record import entries
 from examgen.record.candidates import unmasked
-from examgen.record.connection import Record, timestamp
+from examgen.record.connection import timestamp
 from examgen.record.entries import ANSWERS, WEB, Entry, EntryKind
 from examgen.record.links import tokens
 from examgen.results.attempts import Cells
@@ -24,10 +24,16 @@ GRACE = timedelta(seconds=10)
 Phase = Literal["waiting", "ready", "open", "handed-in", "closed", "released"]
 
 
+class OutOfTime(ExamgenError):
+    """A paper cannot be reopened with no time left on it."""
+
+
 class Clock(NamedTuple):
     started: datetime | None = None
     finished: datetime | None = None
     extra: int = 0
+    until: datetime | None = None
+    """The end of any time that was granted once the student's own had run out."""
 
     def closes(self, settings: Settings) -> datetime | None:
         return settings.online.closes and settings.online.closes + timedelta(minutes=self.extra)
@@ -36,7 +42,8 @@ class Clock(NamedTuple):
         ends = [self.closes(settings)]
         if settings.duration and self.started:
             ends.append(self.started + timedelta(minutes=settings.duration + self.extra))
-        return min(filter(None, ends), default=None)
+        end = min(filter(None, ends), default=None)
+        return max(end, self.until) if end and self.until else end
 
     def phase(self, settings: Settings, now: datetime, grace: timedelta = timedelta()) -> Phase:
         if self.finished:
@@ -70,21 +77,44 @@ def clock(dossier: Dossier, holder: str) -> Clock:
         datetime.fromisoformat(started.time) if started else None,
         datetime.fromisoformat(ended.time) if ended else None,
         own["extra"].value if "extra" in own else usual,
+        datetime.fromisoformat(own["until"].value) if "until" in own else None,
     )
+
+
+def granted(dossier: Dossier, desk: Desk, extra: int | None, *, reopen: bool, now: datetime) -> list[Entry]:
+    """Make the entries that set a student's extra minutes, or reopen their paper.
+
+    Minutes that are added after the student's time has run out count from now.
+    """
+    settings, before = dossier.exam.settings, clock(dossier, desk.holder)
+    decided = [desk.entry("reopen", time=now)] if reopen else []
+    if extra is not None and extra != before.extra:
+        decided.append(desk.entry("extra", extra, now))
+        end = before.deadline(settings)
+        if end and (before.until or (end < now and extra > before.extra)):
+            until = (max(end, now) if extra > before.extra else end) + timedelta(minutes=extra - before.extra)
+            decided.append(desk.entry("until", timestamp(until), now))
+    end = clock(dossier.after(decided), desk.holder).deadline(settings)
+    if reopen and end and end <= now:
+        raise OutOfTime("This student's time has run out. Give them more minutes, to reopen the paper.")
+    return decided
 
 
 def _handed_in_otherwise(dossier: Dossier, holder: str) -> Entry | None:
     """Find answers that were scanned, typed in or read from a sheet, which the link must not replace."""
-    for entry in reversed(dossier.entries):
+    for entry in dossier.entries[::-1]:
         is_own = entry.kind == "save" and entry.holder == holder
         if entry.kind in ANSWERS and not is_own and any(entry.value["answers"].values()):
             return entry
     return None
 
 
+def saves(dossier: Dossier, holder: str) -> list[Entry]:
+    return [entry for entry in dossier.entries if entry.kind == "save" and entry.holder == holder]
+
+
 def saved_answers(dossier: Dossier, holder: str) -> Cells:
-    saves = (entry for entry in dossier.entries if entry.kind == "save" and entry.holder == holder)
-    return {part: text for save in saves for part, text in save.value["answers"].items()}
+    return {part: text for save in saves(dossier, holder) for part, text in save.value["answers"].items()}
 
 
 def shown_answers(dossier: Dossier, holder: str) -> Cells:
@@ -97,14 +127,18 @@ def shown_answers(dossier: Dossier, holder: str) -> Cells:
     return {part: saved.get(part) or plain(others.get(part, "")) for part in saved | others}
 
 
-def save(record: Record, dossier: Dossier, desk: Desk, answers: Mapping[str, str]) -> None:
-    """Store what has changed. The first save stores every part, as one that was left out is blank, not missing."""
-    saved, shown = saved_answers(dossier, desk.holder), shown_answers(dossier, desk.holder)
-    changed = {part: "" for part in record.exam.parts if part not in saved}
-    changed |= {part: text for part, text in answers.items() if text != shown.get(part, "")}
-    if changed:
-        entry = desk.entry("save", {"answers": changed})
-        entries.append(record, [entry._replace(source=WEB, author=STUDENT)])
+def saving(
+    dossier: Dossier, desk: Desk, answers: Mapping[str, str], more: Mapping[str, object] = {}
+) -> Entry:
+    """Make the entry for changed answers. The first names every part: one left out is blank, not missing."""
+    saved = saved_answers(dossier, desk.holder)
+    blank = {part: "" for part in dossier.exam.parts if part not in saved}
+    return desk.entry("save", {"answers": {**blank, **answers}, **more})._replace(source=WEB, author=STUDENT)
+
+
+def penalty_so_far(dossier: Dossier) -> float:
+    """Give the share of the score that the student's latest answers lose by lateness."""
+    return dossier.penalty_at(dossier.candidates[-1].time) if dossier.candidates else 0
 
 
 def still_sitting(ledger: Ledger, now: datetime) -> int:

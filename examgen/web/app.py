@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, jsonify, make_response, request
+from flask import Flask, Response, g, jsonify, make_response, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from examgen.scores import score_text
 from examgen.sections import BUILT_IN
 from examgen.typeset.html_writer import STYLE
 from examgen.web import guards, practice, student
+from examgen.web.fields import LONGEST_ANSWER
 from examgen.web.served import Course
 from examgen.web.teacher import site as teachers_site
 from examgen.web.words import render, speak, t
@@ -50,7 +51,7 @@ def _app(language: str, url: str) -> Flask:
         SESSION_COOKIE_SECURE=urlsplit(url).scheme == "https",
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals["t"] = t
+    app.jinja_env.globals.update(t=t, longest_answer=LONGEST_ANSWER)
     app.jinja_env.filters.update(
         number=score_text, moment=_moment, one_line=lambda text: "; ".join(text.splitlines())
     )
@@ -68,13 +69,17 @@ def _moment(time: datetime | str) -> str:
     return time.astimezone().strftime("%Y-%m-%d %H:%M %Z")
 
 
+def _way_back() -> str:
+    return url_for("student.home") if "exams" in g else f"{request.script_root}/"
+
+
 def _refusal(error: HTTPException) -> Response:
     code = error.code or 500
     message = t(f"error {code if code in EXPLAINED_ERRORS else 400 if code < 500 else 500}")
     if request.accept_mimetypes.best == "application/json":
         response = jsonify(error=message.unescape())
     else:
-        response = make_response(render("notice", heading=t("error"), message=message))
+        response = make_response(render("notice", heading=t("error"), message=message, front=_way_back()))
     response.status_code = code
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     return response

@@ -4,8 +4,10 @@ Of a key, only what the printed paper shows is used here: its kind, shape, choic
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from flask import g
@@ -14,7 +16,7 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from examgen.answers import DOUBTS
-from examgen.authoring.keys import Variant
+from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError
@@ -34,6 +36,7 @@ from examgen.pages.problem_blocks import (
 )
 from examgen.typeset.model import Heading, Math, Paragraph
 from examgen.web.words import html, line_html, t
+from solvers.formulas.variables import LETTERS
 
 LONGEST_ANSWER = 20_000
 EMPTY_SET = "{}"
@@ -47,23 +50,46 @@ class Field:
     columns: Sequence[Markup] = ()
     choices: Mapping[str, Markup] = field(default_factory=dict)
     lettered: bool = False
+    greek: Mapping[str, str] = field(default_factory=dict)
+    """How to type each Greek letter among its variables."""
 
-    def cells(self, typed: str) -> list[list[str]] | None:
-        """None unless the part has a grid, and the text fits it."""
-        part = self.part
-        texts = part.kind.to_boxes(typed, part.shape) if part.shape else None
-        if texts is None or (self.choices and not set(texts) <= {*self.choices, ""}):
-            return None
-        return [texts[start : start + part.shape[-1]] for start in range(0, len(texts), part.shape[-1])]
-
-    def ticked(self, typed: str) -> list[str] | None:
-        """None unless the part has choices, and the text picks from them."""
+    @cached_property
+    def keys(self) -> list[str]:
+        """What tells the part's cells or tick-boxes apart; none if it is written in one box."""
         if self.part.shape:
-            return None
-        picked = self.part.kind.to_boxes(typed, ()) if typed else [""]
-        if not self.choices or picked is None or not set(picked) <= {*self.choices, ""}:
-            return None
-        return picked or [EMPTY_SET]
+            return list(map(str, range(math.prod(self.part.shape))))
+        if self.part.kind.boxes is Boxes.TICK_ALL and self.choices:
+            return [*self.choices, EMPTY_SET]
+        return ["choice"] if self.choices else []
+
+    def box(self, key: str | int) -> str:
+        return f"{self.part.id}/{key}"
+
+    @cached_property
+    def box_names(self) -> set[str]:
+        """The part's id names a box too. It holds an answer that was typed in as one line, and fits no others."""
+        return {self.part.id, *map(self.box, self.keys)}
+
+    def split(self, typed: str) -> dict[str, str]:
+        """Give the text in each box that an answer fills."""
+        part = self.part
+        texts = part.kind.to_boxes(typed, part.shape) if typed and self.keys else None
+        if texts is None or (self.choices and not set(texts) <= {*self.choices, ""}):
+            line = typed if part.kind.by_hand else "; ".join(typed.splitlines())
+            return {part.id: line} if typed else {}
+        if not part.shape and part.kind.boxes is Boxes.TICK_ALL:
+            return {self.box(text): text for text in texts or [EMPTY_SET]}
+        return {self.box(key): text for key, text in zip(self.keys, texts, strict=False) if text}
+
+    def counting(self, texts: Mapping[str, str]) -> dict[str, str]:
+        """Leave out the one line, if any other box is filled."""
+        return {name: text for name, text in texts.items() if name != self.part.id} or dict(texts)
+
+    def joined(self, texts: Mapping[str, str]) -> str:
+        """Undo `split`. `texts` has no empty ones."""
+        if set(texts) <= {self.part.id}:
+            return _typed(self.part, list(texts.values()), is_line=True)
+        return _typed(self.part, [texts.get(self.box(key), "") for key in self.keys])
 
 
 class Asked(NamedTuple):
@@ -100,7 +126,7 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True)
                 prompt = lettered(narrated(narration, narration.ask(part.name)), part, words, note, points)
             else:
                 prompt = prompt_blocks(narration, part, words, note, points)
-            fields.append(_field(narration, part, html(prompt)))
+            fields.append(replace(_field(narration, part, html(prompt)), greek=_greek(key) if key else {}))
     return Asked(
         problem.number, line_html(heading.text), words.points(problem.points), html(question), fields
     )
@@ -122,6 +148,12 @@ def _field(narration: Narration, part: ExamPart, prompt: Markup) -> Field:
     return Field(part, prompt, captions(asked.rows), captions(asked.columns), labelled, bool(asked.texts))
 
 
+def _greek(key: Key) -> dict[str, str]:
+    variables = [*key.kind.variables(key), *(name for term in key.kind.terms(key) for name in term.variables)]
+    stems = {stem for variable in variables for stem in re.findall("[A-Za-z]+|.", variable)}
+    return {letter: name for name, letter in LETTERS.items() if stems & {name, letter}}
+
+
 def _choice(narration: Narration, letter: str, text: str) -> Markup:
     blocks = narrated(narration, f"**{letter}.** {text}")
     return (
@@ -139,11 +171,11 @@ def posted_answers(exam: Exam, variants: Sequence[Variant], form: MultiDict[str,
     return answers
 
 
-def _typed(part: ExamPart, values: list[str]) -> str:
+def _typed(part: ExamPart, values: list[str], is_line: bool = False) -> str:
     filled = [text for value in values if (text := value.replace("\r\n", "\n").strip())]
     if not filled:
         return ""
-    is_whole_text = len(values) == 1 and filled[0].startswith("[")
+    is_whole_text = is_line or (len(values) == 1 and filled[0].startswith("["))
     if part.shape and len(values) == math.prod(part.shape) and not is_whole_text:
         return part.kind.from_boxes(values, part.shape)
     if len(values) == 1:
@@ -151,6 +183,20 @@ def _typed(part: ExamPart, values: list[str]) -> str:
     if part.kind.boxes is Boxes.TICK_ALL:  # tick-boxes, after an empty field
         return part.kind.from_boxes([member for member in filled if member != EMPTY_SET], part.shape)
     raise BadRequest
+
+
+def as_written(part: ExamPart, typed: str) -> str:
+    """Show a grid's text as it stood in the cells, without the quotes and stand-ins with which it is recorded."""
+    cells = part.kind.to_boxes(typed, part.shape) if typed and part.shape and part.kind.numeric else None
+    if cells is None:
+        return typed
+    # A comma within a cell must not look like the end of it.
+    comma, across = "; " if any("," in cell for cell in cells) else ", ", part.shape[-1]
+    rows = [
+        f"[{comma.join(cell or '□' for cell in cells[at : at + across])}]"
+        for at in range(0, len(cells), across)
+    ]
+    return rows[0] if len(part.shape) == 1 else f"[{comma.join(rows)}]"
 
 
 def previews(exam: Exam, variants: Sequence[Variant], answers: Mapping[str, str]) -> dict[str, Preview]:

@@ -18,6 +18,7 @@ from examgen.results.result import Result, counted
 from examgen.results.seating import Seat
 from examgen.typeset.markdown import parse
 from examgen.typeset.model import Heading, Image
+from examgen.web.fields import as_written
 from examgen.web.served import ServedExam
 from examgen.web.words import html, line_html
 
@@ -31,6 +32,10 @@ class Row(NamedTuple):
     key: str
     why: Markup
     crop: Markup
+
+    @property
+    def written(self) -> str:
+        return as_written(self.part, self.mark.typed)
 
 
 class MarkedProblem(NamedTuple):

@@ -144,7 +144,9 @@ class Terms(RuleBasedStateMachine):
         if typed:
             self.both(
                 lambda: self.model.saves.update({place: self.model.saves.get(place, {}) | typed}),
-                lambda: online.save(self.record, dossier, online.Desk(place[0], seat), typed),
+                lambda: entries.append(
+                    self.record, [online.saving(dossier, online.Desk(place[0], seat), typed)]
+                ),
             )
 
     @rule(pick=picks, row=cells)

@@ -1,6 +1,8 @@
 """Exams served to Flask's test client, and by the real command."""
 
+import json
 import re
+import secrets
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -46,28 +48,67 @@ class Site:
 
 
 class Browser:
+    """Sends what a page's script would."""
+
     def __init__(self, client, link, number):
         self.client, self.link, self.base = client, link, f"{link}/{number}"
         self.code = None
 
     def open(self):
         text = self.client.get(self.base).text
-        self.code = re.search(r"(?:Paper|试卷) (\w{5})", text)[1]
+        self.state = json.loads(re.search(r"data-state='(.*?)'", text)[1])
+        self.code, self.writer, self.count = self.state["paper"], secrets.token_hex(4), 0
+        self.boxes = list(dict.fromkeys(re.findall(r'data-box="(.*?)"', text)))
         return text
 
     def start(self):
         self.client.post(f"{self.base}/start")
         return self.open()
 
-    def save(self, answers, **options):
+    def type(self, texts, **options):
+        """Write to boxes, by name."""
         if not self.code:
             self.open()
-        return self.client.post(
-            f"{self.base}/save", data={"paper": self.code, **answers}, **{"headers": JSON} | options
-        )
+        writes = []
+        for box, text in texts.items():
+            self.count += 1
+            held = self.state["parts"].get(box.partition("/")[0], {}).get(box, {"versions": []})
+            saw = {writer: count for writer, count, _ in held["versions"][:1]}
+            writes.append({"box": box, "text": text, "writer": self.writer, "count": self.count, "saw": saw})
+        body = {"paper": self.code, "since": self.state["revision"], "writes": writes}
+        response = self.client.post(f"{self.base}/save", json=body, **{"headers": JSON} | options)
+        if "parts" in (response.json or ()):
+            self.state["parts"] |= response.json["parts"]
+            self.state["revision"] = response.json["revision"]
+        return response
+
+    def save(self, answers, **options):
+        """Write whole parts: a text as one line, or a list of cells, or "" and the choices to tick."""
+        if not self.code:
+            self.open()
+        texts = {}
+        for part, answer in answers.items():
+            own = [box for box in self.boxes if box.startswith(f"{part}/")]
+            if not isinstance(answer, list):
+                texts |= dict.fromkeys(own, "") | {part: answer}
+            elif f"{part}/{{}}" in own:
+                texts |= dict.fromkeys(own, "") | {f"{part}/{tick}": tick for tick in answer if tick}
+            else:
+                texts |= dict(zip(own or [part], answer, strict=True))
+        return self.type(texts, **options)
+
+    def saves(self, answers):
+        """Say whether the server took them."""
+        reply = self.save(answers).json
+        return (reply["phase"], reply["paper"]) == ("open", self.code)
 
     def hand_in(self):
-        return self.client.post(f"{self.base}/hand-in", data={"paper": self.code}, follow_redirects=True).text
+        fields = hidden_fields(self.client.get(f"{self.base}/hand-in").text)
+        return self.client.post(f"{self.base}/hand-in", data=fields, follow_redirects=True).text
+
+
+def hidden_fields(page):
+    return dict(re.findall(r'<input type="hidden" name="(paper|version)" value="(.*?)"', page))
 
 
 def without_chance_digits(page):

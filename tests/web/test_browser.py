@@ -1,52 +1,25 @@
 """Chromium, against the real command."""
 
 import re
-import shutil
 from io import BytesIO
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import examgen
 from examgen.answers import show
 from tests.web.sites import MIXED, SVM, mailed_links, running, scanned, teacher_link, typed_by
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=30_000)
 
 UNLABELLED = """[...document.querySelectorAll("input:not([type=hidden]), textarea")]
     .filter(box => !box.ariaLabel && ![...box.labels].some(label => label.textContent.trim())).length"""
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def page(chromium, school):
-    """On a phone's screen. It fails on a script error, or on any request to another host."""
-    faults = []
-    with chromium.new_context(viewport={"width": 360, "height": 740}, locale="en") as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on(
-            "request",
-            lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url),
-        )
-        page.on("dialog", lambda dialog: dialog.accept())
-        yield page
-    assert faults == []
-
-
 def assert_usable(page):
     assert page.evaluate(UNLABELLED) == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def type_in(page, key):
@@ -105,7 +78,7 @@ def test_sitting_an_exam_by_keyboard_through_a_reload_and_a_killed_server(page, 
         page.get_by_label("1a, row 1, column 1").focus()
         for part in ("1a", "1b", "1c"):
             type_in(page, keys[part])
-        page.get_by_label("A", exact=True).press("Space")
+        page.locator('[name="2"][value="A"]').press("Space")
         expect(page.locator("#read-1c")).to_have_text(f"Read as {keys['1c']}")
         expect(saved).to_be_visible()
         page.reload()
@@ -179,6 +152,7 @@ def test_reviewing_entering_and_releasing(page, school):
         expect(page.get_by_text("Sample s3: 12 of 16")).to_be_visible()
 
         page.get_by_role("link", name="Release").click()
+        page.get_by_label("Release all the same").check()  # no one has marked the typed paper's essay
         page.get_by_role("button", name="Release the marks").click()
         expect(page.get_by_text("Papers released: 3")).to_be_visible()
         page.goto(mailed_links()["s1"])

@@ -1,11 +1,11 @@
 """The real command, on a loopback port."""
 
+import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from pathlib import Path
-from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.web.sites import JSON, mailed_links, number_of, running, teacher_link
@@ -14,8 +14,8 @@ SAVES_BEFORE_THE_KILL = 150
 MOST_SAVES_EACH = 400
 
 
-def fetch(url, fields=None):
-    request = Request(url, fields and urlencode(fields).encode(), JSON)
+def fetch(url, body=None, headers=JSON):
+    request = Request(url, body and json.dumps(body).encode(), headers)
     with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
         return response.read().decode()
 
@@ -27,8 +27,12 @@ def test_a_killed_server_has_lost_no_acknowledged_answer(school):
     def keep_saving(id):
         fetch(links[id])
         for count in range(1, MOST_SAVES_EACH):
+            write = {"text": str(count), "writer": "w", "count": count, "saw": {}}
+            writes = [write | {"box": box} for box in ("1c", "1f")]
             try:
-                fetch(f"{links[id]}/{number}/save", {"paper": keys[id]["paper"], "1c": count, "1f": count})
+                fetch(
+                    f"{links[id]}/{number}/save", {"paper": keys[id]["paper"], "since": "", "writes": writes}
+                )
             except (OSError, HTTPException):
                 return enough.is_set()
             acknowledged[id] = count

@@ -17,7 +17,7 @@ WINDOW = "[online]\nopens = 2030-03-01T09:00:00Z\ncloses = 2030-03-01T11:00:00Z\
 def test_saved_answers_are_graded_and_shown_again(school, serve):
     keys = school.start(MIXED)
     student = serve().student("s1")
-    assert student.save(answers_in(keys["s1"]) | {"3": "Too <b>flexible</b>."}).status_code == 200
+    assert student.saves(answers_in(keys["s1"]) | {"3": "Too <b>flexible</b>."})
     assert school.scores() == {"s1": 12, "s2": None, "s3": None}
     page = student.open()
     assert f'value="{keys["s1"]["1c"]}"' in page
@@ -41,7 +41,7 @@ def test_grids_and_ticks_become_text(school, serve):
     assert to_grid(typed["1a"], "matrix", 2, 2) == [["1", ""], ["1,5", "2/4"]]
     assert (typed["2c"], typed["1d"]) == ("{1, 3}", "")
     assert re.findall(r'name="2c" value="(\d)"[^>]* checked', student.open()) == ["1", "3"]
-    assert student.save({"1a": ["1", "2", "3"]}).status_code == 400
+    assert student.type({"1a/4": "1"}).status_code == 400
 
 
 def test_nothing_a_student_receives_depends_on_a_key(school, serve):
@@ -49,11 +49,13 @@ def test_nothing_a_student_receives_depends_on_a_key(school, serve):
 
     def all_responses():
         student = serve().student("s1")
-        saved = student.save(right).text
-        return [saved, student.open(), student.client.get(f"{student.base}/hand-in").text]
+        page = student.open()
+        student.state["revision"] = "none"
+        return [student.save({}).text, page, student.client.get(f"{student.base}/hand-in").text]
 
     unanswered = serve().student("s1").open()
     assert right["1c"] not in without_chance_digits(unanswered)
+    serve().student("s1").save(right)
     before = all_responses()
     with Record("out") as record:
         rows = record.db.execute(
@@ -82,16 +84,13 @@ def test_the_keys_of_every_type_typed_into_its_boxes_earn_full_marks(school, ser
     page, form = student.open(), {}
     for part, key in right.items():
         boxes = re.findall(rf'<input (?:type="(\w+)" )?name="{part}" value="(.*?)"', page)
-        kinds, offered = zip(*boxes, strict=True)
+        kinds, offered = zip(*boxes, strict=True) if boxes else ([""], [])
         entries = re.findall(r"[^\[\]{}, ]+", key)
-        form[part] = (
-            ["", *(entries or ["{}"])]
-            if "checkbox" in kinds
-            else entries
-            if len(boxes) > 1 and not kinds[0]
-            else [key.strip("[]") if len(entries) == 1 else key]
-        )
-        assert set(form[part]) <= set(offered) if kinds[0] else len(form[part]) == len(boxes), part
+        if "checkbox" in kinds:
+            form[part] = ["", *(entries or ["{}"])]
+        else:
+            form[part] = entries if key[0] == "[" and f"{part}/0" in student.boxes else [key]
+        assert not kinds[0] or set(form[part]) <= set(offered), part
     assert {one["status"] for one in student.save(form).json["read"].values()} == {"read"}
     assert {part["verdict"] for part in school.grade()["s1"]["parts"] if part["id"] in right} == {"right"}
 
@@ -101,10 +100,10 @@ def test_the_paper_stays_hidden_until_it_opens_and_is_started(school, serve, at)
     student = serve().student("s1")
     at(-1)
     assert "<math" not in student.start()
-    assert student.save({"1c": "1"}).status_code == 409
+    assert not student.saves({"1c": "1"})
     at(1)
     assert "<math" not in student.open()
-    assert student.save({"1c": "1"}).status_code == 409
+    assert not student.saves({"1c": "1"})
     assert "<math" in student.start()
     assert student.save({"1c": "1"}).json["remaining"] == 3600
 
@@ -120,10 +119,10 @@ def test_time_ends_with_the_duration_or_at_closing(school, serve, at, id, start,
     at(end - 1)
     student.start()
     at(end + 0.1)
-    assert student.save({"1c": "in flight"}).status_code == 200
+    assert student.saves({"1c": "in flight"})
     at(end + 0.2)
-    assert student.save({"1c": "late"}).json == {"phase": "closed"}
-    assert "Time is up" in student.open()
+    assert student.save({"1c": "late"}).json["phase"] == "closed"
+    assert student.open() and student.state["phase"] == "closed"
     assert typed_by(school, id)["1c"] == "in flight"
 
 
@@ -131,8 +130,8 @@ def test_handing_in_is_final_and_marks_wait_for_release(school, serve):
     keys = school.start()
     student = serve().student("s1")
     student.save({"1a": keys["s1"]["1a"]})
-    assert "handed in" in student.hand_in()
-    assert student.save({"1a": "0"}).status_code == 409
+    student.hand_in()
+    assert not student.saves({"1a": "0"})
     school.grade()
     assert keys["s1"]["1c"] not in without_chance_digits(student.open())
     school.run("release out")
@@ -151,13 +150,13 @@ def test_late_students_and_resits_join_while_served_and_are_not_released(school,
     school.run("release out --cut-off")
     school.roster(["s1", "s2", "s3", "s4"])
     school.generate()
-    assert site.student("s4").save({"1c": "4"}).status_code == 200
+    assert site.student("s4").saves({"1c": "4"})
     school.roster(["s1"])
     school.generate("--no-pdf --resit")
-    assert first.save({"1c": "from the old tab"}).status_code == 409
+    assert not first.saves({"1c": "from the old tab"})
     assert "Worked solution" not in first.open()
     assert first.code != old_code
-    assert first.save({"1c": "2"}).status_code == 200
+    assert first.saves({"1c": "2"})
 
 
 def test_after_a_resit_the_page_says_which_mark_counts(school, serve):
@@ -180,7 +179,7 @@ def test_a_changed_closing_time_takes_effect_while_served(school, serve, at):
     school.start(top=WINDOW)
     student = serve().student("s1")
     at(130)
-    assert student.save({"1c": "1"}).status_code == 409
+    assert not student.saves({"1c": "1"})
     school.exam(top=WINDOW.replace("T11", "T12"))
     school.generate()
     student.open()
@@ -193,30 +192,9 @@ def test_a_link_cannot_replace_answers_that_came_on_paper(school, serve):
     student = site.student("s1")
     student.open()
     scanned(keys["s1"], {})
-    assert student.save({"1c": "1"}).status_code == 409
+    assert not student.saves({"1c": "1"})
     school.grade([dict.fromkeys(keys["s2"], "") | {"student": "s2"}])
-    assert site.student("s2").save({"1c": "1"}).status_code == 200
-
-
-def test_a_save_that_arrives_after_its_successor_is_dropped(school, serve):
-    school.start()
-    student = serve().student("s1")
-    student.save({"1c": "new", "page": "p", "count": 2})
-    student.save({"1c": "old", "page": "p", "count": 1})
-    assert typed_by(school, "s1")["1c"] == "new"
-    student.save({"1c": "reloaded", "page": "q", "count": 1})
-    assert typed_by(school, "s1")["1c"] == "reloaded"
-
-
-def test_the_form_works_without_scripts(school, serve):
-    school.start()
-    response = (
-        serve()
-        .student("s1")
-        .save({"1c": "9/14", "check": ""}, headers={"Accept": "text/html"}, follow_redirects=True)
-    )
-    assert "Read as 9/14 ≈ 0.6428571" in response.text
-    assert response.request.path.endswith("/hand-in")
+    assert site.student("s2").saves({"1c": "1"})
 
 
 def test_an_unnamed_paper_has_a_link_of_its_own(school, serve):
@@ -226,4 +204,4 @@ def test_an_unnamed_paper_has_a_link_of_its_own(school, serve):
     student = serve().student(code)
     student.save(answers_in(row))
     assert school.scores() == {code: 10}
-    assert student.save({"1c": ""}).status_code == 200
+    assert student.saves({"1c": ""})

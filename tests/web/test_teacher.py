@@ -103,9 +103,9 @@ def test_the_teacher_reopens_a_paper_and_grants_time(school, serve, at):
     student.hand_in()
     at(35)
     site.post("/student/clock", student="s1", reopen="")
-    assert student.save({"1c": "1"}).status_code == 409
+    assert not student.saves({"1c": "1"})
     site.post("/student/clock", student="s1", extra="10")
-    assert student.save({"1c": "1"}).json["remaining"] == 300
+    assert student.save({"1c": "1"}).json["remaining"] == 600
 
 
 def test_release_asks_before_it_cuts_anyone_off(school, serve):

@@ -2,7 +2,7 @@
 
 import { call } from "./page.js";
 
-const isTick = (box) => box.type === "checkbox" || box.type === "radio";
+export const isTick = (box) => box.type === "checkbox" || box.type === "radio";
 const boxesOf = (form, part) => [...form.querySelectorAll(`[name="${part}"]`)];
 
 export const partOf = (element) => element.closest("[data-part]")?.dataset.part;
@@ -40,7 +40,7 @@ export function onChange(form, listener) {
       // "None of them" excludes the others.
       for (const box of boxesOf(form, part)) if (box !== target && [box, target].some((one) => one.value === "{}")) box.checked = false;
     }
-    listener(part);
+    listener(part, target);
   });
 }
 

@@ -9,7 +9,7 @@ from examgen.api.deciding import assign, enter_answers, override, set_attendance
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import MOST_EXTRA_MINUTES
 from examgen.record import entries, papers
-from examgen.results import history
+from examgen.results import history, online
 from examgen.results.decisions import Override
 from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
@@ -115,10 +115,14 @@ def clock(number: int) -> ResponseReturnValue:
     extra = request.form.get("extra", None if "reopen" in request.form else -1, int)
     if extra is not None and not 0 <= extra <= MOST_EXTRA_MINUTES:
         abort(400)
-    decided = [desk.entry("reopen")] if "reopen" in request.form else []
-    entries.append(
-        ledger_of(served).record, decided + ([] if extra is None else [desk.entry("extra", extra)])
-    )
+    ledger = ledger_of(served)
+    try:
+        decided = online.granted(
+            ledger.dossier(desk.seat), desk, extra, reopen="reopen" in request.form, now=now()
+        )
+    except online.OutOfTime:
+        raise ExamgenError(t("no time to reopen").unescape()) from None
+    entries.append(ledger.record, decided)
     return _back(number)
 
 
