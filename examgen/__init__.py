@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from examgen.api.grading import grade as grade
     from examgen.api.grading import review as review
     from examgen.api.grading import withdraw as withdraw
+    from examgen.api.marking import markers as markers
     from examgen.api.previewing import preview as preview
     from examgen.api.setting import generate as generate
     from examgen.api.setting import keys as keys
@@ -64,6 +65,7 @@ _HOMES = {
     "describe": "api.start",
     "demo": "api.demo",
     "preview": "api.previewing",
+    "markers": "api.marking",
     "review": "api.grading",
     "release": "api.finishing",
     "override": "api.deciding",

@@ -25,8 +25,7 @@ from examgen.results.result import Result
 from examgen.results.revising import own_key
 from examgen.results.seating import Seat
 from examgen.results.words import decide_words
-from examgen.tables.headers import PART, STUDENT, find_part
-from solvers.values import Refusal, exact
+from examgen.tables.headers import PART, STUDENT, find_columns, find_part
 
 Moves = dict[str, tuple[float | None, float | None]]
 """By student: the score before and after."""
@@ -48,10 +47,17 @@ def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
         return list(map(Ledger(record).result, {seat.place: seat for seat in (*named, *seats)}.values()))
 
 
-def read_overrides(path: Path) -> list[Override]:
-    """Read a sheet with the columns student, part, points and reason. Rows without points are passed over."""
-    from examgen.tables.reader import read_columns
+def read_overrides(folder: Path | str, path: Path) -> list[Override]:
+    """Read a sheet with the columns student, part, points and reason, or one with a column per question.
 
+    Rows and cells without points are passed over.
+    """
+    from examgen.tables.reader import read_columns, read_tables
+    from examgen.team.points_sheet import USUAL_REASON, read_points, read_points_sheet
+
+    if not any(table.find_header(lambda cells: find_columns(cells, PART)) for table in read_tables(path)):
+        with Record(folder) as record:
+            return read_points_sheet(record.exam, path)
     required = {"student": STUDENT, "part": PART, "points": ("points", "mark", "score", "得分", "分数")}
     optional = {
         "reason": ("reason", "comment", "理由", "原因", "备注"),
@@ -64,11 +70,10 @@ def read_overrides(path: Path) -> list[Override]:
         place = f"{path.name}, row {number}"
         if row["points"]:
             try:
-                points = float(exact(row["points"].replace(",", ".")))
-                sitting = int(exact(row["sitting"])) if row.get("sitting") else None
-            except Refusal as refusal:
-                raise ExamgenError(f"{place}: {refusal}.") from None
-            reason = row.get("reason") or "Marked by the teacher."
+                points, sitting = read_points(row["points"]), int(read_points(row["sitting"]) or 0) or None
+            except ExamgenError as error:
+                raise ExamgenError(f"{place}: {error}") from None
+            reason = row.get("reason") or USUAL_REASON
             seen, for_class = row.get("version", ""), row.get("writers", "") not in ("", "0")
             overrides.append(
                 Override(row["student"], row["part"], points, reason, sitting, place, seen, for_class)

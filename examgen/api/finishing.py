@@ -20,6 +20,7 @@ from examgen.results.online import still_sitting
 from examgen.results.revising import store_revision, try_exam_file
 from examgen.results.seating import Seat
 from examgen.results.unsettled import unsettled_notes
+from examgen.team.relooks import require_days, set_relook_days
 
 
 @dataclass
@@ -38,6 +39,7 @@ def release(
     only: Collection[str] = (),
     exam_file: Path | str | None = None,
     cut_off: bool = False,
+    relook_days: int | None = None,
     confirm: Callable[[int], object] = lambda pending: None,
     progress: Progress = silent,
 ) -> Released:
@@ -45,8 +47,10 @@ def release(
 
     `regrade_for` is a reason to mark released sittings again, by today's rules or by those of `exam_file`.
     `only` names the students to release, if not all. `cut_off` ends the exam for those who still have time online.
+    For `relook_days` from their release, students can ask online for a second look at a part.
     If parts await review, `confirm` is first called with their number, and may raise to stop the release.
     """
+    require_days(relook_days or 0)
     with Record(folder) as record, held(record.folder):
         earlier = Ledger(record)
         if exam_file and earlier.released and (only or not regrade_for):
@@ -85,6 +89,8 @@ def release(
                 rules = record.exam.settings.model_dump(mode="json", exclude={"seed"})
                 value = {"version": version("examgen"), "settings": rules, "marks": outcome.frozen}
                 entries.append(record, [Entry("release", value=value, reason=regrade_for)])
+        if relook_days is not None:
+            set_relook_days(record, relook_days)
         ledger = Ledger(record)
         results = mark_class(ledger)
         outcome.notes = unsettled_notes(ledger, results)

@@ -44,10 +44,17 @@ def say_moves(moved: dict[str, tuple[float | None, float | None]]) -> None:
 @folder_argument
 @json_option
 @click.option("-o", "--out", type=NEW_FILE, help="Write a sheet to fill in for `examgen override --from`.")
-def review(folder: Path, as_json: bool, out: Path | None) -> None:
+@click.option("--by-question", is_flag=True, help="With -o: a row per student, and a column per question.")
+def review(folder: Path, as_json: bool, out: Path | None, by_question: bool) -> None:
     """List the answers on which a person should decide."""
-    from examgen.api import grading
+    from examgen.api import grading, marking
 
+    if by_question:
+        if not out or as_json:
+            raise click.UsageError("--by-question needs -o FILE, and gives no JSON.")
+        marking.points_sheet(folder, out)
+        say(f"Fill in {out}, then: examgen override {folder} --from {out}")
+        return
     pending = grading.review(folder, out)
     if as_json:
         print_json([item._asdict() for item in pending])
@@ -85,7 +92,12 @@ def review(folder: Path, as_json: bool, out: Path | None) -> None:
 @click.argument("part", required=False)
 @click.argument("points", type=float, required=False)
 @click.option("--reason", default="", help="Needed with POINTS. Logged, and shown to the student.")
-@click.option("--from", "sheet", type=FILE, help="A sheet with the columns student, part, points and reason.")
+@click.option(
+    "--from",
+    "sheet",
+    type=FILE,
+    help="A sheet with a column per question, or with student, part, points and reason.",
+)
 @click.option("--read-as", metavar="TEXT", help="In place of POINTS: mark this text as the student's answer.")
 @click.option("--undo", is_flag=True, help="In place of POINTS: go back to the automatic mark.")
 @click.option("--sitting", type=int, help="[default: the latest that the student sat]")
@@ -104,7 +116,7 @@ def override(
     from examgen.api import deciding
 
     if sheet and not student:
-        results = deciding.override(folder, deciding.read_overrides(sheet))
+        results = deciding.override(folder, deciding.read_overrides(folder, sheet))
         if not results:
             say(f"No points are filled in on {sheet}, so nothing changed.")
             return
@@ -164,6 +176,9 @@ def attendance(
 @click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
 @click.option("--only", metavar="STUDENT", multiple=True, help="Release this student, and no one else.")
 @click.option("--cut-off", is_flag=True, help="Release although students still have time online.")
+@click.option(
+    "--relook-days", type=int, metavar="N", help="Let students ask online for a second look, for N days."
+)
 @click.option("--yes", is_flag=True, help="Release although parts await review, without asking.")
 def release(folder: Path, yes: bool, **options: Any) -> None:
     """Freeze the marks, and show them to students online."""

@@ -60,7 +60,7 @@ _CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if code !=
 STAGES = {
     "Start": "demo init list practice solve new verify",
     "Set an exam": "preview generate keys serve links",
-    "Mark it": "scan grade review override drop correct attendance waive assign",
+    "Mark it": "scan grade markers review override drop correct attendance waive assign",
     "Mend a mistake": "history undo withdraw backup",
     "Finish": "release export appeal combine archive erase",
 }

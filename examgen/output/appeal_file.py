@@ -6,6 +6,7 @@ from pathlib import Path
 
 from examgen.output.paper_files import paper_path
 from examgen.pages.appeal import appeal_document
+from examgen.pages.marked_pages import handed_back
 from examgen.pages.paper import paper_document
 from examgen.record import entries, papers
 from examgen.record.connection import Record
@@ -17,7 +18,7 @@ from examgen.typeset.pdf import to_pdf
 
 
 def appeal(folder: Path | str, student: str, out: Path | str, *, engine: str = "typst") -> None:
-    """For each sitting: the marks, every raw answer and crop, the decisions, and the paper. Nothing of anyone else."""
+    """Write each sitting's marks, every raw answer and crop, the decisions, the marked pages, and the paper."""
     with Record(folder) as record:
         ledger = Ledger(record)
         own = ledger.seats_of(student)
@@ -31,7 +32,8 @@ def appeal(folder: Path | str, student: str, out: Path | str, *, engine: str = "
                 continue  # a resit that is still to come
             paper = papers.paper(record, result.paper)
             decided = decisions(sorted([*of_class, *ledger.history(seat)], key=lambda entry: entry.id))
-            document = appeal_document(record.exam, paper, result, list(raw_answers(ledger, seat)), decided)
+            answers, back = list(raw_answers(ledger, seat)), handed_back(record, ledger.dossier(seat), result)
+            document = appeal_document(record.exam, paper, result, answers, decided, back)
             sources.append(BytesIO(to_pdf(document, engine)))
             as_issued = paper_path(record.folder, paper)
             if as_issued.exists() and paper.student in (None, seat.student):

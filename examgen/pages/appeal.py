@@ -7,6 +7,7 @@ from examgen.answers.reading import MAX_LENGTH
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.pages.feedback import CROP_WIDTH, mark_blocks
+from examgen.pages.marked_pages import HandedBack, handed_back_blocks
 from examgen.pages.page_text import exam_document
 from examgen.pages.shown_answers import shown
 from examgen.record.entries import Entry
@@ -19,7 +20,12 @@ from examgen.wording import page
 
 
 def appeal_document(
-    exam: Exam, paper: Paper, result: Result, answers: Sequence[RawAnswer], decided: Sequence[Entry]
+    exam: Exam,
+    paper: Paper,
+    result: Result,
+    answers: Sequence[RawAnswer],
+    decided: Sequence[Entry],
+    back: HandedBack,
 ) -> Document:
     language = exam.settings.language
     words = page("appeal", language, exam.templates)
@@ -60,6 +66,7 @@ def appeal_document(
             ]
     rows = ((_time(d.time), words.term(d.kind), d.part, summary(d), d.reason) for d in decided)
     blocks += table("history", "history columns", rows)
+    blocks += handed_back_blocks(exam, back, language)
     return exam_document(exam, blocks, title, language, replace(paper, student=result.student))
 
 

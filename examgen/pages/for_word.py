@@ -1,12 +1,13 @@
 """A paper and its marking scheme as Word holds them: flowing text, to be edited and filed."""
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
+from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.paper import Paper
 from examgen.pages.page_text import GAP, exam_document, identity_line, page_text
 from examgen.pages.paper import flowing_blocks
 from examgen.pages.problem_blocks import key_markdown, naming, solution_blocks
 from examgen.pages.solutions import solution_language
+from examgen.results.rubrics import starting_rubric
 from examgen.scores import score_text
 from examgen.text import restore
 from examgen.typeset.markdown import inline
@@ -57,10 +58,13 @@ def scheme_for_word(exam: Exam, paper: Paper) -> Document:
 
 
 def _rubric(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> list[Block]:
-    points = sum(part.points for part in problem.parts if part.name == WORKING_PART)
-    items = exam.narrate(problem, variant, language).rubric() if points else []
+    items = [
+        item
+        for part in problem.on(variant).parts
+        for item in starting_rubric(exam, problem, part, variant, language)
+    ]
     say = page("word", language, exam.templates)
-    rows: list[list[Text]] = [[inline(item.text), [score_text(item.share * points)]] for item in items]
+    rows: list[list[Text]] = [[[item.text], [score_text(item.points)]] for item in items]
     return (
         [Table([[inline(say("working")), inline(say("points"))], *rows], ["left", "center"])] if rows else []
     )

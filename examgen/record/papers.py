@@ -113,6 +113,12 @@ def paper(record: Record, code: str) -> Paper:
     return Paper(code, head.number, owner, variants(record, code), head.sitting, head.version)
 
 
+def owner_of(record: Record, code: str) -> str | None:
+    """Give the student whom a paper was printed for."""
+    row = record.db.execute("SELECT owner FROM papers WHERE code = ?", (code,)).fetchone()
+    return row[0] if row else None
+
+
 def is_taken(record: Record, digest: int) -> bool:
     return bool(record.db.execute("SELECT 1 FROM taken WHERE digest = ?", (digest,)).fetchone())
 

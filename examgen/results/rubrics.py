@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from examgen.exam.exam import Exam
+from examgen.authoring.keys import Variant
+from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
 from examgen.exam.paper import digest
 from examgen.record.entries import Entry, EntryKind
 from examgen.scores import score_text
+from examgen.text import restore
 
 RUBRIC_KINDS: tuple[EntryKind, ...] = ("rubric", "item")
 
@@ -31,6 +33,16 @@ class Item(NamedTuple):
 
 Rubric = dict[str, Item | None]
 """By id, in the order of writing. A removed item keeps its place, so that the others keep their keys."""
+
+
+def starting_rubric(
+    exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, language: str | None = None
+) -> list[Item]:
+    """Give the exam file's rubric, or else for the working that of the problem's type."""
+    if part.rubric or part.name != WORKING_PART:
+        return [Item(item.text, item.points) for item in part.rubric]
+    offered = exam.narrate(problem, variant, language).rubric()
+    return [Item(restore(item.text), round(item.share * part.points, 6)) for item in offered]
 
 
 def rubric_in(found: Iterable[Entry], question: str, out_of: float) -> Rubric:

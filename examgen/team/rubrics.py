@@ -4,16 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError
-from examgen.exam.exam import WORKING_PART
 from examgen.exam.settings import MOST_RUBRIC_ITEMS
 from examgen.record import entries
 from examgen.results.decisions import Override, Stale, overriding, require_within
 from examgen.results.ledger import Ledger, deciding
-from examgen.results.rubrics import Item, Rubric, changing, rubric_in, usual_start
+from examgen.results.rubrics import Item, Rubric, changing, rubric_in, starting_rubric, usual_start
 from examgen.team.board import Task
 from examgen.team.markers import Actor, Forbidden
 from examgen.team.pins import require_comment
-from examgen.text import restore
 
 
 class Decision(NamedTuple):
@@ -29,11 +27,7 @@ def rubric_of(ledger: Ledger, task: Task) -> Rubric:
     problem, part = ledger.exam.questions[task.question]
     if _is_stored(ledger, task.question):
         return rubric_in(ledger.of_class, task.question, part.points)
-    items = [Item(item.text, item.points) for item in part.rubric]
-    if not items and part.name == WORKING_PART:
-        variant = ledger.variants(task.seat.paper)[problem.number - 1]
-        offered = ledger.exam.narrate(problem, variant).rubric()
-        items = [Item(restore(item.text), round(item.share * part.points, 6)) for item in offered]
+    items = starting_rubric(ledger.exam, problem, part, ledger.variants(task.seat.paper)[problem.number - 1])
     return {str(at): item for at, item in enumerate(items, 1)}
 
 

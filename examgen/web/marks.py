@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from flask import Response, abort
 from markupsafe import Markup
 
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import ExamPart
 from examgen.marking.marks import Mark
 from examgen.pages.explanation import Explained, explain
+from examgen.pages.marked_pages import annotated, marked_pages
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks
-from examgen.record import entries
-from examgen.record.integrity import require_same_keys
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.seating import Seat
@@ -78,17 +78,9 @@ def shown_sitting(ledger: Ledger, latest: Seat) -> tuple[Seat, Result | None]:
     return (sat[-1], counted(ledger.exam, results)[0]) if sat else (latest, None)
 
 
-def class_results(served: ServedExam, ledger: Ledger) -> list[tuple[Seat, Result]]:
-    """Mark again only the sittings in which something has changed since the last call."""
-    require_same_keys(ledger.record)
-    exam, newest = served.roll().exam, entries.newest_by_holder(ledger.record)
-    results = []
-    for seat in ledger.seats:
-        versions = [
-            min(newest.get(holder, 0), ledger.version) for holder in ("", seat.student.id, seat.paper)
-        ]
-        basis, known = (exam, seat, versions), served.marked.get(seat.place)
-        if not known or known[0] != basis:
-            known = served.marked[seat.place] = basis, ledger.result(seat)
-        results.append((seat, known[1]))
-    return results
+def marked_page_response(ledger: Ledger, seat: Seat, digest: str) -> Response:
+    """Send one of a student's pages as they get it back."""
+    dossier = ledger.dossier(seat)
+    own = marked_pages(ledger.record, dossier, dossier.result())
+    marked = next((marked for marked in own if marked.page.digest == digest), None) or abort(404)
+    return Response(annotated(ledger.record, dossier, marked) or abort(404), mimetype="image/jpeg")

@@ -20,7 +20,6 @@ from examgen.results import online
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
 from examgen.results.online import Clock, Desk, Phase
-from examgen.results.result import Result
 from examgen.results.seating import spare_seat
 from examgen.team.board import Board
 from examgen.team.leases import Leases
@@ -84,8 +83,6 @@ class ServedExam:
         self.number = number
         self._version: int | None = None
         self._edition: object = None
-        self.marked: dict[tuple[str, int], tuple[object, Result]] = {}
-        """By student and sitting: a result, after all that it rests on."""
         self.board = Board()
         self.leases = Leases()
         self.last_saves: dict[str, tuple[str, int]] = {}

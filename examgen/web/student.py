@@ -22,7 +22,7 @@ from examgen.record.links import STUDENT_PATH
 from examgen.results import online
 from examgen.results.ledger import Ledger
 from examgen.typeset.markdown import parse
-from examgen.web import student_news
+from examgen.web import returned, student_news
 from examgen.web.fields import Asked, Field, ask, posted_answers, previews
 from examgen.web.marks import marked_script, shown_sitting
 from examgen.web.saving import SavedPaper, Write, texts_of
@@ -33,6 +33,7 @@ PAPERS_KEPT = 1000
 WITH_PAPER = ("open", "handed-in", "closed")
 
 pages = Blueprint("student", __name__, url_prefix=f"{STUDENT_PATH}<token>")
+pages.register_blueprint(returned.pages)
 
 
 class Shown(NamedTuple):
@@ -298,7 +299,7 @@ def _result(here: Visit, refused: Sequence[Write]) -> str:
     with Record(here.served.folder) as record:
         ledger = Ledger(record)
         seat, final = shown_sitting(ledger, standing.desk.seat)
-        script = marked_script(ledger, seat, language)
+        script, own = marked_script(ledger, seat, language), returned.returned_to(ledger, seat)
     # Someone who never saw the paper may yet sit it.
     pairs = (
         zip(exam.problems, script.variants, strict=True)
@@ -313,6 +314,7 @@ def _result(here: Visit, refused: Sequence[Write]) -> str:
         seat=seat,
         script=script,
         final=final,
+        returned=own,
         solutions=[html(blocks[1:] if script.problems else blocks) for blocks in solutions],
         refused=refused,
     )

@@ -36,7 +36,7 @@ class Site:
         return Browser(self.app.test_client(), link, self.numbers[place - 1])
 
     def page(self, path):
-        response = self.teacher.get(f"{self.base}{path}")
+        response = self.teacher.get(f"{self.base}{path}", follow_redirects=True)
         assert response.status_code == 200, response.text
         return response.text
 

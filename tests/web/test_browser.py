@@ -130,7 +130,8 @@ def test_reviewing_entering_and_releasing(page, school):
         page.goto(teacher_link())
         assert teacher_link()[-32:] not in page.url
         assert_usable(page)
-        page.get_by_role("link", name="Review").click()
+        page.get_by_role("link", name="Marking").click()
+        page.get_by_role("link", name="Go on marking").click()
         page.wait_for_load_state()
         assert page.locator(".beside img").evaluate("image => image.naturalWidth") == 600
         assert_usable(page)
@@ -138,7 +139,9 @@ def test_reviewing_entering_and_releasing(page, school):
         page.keyboard.press("e")
         page.keyboard.type(keys["s2"]["1c"])
         press(page, "Enter")
-        press(page, "3")
+        press(page, "Enter")
+        page.keyboard.type("s3")
+        press(page, "Enter")
         press(page, "f")
         expect(page.get_by_text("Nothing awaits review")).to_be_visible()
 

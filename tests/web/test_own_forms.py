@@ -37,6 +37,6 @@ def test_the_queue_asks_about_a_word_once(school, serve):
     school.grade([{"student": id, "1": word} for id, word in (("s1", "Chaining"), ("s2", "chaining"))])
     served = serve()
     page = served.page("/review")
-    assert "1 / 1" in page and "2 students wrote this" in page
+    assert "0 of 2 marked" in page and "2 students wrote this" in page
     served.post("/review", student="s1", part="1", sitting="1", writers="2", quick="2")
     assert school.scores([{"student": "s3", "1": "CHAINING"}], name="late.csv") == {"s1": 2, "s2": 2, "s3": 2}

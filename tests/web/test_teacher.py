@@ -40,14 +40,14 @@ def test_one_decision_marks_one_student_again(school, serve, monkeypatch):
     keys = school.start(ids=[f"s{number}" for number in range(12)])
     school.grade([row | {"1c": "1 or 2"} for row in keys.values()])
     site = serve()
-    assert "1 / 12" in site.page("/review")
+    assert "0 of 12 marked" in site.page("/review")
     marked, automatic = [], Dossier.marked_today
     monkeypatch.setattr(
         Dossier,
         "marked_today",
         lambda self: marked.append(self.seat.student.id) or automatic(self),
     )
-    assert "1 / 11" in site.post("/review", student="s0", sitting=1, part="1c", quick="0").text
+    assert "1 of 12 marked" in site.post("/review", student="s0", sitting=1, part="1c", quick="0").text
     assert set(marked) == {"s0"}
     examgen.rule("out", "1c", "credited", "Misprint.")
     assert "Nothing awaits" in site.page("/review")

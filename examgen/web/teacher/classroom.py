@@ -15,43 +15,30 @@ from examgen.record import papers
 from examgen.record.entries import OUT_OF_DATE
 from examgen.results import online
 from examgen.results.classroom import mark_class
-from examgen.results.ledger import Ledger
+from examgen.results.online import Phase
 from examgen.results.unsettled import Unsettled, unsettled
-from examgen.web.marks import class_results
-from examgen.web.served import ServedExam, Standing, now
-from examgen.web.teacher.access import ledger_of, served_exam
+from examgen.team.board import Summary
+from examgen.team.relooks import relook_days
+from examgen.web.served import now
+from examgen.web.teacher.access import ledger_of, record_of, served_exam
+from examgen.web.teacher.lists import paged
 from examgen.web.words import html, render, t
 
 pages = Blueprint("class", __name__)
 
 
 class Attendee(NamedTuple):
-    standing: Standing
-    answered: int
-    """Parts, in the browser."""
-
-
-def attendees(served: ServedExam, ledger: Ledger) -> list[Attendee]:
-    """List everyone at their latest sitting."""
-    roll, time = served.roll(), now()
-    standings = (
-        roll.standing(ledger.record, holder, time)
-        for holder, desk in roll.desks.items()
-        if holder == desk.seat.student.id
-    )
-    return [
-        Attendee(
-            standing, sum(map(bool, online.saved_answers(standing.dossier, standing.desk.holder).values()))
-        )
-        for standing in standings
-    ]
+    summary: Summary
+    phase: Phase
 
 
 @pages.app_template_global()
 def loose_ends() -> Unsettled:
     """List what is stored but does not count, for the top of every page about an exam."""
-    ledger = ledger_of(g.served)
-    return unsettled(ledger, {seat.place: r.uncounted for seat, r in class_results(g.served, ledger)})
+    summaries = g.served.board.summaries(record_of(g.served))
+    return unsettled(
+        ledger_of(g.served), {one.seat.place: one.uncounted for one in summaries if one.uncounted}
+    )
 
 
 @pages.app_template_global()
@@ -80,10 +67,14 @@ def links_sheet() -> ResponseReturnValue:
 @pages.get("/<int:number>")
 def overview(number: int) -> ResponseReturnValue:
     served = served_exam(number)
-    everyone = attendees(served, ledger_of(served))
-    return render(
-        "teacher/overview", attendees=everyone, counts=Counter(one.standing.phase for one in everyone)
-    )
+    latest = {summary.seat.student.id: summary for summary in served.board.summaries(record_of(served))}
+    settings, time = g.exam.settings, now()
+    everyone = [
+        Attendee(summary, "released" if summary.is_released else summary.clock.phase(settings, time))
+        for summary in latest.values()
+    ]
+    listed = paged(everyone, lambda one: one.summary.seat)
+    return render("teacher/overview", listed=listed, counts=Counter(one.phase for one in everyone))
 
 
 @pages.get("/<int:number>/report")
@@ -106,9 +97,10 @@ def write_results(number: int) -> ResponseReturnValue:
 def before_release(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     ledger = ledger_of(served)
-    due = [r for _, r in class_results(served, ledger) if not r.released or "after-release" in r.uncounted]
+    results = (marked.result for marked in served.board.marked(ledger.record))
+    due = [result for result in results if not result.released or "after-release" in result.uncounted]
     pending, cut_off = sum(len(result.pending) for result in due), online.still_sitting(ledger, now())
-    return render("teacher/release", due=len(due), pending=pending, cut_off=cut_off)
+    return render("teacher/release", due=len(due), pending=pending, cut_off=cut_off, days=relook_days(ledger))
 
 
 @pages.post("/<int:number>/release")
@@ -120,5 +112,7 @@ def release_marks(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     if "cut_off" not in request.form and (count := online.still_sitting(ledger_of(served), now())):
         raise ExamgenError(t("still sitting", count).unescape())
-    flash(t("released count", release(served.folder, cut_off=True, confirm=confirm).frozen).unescape())
+    days = request.form.get("days", type=int)
+    outcome = release(served.folder, cut_off=True, relook_days=days, confirm=confirm)
+    flash(t("released count", outcome.frozen).unescape())
     return redirect(url_for(".overview", number=number), 303)

@@ -1,16 +1,25 @@
 """The teacher's pages for mending mistakes: the history, undoing, and marking a released paper again."""
 
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from examgen.api import deciding
 from examgen.api.finishing import release
 from examgen.pages.history import action_text
-from examgen.web.teacher.access import served_exam
+from examgen.record import entries
+from examgen.team.markers import require_own_action
+from examgen.web.teacher.access import ledger_of, open_to_markers, served_exam
+from examgen.web.teacher.review import where_to_mark
 from examgen.web.words import render, t
 
 MOST_SHOWN = 500
-_WAYS_BACK = ("teacher.review.queue", "teacher.student.entry")
+_WAYS_BACK = (
+    "teacher.review.queue",
+    "teacher.team.questions",
+    "teacher.doubts.boxes",
+    "teacher.student.entry",
+    "teacher.relooks.requests",
+)
 
 pages = Blueprint("history", __name__)
 pages.add_app_template_global(action_text)
@@ -22,16 +31,21 @@ def actions(number: int) -> ResponseReturnValue:
 
 
 @pages.post("/<int:number>/undo")
+@open_to_markers
 def undo(number: int) -> ResponseReturnValue:
-    form = request.form
-    action, student = form.get("action", 0, int), form.get("student", "")
-    deciding.undo(served_exam(number).folder, action, student=student)
+    served, form = served_exam(number), request.form
+    action, student = form.get("action", 0, int), form.get("student", "") * g.actor.is_teacher
+    ledger = ledger_of(served)
+    require_own_action(ledger, g.actor, action)
+    first = next(iter(entries.of_action(ledger.record, action)), None)
+    deciding.undo(served.folder, action, student=student)
     flash(t("undone", action).unescape())
     if student:
         return redirect(url_for("teacher.student.script", number=number, student=student), 303)
-    return redirect(
-        url_for(form["back"] if form.get("back") in _WAYS_BACK else ".actions", number=number), 303
-    )
+    back = form["back"] if form.get("back") in _WAYS_BACK else ".actions"
+    if first and back in _WAYS_BACK[:2]:
+        return redirect(where_to_mark(served, first), 303)
+    return redirect(url_for(back, number=number), 303)
 
 
 @pages.post("/<int:number>/regrade")

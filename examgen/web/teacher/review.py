@@ -1,88 +1,184 @@
-"""The review queue: one answer at a time, part by part, so that like answers are judged alike."""
+"""Marking one question across the class, a script at a time, so that like answers are judged alike."""
 
-from flask import Blueprint, flash, g, redirect, request, url_for
+from collections.abc import Sequence
+from functools import partial
+
+from flask import Blueprint, Response, abort, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.api.deciding import enter_answers
-from examgen.marking.marks import Mark
-from examgen.pages.explanation import explain
-from examgen.pages.problem_blocks import solution_blocks
-from examgen.results.ledger import Ledger
-from examgen.results.result import Result
-from examgen.results.seating import Seat
-from examgen.results.words import to_review
+from examgen.api.deciding import override
+from examgen.pages.marked_pages import marked_pages, without_name
+from examgen.record import entries
+from examgen.record.entries import Entry
+from examgen.record.page_images import page_image
+from examgen.results.decisions import Override, Stale, require_version, transcribing
+from examgen.results.ledger import Ledger, deciding
 from examgen.scores import score_text
-from examgen.web.marks import class_results, row
+from examgen.team.board import Task
+from examgen.team.markers import Forbidden
+from examgen.team.points_sheet import read_points
+from examgen.team.rubrics import Decision, give
 from examgen.web.served import ServedExam, now
-from examgen.web.student import shown_paper
-from examgen.web.teacher.access import ledger_of, served_exam
-from examgen.web.teacher.student import last_action, named_seat, set_points
-from examgen.web.words import html, render, t
+from examgen.web.teacher.access import (
+    lease_holder,
+    ledger_of,
+    open_to_markers,
+    record_of,
+    served_exam,
+    writing,
+)
+from examgen.web.teacher.marking_screen import marking_screen, problem_number
+from examgen.web.words import t
 
 pages = Blueprint("review", __name__)
 
 
-def _queue(served: ServedExam, ledger: Ledger) -> tuple[list[tuple[Seat, Result, Mark, int]], int]:
-    """List what awaits a person, question by question, and count what more is on papers still being written."""
-    roll, time = served.roll(), now()
-    seats, finished, unfinished = {}, [], 0
-    for seat, result in class_results(served, ledger):
-        if result.pending:
-            standing = (
-                roll.standing(ledger.record, seat.student.id, time) if seat.student.id in roll.desks else None
-            )
-            if standing and standing.phase == "open" and standing.deadline:
-                unfinished += len(result.pending)
-            else:
-                seats[seat.place] = seat
-                finished.append(result)
-    places = {question: at for at, question in enumerate(ledger.exam.questions)}
-    waiting = sorted(to_review(finished), key=lambda item: places[item[0].question(item[1].part)])
-    return [(seats[r.student.id, r.sitting], r, mark, writers) for r, mark, writers in waiting], unfinished
+def own_tasks(served: ServedExam) -> dict[str, list[Task]]:
+    """By question, of those that the visitor may mark."""
+    by_question = served.board.tasks(record_of(served))
+    return {id: list(tasks.values()) for id, tasks in by_question.items() if g.actor.has(id)}
+
+
+def named_task(served: ServedExam) -> tuple[Task, list[Task]]:
+    """Find the task that the request names, and all those of its question."""
+    values = request.values
+    place, part = (values["student"], values.get("sitting", 1, int)), values["part"]
+    for question, tasks in served.board.tasks(record_of(served)).items():
+        if place in tasks and tasks[place].mark.part == part:
+            g.actor.require(question)
+            return tasks[place], list(tasks.values())
+    raise Stale(t("settled meanwhile").unescape())
+
+
+def may_change(task: Task) -> bool:
+    """A marker changes only their own marks, and only until the release."""
+    if g.actor.is_teacher or task.waits(now()):
+        return True
+    return bool(task.decision and task.decision.author == g.actor.name and not task.is_released)
+
+
+@pages.app_template_global()
+def address_of(task: Task, endpoint: str = "review.queue", **more: object) -> str:
+    student, sitting = task.seat.place
+    named = {"number": g.number, "student": student, "sitting": sitting, "part": task.mark.part}
+    return url_for(f"teacher.{endpoint}", **(named | more))  # type: ignore[arg-type]
+
+
+def where_to_mark(served: ServedExam, undone: Entry) -> str:
+    """Lead back to the script that an undone entry was about."""
+    for question, tasks in own_tasks(served).items():
+        if not undone.holder and undone.part == question:
+            return url_for("teacher.review.queue", number=served.number, question=question)
+        for task in tasks:
+            if (task.seat.place, task.mark.part) == (undone[1:3], undone.part):
+                return address_of(task)
+    return url_for("teacher.review.queue", number=served.number)
+
+
+def _next(served: ServedExam, tasks: Sequence[Task], after: int) -> Task | None:
+    """Lease the first that waits after a place in the roster, going round to the start."""
+    time = now()
+    waiting = sorted((t for t in tasks if t.waits(time)), key=lambda t: (t.position <= after, t.position))
+    taken = served.leases.take(lease_holder(), (task.alike for task in waiting), time)
+    return next((task for task in waiting if task.alike in taken), None) if taken else None
+
+
+def _screen(served: ServedExam, task: Task, tasks: Sequence[Task]) -> str:
+    earlier = [
+        other
+        for other in tasks
+        if other.decision
+        and other.decision.author == g.actor.name
+        and not (
+            task.decision
+            and task.decision.author == g.actor.name
+            and other.decision.action >= task.decision.action
+        )
+    ]
+    previous = max(earlier, key=lambda other: other.decision.id if other.decision else 0, default=None)
+    ledger = served.board.ledger(record_of(served))
+    return marking_screen(ledger, task, tasks, previous=previous, may_change=may_change(task))
 
 
 @pages.get("/<int:number>/review")
+@open_to_markers
 def queue(number: int) -> ResponseReturnValue:
-    served = served_exam(number)
-    ledger = ledger_of(served)
-    waiting, unfinished = _queue(served, ledger)
-    if not waiting:
-        return render("teacher/review-empty", unfinished=unfinished)
-    at = request.args.get("at", 0, int) % len(waiting)
-    seat, result, mark, writers = waiting[at]
-    variants, crops = ledger.variants(result.paper), ledger.crops(seat)
-    exam = g.exam
-    rows = {item.part.id: row(item, crops) for item in explain(exam, variants, result.marks)}
-    current = rows[mark.part]
-    problem = next(problem for problem in exam.problems if exam.parts[mark.part] in problem.parts)
-    asked = shown_paper(served, exam, result.paper).problems[problem.number - 1]
-    return render(
-        "teacher/review",
-        at=at,
-        count=len(waiting),
-        seat=seat,
-        row=current,
-        prompt=asked.question * bool(problem.forms)
-        + asked.fields[problem.parts.index(exam.parts[mark.part])].prompt,
-        writers=writers,
-        siblings=[rows[part.id] for part in problem.parts],
-        solution=html(solution_blocks(exam, problem, variants[problem.number - 1], g.language)),
-        guess=current.mark.typed if current.mark.reason == "unsure" else None,
-        version=result.version(current.part.id),
-    )
+    served, asked = served_exam(number), request.args
+    if "student" in asked:
+        task, tasks = named_task(served)
+        if served.leases.take(lease_holder(), [task.alike], now()) or not task.mark.review:
+            return _screen(served, task, tasks)
+        flash(t("with a colleague").unescape())
+        return redirect(url_for(".queue", number=number, question=task.question), 303)
+    if "question" in asked:
+        g.actor.require(asked["question"])
+    for question, tasks in own_tasks(served).items():
+        if asked.get("question", question) == question and (
+            found := _next(served, tasks, asked.get("after", -1, int))
+        ):
+            return _screen(served, found, tasks)
+    return redirect(url_for("teacher.team.questions", number=number), 303)
 
 
 @pages.post("/<int:number>/review")
+@open_to_markers
 def decide(number: int) -> ResponseReturnValue:
     """Either what the student wrote, which is then marked as any answer is, or the points."""
     served, form = served_exam(number), request.form
-    student, part = form["student"], form["part"]
+    task, tasks = named_task(served)
+    seen = task._replace(version=form.get("version") or task.version)
+    if not may_change(task):
+        require_version(
+            served.board.ledger(record_of(served)).dossier(task.seat), task.mark.part, seen.version
+        )
+        raise Forbidden(t("not yours to change").unescape())
     if "reading" in form:
-        sitting, seen = form.get("sitting", type=int), {part: form.get("version", "")}
-        result = enter_answers(served.folder, student, {part: form["reading"]}, sitting, versions=seen)
-        points = next((score_text(mark.points) for mark in result.marks if mark.part == part), "–")
+        points, action = writing(served, partial(_transcribe, task=seen, text=form["reading"].strip()))
     else:
-        points = form.get("quick") or form["points"]
-        set_points(served, points)
-    flash(t("decided", student, part, points).unescape(), last_action(served, named_seat(ledger_of(served))))
-    return redirect(url_for(".queue", number=number, at=form.get("at", 0, int)), 303)
+        alike = [t for t in tasks if t.alike == task.alike and t is not task and t.waits(now())]
+        points, action = _give(served, [seen, *alike * ("writers" in form)])
+    flash(t("decided", task.seat.student.id, task.mark.part, score_text(points)).unescape(), action)
+    return redirect(url_for(".queue", number=number, question=form.get("question"), after=task.position), 303)
+
+
+def _transcribe(ledger: Ledger, task: Task, text: str) -> float:
+    part = task.mark.part
+    made = transcribing(ledger.dossier(task.seat), {part: text}, {part: task.version})
+    with deciding(ledger.record, [task.seat], "The teacher corrected what was entered."):
+        entries.append(ledger.record, made)
+    return Ledger(ledger.record).result(task.seat).mark(part).points
+
+
+def _give(served: ServedExam, seen: Sequence[Task]) -> tuple[float, str]:
+    form, task = request.form, seen[0]
+    items = dict(chosen.partition(":")[::2] for chosen in form.getlist("item"))
+    points = read_points(form.get("quick") or form.get("points", ""))
+    comment = form.get("reason", "").strip() or ("" if items else t("usual reason").unescape())
+    is_listable = task.mark.detail == "unlisted" and points in (0, g.exam.parts[task.mark.part].points)
+    # A word that is listed as right or wrong also settles it for those who hand in later.
+    may_list = g.actor.is_teacher or not task.is_released
+    if "writers" in form and is_listable and may_list and not items and points is not None:
+        student, sitting = task.seat.place
+        decided = Override(
+            student, task.mark.part, points, comment, sitting, version=task.version, for_class=True
+        )
+        override(served.folder, [decided])
+        return points, str(max(entry.action for entry in ledger_of(served).of_class))
+    return writing(served, lambda ledger: give(ledger, seen, Decision(items, points, comment)))
+
+
+@pages.get("/<int:number>/review/page")
+@open_to_markers
+def page(number: int) -> ResponseReturnValue:
+    """Send a page that holds work on the visitor's question."""
+    served = served_exam(number)
+    task, ledger = named_task(served)[0], served.board.ledger(record_of(served))
+    dossier = ledger.dossier(task.seat)
+    own = marked_pages(ledger.record, dossier, dossier.result(), problem_number(task))
+    marked = next((marked for marked in own if marked.page.digest == request.args["digest"]), None) or abort(
+        404
+    )
+    image = page_image(ledger.record, marked.page) or abort(404)
+    if g.exam.settings.anonymous and not g.actor.is_teacher:
+        image = without_name(g.exam, marked, image)
+    return Response(image, mimetype="image/jpeg")

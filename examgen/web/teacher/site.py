@@ -2,8 +2,20 @@
 
 from flask import Flask
 
-from examgen.web.teacher import access, classroom, history, review, student
+from examgen.web.teacher import (
+    access,
+    classroom,
+    doubts,
+    gradebook,
+    history,
+    relooks,
+    review,
+    rubric,
+    student,
+    team,
+)
 
 
 def install(app: Flask, secret: str) -> None:
-    access.install(app, secret, classroom.pages, history.pages, student.pages, review.pages)
+    modules = classroom, doubts, gradebook, history, relooks, review, rubric, student, team
+    access.install(app, secret, *(module.pages for module in modules))

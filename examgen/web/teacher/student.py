@@ -8,19 +8,20 @@ from flask.typing import ResponseReturnValue
 from examgen.api.deciding import assign, enter_answers, override, set_attendance
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import MOST_EXTRA_MINUTES
+from examgen.pages.marked_pages import marked_pages
 from examgen.record import entries, papers
 from examgen.results import history, online
 from examgen.results.decisions import Override
 from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
 from examgen.scores import score_text
+from examgen.team.points_sheet import read_points
 from examgen.web.fields import posted_answers, previews
-from examgen.web.marks import marked_script
+from examgen.web.marks import marked_page_response, marked_script
 from examgen.web.served import ServedExam, now
 from examgen.web.student import shown_paper
 from examgen.web.teacher.access import ledger_of, served_exam
 from examgen.web.words import render, t
-from solvers.values import Refusal, exact
 
 ATTENDANCE: tuple[Literal["absent", "excused", "present"], ...] = ("absent", "excused", "present")
 
@@ -34,15 +35,13 @@ def named_seat(ledger: Ledger) -> Seat:
 
 def set_points(served: ServedExam, text: str) -> None:
     """Override the part that the request names. An empty text withdraws the override."""
-    try:
-        points = float(exact(text.replace(",", "."))) if text.strip() else None
-    except Refusal as refusal:
-        raise ExamgenError(f"{refusal}.") from None
     form = request.form
     reason = form.get("reason", "").strip() or t("usual reason").unescape()
     sitting, seen = form.get("sitting", type=int), form.get("version", "")
-    decided = Override(form["student"], form["part"], points, reason, sitting, version=seen)
-    override(served.folder, [decided._replace(for_class="writers" in form)])
+    override(
+        served.folder,
+        [Override(form["student"], form["part"], read_points(text), reason, sitting, version=seen)],
+    )
 
 
 def last_action(served: ServedExam, seat: Seat) -> str:
@@ -76,9 +75,16 @@ def script(number: int) -> ResponseReturnValue:
         sittings=[ledger.result(own) for own in sittings],
         standing=roll.standing(ledger.record, seat.student.id, now()) if is_latest else None,
         script=marked_script(ledger, seat, g.language),
+        marked_pages=marked_pages(ledger.record, ledger.dossier(seat), ledger.result(seat)),
         attendance=ATTENDANCE,
         actions=history.of_student(ledger, sittings),
     )
+
+
+@pages.get("/<int:number>/student/page")
+def page(number: int) -> ResponseReturnValue:
+    ledger = ledger_of(served_exam(number))
+    return marked_page_response(ledger, named_seat(ledger), request.args["digest"])
 
 
 @pages.post("/<int:number>/student/points")
