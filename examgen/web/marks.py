@@ -19,7 +19,6 @@ from examgen.results.seating import Seat
 from examgen.typeset.markdown import parse
 from examgen.typeset.model import Heading, Image
 from examgen.web.fields import as_written
-from examgen.web.served import ServedExam
 from examgen.web.words import html, line_html
 
 CROP_WIDTH = 150

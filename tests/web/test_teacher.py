@@ -1,7 +1,7 @@
 import re
 
 import examgen
-from examgen.results.dossier import Dossier
+from examgen.results import scripts
 from tests.web.sites import MIXED, answers_in, scanned, typed_by, without_chance_digits
 
 
@@ -36,19 +36,23 @@ def test_handwriting_without_a_reading_cannot_be_accepted(school, serve):
     assert re.findall(r'data-key="([abe])"', serve().page("/review")) == ["b", "e"]
 
 
-def test_one_decision_marks_one_student_again(school, serve, monkeypatch):
-    keys = school.start(ids=[f"s{number}" for number in range(12)])
-    school.grade([row | {"1c": "1 or 2"} for row in keys.values()])
-    site = serve()
-    assert "0 of 12 marked" in site.page("/review")
-    marked, automatic = [], Dossier.marked_today
+def test_only_what_has_changed_is_marked_again(school, serve, monkeypatch):
+    keys = school.start(MIXED, ids=[f"s{number}" for number in range(12)])
+    school.grade([row | {"1c": "1 or 2", "3": ""} for row in keys.values()])
+    marked, mark = [], scripts.mark_problem
     monkeypatch.setattr(
-        Dossier,
-        "marked_today",
-        lambda self: marked.append(self.seat.student.id) or automatic(self),
+        scripts, "mark_problem", lambda *given: marked.append(given[1].number) or mark(*given)
     )
+    site = serve()
+    site.page("")
+    assert marked == []
+    assert "0 of 12 marked" in site.page("/review")
+    marked.clear()
     assert "1 of 12 marked" in site.post("/review", student="s0", sitting=1, part="1c", quick="0").text
-    assert set(marked) == {"s0"}
+    site.post("/review/item", student="s0", sitting=1, part="1c", text="Two answers", points="0")
+    examgen.rule("out", "3", "credited", "Misprint.")
+    site.page("/gradebook")
+    assert set(marked) == {3}
     examgen.rule("out", "1c", "credited", "Misprint.")
     assert "Nothing awaits" in site.page("/review")
 
