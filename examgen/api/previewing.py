@@ -10,8 +10,10 @@ from examgen.exam.issuing import first_attempts
 from examgen.exam.paper import Paper
 from examgen.exam.settings import read_settings, read_text
 from examgen.exam.timing import Timing, timing
+from examgen.problems import CONCEPTS
 
 PREVIEW_CODE = "DRAFT"
+PREVIEWED_CONCEPTS = 6
 _PASSING_SEED = secrets.token_hex(16)
 """For an exam file without a seed, so that its numbers stay put while it is watched."""
 _FILE_NAME = re.compile(r"""(?<=["'(])[^"'()\n]{1,200}\.\w{2,5}(?=["')])""")
@@ -58,7 +60,8 @@ def draft(exam: Exam) -> Paper:
 def _exam(source: Path | str) -> Exam:
     path = Path(source)
     if path.suffix != ".toml":
-        return exam_of(str(source), title=path.stem)
+        options = {"count": PREVIEWED_CONCEPTS} if source == CONCEPTS else {}
+        return exam_of(str(source), options, title=path.stem)
     settings = read_settings(path)
     return new_exam(settings.model_copy(update={"seed": settings.seed or _PASSING_SEED}), path)
 

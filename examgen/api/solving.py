@@ -12,6 +12,7 @@ from examgen.authoring.export import plain
 from examgen.errors import ExamgenError
 from examgen.exam.exam import exam_of, new_exam
 from examgen.exam.settings import read_case, read_settings
+from examgen.marking.concept_verification import verify_concepts
 from examgen.marking.verification import Sweep, Verification
 from examgen.progress import Progress, silent
 from examgen.validation import validated
@@ -57,7 +58,10 @@ def verify(
     type: str, seeds: int = 200, options: Mapping[str, Any] | None = None, *, progress: Progress = silent
 ) -> Verification:
     """Draw, word and mark `seeds` variants of a type, as for one class."""
-    return _swept(Sweep(exam_of(type, options, seed="verify"), ("en", "zh")), seeds, progress)
+    exam = exam_of(type, options, seed="verify")
+    if type == problems.CONCEPTS:
+        return verify_concepts(exam.settings, exam.folder, ("en", "zh"), seeds, progress)
+    return _swept(Sweep(exam, ("en", "zh")), seeds, progress)
 
 
 def verify_exam(
@@ -67,9 +71,13 @@ def verify_exam(
     settings = read_settings(Path(exam_file))
     exam = new_exam(settings.model_copy(update={"seed": "verify"}), Path(exam_file))
     numbers = [problem.number for problem in exam.problems if not problem.pinned]
-    if not numbers:
+    has_concepts = any(problem.sittings for problem in exam.problems)
+    if not (numbers or has_concepts):
         raise ExamgenError(f"{exam_file}: no problem in it has variants to verify. Try `examgen preview`.")
-    return [_swept(Sweep(exam, [settings.language], number), seeds, progress) for number in numbers]
+    results = [_swept(Sweep(exam, [settings.language], number), seeds, progress) for number in numbers]
+    if has_concepts:
+        results.append(verify_concepts(settings, exam.folder, [settings.language], seeds, progress))
+    return sorted(results, key=lambda result: result.problem)
 
 
 def _swept(sweep: Sweep, seeds: int, progress: Progress) -> Verification:

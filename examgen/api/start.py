@@ -68,7 +68,7 @@ def _write_new(files: dict[Path, bytes]) -> list[Path]:
 def list_types() -> list[dict[str, str]]:
     """Each type's name and title. It loads no built-in type, so it is quick."""
     found = []
-    for name in problems.built_in():
+    for name in sorted([*problems.built_in(), problems.CONCEPTS]):
         sections = dict(read_sections(BUILT_IN / "problems" / name / "en.md"))
         found.append({"type": name, "title": sections["title"].strip()})
     return found + [
@@ -80,22 +80,25 @@ def describe(type: str) -> dict[str, Any]:
     """A type's summary, options and known mistakes, and its parts under the default options."""
     import inspect
 
+    from examgen.concepts.options import ConceptOptions
     from examgen.exam.exam import exam_of
 
     problem = exam_of(type).problems[0]
     kind = problem.type
+    is_concepts = type == problems.CONCEPTS
+    settable = ConceptOptions if is_concepts else kind.options
     options = [
         {
             "name": name,
-            "values": kind.options.choices(name),
-            "default": field.default,
+            "values": settable.choices(name),
+            "default": None if isinstance(field.default, tuple) else field.default,
             "about": field.description or "",
         }
-        for name, field in kind.options.model_fields.items()
+        for name, field in settable.model_fields.items()
     ]
     return {
-        "type": kind.name,
-        "about": inspect.getdoc(inspect.getmodule(kind.sample)) or "",
+        "type": type if is_concepts else kind.name,
+        "about": inspect.getdoc(inspect.getmodule(settable if is_concepts else kind.sample)) or "",
         "options": options,
         "parts": [{"name": part.name, "kind": part.kind, "points": part.points} for part in problem.parts],
         "mistakes": list(kind.mistakes),

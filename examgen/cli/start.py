@@ -61,9 +61,13 @@ def init(names: tuple[str, ...], minutes: int | None, out: Path | None) -> None:
 
 def _is_folder(name: str) -> bool:
     """Tell a folder from a type, when it comes first."""
-    from examgen.problems import built_in
+    from examgen.problems import CONCEPTS, built_in
 
-    return name not in built_in() and not name.endswith(".py") and (Path(name).is_dir() or "/" in name)
+    return (
+        name not in (CONCEPTS, *built_in())
+        and not name.endswith(".py")
+        and (Path(name).is_dir() or "/" in name)
+    )
 
 
 @main.command("list")

@@ -51,11 +51,15 @@ def verify(type: str, seeds: int, options: tuple[str, ...]) -> None:
 
 
 def _report(result: "Verification", place: str) -> None:
+    from examgen.problems import CONCEPTS
+
     say(f"{place}{result.type}: {result.seeds} seeds, {result.distinct_answers} different sets of answers")
     if result.is_exhausted:
         say(f"  it has only {result.seeds} variants, so it can serve at most that many papers")
-    say(f"  digits to write: {result.effort[0]:g} to {result.effort[2]:g}, median {result.effort[1]:g}")
+    if result.type != CONCEPTS:
+        say(f"  digits to write: {result.effort[0]:g} to {result.effort[2]:g}, median {result.effort[1]:g}")
     for part, share in result.balance.items():
         say(f"  {part} is its first choice in {share:.0%}")
     say("  scores with " + ", ".join(f"{student} {share:.0%}" for student, share in result.scores.items()))
-    say(f"  mistakes recognised: {', '.join(sorted(result.named_mistakes)) or 'none'}")
+    if result.type != CONCEPTS:
+        say(f"  mistakes recognised: {', '.join(sorted(result.named_mistakes)) or 'none'}")

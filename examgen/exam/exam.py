@@ -19,12 +19,13 @@ from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import KINDS, Kind
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError
+from examgen.exam.concept_banks import with_concept_banks
 from examgen.exam.own_questions import extra_parts, fixed_question
 from examgen.exam.own_text import require_printable_exam
 from examgen.exam.parts import WORKING_PART as WORKING_PART
 from examgen.exam.parts import chosen_slots, points_of, precision_of, rubric_for
-from examgen.exam.peers import pools, trading_places
-from examgen.exam.pools import POOL
+from examgen.exam.peers import concept_questions, pools, trading_places
+from examgen.exam.pools import DRAWN, spelt_out
 from examgen.exam.settings import LATER_NAMES, PartSettings, ProblemSettings, RubricSettings, Settings
 from examgen.precision import Precision, Rounding
 from examgen.problems.fixed import FixedGiven
@@ -62,6 +63,8 @@ class ExamProblem:
     """The fixed questions that can stand at this number, by id, if papers differ in that."""
     peers: tuple[int, ...] = ()
     """The numbers that are dealt from the same `pool`, with this one."""
+    sittings: tuple[tuple[str, ...], ...] = ()
+    """Of a concept question: the ids in its `pool` that each sitting is dealt from."""
     origin: str = ""
     """The id in the exam file of the question that stands here unless it is shuffled."""
     shuffles: bool = False
@@ -104,11 +107,11 @@ class ExamProblem:
     @property
     def bank_variants(self) -> list[Variant]:
         """All that an LMS may ask at this number, if the teacher gave the data. No other number has any of them."""
-        share = (
-            list(self.pool.values())[self.peers.index(self.number) :: len(self.peers)]
-            if self.pool
-            else [self]
-        )
+        share = [self]
+        if self.sittings:
+            share = [self.pool[id] for id in self.sittings[0]]
+        elif self.pool:
+            share = list(self.pool.values())[self.peers.index(self.number) :: len(self.peers)]
         return [question.pinned for question in share if question.pinned]
 
     def arranged(self, orders: Sequence[Sequence[int]]) -> Variant:
@@ -165,13 +168,15 @@ class Exam:
         made: dict[int, ExamProblem] = {}
         for number, entry in enumerate(settings.problem, 1):
             try:
-                if entry.type != POOL:
+                if entry.type not in DRAWN:
                     standard = standards[number - 1] if standards else None
                     made[number] = self._problem(number, entry, str(number), standard)
             except (ExamgenError, Refusal) as error:
                 raise ExamgenError(f"{source}, problem {number}: {error}") from error
         try:
-            made |= {problem.number: problem for problem in pools(settings, self._problem)}
+            self.settings = with_concept_banks(settings, self.templates)
+            for drawn in pools, concept_questions:
+                made |= {problem.number: problem for problem in drawn(self.settings, self._problem)}
         except ExamgenError as error:
             raise ExamgenError(f"{source}, {error}") from error
         self.problems = [made[number] for number in sorted(made)]
@@ -197,7 +202,7 @@ class Exam:
         """Every part that some paper may hold, by `question_id`, as the exam file has it."""
         found: dict[str, tuple[ExamProblem, ExamPart]] = {}
         for problem in self.problems:
-            is_drawn = self.settings.problem[problem.number - 1].type == POOL
+            is_drawn = self.settings.problem[problem.number - 1].type in DRAWN
             for held in problem.pool.values() if is_drawn else [problem]:
                 found |= {held.origin + part.id.lstrip(digits): (held, part) for part in held.parts}
         return found
@@ -301,8 +306,8 @@ def _type_of(entry: ProblemSettings, folder: Path) -> tuple[ProblemType, Problem
 
 
 def exam_of(type: str, options: Mapping[str, Any] | None = None, **settings: Any) -> Exam:
-    """An exam of one problem."""
-    values = {"problem": [{**(options or {}), "type": type}], **settings}
+    """An exam of one table."""
+    values = {"problem": spelt_out([{**(options or {}), "type": type}], "the options"), **settings}
     return Exam(validated(Settings, values, type), Path(), source="the options")
 
 

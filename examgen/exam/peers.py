@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
+from examgen.exam.concept_banks import SITTINGS, bank_name
 from examgen.exam.pools import POOL, Bank
 from examgen.exam.settings import PartSettings, ProblemSettings, Settings
-from examgen.problems import FIXED
+from examgen.problems import CONCEPTS, FIXED
 from examgen.validation import validated
 
 if TYPE_CHECKING:
@@ -40,6 +41,25 @@ def pools(settings: Settings, build: Build) -> Iterator[ExamProblem]:
             yield from _pool(settings, settings.banks.get(source, Bank(questions=[])), own, build)
         except ExamgenError as error:
             raise ExamgenError(f"problem {own[0]}: {source}: {error}") from error
+
+
+def concept_questions(settings: Settings, build: Build) -> Iterator[ExamProblem]:
+    """Make the problem at each number that asks concepts. No two numbers share a bank."""
+    for number, entry in enumerate(settings.problem, 1):
+        if entry.type != CONCEPTS:
+            continue
+        shared = ProblemSettings(**entry.model_dump(exclude=set(entry.model_extra or ())))
+        pack: list[ExamProblem] = []
+        sittings = []
+        for sitting in SITTINGS:
+            tables = enumerate(settings.banks[bank_name(number, sitting)].questions, len(pack) + 1)
+            try:
+                questions = [build(number, _entry(shared, table), f"{number}.{at}") for at, table in tables]
+            except ExamgenError as error:
+                raise ExamgenError(f"problem {number}: {error}") from error
+            sittings.append(tuple(question.origin for question in questions))
+            pack += questions
+        yield from _sharing([replace(pack[0], sittings=tuple(sittings))], pack)
 
 
 def _pool(settings: Settings, bank: Bank, numbers: list[int], build: Build) -> Iterator[ExamProblem]:

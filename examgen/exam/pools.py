@@ -6,11 +6,14 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from examgen.concepts.options import ConceptOptions
 from examgen.errors import ExamgenError
-from examgen.problems import CALCULATED
+from examgen.problems import CALCULATED, CONCEPTS
 from examgen.validation import Strict, validated
 
 POOL = "pool"
+DRAWN = (POOL, CONCEPTS)
+"""The types whose questions come from a bank."""
 MOST_QUESTIONS = 2000
 
 
@@ -31,7 +34,7 @@ class _Pool(Strict):
 
 
 def spelt_out(tables: list[Any], source: str) -> list[Any]:
-    """Replace a pool that draws five by five that draw one. Pools of one bank never repeat a question."""
+    """Replace a table that asks five questions by five tables. Pools of one bank never repeat a question."""
     spelt: list[Any] = []
     for table in tables:
         if isinstance(table, dict) and table.get("type") == POOL:
@@ -39,6 +42,10 @@ def spelt_out(tables: list[Any], source: str) -> list[Any]:
             first = {name: value for name, value in table.items() if name != "draw"}
             first["from"] = Path(pool.source).as_posix()
             spelt += [first] + [{**first, "section": ""}] * (pool.draw - 1)
+        elif isinstance(table, dict) and table.get("type") == CONCEPTS:
+            asked = {name: value for name, value in table.items() if name == "count"}
+            count = validated(ConceptOptions, asked, f"{source}, problem {len(spelt) + 1}").count
+            spelt += [table] + [{**table, "section": ""}] * (count - 1)
         else:
             spelt.append(table)
     return spelt

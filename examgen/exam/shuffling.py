@@ -39,7 +39,10 @@ def dealt(exam: Exam, problem: ExamProblem, recipient: Recipient) -> Variant:
         share = problem.bank_variants
         return share[(recipient[-1] - 1) % len(share) if isinstance(recipient[-1], int) else 0]
     sitter, turn = _turn(exam, recipient)
-    held = _held(problem, (exam.settings.seed, sitter), turn) if problem.pool else problem
+    if problem.sittings:
+        held = _any_of_the_sitting(exam, problem, recipient)
+    else:
+        held = _held(problem, (exam.settings.seed, sitter), turn) if problem.pool else problem
     assert held.pinned
     if not held.shuffles:
         return held.pinned
@@ -55,6 +58,16 @@ def _turn(exam: Exam, recipient: Recipient) -> tuple[Recipient, int]:
         case ("version", str(letter), int(sitting)):
             return ("version",), ascii_uppercase.index(letter) + (sitting - 1) * (exam.settings.versions or 1)
     return recipient, 0
+
+
+def _any_of_the_sitting(exam: Exam, problem: ExamProblem, recipient: Recipient) -> ExamProblem:
+    """Deal a concept question by chance alone: were versions dealt in turn, B's key would be the opposite of A's."""
+    match recipient:
+        case (_, _, int(sitting)):
+            ids = problem.sittings[(sitting - 1) % len(problem.sittings)]
+        case _:
+            ids = problem.sittings[0]
+    return problem.pool[stream(exam.settings.seed, recipient, problem.number).choice(ids)]
 
 
 def _held(problem: ExamProblem, names: tuple[object, ...], turn: int) -> ExamProblem:

@@ -107,7 +107,7 @@ def _missed(problem: ExamProblem, result: Result) -> list[str]:
     return [
         part.name
         for part in problem.parts
-        if problem.type.name != problems.FIXED
+        if (problem.type.name != problems.FIXED or problem.sittings)
         and not part.kind.by_hand
         and part.id in marks
         and marks[part.id].points < part.points

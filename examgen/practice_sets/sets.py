@@ -12,6 +12,7 @@ from examgen import problems
 from examgen.authoring.contract import Difficulty
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
+from examgen.concepts.options import ConceptOptions
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.issuing import Taken, draw_distinct
@@ -38,6 +39,8 @@ def check_types(types: Sequence[str]) -> None:
     for name in types:
         if is_bank(name):
             _questions_in(name)
+        elif concepts := concepts_in(name):
+            validated(ConceptOptions, {"topics": concepts["topics"]}, name)
         else:
             problems.load(name, Path().resolve())
 
@@ -45,6 +48,14 @@ def check_types(types: Sequence[str]) -> None:
 def is_bank(name: str) -> bool:
     """Say whether a topic is a file of the teacher's own questions, and not a type."""
     return Path(name).suffix.lower() in (".toml", ".gift", ".txt", ".xml")
+
+
+def concepts_in(name: str) -> dict[str, Any] | None:
+    """Give the table that `concepts` or `concepts:svm,kernels` stands for."""
+    type, _, topics = name.partition(":")
+    return (
+        {"type": type, "topics": topics.split(",") if topics else []} if type == problems.CONCEPTS else None
+    )
 
 
 def _questions_in(bank: str) -> list[dict[str, Any]]:
@@ -90,7 +101,7 @@ class PracticeSet:
         name = self.types[topic]
         if not is_bank(name):
             level = LEVELS[(2 * index + 1) * len(LEVELS) // (2 * self.count)]
-            return {"type": name, "difficulty": self.difficulty or level}
+            return (concepts_in(name) or {"type": name}) | {"difficulty": self.difficulty or level}
         questions = _questions_in(name)
         question = stream(PRACTICE, self.seed, topic).sample(questions, len(questions))[turn % len(questions)]
         if question.get("type") == problems.CALCULATED:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 ENTRY_POINTS = "examgen.problems"
 FIXED = "fixed"
 CALCULATED = "calculated"
+CONCEPTS = "concepts"
 
 
 def built_in() -> list[str]:
@@ -45,13 +46,15 @@ def load(name: str, folder: Path | None = None) -> "ProblemType":
 def _named(name: str) -> "ProblemType":
     if name == CALCULATED:
         raise ExamgenError("a calculated question is written in an exam file. Name that file instead.")
+    if name == CONCEPTS:
+        raise ExamgenError("concept questions are drawn from a bank, and take no data of your own.")
     if name in (FIXED, *built_in()):
         return _declared(import_module(f"{__name__}.{name.replace('-', '_')}"), name)
     if name in installed():
         return _declared(import_module(installed()[name]), name)
     own = [path.name for path in Path().glob("*.py")]
     hint = (
-        suggestion(name, [FIXED, CALCULATED, *built_in(), *installed(), *own])
+        suggestion(name, [FIXED, CALCULATED, CONCEPTS, *built_in(), *installed(), *own])
         or " `examgen list` shows the types."
     )
     raise ExamgenError(f"unknown problem type {name!r}.{hint}")

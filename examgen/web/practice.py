@@ -9,10 +9,11 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
 from examgen import problems
+from examgen.concepts.questions import title_of
 from examgen.pages.hints import hints
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import working_blocks
-from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, is_bank, new_seed
+from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, concepts_in, is_bank, new_seed
 from examgen.precision import WORKING
 from examgen.typeset.markdown import inline
 from examgen.web.fields import ask, posted_answers, previews
@@ -39,7 +40,7 @@ def offer(app: Flask, types: Sequence[str]) -> None:
     check_types(types)
     for name in types:
         _title(name, "en")  # a missing template stops the command, not a student's page
-    names = types or [*problems.built_in(), *problems.installed()]
+    names = types or [*problems.built_in(), problems.CONCEPTS, *problems.installed()]
     app.extensions["topics"] = {Path(name).name: name for name in names}
     app.register_blueprint(pages)
 
@@ -48,6 +49,8 @@ def offer(app: Flask, types: Sequence[str]) -> None:
 def _title(name: str, language: str) -> Markup:
     if is_bank(name):
         return escape(Path(name).stem)
+    if concepts := concepts_in(name):
+        return escape(title_of(concepts["topics"], language))
     return line_html(inline(problems.load(name).wording(language)("title").strip()))
 
 

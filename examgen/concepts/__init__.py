@@ -1,0 +1,1 @@
+"""Concept questions: a bank of claims, and the questions that are made of them."""

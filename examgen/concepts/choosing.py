@@ -1,0 +1,104 @@
+"""Chooses the form and the claims of each concept question on a paper, so that none gives another away."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple, get_args
+
+from examgen.authoring.contract import Difficulty
+from examgen.concepts.claims import Claim, claims_on, topic_names
+from examgen.concepts.options import ConceptOptions, QuestionForm
+from examgen.errors import ExamgenError
+
+CHOICES = 4
+_LEVELS = get_args(Difficulty)
+
+
+class Request(NamedTuple):
+    """What one question is to be."""
+
+    options: ConceptOptions
+    form: QuestionForm
+    topic: str
+    """Its claims come from this topic, as long as that has any left."""
+
+
+class _Place(NamedTuple):
+    """Room for one claim in a question."""
+
+    number: int
+    at: int
+
+
+def requests(options: ConceptOptions, count: int, rng: Random) -> list[Request]:
+    """Share a run of questions evenly among the forms and the topics. Those of one form stand together."""
+    forms, topics = list(dict.fromkeys(options.forms)), list(options.topics or topic_names())
+    shared = sorted(islice(cycle(rng.sample(forms, len(forms))), count), key=forms.index)
+    rng.shuffle(topics)
+    return [Request(options, form, topic) for form, topic in zip(shared, cycle(topics))]
+
+
+def choose(asked: Mapping[int, Request], rng: Random, seen: Collection[str] = ()) -> dict[int, list[Claim]]:
+    """Give the claims at each problem number, all of different families. The `seen` families come last."""
+    wanted: dict[_Place, list[Claim]] = {}
+    # A question of several claims picks first, so that it can stay on one topic.
+    for number, request in sorted(asked.items(), key=lambda item: item[1].form == "true-false"):
+        ranked = _ranked(number, request, rng, seen)
+        wanted |= {_Place(number, at): ranked for at in range(1 if request.form == "true-false" else CHOICES)}
+    holders: dict[str, tuple[_Place, Claim]] = {}
+    for place in wanted:
+        tried: set[str] = set()
+        if not _seat(place, wanted, holders, tried):
+            raise _too_few([other for other in wanted if _families(wanted[other]) <= tried], wanted, asked)
+    held = dict(holders.values())
+    chosen = {number: [held[place] for place in wanted if place.number == number] for number in asked}
+    return {number: rng.sample(claims, len(claims)) for number, claims in chosen.items()}
+
+
+def _ranked(number: int, request: Request, rng: Random, seen: Collection[str]) -> list[Claim]:
+    """List the claims that a question may take, the most fitting first."""
+    options = request.options
+    for phrase in options.without:
+        if not any(claim.mentions(phrase) for claim in claims_on()):
+            raise ExamgenError(f"problem {number}: concepts: without: no claim has the words {phrase!r}.")
+    claims = [claim for claim in claims_on(options.topics) if not any(map(claim.mentions, options.without))]
+    rng.shuffle(claims)
+    level = _LEVELS.index(options.difficulty)
+    return sorted(
+        claims,
+        key=lambda c: (c.family in seen, c.topic != request.topic, abs(_LEVELS.index(c.level) - level)),
+    )
+
+
+def _seat(
+    place: _Place,
+    wanted: Mapping[_Place, Sequence[Claim]],
+    holders: dict[str, tuple[_Place, Claim]],
+    tried: set[str],
+) -> bool:
+    """Give a place its best free family, or else one whose holder can move: a bipartite matching."""
+    for claim in sorted(wanted[place], key=lambda claim: claim.family in holders):
+        if claim.family not in tried:
+            tried.add(claim.family)
+            if claim.family not in holders or _seat(holders[claim.family][0], wanted, holders, tried):
+                holders[claim.family] = place, claim
+                return True
+    return False
+
+
+def _families(claims: Collection[Claim]) -> set[str]:
+    return {claim.family for claim in claims}
+
+
+def _too_few(
+    places: Sequence[_Place], wanted: Mapping[_Place, Sequence[Claim]], asked: Mapping[int, Request]
+) -> ExamgenError:
+    numbers = sorted({place.number for place in places})
+    claims = {claim for place in places for claim in wanted[place]}
+    topics = sorted({name for number in numbers for name in asked[number].options.topics or topic_names()})
+    about = "" if len(topics) == len(topic_names()) else f" on {', '.join(topics)}"
+    return ExamgenError(
+        f"problem {numbers[0]}: the concept questions{about} need {len(places)} claims, but the bank has "
+        f"{len(claims)}, of which one paper can hold {len(_families(claims))} without giving an answer away. "
+        f"A true/false question takes one claim, and any other {CHOICES}. Ask fewer, or add topics."
+    )
