@@ -51,9 +51,6 @@ class Writer:
 
     def _true_or_false(self, claim: Claim, holds: bool, justify: bool) -> dict[str, Any]:
         solution = self._verdict(claim, holds)
-        if not holds:
-            right = Markup(claim.statement(True, self.solution_language))
-            solution += "\n\n" + self.solving("put right", statement=right).strip()
         table = {"text": claim.statement(holds, self.language), "answer": holds}
         if justify:
             return table | {"question": [{"text": self.asking("justify").strip(), "solution": solution}]}
@@ -79,7 +76,8 @@ class Writer:
 
     def _verdict(self, claim: Claim, holds: bool) -> str:
         reason = Markup(claim.reason(self.solution_language))
-        return self.solving("holds" if holds else "fails", reason=reason).strip()
+        right = Markup(claim.statement(True, self.solution_language))
+        return self.solving("holds" if holds else "fails", statement=right, reason=reason).strip()
 
 
 def _patterns(rng: Random) -> list[Truths]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from examgen.authoring.keys import Variant
 from examgen.authoring.workload import part_minutes
 from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
-from examgen.problems import FIXED
+from examgen.problems import CONCEPTS, FIXED
 from solvers.graph import Solution
 
 # Where no graph shows the work, its points are the only measure of it.
 MINUTES_PER_WRITTEN_POINT = 1.5
 MINUTES_PER_SHORT_POINT = 0.7
 MINUTES_TO_CHOOSE = 0.5
+MINUTES_PER_CLAIM = 0.5
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def minutes_by_part(exam: Exam, problem: ExamProblem, solution: Solution) -> dic
         minutes[part.name] += MINUTES_TO_CHOOSE * len(judged.get(part.name, ()))
         if part.kind.by_hand:
             minutes[part.name] += MINUTES_PER_WRITTEN_POINT * part.points
+        elif problem.sittings:
+            minutes[part.name] += MINUTES_PER_CLAIM * (len(solution["choices"]) or 1)
         elif problem.type.name == FIXED:
             minutes[part.name] += (
                 MINUTES_TO_CHOOSE if part.kind.picked else MINUTES_PER_SHORT_POINT * part.points
@@ -64,5 +67,6 @@ def timing(exam: Exam, variants: Sequence[Variant]) -> Timing:
     for problem, variant in zip(exam.problems, variants, strict=True):
         own = exam.settings.problem[problem.number - 1].minutes
         minutes = own or max(1, round(problem_minutes(exam, problem, variant)))
-        times.append(ProblemTime(problem.number, problem.type.name, problem.points, minutes, not own))
+        name = CONCEPTS if problem.sittings else problem.type.name
+        times.append(ProblemTime(problem.number, name, problem.points, minutes, not own))
     return Timing(exam.settings.duration, times)
