@@ -24,7 +24,9 @@ def marks_for(type, given, typed, set_aside=(), practice=False, **settings):
     problem = exam.problems[0]
     answers = {part.id: typed[part.name] for part in problem.parts}
     aside = [part.id for part in problem.parts if part.name in set_aside]
-    found = mark_problem(exam, problem, problem.pinned, answers, aside, practice)
+    found = mark_problem(
+        exam, problem, problem.pinned, answers, aside, **({"practice": True} if practice else {})
+    )
     return {part.name: mark for part, mark in zip(problem.parts, found, strict=True)}
 
 

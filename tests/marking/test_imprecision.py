@@ -271,3 +271,24 @@ def test_zeros_beside_rounded_entries_are_imprecise():
 
 def test_an_answer_that_the_teacher_accepts_may_be_rounded_too():
     assert fixed("2/3", "0.33", {"accept": ["1/3"]}).verdict == "imprecise"
+
+
+def test_a_half_may_be_rounded_either_way():
+    assert [fixed("0.125", typed).verdict for typed in ("0.13", "0.12")] == ["imprecise", "imprecise"]
+
+
+@pytest.mark.parametrize(("middle", "verdict"), [("[1, 3]", "imprecise"), ("[1, 23]", "wrong")])
+def test_two_digits_in_the_keys_band_do_not_count_after_a_slip(middle, verdict):
+    assert plain("1 3", {"middle": middle, "amplified": "0.71"}, {"gain": 88})["amplified"].verdict == verdict
+
+
+def test_a_route_has_a_band_of_its_own_even_with_no_earlier_part():
+    assert marks("notes-1-height-weight", {"theta": "[-266.5371, 6.1376]"})["theta"].verdict == "right"
+
+
+def test_a_short_answer_in_a_routes_band_is_only_imprecise():
+    assert heights({"imprecision": 1}, theta="[-266.53, 6.14]")["theta"].points == 0
+
+
+def test_two_digits_may_repeat_a_routes_outcome_by_chance():
+    assert [Digits([Fraction(written)]).repeat([0.256]) for written in ("0.25", "0.255")] == [False, True]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.marking.cases import fixed, marks_for, plain, points, verdicts
+from tests.marking.cases import fixed, heights, marks_for, plain, points, verdicts
 
 FIRST = "[2/3, 7]"
 
@@ -152,3 +152,18 @@ def test_a_chain_is_accepted_only_if_every_link_is():
 
     chains = ("[5, 8] = [10/2, 8]", "[5, 9] = [5, 8]", "[5, 8] = [5, 9]", "[5, 8, 1] = [5, 8]")
     assert list(map(verdict, chains)) == ["right", "unreadable", "unreadable", "unreadable"]
+
+
+def test_work_that_follows_from_a_slip_is_not_counted_as_right_working():
+    typed = {"first": FIRST, "middle": "[5, 9]", "total": "114", "ranks": "", "verdict": "high"}
+    assert not plain("5 8", typed)["verdict"].review
+
+
+def test_a_conclusion_follows_from_a_slip_without_a_review():
+    found = plain("5 8", {"middle": "[5, -300]", "verdict": "low"})["verdict"]
+    assert (found.verdict, found.points, found.review) == ("follow-through", 2, False)
+
+
+def test_a_mistake_is_named_only_if_every_entry_fits_it():
+    reasons = [heights(theta=f"[-368084, {slope}]")["theta"].reason for slope in (8476, 9999)]
+    assert reasons == ["mistake", ""]
