@@ -107,6 +107,8 @@ class Plot:
     equal_aspect: bool = False
     small: bool = False
     """Of a size at which two fit side by side on a phone, with text as large as ever."""
+    grid_step: Number = 0
+    """The distance between grid lines, so that coordinates can be counted. With 0 they follow the ticks."""
     x_names: Sequence[str] = ()
     """Written at x = 1, 2, … in place of numbers."""
 

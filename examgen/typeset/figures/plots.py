@@ -130,6 +130,14 @@ def _ticks(low: float, high: float, length: float) -> list[tuple[float, str]]:
     return [(count * step, f"{count * step:.10g}".replace("-", "−")) for count in counts]
 
 
+def _grid_lines(frame: _Frame, step: float) -> tuple[list[float], list[float]]:
+    across, up = (
+        range(math.ceil(low / step), math.floor(high / step) + 1) for low, high in (frame.x, frame.y)
+    )
+    columns, rows = frame.place((n * step, 0) for n in across), frame.place((0, n * step) for n in up)
+    return [x for x, _ in columns], [y for _, y in rows]
+
+
 def _frame(plot: figures.Plot) -> _Frame:
     x, y = _range(plot.x_range, plot, 0), _range(plot.y_range, plot, 1)
     if not plot.equal_aspect:
@@ -251,7 +259,8 @@ def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below:
     shaded = [layer for layer in plot.layers if isinstance(layer, shadings)]
 
     items = [item for layer in shaded for item in _layer(layer, frame)]
-    grid = [[(x, TOP), (x, bottom)] for x in xs] + [[(left, y), (right, y)] for y in ys]
+    columns, rows = _grid_lines(frame, float(plot.grid_step)) if plot.grid_step else (xs, ys)
+    grid = [[(x, TOP), (x, bottom)] for x in columns] + [[(left, y), (right, y)] for y in rows]
     items += [Shape(grid, Pen(0.1, 0.8)), rectangle(left, TOP, frame.width, frame.height)]
     items += [item for layer in plot.layers if layer not in shaded for item in _layer(layer, frame)]
     items += _point_labels(plot, frame, translate)
