@@ -31,9 +31,8 @@ def compose(folder, students, split, answer_sheets):
     """Returns the exam, its papers, what was written on each, and which page each file shows."""
     digits = mnist_digits(split)
     problems = "".join(f'[[problem]]\ntype = "{name}"\n' for name in TYPES)
-    (folder / "exam.toml").write_text(
-        f'seed = "{split}"\nanswer_sheets = {str(answer_sheets).lower()}\n{problems}', encoding="utf-8"
-    )
+    settings = f'seed = "{split}"\nanswer_sheets = {str(answer_sheets).lower()}\n'
+    (folder / "exam.toml").write_text(settings + problems, encoding="utf-8")
     examgen.generate(folder / "exam.toml", out=folder, count=students, jobs=1)
     with Record(folder) as record:
         exam, issued = record.exam, [papers.paper(record, code) for code in papers.issued(record)]

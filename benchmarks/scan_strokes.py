@@ -53,9 +53,8 @@ def compose(folder, numbers, seed, answer_sheets):
     slips, rng = Random(seed), np.random.default_rng(seed)
     keys = [slipped(n["text"], "digit", slips) if slips.random() < 0.25 else n["text"] for n in numbers]
     problems = "".join(f'[[problem]]\ntype = "fixed"\ntext = "?"\nanswer = "{key}"\n' for key in keys)
-    (folder / "exam.toml").write_text(
-        f'seed = "s"\nanswer_sheets = {str(answer_sheets).lower()}\n{problems}', encoding="utf-8"
-    )
+    settings = f'seed = "s"\nanswer_sheets = {str(answer_sheets).lower()}\n'
+    (folder / "exam.toml").write_text(settings + problems, encoding="utf-8")
     examgen.generate(folder / "exam.toml", out=folder, count=1, jobs=1)
     with Record(folder) as record:
         exam, (paper,) = record.exam, [papers.paper(record, code) for code in papers.issued(record)]
