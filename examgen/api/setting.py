@@ -1,6 +1,6 @@
 """Sets an exam: its papers, keys and links."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -63,6 +63,7 @@ def generate(
     count: int = 0,
     engine: str = "typst",
     pdf: bool = True,
+    solutions: bool = True,
     jobs: int | None = None,
     replace: bool = False,
     resit: bool = False,
@@ -70,8 +71,12 @@ def generate(
     id_column: str = "",
     name_column: str = "",
     progress: Progress = silent,
+    ready: Callable[[Generated], None] | None = None,
 ) -> Generated:
-    """Give a paper to each student who has none, and make up `count` unnamed ones. Issued papers stay as they are."""
+    """Give a paper to each student who has none, and make up `count` unnamed ones. Issued papers stay as they are.
+
+    `ready` is called once the papers can be handed out. The worked solutions follow, unless `solutions` is false.
+    """
     exam_file = Path(exam_file)
     settings = read_settings(exam_file)
     result = Generated(Path(out) if out else Path("out") / exam_file.stem)
@@ -115,11 +120,15 @@ def generate(
             result.timing = timing(record.exam, papers.variants(record, next(iter(papers.issued(record)))))
             if pdf:
                 from examgen.output.print_files import sheets_to_print
-                from examgen.output.printing import print_papers
+                from examgen.output.printing import print_papers, print_solutions
 
                 result.rendered, files = print_papers(record, engine, jobs, progress)
                 result.written += files
                 result.sheets, result.paper = sheets_to_print(record), settings.paper
+            if ready:
+                ready(result)
+            if pdf and solutions:
+                result.written += print_solutions(record, jobs, progress)
             record.set_fact(UNFINISHED, None)
     return result
 

@@ -1,7 +1,8 @@
 """`examgen generate`, `keys` and `solve`"""
 
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -22,6 +23,9 @@ from examgen.cli.terminal import (
     table_options,
 )
 
+if TYPE_CHECKING:
+    from examgen.api.setting import Generated
+
 PURPOSES = {
     "answers": "blank, for typing in the answers",
     "papers": "one PDF per student, to hand out",
@@ -41,6 +45,9 @@ PURPOSES = {
 @click.option("-o", "--out", type=NEW_FOLDER, help="The exam's folder.  [default: out/EXAM]")
 @engine_option
 @click.option("--pdf/--no-pdf", default=True, help="Without PDFs, only draw and record the variants.")
+@click.option(
+    "--solutions/--no-solutions", default=True, help="Without them, run the command again when you need them."
+)
 @jobs_option
 @click.option("--replace", is_flag=True, help="Start afresh, keeping the earlier exam in a subfolder.")
 @click.option(
@@ -53,8 +60,33 @@ def generate(exam_file: Path, roster: Path | None, count: int | None, **options:
         raise click.UsageError("Give --roster FILE or --count N.")
     from examgen.api import setting
 
-    with progress_bars() as progress:
-        result = setting.generate(exam_file, roster, count=count or 0, progress=progress, **options)
+    said: list[Path] = []
+    with ExitStack() as bars:
+        show = bars.enter_context(progress_bars())
+
+        def progress(task: str, done: int, total: int) -> None:
+            show(task, done, total)
+
+        def ready(result: "Generated") -> None:
+            nonlocal show
+            bars.close()  # or they would be drawn over the report
+            _say_papers(result)
+            said.extend(result.written)
+            if options["pdf"]:
+                say(
+                    "The papers are ready to print."
+                    + (" The solutions follow." if options["solutions"] else "")
+                )
+            show = bars.enter_context(progress_bars())
+
+        result = setting.generate(
+            exam_file, roster, count=count or 0, progress=progress, ready=ready, **options
+        )
+    _say_files(result.written[len(said) :])
+    say(f"Next: `examgen serve {result.folder}` to sit it online; `examgen grade` once answers are in.")
+
+
+def _say_papers(result: "Generated") -> None:
     for note in result.notes:
         say(note)
     if result.timing:
@@ -62,9 +94,12 @@ def generate(exam_file: Path, roster: Path | None, count: int | None, **options:
     say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
     if result.sheets:
         say(f"The class needs {sheets_text(result.sheets, result.paper)}.")
-    for path in result.written:
+    _say_files(result.written)
+
+
+def _say_files(paths: list[Path]) -> None:
+    for path in paths:
         say(f"  {path!s:<40} {PURPOSES.get(path.stem.partition('-')[0], '')}".rstrip())
-    say(f"Next: `examgen serve {result.folder}` to sit it online; `examgen grade` once answers are in.")
 
 
 @main.command()

@@ -11,7 +11,7 @@ from examgen.exam.paper import stem_of
 from examgen.files import whole_file
 from examgen.output.folder import held
 from examgen.output.gradebook import mark_rows
-from examgen.output.printing import print_papers
+from examgen.output.printing import print_papers, print_solutions
 from examgen.progress import Progress, silent
 from examgen.record import entries, papers
 from examgen.record.connection import Record
@@ -34,6 +34,7 @@ def archive(
     sums = []
     with Record(folder) as record, held(record.folder):
         print_papers(record, record.fact("engine", "typst"), jobs, progress, only_missing=True)
+        print_solutions(record, jobs, progress)
         with whole_file(Path(out)) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
             for name, content in _files(record, jobs):
                 zipped.writestr(name, content)

@@ -21,6 +21,7 @@ from examgen.pages.page_text import exam_document
 from examgen.pages.problem_blocks import naming, solution_blocks
 from examgen.pages.questions.asking import Asking
 from examgen.pages.solutions import solution_document, solution_language
+from examgen.progress import Progress, silent
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Image, Paragraph
 from examgen.typeset.pdf import Typeset, typeset
@@ -45,30 +46,42 @@ def paper_path(folder: Path, paper: Paper) -> Path:
     return folder / "papers" / f"{paper.stem}.pdf"
 
 
-def solution_path(folder: Path, paper: Paper) -> Path:
-    return folder / "solutions" / f"{paper.stem}.pdf"
-
-
 def write_papers(
     exam: Exam,
     papers: Collection[Paper],
     folder: Path,
     engine: str = "typst",
     jobs: int | None = None,
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress = silent,
     links: Mapping[str, str] | None = None,
     keep_layouts: Callable[[dict[str, Layout]], None] | None = None,
 ) -> None:
-    """Each paper and its solution, whole or not at all. `links` and the layouts go by paper code."""
+    """Write each paper, whole or not at all. `links` and the layouts go by paper code."""
     job = _Job(exam, folder, engine, links or {})
     done = 0
     batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
-    for layouts in in_workers(_write_batch, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
+    for layouts in in_workers(_write_papers, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
         done += len(layouts)
         if keep_layouts:
             keep_layouts(layouts)
-        if progress:
-            progress("Writing papers and solutions", done, len(papers))
+        progress("Writing papers", done, len(papers))
+
+
+def write_solutions(
+    exam: Exam,
+    papers: Collection[Paper],
+    folder: Path,
+    engine: str = "typst",
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> None:
+    """Write each paper's worked solution, whole or not at all."""
+    job = _Job(exam, folder, engine, {})
+    done = 0
+    batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
+    for count in in_workers(_write_solutions, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
+        done += count
+        progress("Writing solutions", done, len(papers))
 
 
 def write_markers_key(
@@ -114,18 +127,21 @@ def collector_paused() -> Iterator[None]:
 
 
 @collector_paused()
-def _write_batch(job: _Job, papers: Sequence[Paper]) -> dict[str, Layout]:
-    # Never in one TeX run, whose documents share their fonts and other resources.
+def _write_papers(job: _Job, papers: Sequence[Paper]) -> dict[str, Layout]:
     printed = _each(job, papers, partial(printed_papers, job.exam, engine=job.engine, links=job.links))
     for paper, result in zip(papers, printed, strict=True):
         _write(job.exam, paper_path(job.folder, paper), result.pdf, result.tex)
+    return {paper.code: result.layout for paper, result in zip(papers, printed, strict=True)}
 
+
+@collector_paused()
+def _write_solutions(job: _Job, papers: Sequence[Paper]) -> int:
     def solutions(some: Sequence[Paper]) -> list[Typeset]:
         return typeset([solution_document(job.exam, paper) for paper in some], job.engine)
 
     for paper, solution in zip(papers, _each(job, papers, solutions), strict=True):
-        _write(job.exam, solution_path(job.folder, paper), *solution)
-    return {paper.code: result.layout for paper, result in zip(papers, printed, strict=True)}
+        _write(job.exam, job.folder / "solutions" / f"{paper.stem}.pdf", *solution)
+    return len(papers)
 
 
 def _write(exam: Exam, path: Path, pdf: bytes, tex: str) -> None:

@@ -1,5 +1,6 @@
 """Keeps an exam's PDFs in step with its record, and writes single ones."""
 
+from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from examgen.authoring import Given, ProblemType
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper, digest, stem_of
 from examgen.files import write_whole
-from examgen.output.paper_files import write_papers
+from examgen.output.paper_files import write_papers, write_solutions
 from examgen.output.print_files import StoredPapers, write_print_files
 from examgen.output.printed_paper import PrintedPaper, printed_papers
 from examgen.pages.page_layout import Layout
@@ -33,6 +34,8 @@ NEVER_PRINTED = {
     "grade_bands",
 }
 PRINTED_FOR_SOME = {"large_print"}
+SOLUTIONS = "solutions"
+"""The folder, and the record's fact of what each solution in it shows."""
 
 
 def teachers_files(exam: Exam) -> list[Path]:
@@ -52,25 +55,43 @@ def looks(exam: Exam, engine: str) -> int:
     return digest((settings, engine, [path.read_bytes() for path in teachers_files(exam) if path.is_file()]))
 
 
+def _contents(record: Record, engine: str) -> dict[str, int]:
+    """Give a digest of what each paper would show if it were printed now, by its code."""
+    exam, roster, links = record.exam, papers.students(record), paper_links(record)
+    style = looks(exam, engine)
+    contents = {}
+    for code, head in papers.issued(record).items():
+        owner = roster[head.owner] if head.owner else None
+        enlarged = ["large print"] if is_large_print(exam, code, owner) else []
+        contents[code] = digest((style, owner and owner.name, links.get(code), *enlarged))
+    return contents
+
+
+def _paths(record: Record, kind: str) -> dict[str, Path]:
+    return {
+        code: record.folder / kind / f"{stem_of(head.owner or code, head.sitting)}.pdf"
+        for code, head in papers.issued(record).items()
+    }
+
+
+def _with_sources(paths: Iterable[Path]) -> list[Path]:
+    return [path.with_suffix(suffix) for path in paths for suffix in (".pdf", ".tex")]
+
+
 def print_papers(
     record: Record, engine: str, jobs: int | None, progress: Progress, *, only_missing: bool = False
 ) -> tuple[int, list[Path]]:
-    """Write the PDFs that are missing or out of date. Returns how many papers that took, and what was written."""
-    exam, folder = record.exam, record.folder
-    heads, roster, style = papers.issued(record), papers.students(record), looks(exam, engine)
-    stems = {code: stem_of(head.owner or code, head.sitting) for code, head in heads.items()}
-    links = paper_links(record)
-    current = {}
-    for code, head in heads.items():
-        owner = roster[head.owner] if head.owner else None
-        enlarged = ["large print"] if is_large_print(exam, code, owner) else []
-        current[code] = digest((style, owner and owner.name, links.get(code), *enlarged))
+    """Write the papers and print files that are missing or out of date.
+
+    Returns how many papers that took, and what was written.
+    """
+    current, paths = _contents(record, engine), _paths(record, "papers")
     stale = [
         code
-        for code, head in heads.items()
-        if (head.rendered != current[code] and not only_missing)
-        or not all((folder / kind / f"{stems[code]}.pdf").exists() for kind in ("papers", "solutions"))
+        for code, head in papers.issued(record).items()
+        if (head.rendered != current[code] and not only_missing) or not paths[code].exists()
     ]
+    _discard_stale_solutions(record, {code: current[code] for code in stale})
     noted = 0
     with record.transaction():  # if this is interrupted, their files may be of either kind
         for code in stale:
@@ -89,17 +110,47 @@ def print_papers(
             for code, layout in layouts.items():
                 add_layout(record, code, layout.name, layout.stored())
 
-    files = (
-        folder / kind / f"{stems[code]}{suffix}"
-        for code in stale
-        for kind in ("papers", "solutions")
-        for suffix in (".pdf", ".tex")
-    )
-    with own_files.rewriting(record, files):
-        write_papers(exam, StoredPapers(record, stale), folder, engine, jobs, advance, links, keep_layouts)
-    written = [folder / "papers", folder / "solutions"] if stale else []
+    due, links = StoredPapers(record, stale), paper_links(record)
+    with own_files.rewriting(record, _with_sources(paths[code] for code in stale)):
+        write_papers(record.exam, due, record.folder, engine, jobs, advance, links, keep_layouts)
+    written = [record.folder / "papers"] if stale else []
     record.set_fact("engine", engine)
     return len(stale), written + write_print_files(record, engine, jobs)
+
+
+def print_solutions(record: Record, jobs: int | None, progress: Progress) -> list[Path]:
+    """Write the solutions that are missing or out of date, with the engine that `print_papers` last used."""
+    _discard_stale_solutions(record, _contents(record, record.fact("engine")))
+    missing = {code: path for code, path in _paths(record, SOLUTIONS).items() if not path.exists()}
+    with own_files.rewriting(record, _with_sources(missing.values())):
+        due = StoredPapers(record, list(missing))
+        write_solutions(record.exam, due, record.folder, record.fact("engine"), jobs, progress)
+    return [record.folder / SOLUTIONS] if missing else []
+
+
+def printed_solutions(record: Record, codes: Iterable[str]) -> dict[str, Path]:
+    """Find those of these papers' solutions that are written, up to date and unchanged."""
+    stale = _stale_solutions(record, _contents(record, record.fact("engine", "typst")))
+    paths = _paths(record, SOLUTIONS)
+    return {
+        code: paths[code] for code in codes if code not in stale and own_files.is_own(record, paths[code])
+    }
+
+
+def _stale_solutions(record: Record, current: Mapping[str, int]) -> set[str]:
+    shown = record.fact(
+        SOLUTIONS, {}
+    )  # A record of format 1 notes only the paper, whose solution came with it.
+    heads = papers.issued(record)
+    return {code for code in current if shown.get(code, heads[code].rendered) != current[code]}
+
+
+def _discard_stale_solutions(record: Record, current: Mapping[str, int]) -> None:
+    """Delete each solution that may show an old key, even if no new one is to be written."""
+    paths = _paths(record, SOLUTIONS)
+    stale = _with_sources(paths[code] for code in _stale_solutions(record, current))
+    own_files.remove(record, filter(Path.exists, stale))
+    record.set_fact(SOLUTIONS, record.fact(SOLUTIONS, {}) | current)
 
 
 def print_case(problem: ProblemType, given: Given, out: Path, language: str, engine: str) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from examgen import generate
 from examgen.exam.paper import is_code
 from examgen.record import dealing
 from tests.school import REGRESSION, pages, rows_of, text_of
@@ -215,3 +216,36 @@ def test_a_bad_exam_file_is_explained_and_nothing_is_written(school, text, messa
     Path("exam.toml").write_text(text)
     assert message in school.refusal("generate exam.toml --count 2 -o out")
     assert not Path("out").exists()
+
+
+def test_papers_are_ready_before_the_solutions_are_begun(school):
+    school.exam()
+    school.roster()
+    seen = set()
+    generate(
+        "exam.toml", "roster.csv", "out", ready=lambda _: seen.update(p.name for p in Path("out").iterdir())
+    )
+    assert {"papers", "print.pdf", "marking-key.pdf"} <= seen
+    assert "solutions" not in seen
+    assert len(snapshot("solutions/*.pdf")) == 3
+
+
+@pytest.mark.parametrize(
+    "demand", ["generate exam.toml --roster roster.csv -o out", "archive out -o all.zip"]
+)
+def test_solutions_are_written_on_demand(school, demand):
+    school.exam()
+    school.roster()
+    assert "ready to print" in school.generate("--no-solutions").stdout
+    assert not snapshot("solutions/*")
+    handed_out = snapshot("papers/*") | snapshot("print.pdf")
+    school.run(demand)
+    assert len(snapshot("solutions/*.pdf")) == 3
+    assert snapshot("papers/*") | snapshot("print.pdf") == handed_out
+
+
+def test_no_outdated_solution_is_left(school):
+    school.start(options="")
+    school.exam(top='course = "Another course"')
+    school.generate("--no-solutions")
+    assert not snapshot("solutions/*")

@@ -6,7 +6,7 @@ import pytest
 
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student
-from examgen.output.paper_files import batched, write_markers_key, write_papers
+from examgen.output.paper_files import batched, write_markers_key, write_papers, write_solutions
 from examgen.typeset.joining import can_append, join_pdfs
 from examgen.typeset.model import Document, PageBreak, Paragraph
 from examgen.typeset.pdf import to_pdf
@@ -18,6 +18,7 @@ def test_each_student_gets_their_own_files(issue, engine, tmp_path, pages_of):
     exam, papers = issue(*STUDENTS)
     reports = []
     write_papers(exam, papers, tmp_path, engine, 1, lambda task, *counts: reports.append(counts))
+    write_solutions(exam, papers, tmp_path, engine, 1)
     assert reports[-1] == (3, 3)
     for kind in ("papers", "solutions"):
         for paper in papers:
@@ -79,7 +80,7 @@ def test_preamble_loads_its_neighbours_and_the_kept_source_compiles_alone(issue,
     (tmp_path / "own.tex").write_text(r"\usepackage{hyperref}\input{crest}", encoding="utf-8")
     (tmp_path / "crest.tex").write_text(r"\renewcommand\ExamTitle[2]{Our school: #1\par}", encoding="utf-8")
     exam, papers = issue(STUDENTS[0], folder=tmp_path, preamble="own.tex")
-    write_papers(exam, papers, tmp_path, "latex")
+    write_solutions(exam, papers, tmp_path, "latex")
     subprocess.run(["pdflatex", "-interaction=batchmode", "solutions/01.tex"], cwd=tmp_path, check=True)
     pages = pages_of((tmp_path / "solutions/01.pdf").read_bytes())
     assert "Ourschool:Sampleexam" in pages[0]
