@@ -111,7 +111,7 @@ class Preview(NamedTuple):
     """The same, typeset, if it is a formula."""
 
 
-def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True) -> Asked:
+def ask(exam: Exam, problem: ExamProblem, variant: Variant) -> Asked:
     words = page_text(exam.settings.language, exam.templates)
     usual, evaluated = usual_rounding(exam), all_evaluated(exam)
     with naming(problem):
@@ -123,9 +123,9 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant, points: bool = True)
             key = variant.keys.get(part.name)
             note = precision_note(part, key, words, usual, evaluated) if key else ""
             if key and key.texts and not part.shape:  # the choices' texts stand beside their tick-boxes
-                prompt = lettered(narrated(narration, narration.ask(part.name)), part, words, note, points)
+                prompt = lettered(narrated(narration, narration.ask(part.name)), part, words, note)
             else:
-                prompt = prompt_blocks(narration, part, words, note, points)
+                prompt = prompt_blocks(narration, part, words, note)
             fields.append(replace(_field(narration, part, html(prompt)), greek=_greek(key) if key else {}))
     return Asked(
         problem.number, line_html(heading.text), words.points(problem.points), html(question), fields

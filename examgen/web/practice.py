@@ -1,8 +1,10 @@
 """The practice site. A problem's address holds its topic, level, language and seed, so the server keeps nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
+from string import digits
 
 from flask import Blueprint, Flask, abort, current_app, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,14 +12,17 @@ from markupsafe import Markup, escape
 
 from examgen import problems
 from examgen.concepts.questions import title_of
+from examgen.exam.exam import Exam
+from examgen.marking.marks import Mark
+from examgen.pages.explanation import Explained, joined, points_text
 from examgen.pages.hints import hints
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import working_blocks
 from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, concepts_in, is_bank, new_seed
 from examgen.precision import WORKING
-from examgen.typeset.markdown import inline
+from examgen.scores import score_text
+from examgen.typeset.markdown import inline, parse
 from examgen.web.fields import ask, posted_answers, previews
-from examgen.web.marks import row
 from examgen.web.words import html, line_html, render, speak, t
 
 LANGUAGES = {"en": "English", "zh": "中文"}
@@ -31,8 +36,14 @@ _set_of = lru_cache(maxsize=PROBLEMS_KEPT)(PracticeSet)
 @pages.before_request
 def _admit() -> None:
     current_app.extensions["visitors"].count(request.remote_addr)
-    language = request.args.get("language") or request.accept_languages.best_match(LANGUAGES, "en")
+    language = _preferred("language", LANGUAGES, request.accept_languages.best_match(LANGUAGES, "en"))
     speak(language if language in LANGUAGES else abort(404))
+
+
+def _preferred(name: str, offered: Container[str], usual: str) -> str:
+    """Give what the address says, or else what the browser remembers."""
+    remembered = request.cookies.get(f"examgen-{name}", "")
+    return request.args.get(name) or (remembered if remembered in offered else usual)
 
 
 def offer(app: Flask, types: Sequence[str]) -> None:
@@ -68,13 +79,13 @@ def _chosen(topic: str, level: str, seed: str) -> PracticeSet:
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    level = request.args.get("level", "standard")
+    level = _preferred("level", LEVELS, "standard")
     return render("topics", topics=_topics(), levels=LEVELS, level=level, languages=LANGUAGES)
 
 
 @pages.get("/practice")
 def another() -> ResponseReturnValue:
-    topic, level = request.args["topic"], request.args.get("level", "standard")
+    topic, level = request.args["topic"], _preferred("level", LEVELS, "standard")
     return redirect(url_for(".problem", topic=topic, level=level, seed=new_seed(), language=g.language), 303)
 
 
@@ -83,11 +94,11 @@ def problem(topic: str, level: str, seed: str) -> ResponseReturnValue:
     chosen = _chosen(topic, level, seed)
     return render(
         "practice",
-        problem=ask(chosen.exam, *chosen.drawn[0], points=False),
+        problem=ask(chosen.exam, *chosen.drawn[0]),
         title=_title(chosen.types[0], g.language),
         place={"topic": topic, "level": level, "seed": seed, "language": g.language},
         rounding=page_text(g.language).rounding(WORKING),
-        levels=LEVELS,
+        topics=_topics(),
         languages=LANGUAGES,
     )
 
@@ -104,15 +115,39 @@ def read(topic: str, level: str, seed: str) -> ResponseReturnValue:
 def mark(topic: str, level: str, seed: str) -> ResponseReturnValue:
     chosen = _chosen(topic, level, seed)
     marks = chosen.mark(posted_answers(chosen.exam, [chosen.drawn[0][1]], request.form))
-    for one in marks:
-        one.review = False  # there is no teacher to ask
-    rows = [row(item) for item in chosen.explain(marks) if not item.part.kind.by_hand]
-    right = sum(one.mark.verdict == "right" for one in rows)
+    explained = [one for one in chosen.explain(list(map(_for_page, marks))) if not one.part.kind.by_hand]
+    earned, most = sum(one.mark.points for one in explained), sum(one.part.points for one in explained)
+    solved = all(one.mark.verdict == "right" for one in explained)
+    summary = [t("practice score", score_text(earned), score_text(most))]
+    if solved:
+        summary.append(t("all right"))
+    if followed := [_letter(one.part.id) for one in explained if one.mark.verdict == "follow-through"]:
+        summary.append(t("followed through", " ".join(followed)))
     return jsonify(
-        marks={one.part.id: {"verdict": one.mark.verdict, "why": one.why} for one in rows},
-        solved=right == len(rows),
-        summary=(t("all right") if right == len(rows) else t("some right", right, len(rows))).unescape(),
+        marks={one.part.id: _verdict(chosen.exam, one) for one in explained},
+        solved=solved,
+        share=earned / most if most else 1,
+        summary=joined([sentence.unescape() for sentence in summary], g.language),
     )
+
+
+def _letter(part: str) -> str:
+    """Name a part as the page does, where the problem has no number."""
+    return f"({part.lstrip(digits)})"
+
+
+def _for_page(mark: Mark) -> Mark:
+    """There is no teacher to ask, and parts go by their letters."""
+    names_a_part = mark.reason in ("unsound", "unsupported")
+    return replace(mark, review=False, detail=_letter(mark.detail) if names_a_part else mark.detail)
+
+
+def _verdict(exam: Exam, one: Explained) -> dict[str, object]:
+    wrong = one.mark.wrong_entries if one.part.shape and one.mark.verdict == "partial" else []
+    why = joined([one.why, t("wrong cells").unescape()] if wrong else [one.why], g.language)
+    points = points_text(exam, one.mark, one.part.points, g.language)
+    shown = Markup('<p class="points">{}</p>{}').format(points, html(parse(why)))
+    return {"verdict": one.mark.verdict, "why": shown, "wrong": wrong}
 
 
 @pages.get(f"{_problem_path}/hint/<part>")

@@ -1,5 +1,7 @@
 // What every page does.
 
+import "./fit.js";
+
 const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
 // A screen reader repeats a live region whenever it is set, so an unchanged text is left alone.

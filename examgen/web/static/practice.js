@@ -1,82 +1,153 @@
-// The practice site. Progress is kept in this browser: by topic, the state of each problem tried.
+// The practice site: its list of topics, and a problem's page.
 
-import { bodyOf, enterMovesOn, onChange, partsOf, readWhileTyping } from "./boxes.js";
-import { call, recall, remember } from "./page.js";
+import { bodyOf, enterMovesOn, fill, onChange, partsOf, readWhileTyping, showReading, valuesOf } from "./boxes.js";
+import { call, failureOf, recall, remember, setText } from "./page.js";
+import { counts, nextTopic, note, prefer } from "./progress.js";
 
-function showProgress(list) {
+const PROBLEMS_KEPT = 100;
+
+const byId = (id) => document.getElementById(id);
+const site = JSON.parse(byId("next").dataset.site);
+
+function offerNext() {
+  const next = nextTopic(Object.keys(site.titles));
+  byId("next").hidden = !next;
+  if (!next) return;
+  const link = byId("next").querySelector("a");
+  byId("next").querySelector("span").textContent = site[next.why];
+  Object.assign(link, { innerHTML: site.titles[next.topic], href: `${site.another}&topic=${encodeURIComponent(next.topic)}` });
+}
+
+function listTopics(list) {
   for (const card of list.querySelectorAll("button")) {
-    const problems = Object.values(recall(`practice/${card.value}`));
-    if (!problems.length) continue;
-    const solved = problems.filter((problem) => problem.solved);
-    const counts = { tried: problems.length, solved: solved.length, unaided: solved.filter((one) => !one.helped).length };
-    card.querySelector("small").textContent = list.dataset.progress.replace(/\{(\w+)\}/g, (_, name) => counts[name]);
-    Object.assign(card.querySelector("progress"), { max: counts.tried, value: counts.solved });
+    const own = counts(card.value);
+    if (!own.tried) continue;
+    card.querySelector("small").textContent = list.dataset.progress.replace(/\{(\w+)\}/g, (_, name) => own[name]);
+    Object.assign(card.querySelector("progress"), { max: own.tried, value: own.solved });
   }
+  list.closest("form").addEventListener("change", ({ target }) => prefer("level", target.value, site.home));
 }
 
 function practise(form) {
-  const summary = document.getElementById("summary");
-  const verdictOf = (part) => document.querySelector(`#part-${part} .verdict`);
+  const { topic, problem } = form.dataset;
+  const parts = partsOf(form);
+  const within = (part, selector) => byId(`part-${part}`).querySelector(selector);
+  // What a reload brings back. `checked` counts the leading parts whose verdicts stand.
+  const work = { values: {}, hints: {}, checked: 0, solution: false, ...recall("practice-work")[`${topic}/${problem}`] };
+  let checks = 0;
 
-  function note(change) {
-    const key = `practice/${form.dataset.topic}`;
-    const problems = recall(key);
-    const state = (problems[form.dataset.problem] ??= {});
-    if (!state.solved) Object.assign(state, change);
-    remember(key, problems);
+  function keep(change = {}) {
+    const { [`${topic}/${problem}`]: _, ...others } = recall("practice-work");
+    const recent = Object.entries(others).slice(1 - PROBLEMS_KEPT);
+    remember("practice-work", Object.fromEntries([...recent, [`${topic}/${problem}`, Object.assign(work, change)]]));
+  }
+
+  function record(change) {
+    note(topic, problem, change);
+    offerNext();
   }
 
   async function ask(url, body) {
     const response = await call(url, body).catch(() => null);
-    if (response?.ok) return response.json();
-    Object.assign(summary, { className: "notice warning", textContent: form.dataset.offline }).scrollIntoView();
+    const reply = await response?.json().catch(() => null);
+    const succeeded = Boolean(reply && response.ok);
+    setText(byId("failure"), succeeded ? "" : failureOf(reply, form.dataset.offline));
+    return succeeded ? reply : null;
   }
 
-  async function check() {
-    const answer = await ask(form.action, bodyOf(form, partsOf(form)));
-    if (!answer) return;
-    for (const [part, { verdict, why }] of Object.entries(answer.marks)) {
-      Object.assign(verdictOf(part), { className: `verdict document ${verdict}`, innerHTML: verdict === "blank" ? "" : why });
+  function showMark(part, { verdict = "blank", why = "", wrong = [] } = {}) {
+    Object.assign(within(part, ".verdict"), { className: `verdict document ${verdict}`, innerHTML: verdict === "blank" ? "" : why });
+    byId(`part-${part}`).querySelectorAll("[data-box]").forEach((box, index) => {
+      if (wrong.includes(index)) box.setAttribute("aria-invalid", "true");
+      else box.removeAttribute("aria-invalid");
+    });
+  }
+
+  async function check(count = parts.length) {
+    const turn = ++checks;
+    const reply = await ask(form.action, bodyOf(form, parts));
+    if (!reply || turn !== checks) return;
+    for (const part of parts.slice(0, count)) showMark(part, reply.marks[part]);
+    keep({ checked: count });
+    if (count < parts.length) return;
+    Object.assign(byId("summary"), { className: `notice ${reply.solved ? "right" : ""}`, textContent: reply.summary });
+    if (Object.values(reply.marks).some(({ verdict }) => verdict !== "blank")) record({ solved: reply.solved, share: reply.share });
+  }
+
+  async function hint(part) {
+    const [button, hints] = [within(part, "[data-hint]"), within(part, ".hints")];
+    const step = hints.childElementCount;
+    const reply = button.hasAttribute("aria-disabled") ? null : await ask(`${button.dataset.hint}&step=${step}`);
+    if (!reply || step !== hints.childElementCount) return false;
+    hints.append(Object.assign(document.createElement("div"), { innerHTML: reply.html }));
+    button.textContent = button.dataset.next;
+    if (!reply.left) button.setAttribute("aria-disabled", "true");
+    return true;
+  }
+
+  async function reveal() {
+    const reply = await ask(byId("reveal").dataset.url);
+    if (!reply) return false;
+    byId("solution").querySelector(".document").innerHTML = reply.html;
+    byId("solution").hidden = false;
+    return true;
+  }
+
+  function restore() {
+    for (const [part, values] of Object.entries(work.values)) if (parts.includes(part)) fill(form, part, values);
+    if (Object.keys(work.values).length) {
+      const asked = checks + Boolean(work.checked);
+      ask(form.dataset.read, bodyOf(form, parts)).then((reply) => {
+        if (reply && asked === checks) for (const part in reply.read) showReading(part, reply.read[part]);
+      });
     }
-    Object.assign(summary, { className: `notice ${answer.solved ? "right" : ""}`, textContent: answer.summary });
-    note({ solved: answer.solved });
+    if (work.checked) check(work.checked);
+    if (work.solution) reveal();
+    parts.forEach(async (part) => {
+      for (let step = 0; step < work.hints[part] && (await hint(part)); step++);
+    });
   }
 
   readWhileTyping(form);
-  enterMovesOn(form, ".part", check);
+  enterMovesOn(form, ".part", () => check());
   onChange(form, (part) => {
-    verdictOf(part).replaceChildren();
-    summary.replaceChildren();
+    checks++; // a check that is under way is of other answers
+    // Later parts are marked from this one's value, so their verdicts go too.
+    for (const later of parts.slice(parts.indexOf(part))) showMark(later);
+    byId("summary").replaceChildren();
+    work.values[part] = valuesOf(form, part);
+    keep({ checked: Math.min(work.checked, parts.indexOf(part)) });
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     check();
   });
-
-  for (const button of form.querySelectorAll("[data-hint]")) {
-    const hints = button.closest(".part").querySelector(".hints");
-    button.addEventListener("click", async () => {
-      const step = hints.childElementCount;
-      const answer = button.ariaDisabled ? null : await ask(`${button.dataset.hint}&step=${step}`);
-      if (!answer || step !== hints.childElementCount) return;
-      hints.append(Object.assign(document.createElement("div"), { innerHTML: answer.html }));
-      button.textContent = button.dataset.next;
-      if (!answer.left) button.ariaDisabled = "true";
-      note({ helped: true });
+  for (const part of parts) {
+    within(part, "[data-hint]")?.addEventListener("click", async () => {
+      if (!(await hint(part))) return;
+      work.hints[part] = within(part, ".hints").childElementCount;
+      keep();
+      record({ helped: true });
     });
   }
-
-  document.getElementById("reveal").addEventListener("click", async ({ target }) => {
-    const answer = await ask(target.dataset.url);
-    if (!answer) return;
-    const solution = document.getElementById("solution");
-    solution.querySelector(".document").innerHTML = answer.html;
-    solution.hidden = false;
-    solution.focus();
-    note({ helped: true });
+  byId("reveal").addEventListener("click", async () => {
+    if (!(await reveal())) return;
+    byId("solution").focus();
+    keep({ solution: true });
+    record({ helped: true });
   });
+  restore();
 }
 
+// Once the language is remembered it leaves the address, so that Back does not bring an earlier one.
+const address = new URL(location);
+if (address.searchParams.has("language") && prefer("language", document.documentElement.lang, site.home)) {
+  address.searchParams.delete("language");
+  history.replaceState(null, "", address);
+}
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 const list = document.querySelector("[data-progress]");
-if (list) addEventListener("pageshow", () => showProgress(list));
-else practise(document.getElementById("answers"));
+if (list) listTopics(list);
+else practise(byId("answers"));
+offerNext();
