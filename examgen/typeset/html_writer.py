@@ -8,15 +8,20 @@ from importlib.resources import files
 from examgen.text import restore
 from examgen.typeset import model
 from examgen.typeset.figures import svg
-from examgen.typeset.figures.drawing import MM_PER_POINT, Drawing, Label
-from examgen.typeset.math.mathml import mathml
+from examgen.typeset.figures.drawing import MM_PER_POINT, Drawing, Label, text_width
+from examgen.typeset.figures.narrow import narrow_drawings
+from examgen.typeset.math.mathml import responsive_mathml
 from examgen.typeset.model import Block, Document, Text
 
 STYLE = files("examgen.templates").joinpath("pages/document.css").read_text(encoding="utf-8")
 """The style sheet that `to_html` needs. Its rules apply within an element of the class "document"."""
 
+PHONE_MM = 88
+LEAST_LABEL = 7.6
+"""In points, which is just over 10 pixels."""
+
 TAGS = {"bold": "strong", "italic": "em", "code": "code", "underline": "u"}
-_mathml = lru_cache(maxsize=4096)(mathml)
+_mathml = lru_cache(maxsize=4096)(responsive_mathml)
 
 
 def html_page(document: Document) -> str:
@@ -61,6 +66,10 @@ def _inline(piece: model.Inline) -> str:
 def _label(label: Label) -> str:
     options = " font-weight='bold'" * label.bold
     options += f" transform='rotate(-90 {label.x:.2f} {label.y:.2f})'" * label.upward
+    # The reader's font may be wider than the one for which the figure was laid out.
+    if len(label.text) > 3:
+        length = text_width(label.text, label.size)
+        options += f" textLength='{length:.2f}' lengthAdjust='spacingAndGlyphs'"
     return (
         f"<text x='{label.x:.2f}' y='{label.y:.2f}' font-size='{label.size * MM_PER_POINT:.2f}' "
         f"text-anchor='{label.anchor}' fill='{svg.colour(label.grey)}'{options}>{_plain(label.text)}</text>"
@@ -70,6 +79,26 @@ def _label(label: Label) -> str:
 def drawing_to_svg(drawing: Drawing) -> str:
     labels = "".join(_label(item) for item in drawing.items if isinstance(item, Label) and item.text)
     return svg.svg(drawing, f"{svg.shapes(drawing)}<g font-family='serif'>{labels}</g>")
+
+
+def _figure(drawing: Drawing, classes: str) -> str:
+    """Never show a label too small to read: the figure rather scrolls."""
+    smallest = min((item.size for item in drawing.items if isinstance(item, Label) and item.text), default=99)
+    least = (drawing.width + 2) * LEAST_LABEL / smallest
+    # A page may not carry styles of its own, so an empty drawing holds the width.
+    strut = f'<svg class="strut" width="{least:.1f}mm" height="0"></svg>'
+    return f'<figure class="{classes}"><div>{strut}{drawing_to_svg(drawing)}</div></figure>'
+
+
+def _picture(drawing: Drawing, align: str) -> str:
+    if drawing.width <= PHONE_MM or not drawing.source:
+        return _figure(drawing, align)
+    figure, translations = drawing.source
+    pieces = [
+        _figure(piece, f"{align} phone")
+        for piece in narrow_drawings(figure, lambda t: translations.get(t, t))
+    ]
+    return _figure(drawing, f"{align} roomy" if pieces else align) + "".join(pieces)
 
 
 def _table(table: model.Table) -> str:
@@ -102,7 +131,7 @@ def _block(block: Block) -> str:
             listed = "".join(f"<li>{to_html(item)}</li>" for item in items)
             return f"<ul>{listed}</ul>" if start is None else f'<ol start="{start}">{listed}</ol>'
         case model.Picture(drawing, align):
-            return f'<figure class="{align}">{drawing_to_svg(drawing)}</figure>'
+            return _picture(drawing, align)
         case model.Image(align=align):
             return f'<p class="{align}">{_inline(block)}</p>'
         case model.Together(blocks):

@@ -35,9 +35,17 @@ _HALF_CIRCLE = [cmath.rect(1, math.pi * (step / 10 - 0.5)) for step in range(11)
 
 
 def draw(figure: Figure, translate: Translate = str) -> Drawing:
-    def translated(text: str) -> str:
-        return text and translate(text)
+    translations = {"": ""}
 
+    def translated(text: str) -> str:
+        return text and translations.setdefault(text, translate(text))
+
+    drawing = _drawn(figure, translated)
+    drawing.source = figure, translations
+    return drawing
+
+
+def _drawn(figure: Figure, translated: Translate) -> Drawing:
     match figure:
         case Plot():
             return draw_plot(figure, translated)

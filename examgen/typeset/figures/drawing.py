@@ -4,11 +4,13 @@ Lengths are millimetres from the top left corner. A grey runs from 0 (black) to 
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 from unicodedata import combining, east_asian_width
+
+from examgen.figures import Figure
 
 MM_PER_POINT = 25.4 / 72
 
@@ -70,6 +72,8 @@ class Drawing:
     width: float
     height: float
     items: Sequence[Item]
+    source: tuple[Figure, Mapping[str, str]] | None = field(default=None, compare=False, repr=False)
+    """The figure that it shows, with the translations of its texts, so that it can be laid out another way."""
 
     def fitted(self, width: float, height: float) -> "Drawing":
         scale = min(width / self.width, height / self.height)

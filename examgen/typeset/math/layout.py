@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -94,6 +95,32 @@ def broken(nodes: Nodes, line_ems: float = LINE_EMS) -> Nodes:
         for index, line in enumerate(_lines(right, room))
     ]
     return [Array("aligned", lines)]
+
+
+def wrapping(nodes: Nodes, room: float) -> list[Nodes]:
+    """Cut an inline formula into pieces between which a line of text may break."""
+    pieces = []
+    for clause in _packed(_cut(nodes, lambda node: _is(node, "relation", "comma")), room):
+        first, *rest = _packed(_cut(clause, lambda node: _is(node, "binary", "comma"), 99), room)
+        pieces += [first, *([Call("", [[]]), *more] for more in rest)]
+    return pieces
+
+
+def slashed(nodes: Nodes, room: float) -> Nodes:
+    """Write the fractions that are wider than `room` with a slash, so that they can be broken."""
+    written: Nodes = []
+    for node in nodes:
+        if isinstance(node, Array) and node.kind in ("aligned", "gathered"):
+            written.append(replace(node, rows=[[slashed(cell, room) for cell in row] for row in node.rows]))
+        elif isinstance(node, Call) and node.command in ("frac", "dfrac") and _width(node) > room:
+            above, below = (
+                [Atom("[", "open"), *side, Atom("]", "close")] if side[1:] else side
+                for side in node.arguments
+            )
+            written += [*above, Atom("/", "binary"), *below]
+        else:
+            written.append(node)
+    return written
 
 
 def _is(node: Node, *roles: str) -> bool:

@@ -4,9 +4,11 @@ import unicodedata
 from html import escape
 
 from examgen.typeset.math.commands import FONTS
-from examgen.typeset.math.layout import broken
+from examgen.typeset.math.layout import broken, slashed, width, wrapping
 from examgen.typeset.math.parser import parse_math
 from examgen.typeset.math.tree import Array, Atom, Call, Fenced, Function, Gap, Node, Nodes, Scripts, Words
+
+PHONE_EMS = 18
 
 _ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "¯", "tilde": "˜", "widetilde": "˜", "vec": "→", "dot": "˙"}
 _ACCENTS |= {"ddot": "¨", "check": "ˇ", "breve": "˘", "acute": "´", "grave": "`", "mathring": "˚"}
@@ -57,6 +59,19 @@ _THIN_SPACE = '<mspace width="0.17em"></mspace>'
 def mathml(source: str, display: bool = False) -> str:
     nodes = parse_math(source)
     return f'<math display="block">{_row(broken(nodes))}</math>' if display else f"<math>{_row(nodes)}</math>"
+
+
+def responsive_mathml(source: str, display: bool = False) -> str:
+    """Print a formula so that it fits a phone too. A wide one is given twice, and the style sheet shows one."""
+    nodes = parse_math(source)
+    if width(nodes) <= PHONE_EMS:
+        return mathml(source, display)
+    if not display:
+        return "<wbr>".join(f"<math>{_row(piece)}</math>" for piece in wrapping(nodes, PHONE_EMS / 2))
+    layouts = {"roomy": broken(nodes), "phone": broken(slashed(nodes, PHONE_EMS + 2), PHONE_EMS)}
+    return "".join(
+        f'<math display="block" class="{name}">{_row(own)}</math>' for name, own in layouts.items()
+    )
 
 
 def _row(nodes: Nodes, font: str = "") -> str:

@@ -1,6 +1,6 @@
 // Makes a formula or a table that is too wide a little smaller. What still does not fit scrolls, by keyboard too.
 
-const LEAST_PIXELS = 11.5;
+const LEAST_PIXELS = 10.5;
 const SCROLLERS = ".document .wide, .document figure, .document p:has(math), .scrolls, .reading:has(math), .conflict .typed";
 
 const overflow = (element) => element.scrollWidth / (element.clientWidth || Infinity);
