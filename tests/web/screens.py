@@ -17,10 +17,12 @@ LAYOUT_FAULTS = """async () => {
     const pixels = label.getAttribute("font-size") * Math.hypot(label.getScreenCTM().a, label.getScreenCTM().b);
     if (pixels < 10) fault(`a label of ${pixels.toFixed(1)} px`, label);
     const [own, frame] = [label, label.closest("svg")].map((one) => one.getBoundingClientRect());
-    const beyond = Math.max(frame.left - own.left, own.right - frame.right, frame.top - own.top, own.bottom - frame.bottom);
-    if (beyond > 1) fault("a clipped label", label);
+    const beyond = [frame.left - own.left, own.right - frame.right, frame.top - own.top, own.bottom - frame.bottom];
+    if (Math.max(...beyond) > 1) fault("a clipped label", label);
   }
-  for (const box of shown("input:not([type])")) if (box.scrollWidth > box.clientWidth) faults.push(`${box.name} clips ${box.value}`);
+  for (const box of shown("input:not([type])")) {
+    if (box.scrollWidth > box.clientWidth) faults.push(`${box.name} clips ${box.value}`);
+  }
   return [...new Set(faults)];
 }"""
 

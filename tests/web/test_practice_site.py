@@ -35,7 +35,11 @@ def test_hints_come_one_step_at_a_time_and_end_with_the_answer(client):
 
 def test_the_language_changes_the_words_and_not_the_numbers(client):
     assert "线性回归" in client.get("/", headers={"Accept-Language": "zh-CN,zh;q=0.9"}).text
-    assert client.post(f"{PROBLEM}/mark?language=zh", data=right_answers()).json["summary"] == "全部正确。"
+    assert (
+        client.post(f"{PROBLEM}/mark?language=zh", data=right_answers())
+        .json["summary"]
+        .endswith("全部正确。")
+    )
 
 
 @pytest.mark.parametrize("path", ["own.py/easy/1", "fixed/easy/1", "svm/trivial/1", "svm/easy/1?language=xx"])

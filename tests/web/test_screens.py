@@ -1,7 +1,5 @@
 """Every type on a phone and on a desktop, with all its hints and its solution open."""
 
-import os
-
 import pytest
 
 from examgen import problems
@@ -33,12 +31,10 @@ OPEN_EVERYTHING = """async () => {
 def test_every_type_fits_both_screens_and_can_be_used(page):
     faults = []
     with running() as server:
-        for name in os.environ.get("ONLY", "").split() or problems.built_in():
+        for name in problems.built_in():
             page.goto(f"{server.url}/practice/{name}/hard/1")
             page.evaluate(OPEN_EVERYTHING)
             for width in (1280, 390):
                 page.set_viewport_size({"width": width, "height": 800})
                 faults += [f"{name} at {width}: {fault}" for fault in faults_of(page, width == 390)]
-                if os.environ.get("ONLY"):
-                    page.screenshot(path=f"/tmp/browser_shots/{name}{width}.png", full_page=True)
     assert not faults, "\n".join(faults)
