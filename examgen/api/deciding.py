@@ -191,22 +191,33 @@ def history(folder: Path | str, student: str = "") -> list[Action]:
         if student:
             ledger = Ledger(record)
             return histories.of_student(ledger, ledger.seats_of(student))
-        return histories.actions(entries.all_but(record, ("save", "start", "hand-in")))
+        return histories.of_exam(record)
 
 
 def undo(folder: Path | str, action: int, *, student: str = "", reason: str = "") -> Moves:
     """Take back an action of the history, or one student's share of it. That can be undone in turn."""
     with Record(folder) as record:
-        holders = {entry.holder for entry in entries.of_action(record, action)}
         ledger = Ledger(record)
-        seats = [s for s in ledger.seats if holders & {"", s.student.id, s.paper}]
-        seats = ledger.seats_of(student) if student else seats
+        seats = _concerned(ledger, action, student)
         before = _scores(record, seats)
-        with deciding(record, seats, reason or "An earlier decision was undone."):
-            undoing = histories.undoing(Ledger(record), action, student, reason)
-            entries.append(record, undoing)
-            restore_keys(record, {entry.part for entry in undoing if entry.kind == "correction"})
+        take_back(ledger, action, student, reason)
         return _moves(before, _scores(record, seats))
+
+
+def take_back(ledger: Ledger, action: int, student: str = "", reason: str = "") -> None:
+    """Undo, without marking anyone to tell how their scores move."""
+    record = ledger.record
+    with deciding(record, _concerned(ledger, action, student), reason or "An earlier decision was undone."):
+        undoing = histories.undoing(Ledger(record), action, student, reason)
+        entries.append(record, undoing)
+        restore_keys(record, {entry.part for entry in undoing if entry.kind == "correction"})
+
+
+def _concerned(ledger: Ledger, action: int, student: str) -> list[Seat]:
+    if student:
+        return ledger.seats_of(student)
+    holders = {entry.holder for entry in entries.of_action(ledger.record, action)}
+    return [seat for seat in ledger.seats if holders & {"", seat.student.id, seat.paper}]
 
 
 def _scores(record: Record, seats: Iterable[Seat] | None = None) -> dict[tuple[str, int], float | None]:

@@ -12,6 +12,9 @@ from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, coll
 from examgen.output.printing import looks
 from examgen.pages.analysis_form import analysis_form
 from examgen.pages.feedback import feedback_document
+from examgen.pages.marked_pages import HandedBack, handed_back
+from examgen.results.seating import Seat
+from examgen.typeset.model import Document
 from examgen.pages.report import report_document
 from examgen.progress import Progress
 from examgen.record import entries, own_files, papers
@@ -26,7 +29,10 @@ from examgen.workers import in_workers
 
 REPORT, ANALYSIS = "report.html", "analysis.xlsx"
 
-Feedback = tuple[Paper, Result, dict[str, bytes]]
+SCANNED_BATCH = 8
+"""Scripts with their pages are large, so fewer of them are typeset at once."""
+
+Feedback = tuple[Seat, Result]
 
 
 def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> list[Path]:
@@ -85,35 +91,40 @@ def write_feedback(
     due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
     seat = {seat.place: seat for seat in ledger.seats}
 
-    def batches() -> Iterator[list[Feedback]]:
-        for batch in batched(due, BATCH_SIZES[engine], jobs):
-            yield [
-                (papers.paper(record, r.paper), r, ledger.crops(seat[r.student.id, r.sitting])) for r in batch
-            ]
-
-    done, shared = 0, (record.exam, record.folder, engine)
+    size = min(BATCH_SIZES[engine], SCANNED_BATCH) if any(r.handed_back for r in due) else BATCH_SIZES[engine]
+    batches = ([(seat[r.student.id, r.sitting], r) for r in batch] for batch in batched(due, size, jobs))
+    done, shared = 0, (record.exam, record.folder.resolve(), ledger.version, engine)
     with own_files.rewriting(record, (feedback_path(record.folder, result) for result in due)):
-        for count in in_workers(_write_batch, shared, batches(), jobs, worthwhile=WORTH_WORKERS[engine]):
+        for count in in_workers(_write_batch, shared, batches, jobs, worthwhile=WORTH_WORKERS[engine]):
             done += count
             progress("Writing feedback", done, len(due))
     return record.folder / RESULTS / "feedback"
 
 
 def _content(style: int, result: Result) -> int:
-    return digest(
-        (style, result.student.name, result.paper, result.score, [mark.to_json() for mark in result.marks])
-    )
+    marks = [mark.to_json() for mark in result.marks]
+    return digest((style, result.student.name, result.paper, result.score, marks, *result.handed_back))
+
+
+def _document(ledger: Ledger, seat: Seat, result: Result) -> Document:
+    record = ledger.record
+    back = handed_back(record, ledger.dossier(seat), result) if result.handed_back else HandedBack()
+    return feedback_document(ledger.exam, papers.paper(record, result.paper), result, ledger.crops(seat), back)
 
 
 @collector_paused()
-def _write_batch(shared: tuple[Exam, Path, str], batch: list[Feedback]) -> int:
-    exam, folder, engine = shared
+def _write_batch(shared: tuple[Exam, Path, int, str], batch: list[Feedback]) -> int:
+    exam, folder, version, engine = shared
     try:
-        finished = typeset([feedback_document(exam, *feedback) for feedback in batch], engine)
+        with Record(folder) as record:
+            record.exam = exam
+            ledger = Ledger(record, version)
+            documents = [_document(ledger, *feedback) for feedback in batch]
+        finished = typeset(documents, engine)
     except ExamgenError as error:
         if len(batch) > 1:
             return sum(_write_batch(shared, [feedback]) for feedback in batch)
         raise ExamgenError(f"Cannot write the feedback for {batch[0][1].student.id}: {error}") from error
-    for (_, result, _), document in zip(batch, finished, strict=True):
+    for (_, result), document in zip(batch, finished, strict=True):
         write_whole(feedback_path(folder, result), document.pdf)
     return len(batch)

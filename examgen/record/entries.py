@@ -182,16 +182,20 @@ def of_class(record: Record) -> list[Entry]:
     return _select(record, "holder = '' AND kind != 'stray'")
 
 
-def of_kinds(record: Record, kinds: Collection[EntryKind]) -> list[Entry]:
-    return _select(record, f"kind IN ({_marks(kinds)})", *kinds)
+def of_kinds(record: Record, kinds: Collection[EntryKind], first: int = 0) -> list[Entry]:
+    """`first` is the id to start from."""
+    return _select(record, f"kind IN ({_marks(kinds)}) AND id >= ?", *kinds, first)
 
 
 def of_action(record: Record, action: int) -> list[Entry]:
     return _select(record, "action = ?", action)
 
 
-def all_but(record: Record, kinds: Collection[EntryKind]) -> list[Entry]:
-    return _select(record, f"kind NOT IN ({_marks(kinds)})", *kinds)
+def all_but(record: Record, kinds: Collection[EntryKind], actions: int = -1) -> list[Entry]:
+    """`actions` keeps only so many of the latest."""
+    others = f"kind NOT IN ({_marks(kinds)})"
+    latest = f"SELECT DISTINCT action FROM entries WHERE {others} ORDER BY action DESC LIMIT ?"
+    return _select(record, f"{others} AND action IN ({latest})", *kinds, *kinds, actions)
 
 
 def claims(record: Record) -> list[Entry]:

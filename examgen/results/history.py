@@ -109,6 +109,11 @@ def _action(own: Sequence[Entry], undone: set[int]) -> Action:
     )
 
 
+def of_exam(record: Record, most: int = -1) -> list[Action]:
+    """List all but what students did in the browser, or so many of the latest."""
+    return actions(entries.all_but(record, ("save", "start", "hand-in"), most))
+
+
 def of_student(ledger: Ledger, seats: Sequence[Seat]) -> list[Action]:
     own = {entry.id: entry for seat in seats for entry in ledger.history(seat)}
     return actions([own[id] for id in sorted(own)])
@@ -146,7 +151,7 @@ def undoing(ledger: Ledger, number: int, student: str, reason: str) -> list[Entr
         own = [entry for entry in own if entry.id in theirs]
     if not own:
         raise ExamgenError(f"{record.folder} has no action {number} to undo. `examgen history` lists them.")
-    related = entries.of_kinds(record, {entry.kind for entry in own})
+    related = entries.of_kinds(record, {entry.kind for entry in own}, own[0].id)
     undone = undone_ids(related)
     own = [entry for entry in own if entry.id not in undone]
     if not own:

@@ -34,6 +34,11 @@ def _name(doubt: Doubt) -> str:
     return f"{digest((*doubt[:5], doubt.page.digest)):014x}"
 
 
+def _reading(doubt: Doubt) -> str:
+    """What was crossed out is not offered, or accepting the screen would make it count."""
+    return "" if doubt.flaw == "crossed out" else doubt.text
+
+
 @pages.get("/<int:number>/doubts")
 @open_to_markers
 def boxes(number: int) -> ResponseReturnValue:
@@ -45,7 +50,7 @@ def boxes(number: int) -> ResponseReturnValue:
         return redirect(url_for("teacher.team.questions", number=number), 303)
     crops = doubt_crops(record_of(served), (doubt for doubt, _ in shown))
     cards = [
-        (_name(doubt), doubt, g.exam.questions[question][1].kind, Image(crop, 0).data_uri)
+        (_name(doubt), doubt._replace(text=_reading(doubt)), g.exam.questions[question][1].kind, Image(crop, 0).data_uri)
         for (doubt, question), crop in zip(shown, crops, strict=True)
     ]
     return render("teacher/doubts", cards=cards, waiting=len(waiting))
@@ -64,7 +69,7 @@ def check(number: int) -> ResponseReturnValue:
         raise Stale(t("boxes changed").unescape())
     blank = form.getlist("blank")
     checked = [
-        (waiting[name], text) for name, text in texts.items() if text or waiting[name].text or name in blank
+        (waiting[name], text) for name, text in texts.items() if text or _reading(waiting[name]) or name in blank
     ]
     record = record_of(served)
     with record.transaction():

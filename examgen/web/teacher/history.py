@@ -7,8 +7,9 @@ from examgen.api import deciding
 from examgen.api.finishing import release
 from examgen.pages.history import action_text
 from examgen.record import entries
+from examgen.results import history
 from examgen.team.markers import require_own_action
-from examgen.web.teacher.access import ledger_of, open_to_markers, served_exam
+from examgen.web.teacher.access import ledger_of, open_to_markers, record_of, served_exam
 from examgen.web.teacher.review import where_to_mark
 from examgen.web.words import render, t
 
@@ -27,7 +28,7 @@ pages.add_app_template_global(action_text)
 
 @pages.get("/<int:number>/history")
 def actions(number: int) -> ResponseReturnValue:
-    return render("teacher/history", actions=deciding.history(served_exam(number).folder)[-MOST_SHOWN:])
+    return render("teacher/history", actions=history.of_exam(record_of(served_exam(number)), MOST_SHOWN))
 
 
 @pages.post("/<int:number>/undo")
@@ -35,10 +36,11 @@ def actions(number: int) -> ResponseReturnValue:
 def undo(number: int) -> ResponseReturnValue:
     served, form = served_exam(number), request.form
     action, student = form.get("action", 0, int), form.get("student", "") * g.actor.is_teacher
-    ledger = ledger_of(served)
-    require_own_action(ledger, g.actor, action)
-    first = next(iter(entries.of_action(ledger.record, action)), None)
-    deciding.undo(served.folder, action, student=student)
+    ledger = served.board.ledger(record_of(served))
+    with ledger.record.transaction():
+        require_own_action(ledger, g.actor, action)
+        first = next((entry for entry in entries.of_action(ledger.record, action) if entry.kind != "rubric"), None)
+        deciding.take_back(ledger, action, student)
     flash(t("undone", action).unescape())
     if student:
         return redirect(url_for("teacher.student.script", number=number, student=student), 303)
