@@ -29,9 +29,6 @@ from examgen.workers import in_workers
 
 REPORT, ANALYSIS = "report.html", "analysis.xlsx"
 
-SCANNED_BATCH = 8
-"""Scripts with their pages are large, so fewer of them are typeset at once."""
-
 Feedback = tuple[Seat, Result]
 
 
@@ -91,8 +88,7 @@ def write_feedback(
     due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
     seat = {seat.place: seat for seat in ledger.seats}
 
-    size = min(BATCH_SIZES[engine], SCANNED_BATCH) if any(r.handed_back for r in due) else BATCH_SIZES[engine]
-    batches = ([(seat[r.student.id, r.sitting], r) for r in batch] for batch in batched(due, size, jobs))
+    batches = ([(seat[r.student.id, r.sitting], r) for r in batch] for batch in batched(due, BATCH_SIZES[engine], jobs))
     done, shared = 0, (record.exam, record.folder.resolve(), ledger.version, engine)
     with own_files.rewriting(record, (feedback_path(record.folder, result) for result in due)):
         for count in in_workers(_write_batch, shared, batches, jobs, worthwhile=WORTH_WORKERS[engine]):

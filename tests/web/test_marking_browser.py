@@ -1,0 +1,122 @@
+"""Two markers take a scanned class to its release, in Chromium."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import examgen
+from benchmarks.scan_class import cells_of
+from examgen.record import papers
+from examgen.record.connection import Record
+from examgen.scan import scan
+from tests.scripts import right_answers, scanned_script
+from tests.web.sites import mailed_links, running, teacher_link
+
+pytestmark = [pytest.mark.browser, pytest.mark.cjk]
+
+MOST_KEYSTROKES = 40
+STUDENTS = ("s1", "s2")
+WRITTEN = {"6": "AC", "7": "ABC", "12": "gain ratio", "13": "chain; minus", "15": "Pruning stops early."}
+
+
+class Marker:
+    """Counts every key and every click."""
+
+    def __init__(self, page, link):
+        self.page, self.strokes = page, 0
+        page.goto(link)
+
+    def type(self, text):
+        self.strokes += len(text)
+        self.page.keyboard.type(text)
+
+    def press(self, key):
+        self.strokes += 1
+        self.page.keyboard.press(key)
+
+    def go(self, key):
+        with self.page.expect_navigation():
+            self.press(key)
+
+    def click(self, target):
+        self.strokes += 1
+        target.click()
+
+    def check_boxes(self, truth):
+        for card in self.page.locator(".boxes li").all():
+            box = card.locator("input").first
+            written = truth[card.get_attribute("data-box")]
+            if box.input_value() != written:
+                self.click(box)
+                self.type(written)
+                self.press("Enter")
+        self.go("a")
+
+    def step(self, truth, marked):
+        """Do one screen's work. Returns whether there was any."""
+        page = self.page
+        if page.locator(".boxes").count():
+            self.check_boxes(truth)
+        elif page.locator(".panes").count():
+            script = page.locator(".panes").get_attribute("data-script")
+            marked.append(script)
+            expect(page.locator(".sheet img").first).not_to_have_js_property("naturalWidth", 0)
+            if script == "s2 1 20i":
+                self.click(page.locator(".sheet img").first)
+                self.type("KKT?")
+                self.go("Enter")
+            if script.startswith("s2") and page.locator(".items li").count():
+                self.type("124" if script.endswith("20i") else "1234")
+                expect(page.locator("#total")).not_to_have_text("–")
+                self.go("Enter")
+            else:
+                self.go("f")
+        elif page.locator(".invitation").count():
+            self.go("Enter")
+        else:
+            return False
+        return True
+
+
+def scanned_class():
+    """Returns what stands in each box. The second student has 21c wrong, which carries 1 point."""
+    truth, files = {}, []
+    for seed, student in enumerate(STUDENTS):
+        answers = right_answers("out", student) | WRITTEN | ({"21c": "987"} if seed else {})
+        files.append(scanned_script("out", student, answers, Path(f"{student}.pdf"), seed=20 * seed))
+        with Record("out") as record:
+            code = next(code for code, head in papers.issued(record).items() if head.owner == student)
+            for problem, variant in zip(record.exam.problems, papers.variants(record, code), strict=True):
+                for part in (part for part in problem.parts if not part.kind.by_hand):
+                    typed = answers[part.id]
+                    cells = cells_of(typed, variant.keys[part.name]) if part.kind.numeric else [typed]
+                    truth |= {f"{student} {part.id} {box}": cell for box, cell in enumerate(cells)}
+    scan("out", files, jobs=1)
+    return truth
+
+
+def test_from_scanned_pages_to_the_release(device, school):
+    shutil.copy(Path(__file__).parents[1] / "data/exams/final.toml", "exam.toml")
+    school.roster(STUDENTS)
+    school.generate("-j 1")
+    truth, marked = scanned_class(), []
+    with running("out") as server:
+        team = examgen.markers("out", {"Sample A": "1-18", "Sample B": "15-21"}, url=server.url)
+        markers = [Marker(device(1440), member.link) for member in team]
+        while sum(marker.step(truth, marked) for marker in markers):
+            pass
+        teacher = device(1440)
+        teacher.goto(teacher_link())
+        teacher.get_by_role("link", name="发布").click()
+        teacher.locator("main button.primary").click()
+        expect(teacher.get_by_role("status")).to_contain_text("2")
+        teacher.goto(mailed_links()["s2"])
+        expect(teacher.get_by_text("KKT?")).to_be_visible()
+    assert len(marked) == len(set(marked)) == 11 * len(STUDENTS)
+    assert {action.author for action in examgen.history("out") if action.kind == "override"} == {"Sample A", "Sample B"}
+    print([marker.strokes for marker in markers])
+    assert sum(marker.strokes for marker in markers) <= MOST_KEYSTROKES * len(STUDENTS)
+    # The third item of the SVM's rubric is a fifth of its 4 points.
+    assert school.scores() == {"s1": 100, "s2": pytest.approx(100 - 0.8 - 1)}
