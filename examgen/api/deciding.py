@@ -10,6 +10,7 @@ from examgen.output.folder import held
 from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import Entry
+from examgen.record.hints import with_exam
 from examgen.record.integrity import require_same_keys
 from examgen.results import history as histories
 from examgen.results.corrections import How, correct_key, find_question, restore_keys
@@ -26,6 +27,7 @@ from examgen.results.revising import own_key
 from examgen.results.seating import Seat
 from examgen.results.words import decide_words
 from examgen.tables.headers import PART, STUDENT, find_columns, find_part
+from examgen.tables.hints import NO_HINTS
 
 Moves = dict[str, tuple[float | None, float | None]]
 """By student: the score before and after."""
@@ -55,9 +57,10 @@ def read_overrides(folder: Path | str, path: Path) -> list[Override]:
     from examgen.tables.reader import read_columns, read_tables
     from examgen.team.points_sheet import USUAL_REASON, read_points, read_points_sheet
 
-    if not any(table.find_header(lambda cells: find_columns(cells, PART)) for table in read_tables(path)):
-        with Record(folder) as record:
-            return read_points_sheet(record.exam, path)
+    with Record(folder) as record:
+        tables = read_tables(path, with_exam(NO_HINTS, record, "sheet"))
+        if not any(table.find_header(lambda cells: find_columns(cells, PART)) for table in tables):
+            return read_points_sheet(record.exam, tables)
     required = {"student": STUDENT, "part": PART, "points": ("points", "mark", "score", "得分", "分数")}
     optional = {
         "reason": ("reason", "comment", "理由", "原因", "备注"),

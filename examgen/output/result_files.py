@@ -1,11 +1,11 @@
 """Writes results/: the gradebook, the class report and each student's feedback."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
-from examgen.exam.paper import Paper, digest, stem_of
+from examgen.exam.paper import digest, stem_of
 from examgen.files import write_whole
 from examgen.output.gradebook import gradebook_tables
 from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
@@ -13,8 +13,6 @@ from examgen.output.printing import looks
 from examgen.pages.analysis_form import analysis_form
 from examgen.pages.feedback import feedback_document
 from examgen.pages.marked_pages import HandedBack, handed_back
-from examgen.results.seating import Seat
-from examgen.typeset.model import Document
 from examgen.pages.report import report_document
 from examgen.progress import Progress
 from examgen.record import entries, own_files, papers
@@ -22,8 +20,10 @@ from examgen.record.connection import Record
 from examgen.record.entries import OUT_OF_DATE, RESULTS
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
+from examgen.results.seating import Seat
 from examgen.tables.writer import write_table, write_workbook
 from examgen.typeset.html_writer import html_page
+from examgen.typeset.model import Document
 from examgen.typeset.pdf import typeset
 from examgen.workers import in_workers
 
@@ -88,7 +88,10 @@ def write_feedback(
     due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
     seat = {seat.place: seat for seat in ledger.seats}
 
-    batches = ([(seat[r.student.id, r.sitting], r) for r in batch] for batch in batched(due, BATCH_SIZES[engine], jobs))
+    batches = (
+        [(seat[r.student.id, r.sitting], r) for r in batch]
+        for batch in batched(due, BATCH_SIZES[engine], jobs)
+    )
     done, shared = 0, (record.exam, record.folder.resolve(), ledger.version, engine)
     with own_files.rewriting(record, (feedback_path(record.folder, result) for result in due)):
         for count in in_workers(_write_batch, shared, batches, jobs, worthwhile=WORTH_WORKERS[engine]):
@@ -105,7 +108,9 @@ def _content(style: int, result: Result) -> int:
 def _document(ledger: Ledger, seat: Seat, result: Result) -> Document:
     record = ledger.record
     back = handed_back(record, ledger.dossier(seat), result) if result.handed_back else HandedBack()
-    return feedback_document(ledger.exam, papers.paper(record, result.paper), result, ledger.crops(seat), back)
+    return feedback_document(
+        ledger.exam, papers.paper(record, result.paper), result, ledger.crops(seat), back
+    )
 
 
 @collector_paused()

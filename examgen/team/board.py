@@ -87,7 +87,7 @@ class Board:
     def __init__(self) -> None:
         self._news, self._marking = Lock(), Lock()
         self._version = 0
-        self._basis: object = None
+        self._basis = object()
         self._exam: Exam | None = None
         self.seats: dict[Place, Seat] = {}
         self.by_holder: dict[str, list[Seat]] = {}

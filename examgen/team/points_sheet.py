@@ -1,7 +1,6 @@
 """Points from a spreadsheet that has a row per student and a column per question."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from string import ascii_lowercase
 
 from examgen.errors import ExamgenError, suggestion
@@ -9,7 +8,7 @@ from examgen.exam.exam import Exam
 from examgen.results.decisions import POINTS_SHEET, Override
 from examgen.results.result import Result
 from examgen.tables.headers import STUDENT, find_columns, fold, named_part
-from examgen.tables.reader import Table, best_column, read_tables
+from examgen.tables.reader import Table, best_column
 from examgen.tables.writer import Cell
 from solvers.values import Refusal, exact
 
@@ -38,9 +37,8 @@ def _is_header(cells: list[str]) -> bool:
     return bool(find_columns(cells, STUDENT)) and any(map(named_part, cells))
 
 
-def read_points_sheet(exam: Exam, path: Path) -> list[Override]:
+def read_points_sheet(exam: Exam, tables: Sequence[Table]) -> list[Override]:
     """Empty cells are passed over."""
-    tables = read_tables(path)
     found = [(table, header) for table in tables if (header := table.find_header(_is_header))]
     if not found:
         raise tables[0].lacks(

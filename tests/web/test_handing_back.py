@@ -28,7 +28,9 @@ def site(school, serve):
 
 
 def pin(desk, text=COMMENT, **fields):
-    return desk.post("/review/pin", **desk.fields | {"digest": "sample", "across": 0.5, "down": 0.5} | fields, text=text)
+    return desk.post(
+        "/review/pin", **desk.fields | {"digest": "sample", "across": 0.5, "down": 0.5} | fields, text=text
+    )
 
 
 def has_pin(image):
@@ -90,7 +92,12 @@ def test_a_student_asks_once_within_the_period_and_sees_the_reply(school, site, 
     assert (ask(student), "second look" in student.open()) == (409, False)
     school.run("release out --relook-days 7")
     assert "Ask for a second look at 2g" in student.open()
-    assert [ask(student), ask(student), ask(student, text="Again."), ask(student, "9")] == [303, 303, 409, 409]
+    assert [ask(student), ask(student), ask(student, text="Again."), ask(student, "9")] == [
+        303,
+        303,
+        409,
+        409,
+    ]
     teacher = Desk(site).open("/requests")
     assert "See &lt;line&gt; two." in teacher.text
     form, before = teacher.fields, school.scores()["s1"]

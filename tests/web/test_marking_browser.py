@@ -115,7 +115,10 @@ def test_from_scanned_pages_to_the_release(device, school):
         teacher.goto(mailed_links()["s2"])
         expect(teacher.get_by_text("KKT?")).to_be_visible()
     assert len(marked) == len(set(marked)) == 11 * len(STUDENTS)
-    assert {action.author for action in examgen.history("out") if action.kind == "override"} == {"Sample A", "Sample B"}
+    assert {action.author for action in examgen.history("out") if action.kind == "override"} == {
+        "Sample A",
+        "Sample B",
+    }
     print([marker.strokes for marker in markers])
     assert sum(marker.strokes for marker in markers) <= MOST_KEYSTROKES * len(STUDENTS)
     # The third item of the SVM's rubric is a fifth of its 4 points.

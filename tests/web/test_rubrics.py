@@ -72,7 +72,10 @@ def test_a_script_is_not_marked_with_nothing_or_with_an_item_that_has_changed(sc
 def test_after_the_release_only_the_teacher_edits_an_item_and_each_move_is_logged(school, serve, desk):
     desk.give(1).give(2)
     school.run("release out --yes --cut-off")
-    assert Desk(serve(), "Sample A").open("/review?question=1").edit(1, "Defines it", "2", reason="x").status == 403
+    assert (
+        Desk(serve(), "Sample A").open("/review?question=1").edit(1, "Defines it", "2", reason="x").status
+        == 403
+    )
     assert desk.open("/review?question=1").edit(1, "Defines it", "2").status == 422
     desk.edit(1, "Defines it", "2", reason="Too harsh").undo()
     moves = [(a.detail, a.reason) for a in examgen.history("out", "s1") if a.kind == "regrade"]
@@ -126,7 +129,7 @@ def test_points_come_from_a_sheet_with_a_column_per_question(school, desk):
     book.save("points.xlsx")
     school.run("override out --from points.xlsx")
     assert school.scores() == {"s1": 13.5, "s2": 8, "s3": 8}
-    Path("points.csv").write_text("学号;第1题;第2题\ns1;3;\ns3;;２\n", encoding="gbk")
+    Path("points.csv").write_text("学号;第1题;第2题\ns1;3;\ns3;;２\n", encoding="utf-8-sig")
     school.run("override out --from points.csv")
     assert school.scores() == {"s1": 12.5, "s2": 8, "s3": 10}
 

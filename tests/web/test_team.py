@@ -45,7 +45,10 @@ def test_a_marker_has_none_of_the_teachers_pages(site):
     marker = Desk(site, "Sample A")
     theirs = set()
     for rule in site.app.url_map.iter_rules():
-        path, method = rule.rule.replace("<int:number>", str(site.numbers[0])), max(rule.methods - {"OPTIONS"})
+        path, method = (
+            rule.rule.replace("<int:number>", str(site.numbers[0])),
+            max(rule.methods - {"OPTIONS"}),
+        )
         if rule.endpoint.startswith("teacher.") and rule.endpoint != "teacher.sign_out":
             response = marker.client.open(path, method=method, data={"form_token": marker.token})
             theirs |= {rule.rule.split("/")[3]} if response.status_code != 403 else set()
@@ -103,18 +106,24 @@ def test_in_an_anonymous_exam_a_marker_sees_no_name(school, serve):
     scanned_page(candidate)
     site = serve()
     marker = Desk(site, "Sample A").open("/review?question=2g")
-    assert "alpha7" not in marker.text + marker.give(1).text + marker.open("/marking/scripts?question=2g").text
+    assert (
+        "alpha7" not in marker.text + marker.give(1).text + marker.open("/marking/scripts?question=2g").text
+    )
     address = f"{site.base}/review/page?student={candidate}&part=2g&digest=sample"
     masked, whole = (Image.open(BytesIO(who.get(address).data)) for who in (marker.client, site.teacher))
-    assert [masked.getpixel((200, 25)) > 150, masked.getpixel((200, 300)), whole.getpixel((200, 25))] == [True, 0, 0]
+    assert [masked.getpixel((200, 25)) > 150, masked.getpixel((200, 300)), whole.getpixel((200, 25))] == [
+        True,
+        0,
+        0,
+    ]
 
 
 def test_the_gradebook_is_shown_and_downloaded(site):
     Desk(site).open("/review?question=1").give(2)
     page = site.page("/gradebook?find=sample s1")
     assert ("<strong>11</strong>" in page, "s2" in re.findall(r"student=(\w+)", page)) == (True, False)
-    for name in ("gradebook.csv", "blackboard-grades.csv"):
-        assert "11" in site.teacher.get(f"{site.base}/gradebook/download?name={name}").text
+    assert ",11," in site.page("/gradebook/download?name=gradebook.csv")
+    assert "--roster" in site.teacher.get(f"{site.base}/gradebook/download?name=blackboard-grades.csv").text
     assert site.teacher.get(f"{site.base}/gradebook/download?name=record.sqlite").status_code == 404
 
 

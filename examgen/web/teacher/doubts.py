@@ -50,7 +50,12 @@ def boxes(number: int) -> ResponseReturnValue:
         return redirect(url_for("teacher.team.questions", number=number), 303)
     crops = doubt_crops(record_of(served), (doubt for doubt, _ in shown))
     cards = [
-        (_name(doubt), doubt._replace(text=_reading(doubt)), g.exam.questions[question][1].kind, Image(crop, 0).data_uri)
+        (
+            _name(doubt),
+            doubt._replace(text=_reading(doubt)),
+            g.exam.questions[question][1].kind,
+            Image(crop, 0).data_uri,
+        )
         for (doubt, question), crop in zip(shown, crops, strict=True)
     ]
     return render("teacher/doubts", cards=cards, waiting=len(waiting))
@@ -69,7 +74,9 @@ def check(number: int) -> ResponseReturnValue:
         raise Stale(t("boxes changed").unescape())
     blank = form.getlist("blank")
     checked = [
-        (waiting[name], text) for name, text in texts.items() if text or _reading(waiting[name]) or name in blank
+        (waiting[name], text)
+        for name, text in texts.items()
+        if text or _reading(waiting[name]) or name in blank
     ]
     record = record_of(served)
     with record.transaction():

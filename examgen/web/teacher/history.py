@@ -9,7 +9,7 @@ from examgen.pages.history import action_text
 from examgen.record import entries
 from examgen.results import history
 from examgen.team.markers import require_own_action
-from examgen.web.teacher.access import ledger_of, open_to_markers, record_of, served_exam
+from examgen.web.teacher.access import open_to_markers, record_of, served_exam
 from examgen.web.teacher.review import where_to_mark
 from examgen.web.words import render, t
 
@@ -39,7 +39,9 @@ def undo(number: int) -> ResponseReturnValue:
     ledger = served.board.ledger(record_of(served))
     with ledger.record.transaction():
         require_own_action(ledger, g.actor, action)
-        first = next((entry for entry in entries.of_action(ledger.record, action) if entry.kind != "rubric"), None)
+        first = next(
+            (entry for entry in entries.of_action(ledger.record, action) if entry.kind != "rubric"), None
+        )
         deciding.take_back(ledger, action, student)
     flash(t("undone", action).unescape())
     if student:
