@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from datetime import datetime
+from string import ascii_lowercase
 from threading import Lock
 from typing import Generic, NamedTuple, TypeVar
 
@@ -201,7 +202,8 @@ class Board:
         if not dossier.is_released:
             self.remembered[seat.place] = Remembered(dossier.scripts, dossier.keys)
         doubts = doubts_of(dossier)
-        boxed, is_typed = {doubt.part for doubt in doubts}, not pages_of(dossier)
+        # A box in doubt may hold up the other automatic marks of its problem, which checking it will settle.
+        unchecked, is_typed = {problem_number(doubt.part) for doubt in doubts}, not pages_of(dossier)
         clock = online.clock(dossier, seat.student.id)
         is_at_work = clock.started and not clock.finished and not result.released
         tasks = [
@@ -217,7 +219,8 @@ class Board:
                 result.released,
             )
             for mark in (result.marks if result.status == "marked" else ())
-            if mark.reason == "override" or (mark.review and mark.part not in boxed)
+            if mark.reason in ("override", "by-hand")
+            or (mark.review and problem_number(mark.part) not in unchecked)
         ]
         return Marked(result, tasks, doubts)
 
@@ -237,6 +240,10 @@ class _KnowingLedger(Ledger):
         dossier = super().dossier(seat)
         dossier.remembered = self._board.remembered.get(seat.place, dossier.remembered)
         return dossier
+
+
+def problem_number(part: str) -> int:
+    return int(part.rstrip(ascii_lowercase))
 
 
 def _rules(exam: Exam) -> object:

@@ -139,7 +139,6 @@ def test_reviewing_entering_and_releasing(page, school):
         page.keyboard.press("e")
         page.keyboard.type(keys["s2"]["1c"])
         press(page, "Enter")
-        press(page, "Enter")
         page.keyboard.type("s3")
         press(page, "Enter")
         press(page, "f")

@@ -20,6 +20,12 @@ MOST_KEYSTROKES = 40
 STUDENTS = ("s1", "s2")
 WRITTEN = {"6": "AC", "7": "ABC", "12": "gain ratio", "13": "chain; minus", "15": "Pruning stops early."}
 
+MEASURE = """box => {
+    const ruler = document.createElement("canvas").getContext("2d");
+    ruler.font = getComputedStyle(box).font;
+    return [box.clientWidth / 2, ruler.measureText("0").width];
+}"""
+
 
 class Marker:
     """Counts every key and every click."""
@@ -40,19 +46,40 @@ class Marker:
         with self.page.expect_navigation():
             self.press(key)
 
-    def click(self, target):
+    def click(self, target, **options):
         self.strokes += 1
-        target.click()
+        target.click(**options)
+
+    def mend(self, box, written):
+        read = box.input_value()
+        if len(read) != len(written):
+            self.click(box, position={"x": 5, "y": 10})
+            return self.type(written)
+        middle, step = box.evaluate(MEASURE)
+        for at in (at for at, digit in enumerate(written) if digit != read[at]):
+            self.click(box, position={"x": middle + step * (at + 0.5 - len(read) / 2), "y": 10})
+            self.type(written[at])
+        return None
 
     def check_boxes(self, truth):
         for card in self.page.locator(".boxes li").all():
-            box = card.locator("input").first
-            written = truth[card.get_attribute("data-box")]
-            if box.input_value() != written:
-                self.click(box)
-                self.type(written)
-                self.press("Enter")
+            box, written = card.locator("input").first, truth[card.get_attribute("data-box")]
+            self.mend(box, written)
+            assert box.input_value() == written
+        self.press("Escape")
         self.go("a")
+
+    def mark_working(self, part):
+        """The second step is missing in each. The SVM has only the first, and gets a comment."""
+        if part == "20i":
+            self.type("1")
+            self.click(self.page.locator(".sheet img").first)
+            self.type("KKT?")
+            self.go("Enter")
+            expect(self.page.locator("#total")).to_have_text("0.8")
+        else:
+            self.press("Shift+Digit2")
+        self.go("Enter")
 
     def step(self, truth, marked):
         """Do one screen's work. Returns whether there was any."""
@@ -63,14 +90,8 @@ class Marker:
             script = page.locator(".panes").get_attribute("data-script")
             marked.append(script)
             expect(page.locator(".sheet img").first).not_to_have_js_property("naturalWidth", 0)
-            if script == "s2 1 20i":
-                self.click(page.locator(".sheet img").first)
-                self.type("KKT?")
-                self.go("Enter")
             if script.startswith("s2") and page.locator(".items li").count():
-                self.type("124" if script.endswith("20i") else "1234")
-                expect(page.locator("#total")).not_to_have_text("–")
-                self.go("Enter")
+                self.mark_working(script.split()[-1])
             else:
                 self.go("f")
         elif page.locator(".invitation").count():
@@ -81,7 +102,7 @@ class Marker:
 
 
 def scanned_class():
-    """Returns what stands in each box. The second student has 21c wrong, which carries 1 point."""
+    """Returns what stands in each box. The second student has 21c wrong."""
     truth, files = {}, []
     for seed, student in enumerate(STUDENTS):
         answers = right_answers("out", student) | WRITTEN | ({"21c": "987"} if seed else {})
@@ -121,5 +142,7 @@ def test_from_scanned_pages_to_the_release(device, school):
     }
     print([marker.strokes for marker in markers])
     assert sum(marker.strokes for marker in markers) <= MOST_KEYSTROKES * len(STUDENTS)
-    # The third item of the SVM's rubric is a fifth of its 4 points.
-    assert school.scores() == {"s1": 100, "s2": pytest.approx(100 - 0.8 - 1)}
+    results = school.grade()
+    assert results["s1"]["score"] == 100
+    lost = {part["id"]: part["points"] for part in results["s2"]["parts"] if part["verdict"] != "right"}
+    assert lost == {"16g": 1.6, "17g": 1.2, "18g": 1.2, "19g": 2.6, "20i": 0.8, "21c": 0, "21i": 1.6}

@@ -22,7 +22,7 @@ def site(school, serve):
 
 def test_two_are_never_handed_the_same_script_until_it_is_left_open_too_long(site, at):
     at(0)
-    one, two, three = (Desk(site, f"Sample {name}").open("/review?question=1") for name in "ABC")
+    one, two, three = (Desk(site, f"Sample {name}", "1").open("/review?question=1") for name in "ABC")
     assert [desk.student for desk in (one, two, three)] == ["s1", "s2", "s3"]
     assert one.give(1).student is None
     assert one.open("/review?student=s2&sitting=1&part=1").student is None

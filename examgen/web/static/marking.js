@@ -59,7 +59,31 @@ addEventListener("input", ({ target }) => {
 });
 
 addEventListener("toggle", ({ target }) => target.open && target.querySelector("[name=text]")?.focus(), true);
-addEventListener("focusin", ({ target }) => target.matches(".boxes input:not([type=checkbox])") && target.select());
+
+// Most wrong readings are wrong in one digit. A click picks the character under it, so that one key replaces it.
+addEventListener("click", ({ target: box, offsetX, detail }) => {
+  if (!box.matches(".boxes input:not([type=checkbox])") || !detail) return;
+  if (detail > 1) return box.select();
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = getComputedStyle(box).font;
+  const width = ruler.measureText(box.value).width;
+  const at = Math.floor(((offsetX - box.clientWidth / 2) / width + 0.5) * box.value.length);
+  if (at >= 0 && at < box.value.length) box.setSelectionRange(at, at + 1);
+  else box.select();
+});
+
+addEventListener("click", ({ target }) => target.closest("#enlarge") && document.body.classList.toggle("enlarged"));
+
+// Shift with an item's digit gives every other item that earns points, for work with one thing missing.
+addEventListener("keydown", (event) => {
+  const missing = event.shiftKey && items().find((item) => `Digit${item.dataset.key}` === event.code);
+  // On some keyboards a digit itself needs Shift.
+  if (!missing || missing.disabled || /\d/.test(event.key) || event.target.matches("input:not([type=checkbox])")) return;
+  event.preventDefault();
+  for (const item of items()) if (item.dataset.points > 0) item.checked = item !== missing;
+  missing.form.elements.points.value = "";
+  showTotal();
+});
 
 addEventListener("click", (event) => {
   const form = document.getElementById("new-pin");

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from flask import g
@@ -13,7 +12,7 @@ from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks, solution_blocks
 from examgen.results.ledger import Ledger
 from examgen.results.rubrics import Item, points_with, usual_start
-from examgen.team.board import Task
+from examgen.team.board import Task, problem_number
 from examgen.team.progress import progress_of
 from examgen.team.rubrics import rubric_of
 from examgen.web.fields import ask
@@ -21,7 +20,7 @@ from examgen.web.marks import row
 from examgen.web.served import now
 from examgen.web.words import html, render
 
-ITEM_KEYS = "123456789qwtyiojlzxvm"
+ITEM_KEYS = "123456789qwtyiojlxvm"
 """The letters are those that the screen has no other use for."""
 
 
@@ -31,11 +30,6 @@ class Offered(NamedTuple):
     key: str
     is_given: bool
     holders: int
-
-
-def problem_number(task: Task) -> int:
-    """On the student's own paper."""
-    return int(task.mark.part.rstrip(ascii_lowercase))
 
 
 def _offered(ledger: Ledger, task: Task, tasks: Sequence[Task]) -> list[Offered]:
@@ -57,7 +51,7 @@ def _is_set_apart(task: Task, offered: Sequence[Offered], out_of: float) -> bool
 
 def marking_screen(ledger: Ledger, task: Task, tasks: Sequence[Task], **values: object) -> str:
     exam, dossier, time = ledger.exam, ledger.dossier(task.seat), now()
-    result, problem = dossier.result(), exam.problems[problem_number(task) - 1]
+    result, problem = dossier.result(), exam.problems[problem_number(task.mark.part) - 1]
     variants = ledger.variants(result.paper)
     variant, ids = variants[problem.number - 1], [part.id for part in problem.parts]
     shown = marked_pages(ledger.record, dossier, result, problem.number)

@@ -14,7 +14,7 @@ from examgen.record.page_images import page_image
 from examgen.results.decisions import Override, Stale, require_version, transcribing
 from examgen.results.ledger import Ledger, deciding
 from examgen.scores import score_text
-from examgen.team.board import Task
+from examgen.team.board import Task, problem_number
 from examgen.team.markers import Forbidden
 from examgen.team.points_sheet import read_points
 from examgen.team.rubrics import Decision, give
@@ -27,7 +27,7 @@ from examgen.web.teacher.access import (
     served_exam,
     writing,
 )
-from examgen.web.teacher.marking_screen import marking_screen, problem_number
+from examgen.web.teacher.marking_screen import marking_screen
 from examgen.web.words import t
 
 pages = Blueprint("review", __name__)
@@ -110,13 +110,17 @@ def queue(number: int) -> ResponseReturnValue:
             return _screen(served, task, tasks)
         flash(t("with a colleague").unescape())
         return redirect(url_for(".queue", number=number, question=task.question), 303)
-    if "question" in asked:
-        g.actor.require(asked["question"])
-    for question, tasks in own_tasks(served).items():
-        if asked.get("question", question) == question and (
-            found := _next(served, tasks, asked.get("after", -1, int))
-        ):
-            return _screen(served, found, tasks)
+    by_question, wanted = own_tasks(served), asked.get("question")
+    if wanted:
+        g.actor.require(wanted)
+    order = list(by_question)
+    start = order.index(wanted) if wanted in order else 0
+    for question in order[start:] + order[:start]:
+        after = asked.get("after", -1, int) if question == wanted else -1
+        if found := _next(served, by_question[question], after):
+            if wanted and question != wanted:
+                flash(t("on to another", wanted, question).unescape())
+            return _screen(served, found, by_question[question])
     return redirect(url_for("teacher.team.questions", number=number), 303)
 
 
@@ -174,7 +178,7 @@ def page(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     task, ledger = named_task(served)[0], served.board.ledger(record_of(served))
     dossier = ledger.dossier(task.seat)
-    own = marked_pages(ledger.record, dossier, dossier.result(), problem_number(task))
+    own = marked_pages(ledger.record, dossier, dossier.result(), problem_number(task.mark.part))
     marked = next((marked for marked in own if marked.page.digest == request.args["digest"]), None) or abort(
         404
     )
