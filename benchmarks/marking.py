@@ -119,7 +119,9 @@ def measure(folder, server, url, scripts):
     try:
         time.sleep(5)
         phase[0] = "the class being marked"
-        teacher = timed("first overview", Visitor, (folder / "teacher-link.txt").read_text(encoding="utf-8").strip())
+        teacher = timed(
+            "first overview", Visitor, (folder / "teacher-link.txt").read_text(encoding="utf-8").strip()
+        )
         timed("first list of questions", teacher.open, f"{base}/marking")
         phase[0] = "markers at work"
         markers = list(map(Visitor, links))
@@ -149,7 +151,9 @@ def main():
             made.mkdir()
             make_class(made, options.students, options.scripts + 2)
         shutil.copytree(made, folder)
-        with psutil.Popen([EXAMGEN, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        with psutil.Popen(
+            [EXAMGEN, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True
+        ) as server:
             try:
                 url = re.search(r"http://127.0.0.1:\d+", server.stdout.readline())[0]
                 waits, costs = measure(folder, server, url, options.scripts)
@@ -159,7 +163,9 @@ def main():
     for name, own in waits.items():
         median, high = statistics.median(own), sorted(own)[int(0.95 * len(own))]
         cpu = f"{1000 * statistics.fmean(costs[name]):.0f}" if name in costs else ""
-        print(f"{name:48}{len(own):6}{1000 * median:11.0f}{1000 * high:9.0f}{median / TARGET_SECONDS:17.2f}{cpu:>15}")
+        print(
+            f"{name:48}{len(own):6}{1000 * median:11.0f}{1000 * high:9.0f}{median / TARGET_SECONDS:17.2f}{cpu:>15}"
+        )
     print(f"Load {psutil.getloadavg()[0]:.1f} on {psutil.cpu_count()} cores.")
 
 

@@ -12,6 +12,7 @@ from examgen.files import whole_file
 from examgen.output.folder import held
 from examgen.output.gradebook import mark_rows
 from examgen.output.printing import print_papers, print_solutions
+from examgen.pages.marked_pages import handed_back
 from examgen.progress import Progress, silent
 from examgen.record import entries, papers
 from examgen.record.connection import Record
@@ -68,6 +69,13 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             (stray.value["who"], None, None, source, *pair) for pair in stray.value["answers"].items()
         ]
     sittings = mark_class(ledger, jobs)
+    comments: list[Row] = [("student", "sitting", "page", "number", "comment")]
+    for seat, result in zip(ledger.seats, sittings, strict=True):
+        pages = handed_back(record, ledger.dossier(seat), result).pages if result.handed_back else ()
+        for at, (image, texts) in enumerate(pages, 1):
+            name = f"pages/{stem_of(*seat.place)}/{at:02}.jpg"
+            yield name, image
+            comments += [(*seat.place, name, *numbered) for numbered in enumerate(texts, 1)]
     columns = list(dict.fromkeys(column for student in roster for column in student.columns))
     tables: dict[str, Sequence[Row]] = {
         "students": [
@@ -83,6 +91,7 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             *_keys(record, {*heads, *(r.paper for r in sittings)}),
         ],
         "answers": answers,
+        "comments": comments,
         "marks": [
             ("student", "sitting", "part", "typed", "verdict", "points", "reason", "detail"),
             *(

@@ -12,7 +12,7 @@ from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, coll
 from examgen.output.printing import looks
 from examgen.pages.analysis_form import analysis_form
 from examgen.pages.feedback import feedback_document
-from examgen.pages.marked_pages import HandedBack, handed_back
+from examgen.pages.marked_pages import handed_back, handed_back_blocks
 from examgen.pages.report import report_document
 from examgen.progress import Progress
 from examgen.record import entries, own_files, papers
@@ -106,11 +106,12 @@ def _content(style: int, result: Result) -> int:
 
 
 def _document(ledger: Ledger, seat: Seat, result: Result) -> Document:
-    record = ledger.record
-    back = handed_back(record, ledger.dossier(seat), result) if result.handed_back else HandedBack()
-    return feedback_document(
-        ledger.exam, papers.paper(record, result.paper), result, ledger.crops(seat), back
-    )
+    record, exam = ledger.record, ledger.exam
+    document = feedback_document(exam, papers.paper(record, result.paper), result, ledger.crops(seat))
+    if result.handed_back:
+        back = handed_back(record, ledger.dossier(seat), result)
+        document.blocks = [*document.blocks, *handed_back_blocks(exam, back, document.language)]
+    return document
 
 
 @collector_paused()

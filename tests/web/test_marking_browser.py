@@ -69,12 +69,23 @@ class Marker:
         self.press("Escape")
         self.go("a")
 
+    def mend_misread(self, truth, student):
+        """The scanner now and then settles a box wrongly. Here that is one with a single number."""
+        for row in self.page.locator(".automatic tr:has(.wrong) details").all():
+            written, read = truth[f"{student} {row.get_attribute('data-part')} 0"], row.inner_text().strip()
+            if read != written:
+                self.click(row.locator("summary"))
+                expect(row.locator("[name=text]")).to_be_focused()
+                self.type(written)
+                return self.go("Enter")
+        return None
+
     def mark_working(self, part):
         """The second step is missing in each. The SVM has only the first, and gets a comment."""
         if part == "20i":
             self.type("1")
             self.click(self.page.locator(".sheet img").first)
-            self.type("KKT?")
+            self.type("KKT")
             self.go("Enter")
             expect(self.page.locator("#total")).to_have_text("0.8")
         else:
@@ -90,6 +101,7 @@ class Marker:
             script = page.locator(".panes").get_attribute("data-script")
             marked.append(script)
             expect(page.locator(".sheet img").first).not_to_have_js_property("naturalWidth", 0)
+            self.mend_misread(truth, script.split()[0])
             if script.startswith("s2") and page.locator(".items li").count():
                 self.mark_working(script.split()[-1])
             else:
@@ -134,13 +146,13 @@ def test_from_scanned_pages_to_the_release(device, school):
         teacher.locator("main button.primary").click()
         expect(teacher.get_by_role("status")).to_contain_text("2")
         teacher.goto(mailed_links()["s2"])
-        expect(teacher.get_by_text("KKT?")).to_be_visible()
+        expect(teacher.locator(".returned li")).to_have_text("KKT")
     assert len(marked) == len(set(marked)) == 11 * len(STUDENTS)
     assert {action.author for action in examgen.history("out") if action.kind == "override"} == {
         "Sample A",
         "Sample B",
     }
-    print([marker.strokes for marker in markers])
+    print(sum(marker.strokes for marker in markers) / len(STUDENTS), "keystrokes a script")
     assert sum(marker.strokes for marker in markers) <= MOST_KEYSTROKES * len(STUDENTS)
     results = school.grade()
     assert results["s1"]["score"] == 100

@@ -68,6 +68,18 @@ def test_a_marker_is_kept_to_their_questions(school, site):
     assert school.scores()["s1"] == 8
 
 
+def test_a_marker_mends_a_misread_part_of_their_problem_until_the_release(school, site):
+    scanned_page("s1")
+    marker = Desk(site, "Sample A", "2").open("/review?question=2g")
+    form = marker.fields | {"text": "7"}
+    assert marker.post("/review/reading", **form | {"other": "1"}).status == 400
+    assert marker.post("/review/reading", **form).student == "s1"
+    assert marker.post("/review/reading", **form).status == 409
+    school.run("release out --yes --cut-off")
+    assert marker.post("/review/reading", **marker.fields, text="8").status == 403
+    assert school.grade()["s1"]["parts"][6]["typed"] == "7"
+
+
 def test_a_marker_changes_and_undoes_only_their_own_work_and_only_until_the_release(school, site):
     one = Desk(site, "Sample A").open("/review?question=1").edit(0, "Neat", "1")
     added = examgen.history("out")[-1].number

@@ -58,7 +58,13 @@ addEventListener("input", ({ target }) => {
   showTotal();
 });
 
-addEventListener("toggle", ({ target }) => target.open && target.querySelector("[name=text]")?.focus(), true);
+function startTyping({ target }) {
+  const box = target.open && target.querySelector("[name=text]");
+  if (!box) return;
+  box.focus();
+  box.select();
+}
+addEventListener("toggle", startTyping, true);
 
 // Most wrong readings are wrong in one digit. A click picks the character under it, so that one key replaces it.
 addEventListener("click", ({ target: box, offsetX, detail }) => {
@@ -102,7 +108,7 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.isComposing) return;
   if (key === "Escape" && target.closest("#new-pin")) target.form.hidden = true;
-  if (key === "Escape") target.closest(".rubric details")?.removeAttribute("open");
+  if (key === "Escape") target.closest(".panes details")?.removeAttribute("open");
   if (key !== "Enter" || !target.matches(".boxes input:not([type=checkbox])")) return;
   // Enter settles one box, and never the whole screen.
   event.preventDefault();

@@ -68,6 +68,7 @@ def marking_screen(ledger: Ledger, task: Task, tasks: Sequence[Task], **values: 
         others=list(rows.values()),
         pages=shown,
         own_parts=ids,
+        versions={id: result.version(id) for id in ids},
         title=html(question[:1]).striptags(),
         question=html(question[1:]),
         prompt="" if shown else ask(exam, problem, variant).fields[ids.index(task.mark.part)].prompt,

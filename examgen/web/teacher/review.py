@@ -13,6 +13,7 @@ from examgen.record.entries import Entry
 from examgen.record.page_images import page_image
 from examgen.results.decisions import Override, Stale, require_version, transcribing
 from examgen.results.ledger import Ledger, deciding
+from examgen.results.seating import Seat
 from examgen.scores import score_text
 from examgen.team.board import Task, problem_number
 from examgen.team.markers import Forbidden
@@ -57,6 +58,10 @@ def may_change(task: Task) -> bool:
     return bool(task.decision and task.decision.author == g.actor.name and not task.is_released)
 
 
+def may_mend(task: Task) -> bool:
+    return bool(g.actor.is_teacher or (may_change(task) and not task.is_released))
+
+
 @pages.app_template_global()
 def address_of(task: Task, endpoint: str = "review.queue", **more: object) -> str:
     student, sitting = task.seat.place
@@ -97,7 +102,9 @@ def _screen(served: ServedExam, task: Task, tasks: Sequence[Task]) -> str:
     ]
     previous = max(earlier, key=lambda other: other.decision.id if other.decision else 0, default=None)
     ledger = served.board.ledger(record_of(served))
-    return marking_screen(ledger, task, tasks, previous=previous, may_change=may_change(task))
+    return marking_screen(
+        ledger, task, tasks, previous=previous, may_change=may_change(task), may_mend=may_mend(task)
+    )
 
 
 @pages.get("/<int:number>/review")
@@ -137,7 +144,9 @@ def decide(number: int) -> ResponseReturnValue:
         )
         raise Forbidden(t("not yours to change").unescape())
     if "reading" in form:
-        points, action = writing(served, partial(_transcribe, task=seen, text=form["reading"].strip()))
+        points, action = writing(
+            served, partial(_transcribe, task.seat, task.mark.part, seen.version, form["reading"])
+        )
     else:
         alike = [t for t in tasks if t.alike == task.alike and t is not task and t.waits(now())]
         points, action = _give(served, [seen, *alike * ("writers" in form)])
@@ -145,12 +154,26 @@ def decide(number: int) -> ResponseReturnValue:
     return redirect(url_for(".queue", number=number, question=form.get("question"), after=task.position), 303)
 
 
-def _transcribe(ledger: Ledger, task: Task, text: str) -> float:
-    part = task.mark.part
-    made = transcribing(ledger.dossier(task.seat), {part: text}, {part: task.version})
-    with deciding(ledger.record, [task.seat], "The teacher corrected what was entered."):
+@pages.post("/<int:number>/review/reading")
+@open_to_markers
+def mend(number: int) -> ResponseReturnValue:
+    """Correct the text of another part of the problem, which the marker sees to have been misread."""
+    served, form = served_exam(number), request.form
+    task, other = named_task(served)[0], form["other"]
+    if other not in g.exam.parts or problem_number(other) != problem_number(task.mark.part):
+        abort(400)
+    if not may_mend(task):
+        raise Forbidden(t("not yours to change").unescape())
+    points, action = writing(served, partial(_transcribe, task.seat, other, form["seen"], form["text"]))
+    flash(t("decided", task.seat.student.id, other, score_text(points)).unescape(), action)
+    return redirect(address_of(task), 303)
+
+
+def _transcribe(seat: Seat, part: str, version: str, text: str, ledger: Ledger) -> float:
+    made = transcribing(ledger.dossier(seat), {part: text.strip()}, {part: version})
+    with deciding(ledger.record, [seat], "The teacher corrected what was entered."):
         entries.append(ledger.record, made)
-    return Ledger(ledger.record).result(task.seat).mark(part).points
+    return Ledger(ledger.record).result(seat).mark(part).points
 
 
 def _give(served: ServedExam, seen: Sequence[Task]) -> tuple[float, str]:
