@@ -12,7 +12,7 @@ from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, coll
 from examgen.output.printing import looks
 from examgen.pages.analysis_form import analysis_form
 from examgen.pages.feedback import feedback_document
-from examgen.pages.marked_pages import handed_back, handed_back_blocks
+from examgen.pages.marked_pages import handed_back, handed_back_blocks, telling_crops
 from examgen.pages.report import report_document
 from examgen.progress import Progress
 from examgen.record import entries, own_files, papers
@@ -107,9 +107,11 @@ def _content(style: int, result: Result) -> int:
 
 def _document(ledger: Ledger, seat: Seat, result: Result) -> Document:
     record, exam = ledger.record, ledger.exam
-    document = feedback_document(exam, papers.paper(record, result.paper), result, ledger.crops(seat))
+    dossier = ledger.dossier(seat)
+    crops = telling_crops(ledger, dossier, result)
+    document = feedback_document(exam, papers.paper(record, result.paper), result, crops)
     if result.handed_back:
-        back = handed_back(record, ledger.dossier(seat), result)
+        back = handed_back(record, dossier, result)
         document.blocks = [*document.blocks, *handed_back_blocks(exam, back, document.language)]
     return document
 

@@ -13,6 +13,7 @@ from examgen.record.connection import Record
 from examgen.record.layouts import layouts
 from examgen.record.page_images import ScannedPage, page_image
 from examgen.results.dossier import Dossier
+from examgen.results.ledger import Ledger
 from examgen.results.result import Result
 from examgen.results.scanned import pages_of
 from examgen.scores import score_text
@@ -124,14 +125,27 @@ def annotated(record: Record, dossier: Dossier, marked: MarkedPage) -> bytes | N
         if not mark.review and mark.reason != "dropped":
             out_of = dossier.exam.parts[mark.part].points
             colour = GREEN if mark.points == out_of else RED
-            corner = area.right * width, area.bottom * height + size / 6
+            corner = min(area.right * width + size / 4, width - 4 * size), area.top * height
             text = f"{score_text(mark.points)}/{score_text(out_of)}"
-            pen.text(corner, text, colour, font, "rt", stroke_width=size / 40, stroke_fill=colour)
+            pen.text(corner, text, colour, font, "lt", stroke_width=size / 40, stroke_fill=colour)
     for pin in marked.pins:
         centre = pin.across * width, pin.down * height
         pen.circle(centre, 0.8 * size, RED)
         pen.text(centre, str(pin.number), "white", font, "mm")
     return _jpeg(picture)
+
+
+def telling_crops(ledger: Ledger, dossier: Dossier, result: Result) -> dict[str, bytes]:
+    """Beside whole pages, show only the handwriting of the answers that lost points as they were read."""
+    crops = ledger.crops(dossier.seat)
+    if not any(page.layout for page in pages_of(dossier)):
+        return crops
+    lost = {m.part for m in result.marks if m.points < dossier.exam.parts[m.part].points}
+    return {
+        part: crop
+        for part, crop in crops.items()
+        if part in lost and not dossier.exam.parts[part].kind.by_hand
+    }
 
 
 def handed_back(record: Record, dossier: Dossier, result: Result) -> HandedBack:

@@ -10,7 +10,7 @@ from examgen.authoring.keys import Variant
 from examgen.exam.exam import ExamPart
 from examgen.marking.marks import Mark
 from examgen.pages.explanation import Explained, explain
-from examgen.pages.marked_pages import annotated, marked_pages
+from examgen.pages.marked_pages import annotated, marked_pages, telling_crops
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks
 from examgen.results.ledger import Ledger
@@ -56,7 +56,7 @@ def row(item: Explained, crops: Mapping[str, bytes] = {}) -> Row:
 
 def marked_script(ledger: Ledger, seat: Seat, language: str) -> MarkedScript:
     exam, result = ledger.exam, ledger.result(seat)
-    variants, crops = ledger.variants(result.paper), ledger.crops(seat)
+    variants, crops = ledger.variants(result.paper), telling_crops(ledger, ledger.dossier(seat), result)
     rows = (row(item, crops) for item in explain(exam, variants, result.marks, language))
     problems = []
     for problem, variant in zip(exam.problems, variants, strict=True) if result.marks else ():

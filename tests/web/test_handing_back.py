@@ -40,7 +40,7 @@ def has_pin(image):
 
 def pictures_in(path):
     with pikepdf.open(path) as pdf:
-        return [image.read_raw_bytes() for page in pdf.pages for image in page.images.values()]
+        return [image.read_raw_bytes() for page in pdf.pages for image in page.get_images().values()]
 
 
 def test_feedback_the_appeal_and_the_archive_hold_the_marked_page_until_erasure(school, site):
