@@ -53,8 +53,8 @@ def dealt(exam: Exam, problem: ExamProblem, recipient: Recipient) -> Variant:
 def _turn(exam: Exam, recipient: Recipient) -> tuple[Recipient, int]:
     """Count the papers that must differ from each other: one student's sittings, or the versions."""
     match recipient:
-        case ("student", id, int(sitting)):
-            return ("student", id), sitting - 1
+        case ("student", id, int(sitting), *occasion):
+            return ("student", id, *occasion), sitting - 1
         case ("version", str(letter), int(sitting)):
             return ("version",), ascii_uppercase.index(letter) + (sitting - 1) * (exam.settings.versions or 1)
     return recipient, 0
@@ -63,7 +63,7 @@ def _turn(exam: Exam, recipient: Recipient) -> tuple[Recipient, int]:
 def _any_of_the_sitting(exam: Exam, problem: ExamProblem, recipient: Recipient) -> ExamProblem:
     """Deal a concept question by chance alone: were versions dealt in turn, B's key would be the opposite of A's."""
     match recipient:
-        case (_, _, int(sitting)):
+        case (_, _, int(sitting), *_):
             ids = problem.sittings[(sitting - 1) % len(problem.sittings)]
         case _:
             ids = problem.sittings[0]

@@ -89,12 +89,11 @@ def test_both_languages_put_the_same_formulas_and_numbers_on_the_true_side():
 
 def guessers(language):
     """Give each rule's share of right answers, as it is meant or turned round, whichever is better."""
-    lengths = np.array([[len(text) for text in pair] for pair in pairs(language)])
+    texts = np.array(pairs(language))
+    lengths = np.vectorize(len)(texts)
     says_true = {"long": lengths > np.median(lengths)}
     for name, cue in CUES[language].items():
-        says_true[name] = np.array(
-            [[bool(re.search(cue, text)) for text in pair] for pair in pairs(language)]
-        )
+        says_true[name] = np.vectorize(re.search, [bool])(cue, texts)
     says_true["hedged, not absolute"] = says_true["hedges"] | ~says_true["absolutes"]
     shares = {name: np.mean(said == [True, False]) for name, said in says_true.items()}
     return {name: max(share, 1 - share) for name, share in shares.items()}

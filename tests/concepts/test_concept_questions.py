@@ -14,7 +14,6 @@ from examgen.exam.exam import exam_of
 from examgen.exam.issuing import first_attempts
 from examgen.record import papers
 from examgen.record.connection import Record
-from tests.school import text_of
 
 STATED = {
     claim.statement(holds, language): (claim, holds)
@@ -113,6 +112,15 @@ def test_a_resit_asks_other_claims(school):
     assert not set(families(first)) & set(families(second))
 
 
+def test_a_resit_draws_the_rest_of_a_pool_too(school):
+    questions = (f'[[problem]]\ntext = "Write {n}."\nanswer = {n}\n' for n in range(8))
+    Path("bank.toml").write_text("".join(questions))
+    first = school.start('[[problem]]\ntype = "pool"\nfrom = "bank.toml"\ndraw = 4\n')
+    second = school.resit(first)
+    for id in first:
+        assert len({keys[id][number] for keys in (first, second) for number in "1234"}) == 8
+
+
 def test_an_issued_exam_outlives_a_changed_bank(school, monkeypatch):
     keys = school.start(table(count=6), ids=["s1"])
     before = issued(keys)["s1"]
@@ -133,8 +141,7 @@ def test_a_variant_can_be_dropped_and_has_its_own_statistics(school):
     keys = school.start(table(forms='"true-false"'), ids=[f"s{n}" for n in range(8)])
     holds = {id: stated(variants[0])[0][1] for id, variants in issued(keys).items()}
     assert school.scores([{"student": id, "1": "true"} for id in keys]) == holds
-    school.run("grade out --jobs 1")
-    report = text_of("out/report.pdf")
+    report = re.sub(r"(<[^>]*>|\s)+", " ", Path("out/results/report.html").read_text(encoding="utf-8"))
     assert re.search(r"1\.1 .*? 100%.*? 1\.2 .*? 0%", report)
     school.run('drop out 1.2 --credit --reason "not taught"')
     assert set(school.scores().values()) == {1}

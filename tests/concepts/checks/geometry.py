@@ -25,6 +25,7 @@ from tests.concepts.checks.tools import (
     never_falls,
     never_rises,
     same,
+    throughout,
 )
 
 
