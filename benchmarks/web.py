@@ -6,6 +6,7 @@ python -m benchmarks.web [--students 500] [--arrival 60] [--seconds 90]
 import argparse
 import asyncio
 import csv
+import json
 import os
 import re
 import statistics
@@ -16,13 +17,14 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import examgen
 from examgen.exam.student import Student
 
 TYPES = ("linear-regression", "logistic-regression", "naive-bayes", "decision-tree", "svm")
-ASSETS = ["/document.css", *(f"/static/{name}" for name in ("site.css", "exam.js", "boxes.js", "page.js"))]
+SCRIPTS = ("sitting", "saving", "paper", "clock", "boxes", "page", "fit")
+ASSETS = ["/document.css", "/static/site.css", *(f"/static/{name}.js" for name in SCRIPTS)]
 ASSETS += ["/static/icon.svg", "/static/latinmodern-math.woff2"]
 SAVE_SECONDS = 5
 TARGET_SECONDS = 0.2
@@ -37,13 +39,14 @@ class Hall:
         self.acknowledged = defaultdict(dict)
 
     async def exchange(self, path, fields):
-        body = urlencode(fields).encode() if fields else b""
+        body = json.dumps(fields).encode() if fields else b""
         head = f"{'POST' if fields else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n"
-        head += f"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: {len(body)}\r\n\r\n"
+        head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         try:
             writer.write(head.encode() + body)
-            return (await reader.read()).startswith(b"HTTP/1.1 200")
+            head, _, reply = (await reader.read()).partition(b"\r\n\r\n")
+            return reply if head.startswith(b"HTTP/1.1 200") else None
         finally:
             writer.close()
 
@@ -51,24 +54,29 @@ class Hall:
         """Timed from when it was due, so that a slow server cannot thin out its own load."""
         await asyncio.sleep(due - time.monotonic())
         try:
-            succeeded = await asyncio.wait_for(self.exchange(path, fields), PATIENCE_SECONDS)
+            reply = await asyncio.wait_for(self.exchange(path, fields), PATIENCE_SECONDS)
         except OSError:
-            succeeded = False
+            reply = None
         self.waits[kind].append(time.monotonic() - due)
-        self.failures += not succeeded
-        return succeeded
+        self.failures += reply is None
+        return reply
 
     async def sit(self, path, paper, arrives, ends):
-        await self.request("open the paper", arrives, path)
+        if not (page := await self.request("open the paper", arrives, path)):
+            return
+        state = json.loads(re.search(b"data-state='(.*?)'", page)[1])
+        url = state["url"]
         await asyncio.gather(*(self.request("styles, scripts, font", time.monotonic(), a) for a in ASSETS))
         parts = [part for problem in paper["problems"] for part in problem["parts"] if part["key"]]
         for count in range(1, int((ends - arrives) / SAVE_SECONDS) + 1):
             part = parts[count % len(parts)]
-            fields = {"paper": paper["paper"], part["id"]: part["key"]}
+            write = {"box": part["id"], "text": part["key"], "writer": "page", "count": count, "saw": {}}
+            fields = {"paper": paper["paper"], "since": state["revision"], "writes": [write]}
             due = arrives + count * SAVE_SECONDS
             if time.monotonic() > ends + PATIENCE_SECONDS:
                 self.failures += 1
-            elif await self.request("save", due, f"{path}/1/save", fields):
+            elif reply := await self.request("save", due, url, fields):
+                state = json.loads(reply)
                 self.acknowledged[paper["student"]][part["id"]] = part["key"]
 
     async def fill(self, paths, papers, arrival, seconds):

@@ -27,10 +27,12 @@ class Attempt:
     """When the student handed it in; empty if that is not known."""
     cells: Cells
     sources: frozenset[str] = field(default_factory=frozenset)
+    has_working: bool = False
+    """Whether the student uploaded pages with it."""
 
     @property
     def is_empty(self) -> bool:
-        return not any(self.cells.values())
+        return not (self.has_working or any(self.cells.values()))
 
 
 def slot_of(entry: Entry) -> tuple[str, int, str]:
@@ -89,12 +91,15 @@ def _merged(texts: Sequence[str]) -> str:
 def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
     """Date a browser's attempt by the first day that ended with its final answers, so that no change costs nothing."""
     cells: Cells = {}
+    working: list[str] = []
     days = []
     for _, of_day in groupby(saves, lambda save: settings.days_late(datetime.fromisoformat(save.time))):
         for save in of_day:
             cells |= save.answers
-        days.append((save.time, dict(cells)))
-    return Attempt(paper, next(time for time, state in days if state == cells), cells, frozenset([WEB]))
+            working = save.value.get("working", working)
+        days.append((save.time, (dict(cells), working)))
+    time = next(time for time, state in days if state == (cells, working))
+    return Attempt(paper, time, cells, frozenset([WEB]), bool(working))
 
 
 def _dated(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt:

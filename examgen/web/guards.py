@@ -9,6 +9,7 @@ from flask import Response, current_app, request
 from werkzeug.exceptions import Forbidden, TooManyRequests
 
 LARGEST_REQUEST = 1_000_000
+LARGEST_UPLOAD = 25_100_000  # the stated 25 MB, and the form around the files
 MOST_FIELDS = 5000
 
 # Requests a minute. Those with a valid link count against that link alone, never against an address.

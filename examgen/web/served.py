@@ -85,8 +85,6 @@ class ServedExam:
         self._edition: object = None
         self.board = Board()
         self.leases = Leases()
-        self.last_saves: dict[str, tuple[str, int]] = {}
-        """By holder: the page that saved last, and its count of saves."""
         self._clerk = ThreadPoolExecutor(1)
         self._record = self._clerk.submit(Record, folder).result()
         self._closing = Event()

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from waitress.channel import HTTPChannel
@@ -23,11 +23,13 @@ from examgen.record.connection import Record
 from examgen.record.links import TOKEN_BYTES
 from examgen.record.markers import KEY_PATH
 from examgen.web.app import exam_app, practice_app
-from examgen.web.guards import LARGEST_REQUEST
+from examgen.web.guards import LARGEST_REQUEST, LARGEST_UPLOAD
 from examgen.web.served import Course
 
 TEACHER_FILE = "teacher-link.txt"
-THREADS = 8
+THREADS = 10
+IDLE_SECONDS, IDLE_SECONDS_IN_A_CROWD = 20, 2
+OTHER_FILES = 64
 MOST_CONNECTIONS = 480  # Windows can wait on 512 sockets. More queue in the system until one is free.
 _TOKEN = re.compile(rf"[0-9a-f]{{{2 * TOKEN_BYTES}}}")
 
@@ -77,17 +79,20 @@ class Server:
                 app,
                 sockets=[listener],
                 threads=THREADS,
-                connection_limit=MOST_CONNECTIONS,
+                connection_limit=_most_connections(len(paths)),
                 backlog=4096,
-                channel_timeout=20,
-                cleanup_interval=5,
-                max_request_body_size=LARGEST_REQUEST,
+                channel_timeout=IDLE_SECONDS,
+                cleanup_interval=1,
+                max_request_body_size=LARGEST_UPLOAD if paths else LARGEST_REQUEST,
                 max_request_header_size=32_768,
                 url_prefix=urlsplit(self.url).path,
                 ident="examgen",
+                asyncore_use_poll=True,
+                **_behind_proxy(bound),
             )
             assert isinstance(server, BaseWSGIServer)
             server.channel_class = _Channel
+            _shed_idle_connections(server)
             stack.callback(server.close)
             stack.callback(server.task_dispatcher.shutdown)
             self._server, self._stack = server, stack.pop_all()
@@ -136,6 +141,41 @@ def hide_tokens(entry: logging.LogRecord) -> bool:
     """Flask and waitress both log the path of a request that fails."""
     entry.msg, entry.args = _TOKEN.sub("…", entry.getMessage()), None
     return True
+
+
+def _most_connections(exams: int) -> int:
+    """Ask for as many open files as a full hall needs, and keep within what the system allows."""
+    if sys.platform == "win32":
+        return MOST_CONNECTIONS
+    import resource
+
+    others = OTHER_FILES + 8 * exams
+    wanted = 2 * MOST_CONNECTIONS + others  # a large request waits in a file of its own
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+        return max((soft - others) // 2, THREADS)
+    return MOST_CONNECTIONS
+
+
+def _shed_idle_connections(server: BaseWSGIServer) -> None:
+    """Let connections that send nothing give way sooner, when others are waiting for their places."""
+    close_idle = server.maintenance
+
+    def maintenance(now: int) -> None:
+        is_crowded = server.in_connection_overflow
+        server.adj.channel_timeout = IDLE_SECONDS_IN_A_CROWD if is_crowded else IDLE_SECONDS
+        close_idle(now)
+
+    server.maintenance = maintenance  # type: ignore[method-assign]
+
+
+def _behind_proxy(bound: str) -> dict[str, Any]:
+    """Only a proxy on this computer can bring others to a server on loopback, so believe whom it names."""
+    if not ip_address(bound).is_loopback:
+        return {}
+    return {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, current_app, g, jsonify, redirect, request, url_for
@@ -10,40 +9,29 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from pydantic import BaseModel, ValidationError
 
-from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import solution_blocks, usual_rounding
 from examgen.pages.solutions import solution_language
 from examgen.precision import WORKING
-from examgen.record import entries, papers
+from examgen.record import entries
 from examgen.record.connection import Record, timestamp
 from examgen.record.links import STUDENT_PATH
-from examgen.results import online
+from examgen.results import online, uploads
 from examgen.results.ledger import Ledger
 from examgen.typeset.markdown import parse
-from examgen.web import returned, student_news
-from examgen.web.fields import Asked, Field, ask, posted_answers, previews
+from examgen.web import returned, student_news, working
+from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_script, shown_sitting
 from examgen.web.saving import SavedPaper, Write, texts_of
-from examgen.web.served import Course, ServedExam, Standing, now
-from examgen.web.words import html, render, speak_as, t
+from examgen.web.served import Course, Standing, now
+from examgen.web.visits import Visit, list_of_exams, served_to_student, shown_paper, visit
+from examgen.web.words import html, speak_as
 
-PAPERS_KEPT = 1000
 WITH_PAPER = ("open", "handed-in", "closed")
 
 pages = Blueprint("student", __name__, url_prefix=f"{STUDENT_PATH}<token>")
 pages.register_blueprint(returned.pages)
-
-
-class Shown(NamedTuple):
-    variants: Sequence[Variant]
-    problems: Sequence[Asked]
-
-    @property
-    def layout(self) -> dict[str, Field]:
-        """By part."""
-        return {field.part.id: field for problem in self.problems for field in problem.fields}
+pages.register_blueprint(working.pages)
 
 
 class Sent(BaseModel):
@@ -53,12 +41,6 @@ class Sent(BaseModel):
     since: str
     """The revision that it has."""
     writes: list[Write]
-
-
-@lru_cache(maxsize=PAPERS_KEPT)
-def shown_paper(served: ServedExam, exam: Exam, code: str) -> Shown:
-    variants = served.ask(lambda record: papers.variants(record, code))
-    return Shown(variants, [ask(exam, *pair) for pair in zip(exam.problems, variants, strict=True)])
 
 
 @pages.url_value_preprocessor
@@ -84,60 +66,9 @@ def _admit() -> None:
     g.student, g.exams = admitted
 
 
-def served_to_student(number: int) -> tuple[ServedExam, str]:
-    """Find one of the student's exams, and what it calls them."""
-    if number not in g.exams and request.method == "GET":
-        abort(current_app.make_response((_list_of_exams(t("unknown exam")), 404)))
-    found: tuple[ServedExam, str] = g.exams.get(number) or abort(404)
-    return found
-
-
 @pages.get("", strict_slashes=False)
 def home() -> ResponseReturnValue:
-    return paper(*g.exams) if len(g.exams) == 1 else _list_of_exams()
-
-
-def _list_of_exams(notice: str = "") -> str:
-    standings = {
-        number: served.ask(partial(served.standing, holder=holder, time=g.arrived))
-        for number, (served, holder) in g.exams.items()
-    }
-    return render("exams", standings=standings, notice=notice, news=student_news.news)
-
-
-class Visit(NamedTuple):
-    """A student's sitting, as one page shows it."""
-
-    served: ServedExam
-    standing: Standing
-    shown: Shown
-    saved: SavedPaper
-    version: int
-    """The ledger's. A plain form sends it back, to say what it showed."""
-
-    def render(
-        self, template: str, phases: Sequence[str], reload_on_news: bool = False, **values: Any
-    ) -> str:
-        number, standing = self.served.number, self.standing
-        state = student_news.page_state(number, standing, self.saved, phases, reload_on_news=reload_on_news)
-        return render(template, number=number, standing=standing, exam=standing.exam, state=state, **values)
-
-
-def visit(number: int, *, start: bool = False) -> Visit:
-    """An exam without a duration starts when it is opened."""
-    (served, holder), time = served_to_student(number), g.arrived
-
-    def job(record: Record) -> tuple[Standing, int]:
-        standing = served.standing(record, holder, time)
-        if standing.phase == "ready" and (start or not standing.exam.settings.duration):
-            entries.append(record, [standing.desk.entry("start", time=time)._replace(author=online.STUDENT)])
-            standing = served.standing(record, holder, time)
-        return standing, entries.version(record)
-
-    standing, version = served.ask(job)
-    speak_as(standing.exam)
-    shown = shown_paper(served, standing.exam, standing.desk.seat.paper)
-    return Visit(served, standing, shown, SavedPaper(standing.dossier, standing.desk, shown.layout), version)
+    return paper(*g.exams) if len(g.exams) == 1 else list_of_exams()
 
 
 @pages.get("/<int:number>")
@@ -160,6 +91,7 @@ def _paper(here: Visit, refused: Sequence[Write] = ()) -> str:
         texts_of=texts_of,
         previews=previews(exam, here.shown.variants, saved.answers),
         version=here.version,
+        uploaded=len(uploads.uploaded(saved.dossier)),
         refused=refused,
         instructions=html(parse(exam.settings.instructions)),
         working=Markup(words.rounding(WORKING)),
@@ -266,6 +198,7 @@ def check(number: int) -> ResponseReturnValue:
         previews=previews(exam, here.shown.variants, answers),
         disputed=[part for part in answers if any(box.texts[1:] for box in saved.boxes(part).values())],
         version=here.version,
+        uploaded=len(uploads.uploaded(saved.dossier)),
     )
 
 
@@ -310,7 +243,6 @@ def _result(here: Visit, refused: Sequence[Write]) -> str:
     return here.render(
         "result",
         ["released"],
-        reload_on_news=True,
         seat=seat,
         script=script,
         final=final,

@@ -85,8 +85,8 @@ def page_state(
     return {
         **news(standing),
         **saved.news(None, ()),
-        "url": url_for(".save", number=number),
-        "address": url_for(".paper", number=number) if request.endpoint in _AS_PAPER else None,
+        "url": url_for("student.save", number=number),
+        "address": url_for("student.paper", number=number) if request.endpoint in _AS_PAPER else None,
         "prefix": f"examgen/unsent/{number}/{owner:08x}",
         "phases": phases,
         "reloadOnNews": reload_on_news,

@@ -135,12 +135,12 @@ def typed_by(school, student, folder="out"):
 
 
 @contextmanager
-def running(*arguments, port=0):
-    """`examgen serve` on a loopback port. Its messages are in `server.log`."""
+def running(*arguments, port=0, before="pass"):
+    """`examgen serve` on a loopback port. `before` is Python to run first. Its messages are in `server.log`."""
     command = [
         sys.executable,
         "-c",
-        "from examgen.cli import main; main()",
+        f"{before}; from examgen.cli import main; main()",
         "serve",
         *arguments,
         "--port",

@@ -9,17 +9,14 @@ from playwright.sync_api import expect
 
 import examgen
 from examgen.answers import show
+from tests.web.screens import faults_of
 from tests.web.sites import MIXED, SVM, mailed_links, running, scanned, teacher_link, typed_by
 
 pytestmark = pytest.mark.browser
 
-UNLABELLED = """[...document.querySelectorAll("input:not([type=hidden]), textarea")]
-    .filter(box => !box.ariaLabel && ![...box.labels].some(label => label.textContent.trim())).length"""
-
 
 def assert_usable(page):
-    assert page.evaluate(UNLABELLED) == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert faults_of(page) == []
 
 
 def type_in(page, key):
@@ -38,6 +35,9 @@ def test_practising(page):
         page.goto(server.url)
         assert_usable(page)
         page.get_by_label("Easy").check()
+        page.keyboard.press("Enter")
+        page.reload()
+        expect(page.get_by_label("Easy")).to_be_checked()
         page.get_by_role("button", name="Linear regression").click()
         seed = re.search(r"/easy/(\d+)", page.url)[1]
         ((problem, variant),) = examgen.practice("linear-regression", 1, seed=seed, difficulty="easy").drawn
@@ -50,13 +50,41 @@ def test_practising(page):
         for steps in (1, 2):
             page.locator("#part-1a [data-hint]").click()
             expect(page.locator("#part-1a .hints > div")).to_have_count(steps)
+        page.get_by_role("link", name="中文").click()
+        expect(page.locator("#read-1c")).to_have_text("识别为 0.5")
+        page.go_back()
+        expect(page.locator("#part-1c .verdict")).to_contain_text("错误")
+        expect(page.locator("#part-1a .hints > div")).to_have_count(2)
+        page.get_by_role("link", name="English").click()
+        expect(page.locator("#next")).to_have_text("Your weakest topic so far: Linear regression")
+        expect(page.locator("#part-1c .verdict")).to_contain_text("Wrong")
+
+        page.route("**/mark*", lambda route: route.abort())
+        page.get_by_label("Check 1c").click()
+        expect(page.locator("#failure")).to_be_in_viewport()
+        expect(page.get_by_label("Answer to 1c")).to_be_in_viewport()
+        held = []
+        page.route("**/mark*", lambda route: held.append(route))
+        with page.expect_request("**/mark*"):
+            page.get_by_label("Check 1c").click()
+        page.get_by_label("1a, row 1, column 1").fill("1")
+        expect(page.locator("#read-1a")).not_to_be_empty()
+        held.pop().continue_()
+        expect(page.locator("#failure")).to_be_empty()
+        expect(page.locator("#part-1c .verdict")).to_be_empty()
+        page.unroute_all()
+
+        page.get_by_label("1a, row 1, column 1").fill("")
         page.get_by_label("Answer to 1c").fill("")
         for part in problem.parts:
             page.locator(f'[name="{part.id}"]').first.focus()
             type_in(page, show(variant.keys[part.name].value))
-        expect(page.locator("#summary")).to_have_text("Every part is right.")
+        expect(page.locator("#summary")).to_have_text("10 of 10 points. Every part is right.")
+        page.get_by_label("1a, row 2, column 1").fill("12345")
+        page.get_by_label("Check 1a").click()
+        expect(page.locator("#part-1a [aria-invalid]")).to_have_value("12345")
         page.get_by_role("button", name="Show the solution").click()
-        expect(page.locator("#solution figure svg")).to_be_visible()
+        expect(page.locator("#solution figure:visible")).to_be_visible()
         assert_usable(page)
 
         page.get_by_role("link", name="Another one").click()

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
 import examgen
+from examgen import problems
 from examgen.answers import show
+from examgen.scores import score_text
 from examgen.web.app import practice_app
 
 PROBLEM = "/practice/linear-regression/easy/7"
@@ -22,6 +26,42 @@ def test_answers_are_marked_at_once(client):
     marked = client.post(f"{PROBLEM}/mark", data=right_answers() | {"1c": "123456", "1f": ""}).json
     assert not marked["solved"]
     assert [marked["marks"][part]["verdict"] for part in ("1a", "1c", "1f")] == ["right", "wrong", "blank"]
+
+
+def test_a_slip_costs_its_own_points_and_its_cell_is_marked(client):
+    chosen = examgen.practice("linear-regression", 1, seed=7, difficulty="easy")
+    ((problem, variant),) = chosen.drawn
+    (a, b), (c, d) = variant.keys[problem.parts[0].name].value
+    marked = client.post(
+        f"{PROBLEM}/mark", data=right_answers() | {"1a": [a, b, c, d + 1], "1c": (a * (d + 1) - b * c)}
+    ).json
+    assert marked["marks"]["1a"]["wrong"] == [3]
+    assert marked["marks"]["1c"]["verdict"] == "follow-through"
+    lost = problem.parts[0].points / 4
+    assert marked["summary"].startswith(f"{score_text(10 - lost)} of 10 points. Followed through")
+    assert marked["summary"].endswith("(c).")
+
+
+@pytest.mark.parametrize("name", problems.built_in())
+def test_a_first_hint_gives_nothing_away_and_feedback_names_only_what_the_page_shows(client, name):
+    address = f"/practice/{name}/standard/1"
+    ((problem, variant),) = examgen.practice(name, 1, seed=1, difficulty="standard").drawn
+    parts = [part for part in problem.on(variant).parts if not part.kind.by_hand]
+    for part in (part for part in parts if part.kind.picked):
+        first = client.get(f"{address}/hint/{part.id}").json
+        assert first["left"] and "Answer" not in first["html"]
+    marks = client.post(f"{address}/mark", data={part.id: "7" for part in parts[1:]}).json["marks"]
+    said = re.sub("<.*?>", " ", " ".join(mark["why"] for mark in marks.values()))
+    assert not re.search(r"\b1[a-z]\b|the paper|teacher", said)
+
+
+def test_a_greek_variable_comes_with_how_to_type_it(client):
+    page = client.get("/practice/lagrange-dual/easy/1").text
+    assert "Type <code>lambda</code> for λ." in page
+
+
+def test_a_wrong_address_leads_back_to_the_topics(client):
+    assert '<a href="/">' in client.get("/no/such/page").text
 
 
 def test_hints_come_one_step_at_a_time_and_end_with_the_answer(client):

@@ -4,6 +4,7 @@ import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
@@ -14,8 +15,8 @@ SAVES_BEFORE_THE_KILL = 150
 MOST_SAVES_EACH = 400
 
 
-def fetch(url, body=None, headers=JSON):
-    request = Request(url, body and json.dumps(body).encode(), headers)
+def fetch(url, body=None):
+    request = Request(url, body and json.dumps(body).encode(), JSON)
     with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
         return response.read().decode()
 
@@ -65,6 +66,16 @@ def test_a_served_exam_works_under_a_path_and_cannot_be_replaced(school):
         assert link.startswith("https://exams.example.edu/ml/s/")
         assert 'href="/ml/static/site.css"' in fetch(link.replace("https://exams.example.edu", server.url))
         assert "serve" in school.refusal("generate exam.toml --roster roster.csv -o out --no-pdf --replace")
+
+
+def test_idle_connections_do_not_stop_a_server_that_may_open_few_files(school):
+    school.start()
+    few_files = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))"
+    with running("out", before=few_files) as server, ExitStack() as idle:
+        for _ in range(300):
+            idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        assert "Sample s1" in fetch(mailed_links()["s1"])
+    assert Path("server.log").read_text(encoding="utf-8") == ""
 
 
 def test_a_busy_port_and_a_wrong_folder_are_explained(school):

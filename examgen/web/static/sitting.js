@@ -131,7 +131,7 @@ async function send() {
 }
 
 // A form that leads on goes only once the server is known to be there, and to hold everything.
-for (const form of document.querySelectorAll("form")) {
+for (const form of document.querySelectorAll("form:not(#upload)")) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     onward = () => (form.dataset.onward ? location.assign(form.dataset.onward) : form.submit());

@@ -19,8 +19,8 @@ from examgen.team.points_sheet import read_points
 from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_page_response, marked_script
 from examgen.web.served import ServedExam, now
-from examgen.web.student import shown_paper
 from examgen.web.teacher.access import ledger_of, served_exam
+from examgen.web.visits import shown_paper
 from examgen.web.words import render, t
 
 ATTENDANCE: tuple[Literal["absent", "excused", "present"], ...] = ("absent", "excused", "present")
