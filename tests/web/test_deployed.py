@@ -16,11 +16,16 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.web.screens import faults_of
+from tests.web.firefox import firefox
+from tests.web.screens import LAYOUT_FAULTS, faults_of
 from tests.web.sites import MIXED, mailed_links, running, teacher_link, typed_by
 
 pytestmark = pytest.mark.browser
 MANUAL = Path(__file__).parents[2] / "docs/online.md"
+BRACKET_AND_MATRIX = """() => {
+  const matrix = document.querySelector("math mo + mrow > mtable");
+  return [matrix.parentNode.previousSibling, matrix].map((one) => one.getBoundingClientRect().height);
+}"""
 ONE_WRONG_LINK = "from examgen.web import guards; guards.WRONG_LINKS_PER_ADDRESS = 1"
 
 
@@ -99,23 +104,19 @@ def test_a_student_and_the_teacher_through_https_under_a_path(device, school):
     assert typed_by(school, "s1")["1c"] == right["1c"]
 
 
-def test_an_exam_in_firefox(playwright, school):
+def test_an_exam_in_firefox(school):
     right = school.start('[[problem]]\ntype = "matrix-inverse"\n' + MIXED, "duration = 60", ids=["s1"])["s1"]
-    firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=shutil.which("firefox-esr"))
-    with firefox, running("out"):
-        page = firefox.new_page(viewport={"width": 1280, "height": 800})
-        page.goto(mailed_links()["s1"])
-        page.get_by_role("button", name="Start").click()
-        page.get_by_label("Answer to 2c").fill(right["2c"])
-        page.get_by_label("Answer to 4").fill("Too flexible.")
-        expect(page.locator("#read-2c")).to_contain_text("Read as")
-        assert faults_of(page, with_axe=False) == []
-        matrix = page.locator("math mo + mrow > mtable:visible").first
-        bracket = matrix.locator("xpath=../preceding-sibling::*")
-        assert bracket.bounding_box()["height"] > 0.8 * matrix.bounding_box()["height"] > 30
-        page.screenshot(path="/tmp/browser_shots/ff.png", full_page=True)
-        page.get_by_role("button", name="Check and hand in").click()
-        page.get_by_role("button", name="Hand in", exact=True).click()
-        expect(page.get_by_text("Your answers are handed in")).to_be_visible()
+    with running("out"), firefox() as browser:
+        browser.do("Navigate", url=mailed_links()["s1"])
+        browser.click("button.primary")
+        browser.type('[name="2c"]', right["2c"])
+        browser.type("textarea", "Too flexible.")
+        browser.find("#read-2c.read")
+        assert browser.evaluate(LAYOUT_FAULTS) == []
+        bracket, matrix = browser.evaluate(BRACKET_AND_MATRIX)
+        assert bracket > 0.8 * matrix > 30
+        browser.click("[name=check]")
+        browser.click('[action$="hand-in"] button')
+        browser.find("fieldset:disabled")
     typed = typed_by(school, "s1")
     assert (typed["2c"], typed["4"]) == (right["2c"], "Too flexible.")

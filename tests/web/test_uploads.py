@@ -61,9 +61,9 @@ def test_a_photo_is_kept_upright_and_without_its_place_until_the_student_is_eras
     assert b"Sample" not in image
     assert student.client.get(f"{student.base}/working/{digest}").data == image
     assert student.client.get(f"{site.student('s2').base}/working/{digest}").status_code == 404
-    assert [part["id"] for part in school.grade()["s1"]["parts"] if part["review"]] == ["3"]
+    assert [part["id"] for part in school.grade()["s1"]["parts"] if part.get("review")] == ["3"]
     assert student.saves({"1c": "1"})
-    examgen.erase("out", ["s1"])
+    examgen.erase("out", "s1")
     with closing(sqlite3.connect("out/record.sqlite")) as db:
         assert db.execute("SELECT count(*) FROM page_images").fetchone() == (0,)
 

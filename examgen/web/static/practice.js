@@ -25,7 +25,10 @@ function listTopics(list) {
     card.querySelector("small").textContent = list.dataset.progress.replace(/\{(\w+)\}/g, (_, name) => own[name]);
     Object.assign(card.querySelector("progress"), { max: own.tried, value: own.solved });
   }
-  list.closest("form").addEventListener("change", ({ target }) => prefer("level", target.value, site.home));
+  const levels = document.querySelector("fieldset");
+  levels.addEventListener("change", ({ target }) => prefer("level", target.value, site.home));
+  // Enter would press the form's first button, which is the first topic.
+  levels.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 }
 
 function practise(form) {
