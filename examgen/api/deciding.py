@@ -13,7 +13,7 @@ from examgen.record.entries import Entry
 from examgen.record.hints import with_exam
 from examgen.record.integrity import require_same_keys
 from examgen.results import history as histories
-from examgen.results.corrections import How, correct_key, find_question, restore_keys
+from examgen.results.corrections import How, correct_key, find_question, find_questions, restore_keys
 from examgen.results.decisions import (
     Override,
     overriding,
@@ -110,13 +110,13 @@ def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] |
     """Drop a part from the exam, give everyone its points, or with None mark it as usual again."""
     require_reason(reason)
     with Record(folder) as record, deciding(record, None, reason):
-        id = find_question(record.exam, part)
-        if ruling == "dropped" and id not in record.exam.parts:
+        ids = find_questions(record.exam, part)
+        if ruling == "dropped" and ids[0] not in record.exam.parts:
             raise ExamgenError(
-                f"Only some papers drew {id}, so dropping it would leave them with fewer points to earn. "
+                f"Only some papers drew {ids[0]}, so dropping it would leave them with fewer points to earn. "
                 "Give its points to all who drew it, with --credit."
             )
-        entries.append(record, [Entry("ruling", part=id, value=ruling, reason=reason)])
+        entries.append(record, [Entry("ruling", part=id, value=ruling, reason=reason) for id in ids])
 
 
 def correct(folder: Path | str, part: str, answer: str, reason: str, how: How = "instead") -> Moves:
@@ -136,8 +136,10 @@ def correct(folder: Path | str, part: str, answer: str, reason: str, how: How = 
 def question_text(folder: Path | str, part: str) -> str:
     """Quote the question that a decision on the class names, with its key, if papers show it differently."""
     with Record(folder) as record:
-        id = find_question(record.exam, part)
+        id, *others = find_questions(record.exam, part)
         problem, key = record.exam.questions[id][0], own_key(record.exam, id)
+    if others:
+        return f"Question {part} stands for {id} to {others[-1]}."
     if not (key and problem.pinned and (problem.shuffles or id not in record.exam.parts)):
         return ""
     texts = dict(zip(key.choices, key.texts, strict=False))

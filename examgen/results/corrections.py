@@ -1,7 +1,7 @@
 """Changes to the key of a teacher's own question after the exam. The ledger's entries say what each key is."""
 
 from collections.abc import Collection, Sequence
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 from typing import Any, Literal
 
 from examgen.authoring.keys import Key
@@ -31,6 +31,15 @@ def find_question(exam: Exam, name: str) -> str:
         f"Papers hold different questions at {part.id}. Name one by its place in the bank, "
         f"{drawn[0]} to {drawn[-1]}, as the marker's key and the report do."
     )
+
+
+def find_questions(exam: Exam, name: str) -> list[str]:
+    """Find what a ruling names. The number of a concept question names all its variants in the first sitting."""
+    for problem in exam.problems:
+        for part in problem.parts if problem.sittings else ():
+            if part.id in (name.strip().lower(), named_part(name)):
+                return [id + part.id.lstrip(digits) for id in problem.sittings[0]]
+    return [find_question(exam, name)]
 
 
 def correct_key(record: Record, question: str, answer: str, how: How, reason: str) -> None:

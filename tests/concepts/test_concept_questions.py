@@ -147,6 +147,13 @@ def test_a_variant_can_be_dropped_and_has_its_own_statistics(school):
     assert set(school.scores().values()) == {1}
 
 
+def test_its_number_credits_every_variant_of_a_question(school):
+    keys = school.start(table(forms='"choice"', count=2), ids=[f"s{n}" for n in range(8)])
+    school.grade([{"student": id, "1": "", "2": row["2"]} for id, row in keys.items()])
+    assert "1.1 to 1.4" in school.run('drop out 1 --credit --reason "not taught"').output
+    assert set(school.scores().values()) == {2}
+
+
 def test_an_lms_cannot_draw_two_claims_of_a_family(school):
     school.start(table(count=6, topics='["svm", "kernels", "duality"]'), ids=["s1"])
     for system, file in ("moodle", "bank.xml"), ("qti", "bank.zip"):
