@@ -34,6 +34,8 @@ HEADING_ROOM = 22.0
 """What the tallest table or figure leaves of its page."""
 _ROW_PADDING = {"none": 2.4, "header": 2.5, "grid": 3.1}
 _NARROWEST_PROSE = 32.0
+_SURE_WIDTH = 40.0  # of words whose estimate errs by less than a cell's padding
+_CAPITAL = 0.683 * EM
 _LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{24}(?=[^\s\u2e80-\uffff]{6})")
 BREAK_POINT = "\u200b"
 
@@ -120,6 +122,40 @@ def plan_table(table: Table, width: float, height: float) -> TablePlan:
     return TablePlan(
         widths, list(parts), sum(heights), too_wide or sum(heights) * 1.15 > height - HEADING_ROOM
     )
+
+
+def natural_widths(table: Table) -> list[float]:
+    """Give the widths of a table's columns, with their padding, if no line is broken."""
+    widths = (max(map(text_size, column))[0] for column in zip(*table.rows, strict=True))
+    return [1.02 * width + 2 * CELL_PADDING for width in widths]
+
+
+def has_short_cells(table: Table) -> bool:
+    """Say whether every cell is one line, so short that an engine may take `natural_widths` without measuring."""
+    return all(_doubt(cell) <= _SURE_WIDTH for row in table.rows for cell in row)
+
+
+def _doubt(text: Text) -> float:
+    """Add up the widths that are only estimated. Those of formulas are half as sure as those of words."""
+    doubt = 0.0
+    for piece in text:
+        if isinstance(piece, str):
+            doubt += ems(piece) * EM
+        elif isinstance(piece, Styled):
+            doubt += 2 * _doubt(piece.text)
+        elif isinstance(piece, Math):
+            doubt += 2 * EM * layout.size(piece.source, False)[0]
+        elif not isinstance(piece, Blank):
+            return math.inf
+    return doubt
+
+
+def known_height(row: Sequence[Text]) -> float | None:
+    """Give the height of a row of short cells, without its padding, unless a tall formula sets it."""
+    pieces = [piece for cell in row for piece in cell]
+    if any(text_size([piece])[1] > LINE for piece in pieces if isinstance(piece, Math | Styled)):
+        return None
+    return max([_CAPITAL, *(piece.height for piece in pieces if isinstance(piece, Blank))])
 
 
 def _wraps(table: Table, column: int) -> bool:

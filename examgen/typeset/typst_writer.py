@@ -18,6 +18,7 @@ LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_bytes()
 _SIDES = {"start": 0, "middle": 1, "end": 2}
 _STYLES = {"bold": "strong", "italic": "emph", "underline": "underline"}
 _OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
+_ROW_INSETS = {"none": 0.9, "header": 1.2, "grid": 1.5}
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 
 
@@ -86,6 +87,30 @@ def _drawing(drawing: Drawing) -> str:
     labels = ",".join(_label(item) for item in drawing.items if isinstance(item, Label) and item.text)
     shapes = svg.svg(drawing, svg.shapes(drawing))
     return f'picture({drawing.width:.2f}mm,{drawing.height:.2f}mm,"{shapes}",{labels})'
+
+
+def _rows(table: model.Table, rows: Sequence[Sequence[Text]], options: str) -> str:
+    aligns = "".join(f"{align}+horizon," for align in table.columns or ["center"])
+    cells = ",".join([_text(cell) for row in rows for cell in row])
+    return f'rows("{table.rules}",{len(rows)},align:({aligns}),{options},{cells})'
+
+
+def _sized_table(table: model.Table, widths: Sequence[float], room: float) -> str:
+    """Tell Typst the size of each cell, which it would otherwise set up to six times to measure it."""
+    inset = _ROW_INSETS[table.rules]
+    heights = [fitting.known_height(row) for row in table.rows]
+    rows = "".join(f"{height + 2 * inset:.2f}mm," if height else "auto," for height in heights)
+    columns = "".join(f"{width:.1f}mm," for width in widths)
+    # An inset is costly, and a centred cell of known size needs none.
+    down = f"y:{0 if all(heights) else inset}mm"
+    insets = "".join(
+        f"({down})," if align == "center" else f"({down},{align}:{fitting.CELL_PADDING}mm),"
+        for align in table.columns or ["center"]
+    )
+    written = _rows(table, table.rows, f"columns:({columns}),rows:({rows}),inset:({insets})")
+    if sum(widths) <= room + 0.1:
+        return written
+    return f"scale({room / sum(widths):.1%},reflow:true,block(width:{sum(widths):.1f}mm,{written}))"
 
 
 class TypstWriter:
@@ -193,18 +218,18 @@ class TypstWriter:
 
     def _table(self, table: model.Table, width: float) -> str:
         plan = fitting.plan_table(table, width, self.height)
+        room = self.height - fitting.HEADING_ROOM
+        if 1.15 * plan.height < room and fitting.has_short_cells(table):
+            widths = fitting.natural_widths(table)
+            if sum(widths) <= width + 0.1 or not any(plan.widths):
+                return f"#align({table.align},{_sized_table(table, widths, width)})"
         columns = "".join(
             f"{limit + 2 * fitting.CELL_PADDING:.1f}mm," if limit else "auto," for limit in plan.widths
         )
-        aligns = "".join(f"{align}+horizon," for align in table.columns or ["center"])
+        inset = f"(x:{fitting.CELL_PADDING}mm,y:{_ROW_INSETS[table.rules]}mm)"
         written = []
         for rows in plan.parts:
-            cells = ",".join([_text(cell) for row in rows for cell in row])
-            part = f'rows("{table.rules}",({columns}),({aligns}),{len(rows)},{cells})'
-            part = (
-                f"block(fit({width:.1f}mm,{self.height - fitting.HEADING_ROOM:.1f}mm,{part}))"
-                if plan.may_overflow
-                else part
-            )
+            part = _rows(table, rows, f"columns:({columns}),inset:{inset}")
+            part = f"block(fit({width:.1f}mm,{room:.1f}mm,{part}))" if plan.may_overflow else part
             written.append(f"#align({table.align},{part})")
         return "\n\n".join(written)

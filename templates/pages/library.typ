@@ -19,8 +19,8 @@
 }
 #let wide-math(body) = box(layout(size => fit(size.width, 200mm, body)))
 
-#let beside(widths, ..columns) = block(breakable: false, width: 100%, below: 0.6em, grid(
-  columns: widths, column-gutter: 1fr, ..columns,
+#let beside(widths, ..columns) = block(breakable: false, width: 100%, below: 0.6em, stack(
+  dir: ltr, spacing: 1fr, ..widths.zip(columns.pos()).map(((width, body)) => block(width: width, body)),
 ))
 #let aside(body) = h(1em) + box() + h(1fr) + sym.wj + box(body)
 #let running(left, right) = text(9pt, left + h(1fr) + right)
@@ -49,10 +49,7 @@
   baseline: if type(stroke) == dictionary { 2pt } else { calc.max(0pt, height / 2 - 3pt) },
 )
 
-#let rows(rules, columns, align, count, ..cells) = block(breakable: false, table(
-  columns: columns,
-  align: align,
-  inset: (x: 1.9mm, y: ("none": 0.9mm, header: 1.2mm, grid: 1.5mm).at(rules)),
+#let rows(rules, count, ..cells) = block(breakable: false, table(
   stroke: if rules == "grid" { 0.4pt },
   ..if rules == "header" {
     ((0, 0.8pt), (1, 0.4pt), (count, 0.8pt)).map(((y, stroke)) => table.hline(y: y, stroke: stroke))

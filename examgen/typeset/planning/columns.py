@@ -24,9 +24,8 @@ def natural_width(block: Block) -> float:
             return fitting.cell_width(text) - fitting.CELL_PADDING
         case Formula(source):
             return fitting.ESTIMATE_ERROR * fitting.EM * layout.size(source, True)[0]
-        case Table(rows):
-            widths = (max(map(fitting.text_size, column))[0] for column in zip(*rows, strict=True))
-            return sum(1.02 * width + 2 * fitting.CELL_PADDING for width in widths)
+        case Table():
+            return sum(fitting.natural_widths(block))
         case Picture(drawing):
             return 1 + drawing.width
         case Image():
