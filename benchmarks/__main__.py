@@ -1,7 +1,7 @@
 """Every ratio, from one run, on exams with new random seeds.
 
 pip install ".[benchmark]"
-python -m benchmarks [NAME ...] [--scale 0.1]
+python -m benchmarks [NAME ...] [--students 200] [--against OTHER/bin/examgen]
 """
 
 import argparse
@@ -13,21 +13,19 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measuring import CORE_TYPES, EXAMGEN, Class, measure
+from benchmarks.comparing import compare
+from benchmarks.features import features
+from benchmarks.measuring import CORE_TYPES, EXAMGEN, Class, measure, report
 from examgen.exam.exam import exam_of
 from examgen.exam.issuing import first_attempts
 
 BASELINE_STUDENTS = 20
 
 
-def report(work, ratio, goal, detail):
-    print(f"| {work} | {ratio} | {goal} | {detail} |", flush=True)
-
-
 class Benchmarks:
-    def __init__(self, folder, scale):
+    def __init__(self, folder, students):
         self.folder = folder
-        self.small, self.large, self.huge = (max(20, round(size * scale)) for size in (200, 2000, 10_000))
+        self.small, self.large, self.huge = students, 10 * students, 50 * students
 
     def generated(self, students, *options, **exam):
         group = Class(self.folder, students, **exam)
@@ -54,7 +52,7 @@ class Benchmarks:
             )
             for p in sources
         ]
-        each = sum(run.wall for run in runs) / BASELINE_STUDENTS
+        each = sum(run.wall for run in runs) / min(self.small, BASELINE_STUDENTS)
         for engine, cost, goal in (("Typst", typst, "8×"), ("LaTeX", latex, "4×")):
             detail = f"{cost.wall:.1f} s; pdflatex takes {each:.2f} s a student"
             report(
@@ -174,6 +172,9 @@ class Benchmarks:
                 f"{run.wall:.1f} s, {run.megabytes:.0f} MB",
             )
 
+    def features(self):
+        features(self.folder, max(1, self.small // 20))
+
     def drawing(self):
         for name in CORE_TYPES:
             exam = exam_of(name, seed=str(time.time()))
@@ -189,17 +190,22 @@ class Benchmarks:
             )
 
 
-NAMES = ("start", "printing", "drawing", "outputs", "scaling", "changes", "marking")
+NAMES = ("start", "printing", "drawing", "outputs", "features", "scaling", "changes", "marking")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)}")
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes of the classes")
+    parser.add_argument("--students", type=int, default=200, help="the usual class; others are in proportion")
+    parser.add_argument(
+        "--against", type=Path, help="another examgen command; then only the NAMEs given follow"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is called {min(unknown)}")
     print("| Work | Ratio | Goal | Measured |\n|---|---|---|---|")
     with TemporaryDirectory() as scratch:
-        benchmarks = Benchmarks(Path(scratch), arguments.scale)
-        for name in arguments.names or NAMES:
+        benchmarks = Benchmarks(Path(scratch), arguments.students)
+        if arguments.against:
+            compare(Path(scratch), arguments.against.absolute(), arguments.students)
+        for name in arguments.names or (() if arguments.against else NAMES):
             getattr(benchmarks, name)()
