@@ -1,6 +1,8 @@
 """Writes results/: the gradebook, the class report and each student's feedback."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 from examgen.errors import ExamgenError
@@ -9,11 +11,12 @@ from examgen.exam.paper import digest, stem_of
 from examgen.files import write_whole
 from examgen.output.gradebook import gradebook_tables
 from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
-from examgen.output.printing import looks
+from examgen.output.printing import looks, printed_solutions
 from examgen.pages.analysis_form import analysis_form
 from examgen.pages.feedback import feedback_document
 from examgen.pages.marked_pages import handed_back, handed_back_blocks, telling_crops
 from examgen.pages.report import report_document
+from examgen.pages.solutions import solution_document
 from examgen.progress import Progress
 from examgen.record import entries, own_files, papers
 from examgen.record.connection import Record
@@ -23,13 +26,15 @@ from examgen.results.result import Result, counted
 from examgen.results.seating import Seat
 from examgen.tables.writer import write_table, write_workbook
 from examgen.typeset.html_writer import html_page
+from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Document
 from examgen.typeset.pdf import typeset
 from examgen.workers import in_workers
 
 REPORT, ANALYSIS = "report.html", "analysis.xlsx"
 
-Feedback = tuple[Seat, Result]
+Feedback = tuple[Seat, Result, Path | None]
+"""With the file of the worked solution, if there is one that is up to date."""
 
 
 def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> list[Path]:
@@ -87,9 +92,9 @@ def write_feedback(
     _discard_stale_feedback(record, results)
     due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
     seat = {seat.place: seat for seat in ledger.seats}
-
+    solutions = printed_solutions(record, [result.paper for result in due])
     batches = (
-        [(seat[r.student.id, r.sitting], r) for r in batch]
+        [(seat[r.student.id, r.sitting], r, solutions.get(r.paper)) for r in batch]
         for batch in batched(due, BATCH_SIZES[engine], jobs)
     )
     done, shared = 0, (record.exam, record.folder.resolve(), ledger.version, engine)
@@ -123,12 +128,20 @@ def _write_batch(shared: tuple[Exam, Path, int, str], batch: list[Feedback]) -> 
         with Record(folder) as record:
             record.exam = exam
             ledger = Ledger(record, version)
-            documents = [_document(ledger, *feedback) for feedback in batch]
+            documents = [_document(ledger, seat, result) for seat, result, _ in batch]
+            unsolved = [
+                replace(papers.paper(record, result.paper), student=result.student)
+                for _, result, solution in batch
+                if not solution
+            ]
         finished = typeset(documents, engine)
+        solved = iter(
+            typeset([solution_document(exam, paper) for paper in unsolved], engine) if unsolved else []
+        )
     except ExamgenError as error:
         if len(batch) > 1:
             return sum(_write_batch(shared, [feedback]) for feedback in batch)
         raise ExamgenError(f"Cannot write the feedback for {batch[0][1].student.id}: {error}") from error
-    for (_, result), document in zip(batch, finished, strict=True):
-        write_whole(feedback_path(folder, result), document.pdf)
+    for (_, result, solution), marks in zip(batch, finished, strict=True):
+        join_pdfs([BytesIO(marks.pdf), solution or BytesIO(next(solved).pdf)], feedback_path(folder, result))
     return len(batch)

@@ -1,4 +1,4 @@
-"""A student's feedback: each answer with its mark and the reason, then their own worked solution."""
+"""A student's feedback: each answer with its mark and the reason. Their worked solution is joined to it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +11,6 @@ from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
 from examgen.pages.explanation import joined, points_text, reasons, shows_expected
 from examgen.pages.page_text import GAP, exam_document
-from examgen.pages.problem_blocks import solution_blocks
 from examgen.pages.shown_answers import as_written_and_read, shown
 from examgen.pages.solutions import solution_language
 from examgen.results.result import Result
@@ -24,7 +23,6 @@ from examgen.typeset.model import (
     Document,
     Heading,
     Image,
-    PageBreak,
     Paragraph,
     Styled,
     Text,
@@ -43,9 +41,6 @@ def feedback_document(exam: Exam, paper: Paper, result: Result, crops: Mapping[s
     words = page("feedback", language, exam.templates)
     title = f"{exam.settings.title} · {words('heading')}"
     blocks: list[Block] = [Heading([title], 0), *mark_blocks(exam, paper, result, crops, language)]
-    blocks += [PageBreak(), Heading(inline(words("solution")), 0)]
-    for problem, variant in zip(exam.problems, paper.variants, strict=True):
-        blocks += solution_blocks(exam, problem, variant, language)
     return exam_document(exam, blocks, title, language, replace(paper, student=result.student))
 
 

@@ -218,3 +218,17 @@ def test_a_release_does_not_cut_off_students_online_unasked(school):
     school.run("links out")
     assert "3 students still have time" in school.refusal("release out")
     assert "released: 3." in school.run("release out --cut-off").stdout
+
+
+@pytest.mark.parametrize("options", ["", "--no-solutions"])
+def test_feedback_ends_with_the_solution_as_it_is_now(school, options):
+    question = '[[problem]]\ntype = "fixed"\ntext = "Write it."\nanswer = "7"\nsolution = "Step {}."\n'
+    keys = school.start(question.format(4711), options=options)
+    school.table("sheet.csv", list(keys.values()))
+    school.run("grade out sheet.csv")
+    assert "4711" in text_of("out/results/feedback/s1.pdf").partition("worked solutions")[2]
+    school.exam(question.format(815))
+    school.run("grade out --exam exam.toml")
+    solution = text_of("out/results/feedback/s1.pdf").partition("worked solutions")[2]
+    assert "815" in solution
+    assert "4711" not in solution
