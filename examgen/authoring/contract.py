@@ -52,6 +52,9 @@ class Options(Strict):
         return self
 
 
+_BUILT_IN_TYPES = Path(__file__).parents[1] / "problems"
+
+
 @dataclass(frozen=True)
 class Part:
     """A step that is asked. Its value settles its kind, unless `kind` does."""
@@ -176,7 +179,7 @@ class ProblemType:
 
     @property
     def is_built_in(self) -> bool:
-        return self.source.parent == Path(__file__).parents[1] / "problems"
+        return self.source.parent == _BUILT_IN_TYPES
 
     @property
     def files(self) -> list[Path]:

@@ -19,7 +19,10 @@ from examgen.text import protect
 from examgen.typeset.markdown import inline, parse
 from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
 from examgen.typeset.prose.latex_phrases import unread_in
+from examgen.typeset.reuse import Memo
 from solvers.values import entries
+
+_prompts: Memo[list[Block]] = Memo(500)
 
 
 @contextmanager
@@ -30,9 +33,13 @@ def naming(problem: ExamProblem) -> Iterator[None]:
         raise ExamgenError(f"problem {problem.number} ({problem.type.name}): {error}") from error
 
 
+_parsed = lru_cache(maxsize=1000)(parse)
+
+
 def narrated(narration: Narration, markdown: str) -> list[Block]:
     """Any of a narration's text, with its figures drawn."""
-    blocks = parse(markdown, narration.figure, narration.wording.term)
+    has_figure = "![" in markdown
+    blocks = parse(markdown, narration.figure, narration.wording.term) if has_figure else [*_parsed(markdown)]
     if not narration.problem.is_built_in and (causes := unread_in(blocks)):
         raise ExamgenError(f"{narration.wording.files[0]}: {causes[0]}")
     return blocks
@@ -137,14 +144,23 @@ def working_blocks(
         if name not in asked:
             blocks += [Heading(words.text("step"), 3), *working]
             continue
-        prompt = lettered(narrated(narration, narration.ask(name)), asked[name], words, points=points)
+        prompt = _shaded_prompt(narration, asked[name], words, points)
         if _needs_answer_line(narration, asked[name], variant.keys[name], worked):
             key = key_markdown(narration, variant.keys[name], words, asked[name].precision.rounding)
             working.append(Paragraph(words.text("answer", key)))
-        blocks += [*_shaded(prompt), *listed_blocks(narration, asked[name]), *working]
+        blocks += [*prompt, *listed_blocks(narration, asked[name]), *working]
     if WORKING_PART in asked and points:
         blocks += _shaded(prompt_blocks(narration, asked[WORKING_PART], words))
     return blocks
+
+
+def _shaded_prompt(narration: Narration, part: ExamPart, words: PageText, points: bool) -> list[Block]:
+    asked = narration.ask(part.name)
+
+    def blocks() -> list[Block]:
+        return _shaded(lettered(narrated(narration, asked), part, words, points=points))
+
+    return blocks() if "![" in asked else _prompts.get((asked, part.id, part.points, words, points), blocks)
 
 
 def _shaded(prompt: Sequence[Block]) -> list[Block]:

@@ -141,7 +141,7 @@ def _doubt(text: Text) -> float:
     for piece in text:
         if isinstance(piece, str):
             doubt += ems(piece) * EM
-        elif isinstance(piece, Styled):
+        elif isinstance(piece, Styled) and piece.style != "code":
             doubt += 2 * _doubt(piece.text)
         elif isinstance(piece, Math):
             doubt += 2 * EM * layout.size(piece.source, False)[0]

@@ -13,6 +13,7 @@ from examgen.typeset.math import layout
 from examgen.typeset.math.typst import string, typst_math
 from examgen.typeset.model import Block, Document, Text
 from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.reuse import Memo
 
 LIBRARY = files("examgen.templates").joinpath("pages/library.typ").read_bytes()
 _SIDES = {"start": 0, "middle": 1, "end": 2}
@@ -20,6 +21,7 @@ _STYLES = {"bold": "strong", "italic": "emph", "underline": "underline"}
 _OUTLINES = {"box": "0.5pt", "line": "(bottom:0.4pt)", "none": "none"}
 _ROW_INSETS = {"none": 0.9, "header": 1.2, "grid": 1.5}
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
+_sources: Memo[str] = Memo(400_000, weigh=len)
 
 
 @lru_cache(maxsize=8192)
@@ -117,6 +119,7 @@ class TypstWriter:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.width, self.height = document.text_area
+        self.ruler = Ruler.of(document)
 
     def files(self) -> dict[str, bytes]:
         """Typst reuses earlier work only on content from the same place in the same file. Evaluating each block
@@ -171,6 +174,12 @@ class TypstWriter:
         return "\n\n".join([self._block(block, width) for block in blocks])
 
     def _block(self, block: Block, width: float) -> str:
+        if isinstance(block, model.Paragraph | model.Table | model.Columns | model.Listing):
+            setting = width, self.height, self.ruler.line
+            return _sources.of_block(block, setting, lambda: self._source(block, width))
+        return self._source(block, width)
+
+    def _source(self, block: Block, width: float) -> str:
         match block:
             case model.Paragraph(text, align, small, aside, shaded):
                 written = "".join(map(_inline, text)) + (aside and f"#aside({_string(aside)})")
@@ -200,7 +209,7 @@ class TypstWriter:
                 return f"#v({min(height, self.height):.1f}mm)"
             case model.Together(blocks):
                 written = self._blocks(blocks, width)
-                if not Ruler.of(self.document).within(width).fits_a_page(block):
+                if not self.ruler.within(width).fits_a_page(block):
                     return written
                 above = ",above:1.9em" if blocks and isinstance(blocks[0], model.Heading) else ""
                 return f"#block(breakable:false,width:100%{above})[{written}]"

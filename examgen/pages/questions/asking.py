@@ -29,6 +29,7 @@ from examgen.typeset.model import Blank, Block, Columns, Heading, Listing, Parag
 from examgen.typeset.planning.columns import GUTTER, NARROWEST_PROSE, can_hold, natural_width, side_by_side
 from examgen.typeset.planning.heights import Ruler
 from examgen.typeset.planning.pieces import Piece, Unit
+from examgen.typeset.reuse import Memo
 
 ROOM_PER_MINUTE = 10.0
 MOST_ROOM = 170.0
@@ -37,6 +38,7 @@ LEAST_WRITTEN_SHARE = 0.7
 """Of the room for a written answer, which unlike working cannot go elsewhere."""
 POINTS_WITHOUT_ROOM = 3
 """A teacher's own question needs no room for up to this many points for each blank or box."""
+_parts: Memo[Piece] = Memo(500)
 
 
 class Asking:
@@ -152,7 +154,24 @@ class Asking:
     def _lettered(self, part: ExamPart, ruler: Ruler) -> Piece:
         if part.name == WORKING_PART:
             return Piece(prompt_blocks(self.narration, part, self.words))
-        return self._part(part, lettered(self._ask(part), part, self.words, self._note(part)), ruler)
+        narration, note = self.narration, self._note(part)
+        wording = narration.prompt(part.name)
+
+        def piece() -> Piece:
+            return self._part(part, lettered(self._ask(part), part, self.words, note), ruler)
+
+        if "![" in wording:  # A figure is drawn from the student's own data.
+            return piece()
+        shown = (
+            wording,
+            note,
+            repr(narration.parts[part.name]),
+            part.id,
+            part.points,
+            part.kind.name,
+            part.shape,
+        )
+        return _parts.get((*shown, narration.wording, self.words, ruler, self.boxes), piece)
 
     def _part(self, part: ExamPart, prompt: Sequence[Block], ruler: Ruler) -> Piece:
         """Put a part's boxes under its prompt, and beside it where no room comes between."""

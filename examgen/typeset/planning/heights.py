@@ -1,13 +1,14 @@
 """Estimates how tall blocks are when printed, erring a little on the tall side for both PDF engines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self, assert_never
 
 from examgen.typeset import fitting, model
 from examgen.typeset.fitting import EM, LINE
 from examgen.typeset.math import layout
 from examgen.typeset.model import Block, Document, Text
+from examgen.typeset.reuse import Memo
 
 BLOCK_GAP = 0.5 * EM
 _CHINESE_LINE = 1.5 * EM
@@ -16,6 +17,7 @@ _HEADING_GAPS = (2.0, 5.3, 3.0, 2.0)
 _CLOSER_BOXES = 1.4
 _ROW_OF_MATH = 1.15 * EM
 _RAGGED = 0.99  # the share of a line that words fill
+_heights: Memo[float] = Memo(2000)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Ruler:
         return cls(*document.text_area, _CHINESE_LINE if document.language.startswith("zh") else LINE)
 
     def within(self, width: float) -> Self:
-        return replace(self, width=width)
+        return type(self)(width, self.page, self.line)
 
     def height(self, blocks: Sequence[Block]) -> float:
         """Measure blocks with the gap after each."""
@@ -41,6 +43,11 @@ class Ruler:
         return self._height(block) < 0.95 * self.page
 
     def _height(self, block: Block) -> float:
+        if isinstance(block, model.Paragraph | model.Table | model.Columns | model.Heading | model.Listing):
+            return _heights.of_block(block, (self.width, self.page, self.line), lambda: self._measured(block))
+        return self._measured(block)
+
+    def _measured(self, block: Block) -> float:
         match block:
             case model.Paragraph(text, _, _, aside, shaded):
                 return self._lines(text, aside) + BLOCK_GAP + 4 * shaded
