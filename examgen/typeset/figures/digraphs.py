@@ -4,13 +4,15 @@ import cmath
 import math
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations, islice, permutations, product
+from itertools import combinations
+from random import Random
 
 from examgen.errors import ExamgenError
 from examgen.figures import Digraph
 from examgen.typeset.figures.drawing import Circle, Drawing, Item, Pen, arrow, centred, text_width
 
 MOST_LAYOUTS = 300
+SHIFTS = (0, 0, 0.5, -0.5)
 CLEARANCE = 1.5
 PEN = Pen(0.3)
 
@@ -31,27 +33,22 @@ def _levels(graph: Digraph) -> list[list[str]]:
 
 
 def _layered(levels: list[list[str]], radius: float) -> Iterator[Places]:
-    """Yield layouts with a row for each level. A row may be shifted, to let an arrow pass it."""
-    rows = [
-        [
-            {
-                node: complex((at - (len(level) - 1) / 2 + shift) * 4.8 * radius, depth * 3.6 * radius)
-                for at, node in enumerate(order)
-            }
-            for order in islice(permutations(level), 6)
-            for shift in ((0, 0.5) if depth else (0,))
-        ]
-        for depth, level in enumerate(levels)
-    ]
-    for chosen in islice(product(*rows), MOST_LAYOUTS):
-        yield {node: place for row in chosen for node, place in row.items()}
+    """Yield layouts with a row for each level, the same ones each time. A shifted row lets an arrow pass it."""
+    rng = Random(0)
+    for _ in range(MOST_LAYOUTS):
+        places = {}
+        for depth, level in enumerate(levels):
+            start = rng.choice(SHIFTS) - (len(level) - 1) / 2
+            for at, node in enumerate(rng.sample(level, len(level))):
+                places[node] = complex((start + at) * 4.8 * radius, depth * 3.6 * radius)
+        yield places
 
 
 def _ring(levels: list[list[str]], radius: float) -> Places:
     """A chord passes nearest to the node that it skips, so that sets the ring's size."""
     nodes = [node for level in levels for node in level]
     turn = 2 * math.pi / len(nodes)
-    size = max(3 * radius, (radius + CLEARANCE) / (1 - math.cos(turn)))
+    size = max(4.5 * radius, (radius + CLEARANCE) / (1 - math.cos(turn)))
     return {node: cmath.rect(size, at * turn - math.pi / 2) for at, node in enumerate(nodes)}
 
 

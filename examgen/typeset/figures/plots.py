@@ -203,11 +203,16 @@ def _point_labels(plot: figures.Plot, frame: _Frame, translate: Callable[[str], 
     """Each label goes to the side of its point where it has most room."""
     taken: list[tuple[float, float, float]] = []
     wanted: list[tuple[Position, str]] = []
+    traced: list[Position] = []
     for layer in plot.layers:
         if isinstance(layer, figures.Points):
             points = frame.place(layer.points)
             taken += [(x, y, 1.2 + layer.ring) for x, y in points]
             wanted += zip(points, layer.labels, strict=False)
+        elif isinstance(layer, figures.Curve):
+            for (x, y), (u, v) in pairwise(frame.place(layer.points)):
+                steps = min(40, 1 + int(math.dist((x, y), (u, v))))
+                traced += [(x + (u - x) * n / steps, y + (v - y) * n / steps) for n in range(steps)]
         elif isinstance(layer, figures.Arrow):
             wanted.append((frame.place([layer.end])[0], layer.label))
     labels: list[Item] = []
@@ -224,11 +229,13 @@ def _point_labels(plot: figures.Plot, frame: _Frame, translate: Callable[[str], 
             (0, 4),
         ]
 
-        def crowding(spot: Position, half: float = half) -> int:
+        def crowding(spot: Position, half: float = half) -> float:
             outside = not (
                 frame.holds((spot[0] - half, spot[1] - 1)) and frame.holds((spot[0] + half, spot[1] + 1))
             )
-            return outside + sum(abs(spot[0] - u) < half + r and abs(spot[1] - v) < 2.5 for u, v, r in taken)
+            covered = sum(abs(spot[0] - u) < half + r and abs(spot[1] - v) < 2.5 for u, v, r in taken)
+            crossed = any(abs(spot[0] - u) < half + 0.4 and abs(spot[1] - v) < 1.6 for u, v in traced)
+            return outside + covered + crossed / 2
 
         spot = min(((x + right, y + down) for right, down in sides), key=crowding)
         taken.append((*spot, half))
