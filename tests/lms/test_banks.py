@@ -94,9 +94,9 @@ def check_moodle(exam):
             own_gaps = [next(gaps)]
             typed.append(own_gaps[0].right_answer())
             assert len(own_gaps[0].options) == len(key.choices) + (key.kind == "set")
-        elif key.kind in ("formula", "truth"):
-            own_gaps = [next(gaps)]
-            typed.append(own_gaps[0].right_answer())
+        elif key.kind in ("formula", "truth", "selection", "matching"):
+            own_gaps = [next(gaps) for _ in entries(key.value)]
+            typed += [gap.right_answer() for gap in own_gaps]
         elif key.kind == "expression":
             count = len(key.value.variables)
             own_gaps = [next(gaps) for _ in range((count + 1) * (count + 2) // 2)]
