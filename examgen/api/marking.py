@@ -48,4 +48,4 @@ def points_sheet(folder: Path | str, out: Path | str) -> None:
     if Path(out).exists():
         raise ExamgenError(f"{out} exists, and may hold your points. Name another file.")
     with Record(folder) as record:
-        write_table(Path(out), blank_rows(record.exam, mark_class(Ledger(record), jobs=1)))
+        write_table(Path(out), blank_rows(record.exam, mark_class(Ledger(record))))

@@ -21,7 +21,7 @@ _RANGE = re.compile(r"q?(\d{1,3})(?:[-–~]q?(\d{1,3}))?")
 
 
 class Forbidden(ExamgenError):
-    """Only the teacher may do this."""
+    """A marker may not do this."""
 
 
 class Actor(NamedTuple):

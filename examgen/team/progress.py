@@ -6,7 +6,7 @@ from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
 
-from examgen.team.board import Task
+from examgen.team.views import Task
 
 
 class Share(NamedTuple):

@@ -9,9 +9,9 @@ from examgen.record import entries
 from examgen.results.decisions import Override, Stale, overriding, require_within
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.rubrics import Item, Rubric, changing, rubric_in, starting_rubric, usual_start
-from examgen.team.board import Task
 from examgen.team.markers import Actor, Forbidden
 from examgen.team.pins import require_comment
+from examgen.team.views import Task
 
 
 class Decision(NamedTuple):

@@ -139,7 +139,8 @@ def test_the_gradebook_is_shown_and_downloaded(site):
     assert site.teacher.get(f"{site.base}/gradebook/download?name=record.sqlite").status_code == 404
 
 
-def test_the_board_always_agrees_with_marking_everything_afresh(school, serve):
+def test_the_board_always_agrees_with_marking_everything_afresh(school, serve, monkeypatch):
+    monkeypatch.setattr("examgen.team.board._SEATS_A_BATCH", 1)
     word = '[[problem]]\ntype = "fixed"\ntext = "It is ____."\nanswer = "gain"\n'
     keys = school.start(QUESTIONS + word)
     school.grade([row | {"1": id, "3": f"gain {id}"} for id, row in keys.items()])

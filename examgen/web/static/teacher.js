@@ -19,7 +19,6 @@ async function swap(url, body) {
     const response = await fetch(url, { method: body ? "POST" : "GET", body, signal: AbortSignal.timeout?.(120000) });
     const main = (await parsed(response)).querySelector("main");
     if (!response.ok) return (refusal.textContent = main.querySelector("p").textContent);
-    if (document.getElementById("answers") || main.querySelector("#answers")) return location.assign(response.url);
     const restore = carryOver(main, new URL(response.url), body?.has("text") || body?.has("remove"));
     document.querySelector("main").replaceWith(main);
     history.replaceState(null, "", response.url);

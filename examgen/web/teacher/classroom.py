@@ -17,8 +17,8 @@ from examgen.results import online
 from examgen.results.classroom import mark_class
 from examgen.results.online import Phase
 from examgen.results.unsettled import Unsettled, unsettled
-from examgen.team.board import Summary
 from examgen.team.relooks import relook_days
+from examgen.team.views import Summary
 from examgen.web.served import now
 from examgen.web.teacher.access import ledger_of, record_of, served_exam
 from examgen.web.teacher.lists import paged
@@ -83,13 +83,13 @@ def report(number: int) -> ResponseReturnValue:
     column = ledger.exam.settings.group_by and papers.roster_column(
         ledger.record, ledger.exam.settings.group_by
     )
-    blocks = report_document(ledger.record, mark_class(ledger, jobs=1), column).blocks
+    blocks = report_document(ledger.record, mark_class(ledger), column).blocks
     return render("teacher/report", report=html(blocks[1:]))
 
 
 @pages.post("/<int:number>/results")
 def write_results(number: int) -> ResponseReturnValue:
-    grade(served_exam(number).folder, pdf=False, jobs=1)
+    grade(served_exam(number).folder, pdf=False)
     return redirect(url_for(".overview", number=number), 303)
 
 

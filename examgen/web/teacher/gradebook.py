@@ -52,12 +52,12 @@ def download(number: int) -> ResponseReturnValue:
     with TemporaryDirectory() as scratch:
         path = Path(scratch, name)
         if name in ("gradebook.xlsx", "gradebook.csv"):
-            grade(folder, pdf=False, jobs=1)
+            grade(folder, pdf=False)
             path = folder / RESULTS / name
         elif name == "points.xlsx":
             points_sheet(folder, path)
         elif name in (f"{system.lower()}-grades.csv" for system in SYSTEMS):
-            export(folder, path.stem, path, jobs=1)
+            export(folder, path.stem, path)
         else:
             abort(404)
         return send_file(BytesIO(path.read_bytes()), as_attachment=True, download_name=name)

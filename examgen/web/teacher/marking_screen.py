@@ -12,9 +12,9 @@ from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks, solution_blocks
 from examgen.results.ledger import Ledger
 from examgen.results.rubrics import Item, points_with, usual_start
-from examgen.team.board import Task, problem_number
 from examgen.team.progress import progress_of
 from examgen.team.rubrics import rubric_of
+from examgen.team.views import Task, problem_number
 from examgen.web.fields import ask
 from examgen.web.marks import row
 from examgen.web.served import now
@@ -68,6 +68,7 @@ def marking_screen(ledger: Ledger, task: Task, tasks: Sequence[Task], **values: 
         others=list(rows.values()),
         pages=shown,
         own_parts=ids,
+        any_released=any(other.is_released for other in tasks),
         versions={id: result.version(id) for id in ids},
         title=html(question[:1]).striptags(),
         question=html(question[1:]),

@@ -1,5 +1,6 @@
 """Marking one question across the class, a script at a time, so that like answers are judged alike."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -15,10 +16,10 @@ from examgen.results.decisions import Override, Stale, require_version, transcri
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.seating import Seat
 from examgen.scores import score_text
-from examgen.team.board import Task, problem_number
 from examgen.team.markers import Forbidden
 from examgen.team.points_sheet import read_points
 from examgen.team.rubrics import Decision, give
+from examgen.team.views import Task, problem_number
 from examgen.web.served import ServedExam, now
 from examgen.web.teacher.access import (
     lease_holder,
@@ -89,18 +90,9 @@ def _next(served: ServedExam, tasks: Sequence[Task], after: int) -> Task | None:
 
 
 def _screen(served: ServedExam, task: Task, tasks: Sequence[Task]) -> str:
-    earlier = [
-        other
-        for other in tasks
-        if other.decision
-        and other.decision.author == g.actor.name
-        and not (
-            task.decision
-            and task.decision.author == g.actor.name
-            and other.decision.action >= task.decision.action
-        )
-    ]
-    previous = max(earlier, key=lambda other: other.decision.id if other.decision else 0, default=None)
+    own = {t.decision.action: t for t in tasks if t.decision and t.decision.author == g.actor.name}
+    current = task.decision.action if task.decision and task.decision.action in own else math.inf
+    previous = own.get(max((action for action in own if action < current), default=0))
     ledger = served.board.ledger(record_of(served))
     return marking_screen(
         ledger, task, tasks, previous=previous, may_change=may_change(task), may_mend=may_mend(task)
@@ -183,8 +175,8 @@ def _give(served: ServedExam, seen: Sequence[Task]) -> tuple[float, str]:
     comment = form.get("reason", "").strip() or ("" if items else t("usual reason").unescape())
     is_listable = task.mark.detail == "unlisted" and points in (0, g.exam.parts[task.mark.part].points)
     # A word that is listed as right or wrong also settles it for those who hand in later.
-    may_list = g.actor.is_teacher or not task.is_released
-    if "writers" in form and is_listable and may_list and not items and points is not None:
+    is_for_all = "writers" in form and is_listable and not items
+    if is_for_all and points is not None and (g.actor.is_teacher or not ledger_of(served).released):
         student, sitting = task.seat.place
         decided = Override(
             student, task.mark.part, points, comment, sitting, version=task.version, for_class=True

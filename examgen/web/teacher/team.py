@@ -1,15 +1,14 @@
 """How far the marking has come, and the markers' links."""
 
-from textwrap import shorten
 
 from flask import Blueprint, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from examgen.record.markers import KEY_PATH, markers
-from examgen.team.board import Task
 from examgen.team.markers import appoint, dismiss
 from examgen.team.progress import progress_of
+from examgen.team.views import Task
 from examgen.typeset.markdown import inline
 from examgen.web.served import now
 from examgen.web.teacher.access import lease_holder, open_to_markers, record_of, served_exam
@@ -18,13 +17,15 @@ from examgen.web.teacher.lists import paged
 from examgen.web.teacher.review import own_tasks
 from examgen.web.words import line_html, render
 
+LONGEST_TITLE = 60
+
 pages = Blueprint("team", __name__)
 
 
 def _title(task: Task) -> Markup:
     problem = g.exam.questions[task.question][0]
     if problem.forms:
-        return Markup.escape(shorten(problem.pinned.given["text"].replace("$", ""), 2000)[:60])
+        return Markup.escape(problem.pinned.given["text"].replace("$", "")[:LONGEST_TITLE])
     variant = g.served.board.ledger(record_of(g.served)).variants(task.seat.paper)[problem.number - 1]
     return line_html(inline(g.exam.narrate(problem, variant).title().strip()))
 
