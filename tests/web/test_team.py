@@ -140,12 +140,13 @@ def test_the_gradebook_is_shown_and_downloaded(site):
 
 
 def test_the_board_always_agrees_with_marking_everything_afresh(school, serve, monkeypatch):
-    monkeypatch.setattr("examgen.team.board._SEATS_A_BATCH", 1)
     word = '[[problem]]\ntype = "fixed"\ntext = "It is ____."\nanswer = "gain"\n'
     keys = school.start(QUESTIONS + word)
     school.grade([row | {"1": id, "3": f"gain {id}"} for id, row in keys.items()])
     site, rng = serve(), Random(0)
-    desk, (served,) = Desk(site), site.app.extensions["course"].exams
+    with monkeypatch.context() as large_class:
+        large_class.setattr("examgen.team.board._SEATS_A_BATCH", 1)
+        desk, (served,) = Desk(site), site.app.extensions["course"].exams
 
     def on_essay():
         return desk.open(f"/review?student={rng.choice(list(keys))}&sitting=1&part=1")
