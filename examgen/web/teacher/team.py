@@ -1,6 +1,5 @@
 """How far the marking has come, and the markers' links."""
 
-
 from flask import Blueprint, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
