@@ -1,26 +1,24 @@
 """From one seat's entries to its result. Nothing here reads or writes the record."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.exam import Exam
 from examgen.marking.marks import Mark
 from examgen.record.entries import ANSWERS, SCAN, WEB, Entry, EntryKind
 from examgen.record.papers import is_from_bank
-from examgen.results.attempts import UNSURE, Attempt, Cells, attempts_of, candidates
+from examgen.results.attempts import Attempt, Cells, attempts_of, candidates
+from examgen.results.decided import Decided, Keys
 from examgen.results.result import Result, Uncounted
-from examgen.results.rubrics import Item, held, points_with, rubric_in
 from examgen.results.scripts import Reading, Script, amended, marks_of, plain
 from examgen.results.seating import Seat
 
 HANDED_BACK: tuple[EntryKind, ...] = ("scan", "pin", "relook", "reply")
 """What feedback shows besides the marks."""
-
-Keys = dict[str, int | list[int]]
 
 
 class Remembered(NamedTuple):
@@ -30,47 +28,15 @@ class Remembered(NamedTuple):
     keys: Keys
 
 
-class Dossier:
-    """All that is in force for one seat, oldest first, with the decisions on the whole class."""
+class Dossier(Decided):
+    """One seat's attempts, scripts and result."""
 
     def __init__(
         self, exam: Exam, seat: Seat, entries: Sequence[Entry], variants: Callable[[str], Sequence[Variant]]
     ) -> None:
-        self.exam = exam
+        super().__init__(exam, entries, variants)
         self.seat = seat
-        self.entries = entries
-        self.variants = variants
         self.remembered = Remembered((), {})
-        last = {(entry.kind, entry.part): entry for entry in entries}
-        self._last = {subject: entry for subject, entry in last.items() if entry.value is not None}
-
-    def last(self, kind: EntryKind, part: str = "") -> Entry | None:
-        """Find the decision that stands."""
-        return self._last.get((kind, part))
-
-    def _by_part(self, kind: EntryKind) -> dict[str, Entry]:
-        return {part: entry for (its_kind, part), entry in self._last.items() if its_kind == kind}
-
-    def _questions(self, paper: str) -> dict[str, str]:
-        """Name the question at each part of a paper, where papers differ in that."""
-        shuffled = [problem for problem in self.exam.problems if problem.pool]
-        variants = self.variants(paper) if shuffled else ()
-        return {
-            part.id: problem.question_id(part, variants[problem.number - 1])
-            for problem in shuffled
-            for part in problem.parts
-        }
-
-    def _parts_holding(self, questions: Collection[str], paper: str) -> dict[str, str]:
-        """Find where a paper holds these questions, which decisions on the class name: the question by the part."""
-        held = self._questions(paper) if questions else {}
-        return {part: held.get(part, part) for part in self.exam.parts if held.get(part, part) in questions}
-
-    def _rulings(self, paper: str) -> dict[str, Entry]:
-        rulings = self._by_part("ruling")
-        return (
-            {part: rulings[id] for part, id in self._parts_holding(rulings, paper).items()} if rulings else {}
-        )
 
     def after(self, later: Sequence[Entry]) -> "Dossier":
         return Dossier(self.exam, self.seat, [*self.entries, *later], self.variants)
@@ -113,22 +79,6 @@ class Dossier:
         return replace(
             attempt, cells={part: text for part, text in attempt.cells.items() if part not in unseen}
         )
-
-    def reading(self, cells: Cells, paper: str) -> Reading:
-        """Apply the decisions that change what the marker sees."""
-        answers, set_aside = dict(cells), list(self._rulings(paper))
-        for entry in self.entries:
-            # A correction lapses when the text that it corrected is changed.
-            is_on_paper = entry.kind == "reading" and entry.paper in ("", paper)
-            if is_on_paper and cells.get(entry.part, "") in entry.value["over"]:
-                answers[entry.part] = entry.value["text"]
-        for part, override in self._by_part("override").items():
-            # Points for a doubtful text settle it, so later parts follow through from it.
-            text = answers.get(part, "")
-            if text.startswith(UNSURE) and plain(text) == plain(override.value["typed"]):
-                answers[part] = plain(text)
-                set_aside += [part] if override.value["points"] else []
-        return Reading(answers, sorted(set(set_aside)))
 
     # Their marks
 
@@ -179,19 +129,6 @@ class Dossier:
         value = {"keys": self.keys, "scripts": [script.to_json() for script in self.marked_today()]}
         return Entry("marks", *self.seat.place, value=value)
 
-    @property
-    def keys(self) -> Keys:
-        """Name the corrections in force, by question. In format 1 the last stood for all."""
-        keys: Keys = {}
-        for part, last in self._by_part("correction").items():
-            every = [entry.id for entry in self.entries if (entry.kind, entry.part) == ("correction", part)]
-            keys[part] = every if "change" in last.value else last.id
-        return keys
-
-    def _rekeyed(self, earlier: Keys, paper: str) -> Collection[str]:
-        changed = {id for id in earlier | self.keys if earlier.get(id) != self.keys.get(id)}
-        return self._parts_holding(changed, paper)
-
     def amending(self) -> Entry | None:
         """Make the entry that brings released marks into line with the decisions now in force, if one is needed."""
         release = self.last("marks")
@@ -227,7 +164,9 @@ class Dossier:
             return next(iter(self.scripts), None)
         return max(
             self.scripts,
-            key=lambda s: round(sum(m.points for m in self._decided(s)) * (1 - self._charged(s)), 6),
+            key=lambda s: round(
+                sum(m.points for m in self._decided(s, self.scripts)) * (1 - self._charged(s)), 6
+            ),
         )
 
     def result(self) -> Result:
@@ -248,7 +187,7 @@ class Dossier:
         elif attendance or script:
             blank = [Mark(part, "", "blank") for part in self.exam.parts]
             script = script or Script(self.seat.paper, "", 0, blank, {}, Reading({}, []))
-            result.marks, result.penalty = self._decided(script), self._charged(script)
+            result.marks, result.penalty = self._decided(script, self.scripts), self._charged(script)
             result.handed_in = script.handed_in
             is_overridden = any(mark.reason == "override" for mark in result.marks)
             # An LMS lists only attempts that were made, so an empty one is no absentee's.
@@ -258,32 +197,6 @@ class Dossier:
         result.uncounted = self.uncounted()
         result.handed_back = [entry.id for entry in self.entries if entry.kind in HANDED_BACK]
         return result
-
-    def _charged(self, script: Script) -> float:
-        return 0 if self.last("waiver") else script.penalty
-
-    def _decided(self, script: Script) -> list[Mark]:
-        rulings, overrides = self._rulings(script.paper), self._by_part("override")
-        marks = list(script.marks)
-        for at, (mark, part) in enumerate(zip(marks, self.exam.parts.values(), strict=True)):
-            if ruling := rulings.get(part.id):
-                points = part.points if ruling.value == "credited" else 0
-                marks[at] = replace(
-                    mark, points=points, reason=ruling.value, detail=ruling.reason, review=False
-                )
-            elif override := overrides.get(part.id):
-                typed = plain(override.value["typed"])
-                # Of several attempts, it belongs to those that have the answer which it was given for.
-                if plain(mark.typed) == typed or all(s.marks[at].typed != typed for s in self.scripts):
-                    marks[at] = _overridden(mark, part, override, self._items_given(override, script.paper))
-        return marks
-
-    def _items_given(self, override: Entry, paper: str) -> list[Item]:
-        if "items" not in override.value:
-            return []
-        question = self._questions(paper).get(override.part, override.part)
-        rubric = rubric_in(self.entries, question, self.exam.parts[override.part].points)
-        return held(rubric, override.value["items"])
 
     def uncounted(self) -> list[Uncounted]:
         """Say why something stored does not count. It marks nothing, unless the best of several attempts counts."""
@@ -329,20 +242,3 @@ def _is_written(script: Script) -> bool:
 
 def _filled(cells: Cells) -> Cells:
     return {part: plain(text) for part, text in cells.items() if text}
-
-
-def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[Item]) -> Mark:
-    """Give a mark the teacher's points. They stand if the answer has changed since, but it returns to review."""
-    points, out_of = override.value.get("start", override.value["points"]), override.value["out_of"]
-    if out_of != part.points:
-        points = round(points * part.points / (out_of or 1), 6)
-    if "items" in override.value:
-        points = points_with(points, items, part.points)
-    return replace(
-        mark,
-        points=points,
-        verdict="right" if points == part.points else "partial" if points else "wrong",
-        reason="override",
-        detail="; ".join(filter(None, [*map(str, items), override.reason])),
-        review=plain(override.value["typed"]) != plain(mark.typed),
-    )

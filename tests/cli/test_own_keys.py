@@ -114,9 +114,8 @@ def test_the_report_counts_each_question_and_choice_wherever_it_stood(school):
     sit(school)
     with Record("out") as record:
         blocks = report_document(record, mark_class(Ledger(record))).blocks
-    *_, items, choices = (
-        [["".join(cell) for cell in row] for row in b.rows[1:]] for b in blocks if isinstance(b, Table)
-    )
+    tables = [[["".join(cell) for cell in row] for row in b.rows] for b in blocks if isinstance(b, Table)]
+    items, choices = (rows for header, *rows in tables if header[1] in ("Asks for", "Choice"))
     assert [(row[0], row[1], row[3]) for row in items] == [
         ("1", "Penalty?", "33%"),
         ("2", "The ____ rule.", "17%"),

@@ -8,6 +8,7 @@ import pytest
 
 import examgen
 from tests.school import CHOICE, REGRESSION
+from tests.web.sites import scanned
 
 LATE = "[late]\ndue = 2020-03-01T12:00:00Z\npenalty = 0.1"
 FIRST_HALF, SECOND_HALF = ("1a", "1b", "1c"), ("1d", "1e", "1f")
@@ -163,6 +164,15 @@ def test_a_spare_goes_to_whoever_is_said_to_have_sat_it(school):
     school.run("withdraw out sheet.csv")
     school.run(f"assign out s3 {spare['paper'].lower()}")
     assert school.scores() == {"s1": None, "s2": None, "s3": 10}
+
+
+def test_a_scan_goes_to_whoever_sat_the_paper_and_not_to_its_owner(school, keys):
+    scanned(keys["s2"], {})
+    assert school.scores([{"student": "s1", "paper": keys["s2"]["paper"]}]) == {
+        "s1": 10,
+        "s2": None,
+        "s3": None,
+    }
 
 
 def test_a_blank_sheet_does_not_undo_a_swap(school, keys):

@@ -1,0 +1,129 @@
+"""What the decisions in force do to one seat's answers and marks."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from examgen.authoring.keys import Variant
+from examgen.exam.exam import Exam, ExamPart
+from examgen.marking.marks import Mark
+from examgen.record.entries import Entry, EntryKind
+from examgen.results.attempts import UNSURE, Cells
+from examgen.results.rubrics import Item, held, points_with, rubric_in
+from examgen.results.scripts import Reading, Script, plain
+
+Keys = dict[str, int | list[int]]
+"""By question: the ids of the corrections of its key."""
+
+
+class Decided:
+    """`entries` are all that is in force for the seat, oldest first, with the decisions on the whole class."""
+
+    def __init__(
+        self, exam: Exam, entries: Sequence[Entry], variants: Callable[[str], Sequence[Variant]]
+    ) -> None:
+        self.exam = exam
+        self.entries = entries
+        self.variants = variants
+        last = {(entry.kind, entry.part): entry for entry in entries}
+        self._last = {subject: entry for subject, entry in last.items() if entry.value is not None}
+
+    def last(self, kind: EntryKind, part: str = "") -> Entry | None:
+        """Find the decision that stands."""
+        return self._last.get((kind, part))
+
+    def _by_part(self, kind: EntryKind) -> dict[str, Entry]:
+        return {part: entry for (its_kind, part), entry in self._last.items() if its_kind == kind}
+
+    def _questions(self, paper: str) -> dict[str, str]:
+        """Name the question at each part of a paper, where papers differ in that."""
+        shuffled = [problem for problem in self.exam.problems if problem.pool]
+        variants = self.variants(paper) if shuffled else ()
+        return {
+            part.id: problem.question_id(part, variants[problem.number - 1])
+            for problem in shuffled
+            for part in problem.parts
+        }
+
+    def _parts_holding(self, questions: Collection[str], paper: str) -> dict[str, str]:
+        """Find where a paper holds these questions, which decisions on the class name: the question by the part."""
+        held = self._questions(paper) if questions else {}
+        return {part: held.get(part, part) for part in self.exam.parts if held.get(part, part) in questions}
+
+    def _rulings(self, paper: str) -> dict[str, Entry]:
+        rulings = self._by_part("ruling")
+        return (
+            {part: rulings[id] for part, id in self._parts_holding(rulings, paper).items()} if rulings else {}
+        )
+
+    @property
+    def keys(self) -> Keys:
+        """Name the corrections in force, by question. In format 1 the last stood for all."""
+        keys: Keys = {}
+        for part, last in self._by_part("correction").items():
+            every = [entry.id for entry in self.entries if (entry.kind, entry.part) == ("correction", part)]
+            keys[part] = every if "change" in last.value else last.id
+        return keys
+
+    def _rekeyed(self, earlier: Keys, paper: str) -> Collection[str]:
+        changed = {id for id in earlier | self.keys if earlier.get(id) != self.keys.get(id)}
+        return self._parts_holding(changed, paper)
+
+    def reading(self, cells: Cells, paper: str) -> Reading:
+        """Apply the decisions that change what the marker sees."""
+        answers, set_aside = dict(cells), list(self._rulings(paper))
+        for entry in self.entries:
+            # A correction lapses when the text that it corrected is changed.
+            is_on_paper = entry.kind == "reading" and entry.paper in ("", paper)
+            if is_on_paper and cells.get(entry.part, "") in entry.value["over"]:
+                answers[entry.part] = entry.value["text"]
+        for part, override in self._by_part("override").items():
+            # Points for a doubtful text settle it, so later parts follow through from it.
+            text = answers.get(part, "")
+            if text.startswith(UNSURE) and plain(text) == plain(override.value["typed"]):
+                answers[part] = plain(text)
+                set_aside += [part] if override.value["points"] else []
+        return Reading(answers, sorted(set(set_aside)))
+
+    def _charged(self, script: Script) -> float:
+        return 0 if self.last("waiver") else script.penalty
+
+    def _decided(self, script: Script, scripts: Sequence[Script]) -> list[Mark]:
+        """Apply the rulings and overrides to one of the scripts that may count."""
+        rulings, overrides = self._rulings(script.paper), self._by_part("override")
+        marks = list(script.marks)
+        for at, (mark, part) in enumerate(zip(marks, self.exam.parts.values(), strict=True)):
+            if ruling := rulings.get(part.id):
+                points = part.points if ruling.value == "credited" else 0
+                marks[at] = replace(
+                    mark, points=points, reason=ruling.value, detail=ruling.reason, review=False
+                )
+            elif override := overrides.get(part.id):
+                typed = plain(override.value["typed"])
+                # Of several attempts, it belongs to those that have the answer which it was given for.
+                if plain(mark.typed) == typed or all(s.marks[at].typed != typed for s in scripts):
+                    marks[at] = _overridden(mark, part, override, self._items_given(override, script.paper))
+        return marks
+
+    def _items_given(self, override: Entry, paper: str) -> list[Item]:
+        if "items" not in override.value:
+            return []
+        question = self._questions(paper).get(override.part, override.part)
+        rubric = rubric_in(self.entries, question, self.exam.parts[override.part].points)
+        return held(rubric, override.value["items"])
+
+
+def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[Item]) -> Mark:
+    """Give a mark the teacher's points. They stand if the answer has changed since, but it returns to review."""
+    points, out_of = override.value.get("start", override.value["points"]), override.value["out_of"]
+    if out_of != part.points:
+        points = round(points * part.points / (out_of or 1), 6)
+    if "items" in override.value:
+        points = points_with(points, items, part.points)
+    return replace(
+        mark,
+        points=points,
+        verdict="right" if points == part.points else "partial" if points else "wrong",
+        reason="override",
+        detail="; ".join(filter(None, [*map(str, items), override.reason])),
+        review=plain(override.value["typed"]) != plain(mark.typed),
+    )

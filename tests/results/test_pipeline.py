@@ -1,0 +1,222 @@
+"""The edges of the pipeline, on entries made by hand. The questions' keys are their points: 2, 3 and 5."""
+
+import tomllib
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from examgen.exam.exam import Exam
+from examgen.exam.settings import Settings
+from examgen.exam.student import Student
+from examgen.record.entries import Entry
+from examgen.record.papers import Issued
+from examgen.results.decisions import transcribing
+from examgen.results.dossier import Dossier
+from examgen.results.seating import Seat, seats_of
+from tests.school import number_questions
+
+EARLY, LATE, LATER = (f"2030-03-0{day}T11:00:00.000000+00:00" for day in (1, 2, 3))
+ESSAY = '[[problem]]\ntype = "fixed"\ntext = "Explain."\npoints = 4\n'
+
+
+@cache
+def exam(rule, more):
+    late = "[late]\ndue = 2030-03-01T12:00:00Z\npenalty = 0.1"
+    return Exam(
+        Settings(**tomllib.loads(f'submission = "{rule}"\n{late}\n{number_questions(2, 3, 5)}{more}'))
+    )
+
+
+def cells(texts):
+    """`2_-` is a right answer, an empty cell and no column."""
+    return {str(part): text.strip("_") for part, text in enumerate(texts, 1) if text != "-"}
+
+
+def row(texts, source="a.csv", time="", turn=0, paper=""):
+    value = {"answers": cells(texts), "time": time, "attempt": [time, turn]}
+    return Entry("row", value=value, source=source, paper=paper, time=LATER)
+
+
+def save(texts, time=EARLY):
+    return Entry("save", "s1", value={"answers": cells(texts)}, source="web", time=time)
+
+
+def scan(answers):
+    return Entry("scan", value={"answers": answers, "sheets": []}, source="scan")
+
+
+def override(points, typed):
+    return Entry("override", part="1", value={"points": points, "out_of": 2, "typed": typed})
+
+
+def reading(part, text, over):
+    return Entry("reading", part=part, value={"text": text, "over": [over]})
+
+
+def dossier(*entries, rule="latest", more=""):
+    own = exam(rule, more)
+    numbered = [entry._replace(id=id) for id, entry in enumerate(entries, 1)]
+    return Dossier(own, Seat(Student("s1"), 1, "OWN"), numbered, lambda _: [p.pinned for p in own.problems])
+
+
+def released(before):
+    return before.after([before.releasing()._replace(id=100, time=LATE)])
+
+
+@pytest.mark.parametrize(
+    ("rule", "entries", "score"),
+    [
+        # Attempts in an LMS are never mixed, even on the same variants. Nor are two printed papers.
+        ("latest", [row("23_", time=EARLY, paper="EG-A"), row("__5", "b.csv", EARLY, 1, "EG-A")], 5),
+        ("latest", [row("23_", time=EARLY, paper="OTHER"), row("__5", "b.csv", EARLY, 1)], 5),
+        # One source's empty cell stands, but its missing column does not.
+        ("latest", [row("235"), row("2_-", turn=1)], 7),
+        ("first", [row("2_-"), row("235", turn=1)], 7),
+        # The nearest attempt fills a gap.
+        ("latest", [row("2--"), row("0--", "b.csv", turn=1), row("_3_", "c.csv", turn=2)], 3),
+        ("first", [row("_3_"), row("2--", "b.csv", turn=1), row("0--", "c.csv", turn=2)], 5),
+        # Taking an empty cell makes nothing late, and an empty attempt never counts.
+        ("first", [row("23-", time=EARLY), row("0__", "b.csv", LATE)], 5),
+        ("latest", [row("235", time=EARLY), row("___", time=LATE)], 10),
+        # The paper is as late as an attempt that it repeats, but not one that it contradicts or only adds to.
+        ("first", [row("235"), row("23_", "b.csv", LATE)], 9),
+        ("first", [row("235"), row("20_", "b.csv", LATE)], 10),
+        ("best", [row("-35"), row("0--", "b.csv", LATE)], 8),
+        # A correction of the browser's answers comes after them, and is as late.
+        ("latest", [row("2--", time=LATE), save("035", LATE)], 9),
+        # A late change that is put back costs nothing; one that stays costs the days until it was made.
+        ("latest", [save("235"), save("0--", LATE), save("2--", LATER)], 10),
+        ("latest", [save("035"), save("2--", LATE), save("0--", LATER), save("2--", LATER)], 9),
+        # A sure transcription settles a doubtful one.
+        ("latest", [scan({"1": "?? 7", "2": "3"}), row("2__")], 5),
+        # Reopening lets the browser count under `first` only if the student then used it.
+        ("first", [row("035"), row("2--", turn=1), Entry("reopen", value=True)], 8),
+        ("first", [row("035"), save("2__")], 8),
+        ("best", [row("235"), Entry("reopen", value=True), save("0__")], 10),
+    ],
+)
+def test_which_answers_count(rule, entries, score):
+    assert dossier(*entries, rule=rule).result().score == score
+
+
+def test_the_earliest_of_equally_good_attempts_counts():
+    assert dossier(row("230"), row("005", turn=1), rule="best").result().mark("1").typed == "2"
+
+
+def test_only_a_row_with_a_time_chooses_its_own_paper():
+    papers = [dossier(row("2__", time=time, paper="OTHER")).result().paper for time in ("", EARLY)]
+    assert papers == ["OWN", "OTHER"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "awaits"),
+    [
+        ([save("235_")], False),
+        ([row("235_")], True),
+        ([row("2___"), save("_35_")], True),
+        ([row("235_", paper="EG-A")], False),
+    ],
+)
+def test_an_empty_essay_awaits_a_person_only_if_it_may_be_on_paper(entries, awaits):
+    assert dossier(*entries, more=ESSAY).result().mark("4").review == awaits
+
+
+@pytest.mark.parametrize(
+    ("entries", "status"),
+    [
+        ([], "absent"),
+        ([row("___")], "blank"),
+        ([row("___"), override(1, "")], "marked"),
+        ([row("___", paper="EG-A")], "marked"),
+        ([row("2__"), reading("1", "", "2")], "marked"),
+        ([row("___"), reading("1", "2", "")], "marked"),
+    ],
+)
+def test_who_has_a_mark(entries, status):
+    assert dossier(*entries).result().status == status
+
+
+@pytest.mark.parametrize(("points", "verdict"), [(0, "wrong"), (1, "partial"), (2, "right")])
+def test_an_override_sets_the_verdict(points, verdict):
+    assert dossier(row("7__"), override(points, "7")).result().mark("1").verdict == verdict
+
+
+@pytest.mark.parametrize(("seen", "points", "set_aside"), [("7", 1, ["1"]), ("7", 0, []), ("8", 1, [])])
+def test_points_settle_only_the_doubtful_text_that_was_seen(seen, points, set_aside):
+    script = dossier(scan({"1": "?? 7"}), override(points, seen)).script
+    assert script.reading == ({"1": "7" if seen == "7" else "?? 7"}, set_aside)
+
+
+@pytest.mark.parametrize(
+    ("entries", "kind"),
+    [
+        ([], "typed"),
+        ([row("_3_")], "typed"),
+        ([row("73_")], "reading"),
+        ([row("_3_", time=EARLY)], "reading"),
+        ([row("_3_", paper="EG-A")], "reading"),
+        ([row("_3_"), row("_0_", turn=1)], "reading"),
+        ([row("_3_"), reading("1", "7", "")], "reading"),
+    ],
+)
+def test_typing_transcribes_an_empty_cell_of_the_one_paper_and_otherwise_corrects(entries, kind):
+    before = dossier(*entries)
+    (entry,) = transcribing(before, {"1": "2"}, {})
+    assert (entry.kind, before.after([entry]).result().mark("1").points) == (kind, 2)
+
+
+def test_a_correction_of_an_lms_attempt_stays_with_its_paper():
+    first = dossier(row("_3_", time=EARLY, paper="EG-A"))
+    corrected = first.after(transcribing(first, {"1": "2"}, {}))
+    assert corrected.after([row("_3_", time=EARLY, turn=1, paper="EG-B")]).result().score == 3
+
+
+@pytest.mark.parametrize(
+    ("rule", "before", "after", "uncounted"),
+    [
+        ("latest", [row("23_"), row("23_", turn=1)], None, []),
+        ("latest", [row("2__"), row("_3_", "b.csv", turn=1)], None, []),
+        ("latest", [row("23_"), row("20_", turn=1)], None, ["other-attempts"]),
+        ("best", [row("20_"), row("23_", turn=1)], None, ["other-attempts"]),
+        ("best", [row("2__"), row("23_", turn=1)], None, []),
+        ("latest", [row("23_"), row("20_", turn=1)], [], []),
+        ("latest", [row("23_")], [row("23_", "b.csv")], []),
+        ("latest", [row("23_")], [row("__5", "b.csv")], ["since-release"]),
+        ("best", [row("23_")], [row("005", turn=1)], ["since-release"]),
+        ("latest", [row("23_", time=EARLY)], [row("23_", time=LATE)], ["since-release"]),
+        ("latest", [row("___")], [row("2__", "b.csv")], ["after-release"]),
+        ("latest", [], [row("___")], []),
+        ("latest", [row("___"), Entry("attendance", value="absent")], None, []),
+    ],
+)
+def test_what_is_named_as_not_counting(rule, before, after, uncounted):
+    own = dossier(*before, rule=rule)
+    assert (own if after is None else released(own).after(after)).uncounted() == uncounted
+
+
+def test_an_amendment_leaves_alone_the_marks_that_todays_rules_would_change():
+    own = dossier(row("205"))
+    script = own.script._replace(marks=[*own.script.marks[:2], replace(own.script.marks[2], points=4)])
+    own = own.after([Entry("marks", value={"keys": {}, "scripts": [script.to_json()]}, id=100)])
+    assert own.amending() is None
+    for decision in (reading("2", "3", "0"), Entry("ruling", part="1", value="credited")):
+        own = own.after([decision])
+        own = own.after([own.amending()])
+        assert (own.result().score, own.amending()) == (9, None)
+
+
+def test_who_sat_which_paper():
+    roster = {id: Student(id) for id in ("s1", "s2", "s3")}
+    owners = {"A": "s1", "B": "s2", "C": "s3", "SPARE": None, "UNUSED": None}
+    papers = {code: Issued(code, 1, owner, 1, "", None) for code, owner in owners.items()}
+
+    def seated(*claims, answered=()):
+        entries = [Entry(kind, student, 1, paper=paper) for kind, student, paper in claims]
+        return [(s.student.id, s.paper, s.has_paper) for s in seats_of(roster, papers, entries, answered)]
+
+    assert seated(("row", "s1", "B"))[:2] == [("s1", "B", True), ("s2", "B", False)]
+    assert seated(("row", "s3", "B"))[1:] == [("s2", "B", False), ("s3", "B", True)]
+    claims = ("seating", "s1", "SPARE"), ("row", "s1", "B"), ("row", "s2", "EG-X")
+    assert seated(*claims)[:2] == [("s1", "SPARE", True), ("s2", "B", True)]
+    assert seated(answered={"SPARE", "A"})[3:] == [("SPARE", "SPARE", True)]
