@@ -170,6 +170,10 @@ def _marks(items: Collection[object]) -> str:
     return ", ".join("?" * len(items))
 
 
+def newer_than(record: Record, version: int) -> list[Entry]:
+    return _select(record, "id > ?", version)
+
+
 def of_holder(record: Record, holder: str) -> list[Entry]:
     return _select(record, "holder = ?", holder)
 

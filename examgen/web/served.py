@@ -23,6 +23,7 @@ from examgen.results.online import Clock, Desk, Phase
 from examgen.results.seating import spare_seat
 from examgen.team.board import Board
 from examgen.team.leases import Leases
+from examgen.web.sittings import Sittings
 
 FOLD_SECONDS = 1
 
@@ -63,8 +64,10 @@ class Roll:
     def standing(
         self, record: Record, holder: str, time: datetime, grace: timedelta = timedelta()
     ) -> Standing:
+        return self.standing_by(Ledger(record).dossier(self.desks[holder].seat), holder, time, grace)
+
+    def standing_by(self, dossier: Dossier, holder: str, time: datetime, grace: timedelta) -> Standing:
         desk = self.desks[holder]
-        dossier = Ledger(record).dossier(desk.seat)
         clock = online.clock(dossier, holder)
         phase = "released" if dossier.is_released else clock.phase(self.exam.settings, time, grace)
         return Standing(self.exam, desk, clock, phase, dossier)
@@ -85,6 +88,7 @@ class ServedExam:
         self._edition: object = None
         self.board = Board()
         self.leases = Leases()
+        self._sittings = Sittings()
         self._clerk = ThreadPoolExecutor(1)
         self._record = self._clerk.submit(Record, folder).result()
         self._closing = Event()
@@ -116,8 +120,10 @@ class ServedExam:
     def standing(
         self, record: Record, holder: str, time: datetime, grace: timedelta = timedelta()
     ) -> Standing:
-        """For use within a job."""
-        return self._current_roll(record).standing(record, holder, time, grace)
+        """For use within a job, before its transaction has written anything."""
+        roll = self._current_roll(record)
+        dossier = self._sittings.dossier(record, roll.exam, roll.desks[holder])
+        return roll.standing_by(dossier, holder, time, grace)
 
     def _current_roll(self, record: Record) -> Roll:
         version = record.outside_writes()

@@ -24,6 +24,7 @@ from examgen.web.fields import posted_answers, previews
 from examgen.web.marks import marked_script, shown_sitting
 from examgen.web.saving import SavedPaper, Write, texts_of
 from examgen.web.served import Course, Standing, now
+from examgen.web.sittings import after_saving
 from examgen.web.visits import Visit, list_of_exams, served_to_student, shown_paper, visit
 from examgen.web.words import html, speak_as
 
@@ -130,7 +131,7 @@ def _save(number: int, code: str, writes_of: Callable[[Record, SavedPaper], Sequ
             if entry := before.taking(writes):
                 entry = entry._replace(time=timestamp(time))
                 entries.append(record, [entry])
-                dossier = standing.dossier.after([entry._replace(id=entries.version(record))])
+                dossier = after_saving(standing.dossier, entry._replace(id=entries.version(record)))
                 standing, after = (
                     standing._replace(dossier=dossier),
                     SavedPaper(dossier, standing.desk, layout),

@@ -10,6 +10,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from examgen.record.connection import Record
 from examgen.record.page_images import page_image
 from examgen.results import online, uploads
+from examgen.results.ledger import Ledger
 from examgen.web import upload_pages
 from examgen.web.guards import LARGEST_UPLOAD
 from examgen.web.served import Standing
@@ -98,8 +99,7 @@ def _change(here: Visit) -> None:
     def add(record: Record, standing: Standing) -> None:
         uploads.add(record, standing.dossier, standing.desk, images, problems, time)
         # Raising takes the transaction back.
-        after = here.served.standing(record, standing.desk.holder, time)
-        if len(uploads.uploaded(after.dossier)) > uploads.MOST_PAGES:
+        if len(uploads.uploaded(Ledger(record).dossier(standing.desk.seat))) > uploads.MOST_PAGES:
             raise NotStored(422, "upload pages", uploads.MOST_PAGES)
         if uploads.count_ever(record, standing.desk) > uploads.MOST_EVER:
             raise NotStored(422, "upload spent")

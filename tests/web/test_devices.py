@@ -78,6 +78,14 @@ def test_only_the_answers_of_the_last_look_are_handed_in(devices):
     assert phone.saves({"1c": "6"})
 
 
+def test_a_page_follows_when_the_teacher_takes_back_a_save(school, devices):
+    laptop, _ = devices
+    for text in ("1", "12", "123"):
+        laptop.type({"1c": text})
+    school.run(f"undo out {examgen.history('out', 's1')[-1].number}")
+    assert laptop.type({}).json["read"]["1c"]["text"] == "Read as 12"
+
+
 def test_one_cell_of_a_scanned_matrix_can_be_changed_once_it_is_reopened(school, serve):
     scanned(school.start()["s1"], {"1a": "[[1, 2], [3, 4]]", "1d": "5 6\n7 8"})
     site = serve()

@@ -14,6 +14,7 @@ from examgen.results.ledger import Ledger
 from examgen.results.online import Desk
 from examgen.web.fields import ask
 from examgen.web.saving import SavedPaper, Write
+from examgen.web.sittings import after_saving
 from tests.school import REGRESSION
 from tests.web.sites import ESSAY
 
@@ -34,7 +35,7 @@ class Server:
     def add(self, entry):
         self.disk.append(json.dumps(entry._replace(id=len(self.disk) + 1)))
         self.paper = SavedPaper(
-            self.paper.dossier.after([Entry(*json.loads(self.disk[-1]))]), self.desk, self.layout
+            after_saving(self.paper.dossier, Entry(*json.loads(self.disk[-1]))), self.desk, self.layout
         )
 
     def begin(self, was_scanned):
