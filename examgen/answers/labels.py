@@ -68,6 +68,8 @@ def _label(text: str, choices: Mapping[str, Sequence[str]]) -> str | None:
 
 def _occurs(spelling: str, remark: str) -> bool:
     form = _declared_forms(spelling)[-1]
+    if not form:  # a tick, which is otherwise dropped as a flourish
+        return spelling in remark
     if form.isascii() and form.isalpha() and len(form) < 3:
         return form in re.split("[^a-z]", remark.casefold())
     return form in _forms(remark)[-1]

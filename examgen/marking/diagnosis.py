@@ -48,6 +48,8 @@ class Finding:
     mark: Mark | None = None
     """Set early, if reading the text settles it."""
     value: Any = None
+    links: tuple[Any, ...] = ()
+    """The values before the last, in a chain such as 11/15 = 0.73."""
     expected: Any = None
     """What the earlier answers lead to."""
     fits: list[Fit] = field(default_factory=list)
@@ -107,7 +109,7 @@ def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:
 
 
 def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
-    if "/" in finding.typed and "." not in finding.typed:
+    if "/" in finding.typed and "." not in finding.typed and not finding.links:
         return False  # fractions claim to be exact
     if not finding.key.kind.numeric:
         return _accept_rounded_coefficients(finding)

@@ -114,8 +114,11 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
     if all(right):
         finding.expected, finding.fits = key.value, [Fit.RIGHT] * len(right)
     else:
+        finding.links = reading.earlier
         diagnose(finding, right, working)
         finding.soundness = judge(finding)
+        if key.kind.numeric and not part.precision.evaluated:
+            _credit_fuller_links(finding)
     working.write(part, value, finding.expected, all(right))
 
     if reading.status == "unevaluated":  # it was compared all the same, as later parts build on it
@@ -125,6 +128,23 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
     elif part.name in working.unworked and Fit.WRONG in finding.fits:
         finding.mark = _in_doubt(finding, "unworked")
     return None
+
+
+def _credit_fuller_links(finding: Finding) -> None:
+    """Charge nothing for the rounding in 11/15 = 0.73, since 11/15 alone would have scored in full."""
+    key = finding.key
+    for link in finding.links:
+        if (value := key.kind.comparable(link, key)) is None:
+            continue
+        for target, rounded, full in (
+            (key.value, Fit.ROUNDED, Fit.RIGHT),
+            (finding.expected, Fit.FOLLOWS_ROUNDED, Fit.FOLLOWS),
+        ):
+            if rounded in finding.fits:
+                found = zip(
+                    finding.fits, key.matches(value, target, key.band, finding.part.precision), strict=True
+                )
+                finding.fits = [full if fit is rounded and is_full else fit for fit, is_full in found]
 
 
 def _settle(finding: Finding, soundness: Soundness, mark: Mark) -> None:

@@ -165,7 +165,7 @@ def test_a_route_is_accepted_but_not_all_that_lies_near_it(theta, verdict):
 
 def test_a_chain_may_end_in_a_rounded_value():
     assert [fixed("9/14", f"9/14 = {last}").verdict for last in ("0.64", "0.7")] == [
-        "imprecise",
+        "right",
         "unreadable",
     ]
 

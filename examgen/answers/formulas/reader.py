@@ -23,6 +23,8 @@ _NAME = re.compile(
     rf"(?:{_LETTER}|sigma|sigmoid)(?:\^?\*|'+|\^\{{[*']\}})?(?:\([\w ,;|]+\))?|.*[∂∇].*|d\w*(?:\(\w\))? ?/ ?d\w+"
     r"|frac\{d\w*\}\{d\w+\}"
 )
+# Copying flattens the power in (XᵀX)⁻¹Xᵀy, and no one writes a factor of 1.
+_FLAT_INVERSE = re.compile(r"\)-1(?= ?[^\W\d]|\()")
 
 
 def formula(text: str, variables: Iterable[str | Variable] = ()) -> Formula:
@@ -53,6 +55,8 @@ def read_formula(typed: str, question: Question) -> Reading:
     """Raises Doubt."""
     variables = declared(question.variables)
     text = respelled(typed)
+    if any(len(variable.shape) == 2 for variable in variables):
+        text = _FLAT_INVERSE.sub(")^(-1) ", text)
     if len(text) > MAX_LENGTH:
         raise Doubt("too-long")
     formulas = [Formula(tree, variables, typed=True) for tree in _links(text, question, variables)]
