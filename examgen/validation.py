@@ -15,6 +15,23 @@ class Strict(BaseModel):
     )
 
 
+_USUAL_WORDS = {
+    **dict.fromkeys(["marks", "mark", "score"], "points"),
+    **dict.fromkeys(["options", "alternatives"], "choices"),
+    **dict.fromkeys(["key", "correct"], "answer"),
+    **dict.fromkeys(["explanation", "model_answer"], "solution"),
+    **dict.fromkeys(["closed_book", "open_book"], "formulas"),
+    **dict.fromkeys(["time", "time_limit", "minutes"], "duration"),
+    "synonyms": "accept",
+    "tolerance": "absolute",
+}
+"""What teachers call a setting, where its spelling is no clue."""
+_PLAINLY = {
+    "int_parsing": "should be a whole number, without words or quotes",
+    "float_parsing": "should be a number, without words or quotes",
+    "list_type": 'should be a list in square brackets, such as ["a", "b"]',
+}
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -37,10 +54,13 @@ def _field_names(annotation: Any) -> list[str]:
 def _explain(error: ErrorDetails, names: list[str]) -> str:
     where = " ".join(str(step + 1) if isinstance(step, int) else step for step in error["loc"])
     if error["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        return f"unknown name {where!r}.{suggestion(str(error['loc'][-1]), names)}"
+        name = str(error["loc"][-1])
+        meant = _USUAL_WORDS[name] if _USUAL_WORDS.get(name) in names else name
+        return f"unknown name {where!r}.{suggestion(meant, names)}"
     if error["type"] == "missing":
         return f"{where!r} is missing."
     message = error["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".")
+    message = _PLAINLY.get(error["type"], message)
     if error["type"] == "literal_error":
         allowed = str(error["ctx"]["expected"]).replace(" or ", ", ").replace("'", "").split(", ")
         return f"{where} {message}, not {error['input']!r}.{suggestion(str(error['input']), allowed)}"

@@ -27,6 +27,7 @@ _KIND_NAMES = {"choice": "label", "select-all": "selection", "true-false": "trut
 _LETTERED = ("choice", "select-all", "matching", "ordering")
 _ALWAYS_STORED = ("title", "text", "choices", "answer", "solution")
 _SAYS_TRUE_OR_FALSE = ("true", "false", "对", "错", "正确", "错误", "√", "×")
+_TUPLE = re.compile(r"\([-−+\d./ ]+(?:,[-−+\d./ ]+)+\)(?:\^T|ᵀ)?")
 _ARITHMETIC = re.compile(
     r"(?=.*\d)(?:[\d\s.,+\-−*/^()%√]|sqrt|ln|exp|log2|log10|pi|π|(?<=\d)[eE](?=[-+\d]))+"
 )
@@ -233,6 +234,8 @@ def _form_of(values: dict[str, Any]) -> FormName:
         return "formula"
     if text.casefold() in _SAYS_TRUE_OR_FALSE:
         return "true-false"
+    if _TUPLE.fullmatch(text):
+        return "vector"
     if text.startswith("["):
         return "matrix" if ";" in text or re.match(r"\[\s*\[", text) else "vector"
     return "number" if is_numeral(text) or not any(map(str.isalpha, text)) else "word"

@@ -15,6 +15,7 @@ from examgen.authoring.forms import MOST_CHOICES, Form, Text, is_numeral
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds.words import same_word
 from examgen.errors import ExamgenError
+from examgen.exam.habits import require_plain_form, with_letters_listed, without_letters
 from examgen.exam.settings import Correction, PartSettings, ProblemSettings
 from examgen.problems import fixed
 from examgen.validation import Strict, validated
@@ -58,7 +59,7 @@ def fixed_question(entry: ProblemSettings, seed: str, corrections: Mapping[str, 
     for name in values.keys() & set(_NOT_WRITTEN):
         raise ExamgenError(f"fixed: unknown name {name!r}.")
     if "text" not in values:
-        raise ExamgenError("fixed: 'text' is missing.")
+        raise ExamgenError("fixed: 'text' is missing. It holds the question's words.")
     title = values.pop("title", "")
     stem, *blanks = _forms(values, problems.FIXED, seed)
     under = [(form, PartSettings()) for form in blanks] + _questions(values, seed)
@@ -124,7 +125,10 @@ def _forms(values: Mapping[str, Any], place: str, seed: str) -> list[Form]:
     try:
         if short.match or short.order:
             return [_scrambled(validated(Form, spelt | _sequence(short), place, _OTHER_NAMES), seed)]
-        return [validated(Form, blank, place, _OTHER_NAMES) for blank in _blanks(spelt)]
+        blanks = _blanks(with_letters_listed(without_letters(spelt)))
+        for blank in blanks:
+            require_plain_form(blank)
+        return [validated(Form, blank, place, _OTHER_NAMES) for blank in blanks]
     except ValueError as error:
         raise ExamgenError(f"{place}: {error}.") from None
 

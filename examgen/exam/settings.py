@@ -13,6 +13,7 @@ from examgen import problems
 from examgen.banks.question_text import macros_of
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
+from examgen.exam.misplaced import require_outline
 from examgen.exam.online_settings import OnlineSettings
 from examgen.exam.own_text import bank_standing_alone, exam_standing_alone
 from examgen.exam.pools import POOL, Bank, own_bank, spelt_out
@@ -170,6 +171,16 @@ class Settings(PrecisionSettings):
     corrections: dict[str, dict[str, Correction]] = {}
     """By question and part name. Like `banks`, they are kept in the record and not written in the exam file."""
 
+    @field_validator("paper", "layout", mode="before")
+    @classmethod
+    def _in_any_case(cls, name: object) -> object:
+        return name.lower() if isinstance(name, str) else name
+
+    @field_validator("large_print", mode="before")
+    @classmethod
+    def _one_or_several(cls, ids: object) -> object:
+        return [ids] if isinstance(ids, str | int) else ids
+
     @field_validator("online", "late")
     @classmethod
     def _fix_times(cls, table: OnlineSettings | LateSettings | None, info: ValidationInfo) -> object:
@@ -246,20 +257,19 @@ def read_settings(path: Path, time_zone: str = "") -> Settings:
     """Read an exam file. If it names no time zone, `time_zone` is the exam's, or else this computer's."""
     values = parse_toml(read_text(path), str(path))
     values["time_zone"] = values.get("time_zone") or time_zone or computer_zone()
-    tables = values.get("problem")
-    for problem in tables if isinstance(tables, list) else ():
+    exam_only = Settings.model_fields.keys() - ProblemSettings.model_fields.keys() - {"title", "shuffle"}
+    require_outline(values, exam_only, str(path))
+    tables = values["problem"]
+    for problem in tables:
         if isinstance(problem, dict) and isinstance(problem.get("given"), str):
             problem["given"] = read_case(path.parent / problem["given"])[1]
         if isinstance(problem, dict) and problem.keys() & LATER_NAMES:
             _keep_own_options(problem, path.parent)
     for name in sorted(values.keys() & {"banks", "corrections"}):
         raise ExamgenError(f"{path}: unknown name {name!r}.")
-    if isinstance(tables, list):
-        macros = macros_of(values, path)
-        values = exam_standing_alone(values | {"problem": spelt_out(tables, str(path))}, macros, path)
-        pools = (
-            table for table in values["problem"] if isinstance(table, dict) and table.get("type") == POOL
-        )
-        names = dict.fromkeys(pool["from"] for pool in pools)
-        values["banks"] = {name: read_bank(path.parent / name, macros) for name in names}
+    macros = macros_of(values, path)
+    values = exam_standing_alone(values | {"problem": spelt_out(tables, str(path))}, macros, path)
+    pools = (table for table in values["problem"] if isinstance(table, dict) and table["type"] == POOL)
+    names = dict.fromkeys(pool["from"] for pool in pools)
+    values["banks"] = {name: read_bank(path.parent / name, macros) for name in names}
     return validated(Settings, values, str(path))

@@ -79,6 +79,21 @@ def _cause(error: str, line: str, column: int) -> str:
             what = "a full-width character" if unicodedata.east_asian_width(sign) in "FW" else "a look-alike"
             mend = f"Type {plain!r} in its place, with the keyboard set to English" if plain else "Delete it"
             return f"{sign!r} ({unicodedata.name(sign).lower()}) in column {column + 1} is {what}. {mend}."
+    return _quoting_slip(error, line[:column], line[column:])
+
+
+def _quoting_slip(error: str, before: str, after: str) -> str:
+    if "Invalid value" in error and (word := re.match(r"[^\W\d][^,\]#]{0,40}", after)):
+        bare = word[0].strip()
+        if bare.lower() in ("true", "false"):
+            return f"write {bare.lower()} in small letters."
+        return f'a text needs quotation marks, as in "{bare}".'
+    ends_early = before.rstrip().endswith(("'", '"')) and re.match(r"[^'\"].*['\"]|['\"]\W*$", after)
+    if ends_early and re.match("Expected newline|Unclosed array", error):
+        return (
+            f"the {before.rstrip()[-1]} in column {len(before.rstrip())} ends the text too early. "
+            "Put the text between three single quotes ('''…'''), which can hold both kinds."
+        )
     return ""
 
 

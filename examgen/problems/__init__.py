@@ -17,6 +17,7 @@ ENTRY_POINTS = "examgen.problems"
 FIXED = "fixed"
 CALCULATED = "calculated"
 CONCEPTS = "concepts"
+OWN_OR_LISTED = 'A question of your own, in any form, has type = "fixed". `examgen list` shows the others.'
 
 
 def built_in() -> list[str]:
@@ -55,7 +56,7 @@ def _named(name: str) -> "ProblemType":
     own = [path.name for path in Path().glob("*.py")]
     hint = (
         suggestion(name, [FIXED, CALCULATED, CONCEPTS, *built_in(), *installed(), *own])
-        or " `examgen list` shows the types."
+        or f" {OWN_OR_LISTED}"
     )
     raise ExamgenError(f"unknown problem type {name!r}.{hint}")
 

@@ -92,3 +92,26 @@ def test_slips_in_typing_are_named(read, text, message):
 )
 def test_escapes_that_are_meant_are_kept(read, written, meant):
     assert read(f"instructions = {written}").instructions == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("cover = True", "line 1: write true in small letters"),
+        ("title = Final exam", 'needs quotation marks, as in "Final exam"'),
+        ("title = 'Find $f'(x)$'", "the ' in column 17 ends the text too early"),
+        ('title = "The "final" exam"', "three single quotes"),
+        ("closed_book = true", "Did you mean 'formulas'"),
+        ('duration = "2 hours"', "duration: should be a whole number"),
+        ('[[problem]]\ntext = "Why?"', 'problem 1: .type. is missing. .*type = "fixed"'),
+        ('[[problem]]\ntype = "svm"\nlayout = "compact"', "'layout' is a setting of the whole exam. Move it"),
+    ],
+)
+def test_a_first_exam_file_s_slips_come_with_their_remedy(read, text, advice):
+    with pytest.raises(ExamgenError, match=advice):
+        read(text)
+
+
+def test_paper_in_capitals_and_one_student_in_large_print(read):
+    settings = read('paper = "A3"\nlarge_print = 2024001')
+    assert (settings.paper, settings.large_print) == ("a3", ["2024001"])

@@ -23,6 +23,7 @@ WORD = {"answer": "gain ratio", "accept": ["C4.5's ratio", "增益率"], "reject
 MATCHING = {"items": ["x", "y", "z"], "choices": PENALTIES, "answer": ["B", "A", "D"]}
 ORDER = {"form": "ordering", "choices": ["w", "x", "y", "z"], "answer": "C, A, D, B"}
 FORMULA = {"answer": "x*exp(-x)", "variables": ["x"]}
+RIDGE = {"answer": "(X^T X + lambda I)^-1 X^T y", "variables": ["X: matrix n x d", "y: vector n", "lambda"]}
 
 
 def marker(question):
@@ -80,6 +81,18 @@ def marker(question):
         ({"answer": [[1, 2], [3, 4]]}, {6: ["[1 2; 3 4]"], 3: ["[[1, 3], [2, 4]]"]}),
         ({"answer": "sqrt(2)/2", "accept": ["-sqrt(2)/2"]}, {6: ["0.7071", "-0.7071"], 0: ["0.5"]}),
         (FORMULA, {6: ["x e^(-x)", "x/exp(x)"], 0: ["x*exp(x)"]}),
+        (RIDGE, {6: ["(XTX+λI)-1XTy", "（XᵀX+λI）⁻¹Xᵀy"], 0: ["(XTX)-1XTy"]}),
+        ({"answer": False}, {6: ["F (it overfits)", "错（会过拟合）"], REVIEW: ["F (✓)", "F (or true)"]}),
+        ({"answer": "11/15"}, {6: ["33/45 = 0.73", "11/15 ≈ 73%"], 5.7: ["0.73", "0.733 = 0.73"]}),
+        ({"answer": "11/15", "evaluated": True}, {5.7: ["11/3/5 = 0.73"]}),
+        ({"answer": "(8, 3)"}, {6: ["[8, 3]"], 3: ["8 4"]}),
+        ({"choices": PENALTIES, "answer": "ABC"}, {6: ["A, B, C"], 2: ["AB"], 0: ["D"]}),
+        ({"choices": ["AB", "BA", "I"], "answer": "AB"}, {6: ["A"], 0: ["B"]}),
+        *(
+            ({"answer": word}, {6: [word]})
+            for word in ("A*", "k-means++", "TF-IDF", "L1/L2", "bias + variance", "k-d tree", "Adam (2014)")
+        ),
+        ({"answer": "R^2", "form": "word"}, {6: ["r^2"]}),
         ({}, {REVIEW: ["Because it overfits."]}),
     ],
 )
@@ -96,6 +109,21 @@ def test_blind_ticking_earns_no_more_than_guessing_one_of_five(size):
     points = marker({"choices": list("vwxyz"), "answer": list("ABCDE"[:size])})
     for ticks in range(1, 6):
         assert fmean(points("".join(letters)) for letters in combinations("ABCDE", ticks)) <= 6 / 5
+
+
+@pytest.mark.parametrize(
+    ("written", "printed"),
+    [
+        (["A. ridge", "B. lasso"], ["ridge", "lasso"]),
+        (["(a) ridge", "(b) lasso"], ["ridge", "lasso"]),
+        (["A、岭回归", "B.套索"], ["岭回归", "套索"]),
+        (["A.T", "B.T"], ["A.T", "B.T"]),
+        (["A. Turing", "J. Pearl"], ["A. Turing", "J. Pearl"]),
+    ],
+)
+def test_choices_are_not_lettered_twice(written, printed):
+    (problem,) = exam_of("fixed", {"text": "Which?", "choices": written, "answer": written[1]}).problems
+    assert (problem.pinned.given["choices"], problem.pinned.given["answer"]) == (printed, "B")
 
 
 def test_a_random_order_earns_little():
@@ -119,7 +147,15 @@ def test_pairs_and_orders_are_never_printed_in_the_order_of_their_answer():
     ("question", "cause"),
     [
         (CHOICE | {"answer": "E"}, "letter of a choice, A to D"),
-        (CHOICE | {"answer": "AC"}, "letter of a choice"),
+        (CHOICE | {"answer": "CA"}, "letter of a choice"),
+        (CHOICE | {"answer": "AC", "form": "choice"}, "letter of a choice"),
+        *(
+            ({"answer": answer}, "is a formula, so name its letters")
+            for answer in ("x*exp(-x)", r"\sigma(z)(1-\sigma(z))", "2x+1", "1-p", "TP/(TP+FP)")
+        ),
+        ({"answer": "A deep tree can overfit, so its test error may rise."}, "Call it `solution`"),
+        ({"answer": "树太深会过拟合训练数据，测试误差反而可能上升。"}, "Call it `solution`"),
+        ({"marks": 2}, "Did you mean 'points'"),
         (CHOICE | {"answer": []}, "letter of a choice"),
         ({"choices": PENALTIES}, "letter of a choice"),
         ({"answer": "B"}, "needs `choices`"),
