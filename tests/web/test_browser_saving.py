@@ -51,6 +51,7 @@ def test_two_devices_and_two_tabs_lose_nothing(device, school):
             expect(page.locator("#read-1a")).to_have_text("Read as [[1, 3], [□, □]]")
             expect(page.locator('[name="2c"]:checked')).to_have_count(2)
             expect(page.locator(".conflict .typed")).to_have_text(["From the laptop", "From the phone"])
+        expect(phone.get_by_role("link", name="Two devices differ")).to_be_in_viewport()
         phone.get_by_role("button", name="Keep both").click()
         expect_saved(phone)
         catch_up(laptop)

@@ -40,7 +40,7 @@ def test_both_texts_of_a_box_are_kept_for_the_student_and_the_teacher(school, se
     laptop.type({"3": "A long essay."})
     phone.type({"3": "Another start"})
     assert typed_by(school, "s1")["3"] == "A long essay."
-    assert "Two devices differ" in laptop.client.get(f"{laptop.base}/hand-in").text
+    assert "Two devices differ" in laptop.client.get(f"{laptop.base}/hand-in").text.partition("<table")[2]
     assert "Another start" in serve().student("s1").open()
     assert "Another start" in examgen.history("out", "s1")[-1].detail
 

@@ -1,5 +1,7 @@
 """Every type on a phone and on a desktop, with all its hints and its solution open."""
 
+import os
+
 import pytest
 
 from examgen import problems
@@ -7,34 +9,34 @@ from tests.web.screens import faults_of
 from tests.web.sites import running
 
 pytestmark = pytest.mark.browser
+EVERY_AUDIT = "EVERY_AUDIT" in os.environ
+"""axe-core takes seconds on each page, so otherwise it sees every tenth type."""
 
+# The hints are put in all at once: a click for each would lay the page out some fifty times.
 OPEN_EVERYTHING = """async () => {
-  async function until(done) {
-    while (!done()) {
-      await new Promise((resolve) => setTimeout(resolve, 5));
-      if (document.getElementById("failure").textContent) throw new Error(location.pathname);
-    }
-  }
+  const get = async (url) => (await fetch(url)).json();
+  const steps = async ({ dataset }) => {
+    const first = await get(dataset.hint);
+    const later = Array.from({ length: first.left }, (_, at) => get(`${dataset.hint}&step=${at + 1}`));
+    return [first, ...(await Promise.all(later))].map(({ html }) => `<div>${html}</div>`).join("");
+  };
+  const hints = await Promise.all([...document.querySelectorAll("[data-hint]")].map(steps));
+  const solution = await get(document.getElementById("reveal").dataset.url);
+  document.querySelectorAll(".hints").forEach((holder, at) => (holder.innerHTML = hints[at]));
+  document.querySelector("#solution .document").innerHTML = solution.html;
+  document.getElementById("solution").hidden = false;
   for (const box of document.querySelectorAll(":is(.matrix, .vector) input")) box.value = "0.5556";
-  document.getElementById("reveal").click();
-  await Promise.all([...document.querySelectorAll("[data-hint]")].map(async (button) => {
-    const hints = button.closest(".part").querySelector(".hints");
-    for (let count = 1; !button.hasAttribute("aria-disabled"); count++) {
-      button.click();
-      await until(() => hints.childElementCount === count);
-    }
-  }));
-  await until(() => !document.getElementById("solution").hidden);
 }"""
 
 
 def test_every_type_fits_both_screens_and_can_be_used(page):
-    faults = []
+    faults, names = [], problems.built_in()
     with running() as server:
-        for name in problems.built_in():
+        for name in names:
             page.goto(f"{server.url}/practice/{name}/hard/1")
             page.evaluate(OPEN_EVERYTHING)
-            for width in (1280, 390):
+            for width in (390, 1280):
                 page.set_viewport_size({"width": width, "height": 800})
-                faults += [f"{name} at {width}: {fault}" for fault in faults_of(page, width == 390)]
+                with_axe = EVERY_AUDIT or name in names[::10]
+                faults += [f"{name} at {width}: {fault}" for fault in faults_of(page, with_axe)]
     assert not faults, "\n".join(faults)

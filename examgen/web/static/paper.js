@@ -60,6 +60,10 @@ export class Paper {
       controls[0].classList.toggle("disputed", rivals.length > 0);
       if (rivals.length) conflicts.set(partOf(controls[0]), [...(conflicts.get(partOf(controls[0])) ?? []), [box, rivals]]);
     }
+    const [disputed] = conflicts.keys();
+    const pointer = document.getElementById("disputes");
+    pointer.hidden = !(isOpen && disputed);
+    if (disputed) pointer.firstChild.href = `#part-${disputed}`;
     for (const holder of this.form.querySelectorAll(".conflicts")) {
       const own = conflicts.get(partOf(holder)) ?? [];
       const state = JSON.stringify(own.length ? [isOpen, own] : null);
