@@ -59,17 +59,24 @@ def to_places(places: int, fewest_figures: int = 1) -> Rounding:
 
 def round_half_up(value: Number, decimals: int) -> Fraction:
     """As people round; Python's `round` goes to the even digit."""
-    scale = Fraction(10) ** decimals
-    size = math.floor(abs(Fraction(value)) * scale + Fraction(1, 2)) / scale
-    return -size if value < 0 else size
+    units = _units(value, decimals)
+    return Fraction(units, 10**decimals) if decimals > 0 else Fraction(units * 10**-decimals)
+
+
+def _units(value: Number, decimals: int) -> int:
+    """Count the units of the last decimal in the rounded value. Integers are much faster than fractions."""
+    above, below = value.as_integer_ratio()
+    above, below = (above * 10**decimals, below) if decimals > 0 else (above, below * 10**-decimals)
+    size = (2 * abs(above) + below) // (2 * below)
+    return -size if above < 0 else size
 
 
 def decimal_text(value: Number, decimals: int) -> str:
-    rounded = round_half_up(value, decimals)
+    units = _units(value, decimals)
     if decimals <= 0:
-        return str(rounded)
-    digits = str(abs(rounded) * 10**decimals).rjust(decimals + 1, "0")
-    return f"{'-' * (rounded < 0)}{digits[:-decimals]}.{digits[-decimals:]}"
+        return str(units * 10**-decimals)
+    digits = str(abs(units)).rjust(decimals + 1, "0")
+    return f"{'-' * (units < 0)}{digits[:-decimals]}.{digits[-decimals:]}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Spreads work over processes."""
 
+import gc
 import os
 import pickle
 import signal
@@ -22,7 +23,8 @@ MOST_BY_DEFAULT = 8
 _kept: ContextVar[tuple[ExitStack, dict[int, Any]] | None] = ContextVar("workers", default=None)
 
 
-def _start(lifeline: Any) -> None:
+def _start(lifeline: Any, gc_thresholds: tuple[int, int, int]) -> None:
+    gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
 
     def end_with_parent() -> None:
@@ -63,7 +65,7 @@ def _pool(jobs: int) -> Iterator[Any]:
 
     lifeline, own_end = Pipe(duplex=False)
     with lifeline, own_end:
-        pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(lifeline,))
+        pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(lifeline, gc.get_threshold()))
         try:
             with _deaf_to_interrupts():
                 pool.submit(int)  # starts them all

@@ -1,5 +1,6 @@
 """What all commands share: errors, progress and output."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -77,6 +78,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
+        gc.set_threshold(50_000)  # At Python's 700, much of a long job goes on searching for cycles.
         try:
             return super().invoke(ctx)
         except ExamgenError as error:
