@@ -1,7 +1,7 @@
 """Values as a person writes them, in LaTeX math. These are the filters and functions of every template."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -195,6 +195,11 @@ def products(*vectors: Iterable[Any]) -> Markup:
     return Markup(" + ".join(map(times, zip(*vectors, strict=True))))
 
 
+def at(formula: Formula, values: Mapping[str, Number]) -> Markup:
+    """A formula with these numbers written in the places of its variables."""
+    return Markup(as_latex(formula.tree, lambda name: _write(values[name])))
+
+
 def linear(coefficients: Iterable[Number], symbols: Iterable[str]) -> Markup:
     """`2 - x + 3 y`, with no `1x`, `0x` or `+ -3`. The symbol "" marks the constant."""
     numbers = list(coefficients)
@@ -230,5 +235,7 @@ def shows_result(working: str, value: Any) -> bool:
     return writable and is_shown(value)
 
 
-FILTERS = {f.__name__: f for f in (tex, frac, dec, par, squared, signed, point, equals, plus, times, symbol)}
+FILTERS = {
+    f.__name__: f for f in (tex, frac, dec, par, squared, signed, point, equals, plus, times, symbol, at)
+}
 FUNCTIONS = {"products": products, "linear": linear, "symbols": symbols, "zip": zip}
