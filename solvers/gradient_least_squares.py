@@ -40,6 +40,8 @@ def _by_weights(expression: Expression) -> Expression:
 
 @lru_cache(maxsize=256)
 def _worked_out(expression: Expression, numbers: Numbers) -> Expression:
+    if not expression.is_Matrix:
+        raise Refusal("a number stands where a matrix is due")
     return expression.xreplace(dict(numbers)).doit().as_explicit()
 
 
