@@ -26,12 +26,18 @@ def derivative(expression: Expression, variable: Expression) -> Expression:
 
 
 @lru_cache(maxsize=4096)
-def only_root(expression: Expression, variable: Expression) -> Expression:
-    """Solve expression = 0, which must be linear once its fractions are cleared."""
-    numerator = sympy.cancel(expression).as_numer_denom()[0].as_poly(variable)
-    if numerator is None or numerator.degree() != 1:
+def numerator(expression: Expression) -> Expression:
+    """What is left of the equation expression = 0 when its fractions are cleared."""
+    return sympy.cancel(expression).as_numer_denom()[0]
+
+
+@lru_cache(maxsize=4096)
+def only_root(line: Expression, variable: Expression) -> Expression:
+    """Solve a linear equation line = 0."""
+    polynomial = line.as_poly(variable)
+    if polynomial is None or polynomial.degree() != 1:
         raise Refusal(f"the equation for {variable} has no single root")
-    slope, constant = numerator.all_coeffs()
+    slope, constant = polynomial.all_coeffs()
     return sympy.cancel(-constant / slope)
 
 
