@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from scipy.linalg import eigh
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from tests.problems.differences import floats
+from tests.problems.own_data import worked
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "hard"])
+def test_agrees_with_scikit_learn(solutions, difficulty):
+    for solution in solutions("lda", difficulty=difficulty):
+        classes, query, within, between, direction = floats(
+            solution, "classes", "query", "within", "between", "direction"
+        )
+        count = classes.shape[1]
+        model = LinearDiscriminantAnalysis("lsqr").fit(np.vstack(classes), np.repeat(["ω₁", "ω₂"], count))
+        assert within == pytest.approx(model.covariance_ * 2 * count)
+        assert direction == pytest.approx(-model.coef_[0] / np.linalg.norm(model.coef_))
+        assert float(solution["criterion"]) == pytest.approx(eigh(between, within)[0][-1])
+        assert float(solution["projection"]) == pytest.approx(direction @ query)
+        assert solution["label"] == model.predict([query])[0]
+
+
+def test_round_classes_of_different_sizes_are_projected_on_the_line_between_their_means():
+    square = [[-1, 0], [1, 0], [0, -1], [0, 1]]
+    steps = worked("lda", classes=[[[3, 4]], square], query=[5, 0])
+    assert (floats(steps, "direction")[0].tolist(), steps["projection"], steps["label"]) == (
+        [0.6, 0.8],
+        3,
+        "ω₁",
+    )
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"), [([[4, 5], [6, 7]], "singular"), ([[0, 2], [2, 0]], "same mean")]
+)
+def test_refusals(second, cause):
+    with pytest.raises(ValueError, match=cause):
+        worked("lda", classes=[[[0, 0], [2, 2]], second], query=[0, 1])
