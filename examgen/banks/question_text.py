@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from examgen.errors import ExamgenError
 from examgen.typeset import pictures
-from examgen.typeset.macros import Macros
+from examgen.typeset.macros import Macro, Macros
 from examgen.typeset.math.commands import DISPLAYS
 from examgen.typeset.model import Formula, Math
 from examgen.typeset.tex_source import CODE
@@ -36,6 +36,8 @@ _LABEL = re.compile(r"\\label\{([^{}]*)\}")
 _DISPLAY = re.compile(
     rf"\$\$.*?\$\$|\\\[.*?\\\]|\\begin\{{((?:{DISPLAYS.replace(' ', '|')})\*?)\}}.*?\\end\{{\1\}}", re.DOTALL
 )
+_FLOAT = re.compile(r"\\begin\{((?:figure|table)\*?)\}.*?\\end\{\1\}", re.DOTALL)
+_OF_SLIDES = {"pause": Macro(""), **dict.fromkeys(["alert", "structure"], Macro(r"\textcolor{red}{#1}", 1))}
 _VALUE = re.compile(r"<<.*?>>")
 _SUFFIXES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".svg")
 
@@ -78,7 +80,7 @@ def texts_of(question: Mapping[str, Any]) -> list[str]:
 
 def macros_of(values: Mapping[str, Any], path: Path, earlier: Macros | None = None) -> Macros:
     """Those that a file's `macros` setting defines, added to the earlier ones."""
-    macros, written = Macros(earlier.known if earlier else None), values.get("macros", "")
+    macros, written = Macros(earlier.known if earlier else _OF_SLIDES), values.get("macros", "")
     with _at(f"{path}: macros"):
         if not isinstance(written, str):
             raise ExamgenError("should be text, in single quotes.")
@@ -127,11 +129,25 @@ def _picture(match: re.Match[str], files: Callable[[str], Iterator[Path]], usual
 
 
 def _numbered(question: dict[str, Any]) -> dict[str, Any]:
-    r"""Gives a number to each formula that \eqref or \ref refers to."""
+    r"""Gives a number to each formula, figure or table that \eqref or \ref refers to."""
     whole = "\n".join(texts_of(question))
     wanted = {label for _, label in _REFERENCE.findall(whole)}
-    labels = (label for formula in _DISPLAY.finditer(whole) for label in _LABEL.findall(formula[0]))
-    numbers = dict(zip((label for label in labels if label in wanted), count(1)))
+    labels = (
+        label
+        for kind in (_DISPLAY, _FLOAT)
+        for shown in kind.finditer(whole)
+        for label in _LABEL.findall(shown[0])
+    )
+    numbers = dict(zip(dict.fromkeys(label for label in labels if label in wanted), count(1)))
+
+    def captioned(shown: re.Match[str]) -> str:
+        text = shown[0]
+        for label in _LABEL.finditer(_DISPLAY.sub("", text)):
+            if label[1] in numbers:
+                text = text.replace(label[0], "").replace(
+                    r"\caption{", rf"\caption{{({numbers[label[1]]}) ", 1
+                )
+        return text
 
     def tag(label: re.Match[str]) -> str:
         return rf"\tag{{{numbers[label[1]]}}}" if label[1] in numbers else label[0]
@@ -141,7 +157,10 @@ def _numbered(question: dict[str, Any]) -> dict[str, Any]:
             return reference[0]
         return f"({numbers[reference[2]]})" if reference[1] == "eqref" else str(numbers[reference[2]])
 
-    return dict(_changed(question, lambda text: _REFERENCE.sub(number, _LABEL.sub(tag, text)), PRINTED))
+    def numbered(text: str) -> str:
+        return _REFERENCE.sub(number, _LABEL.sub(tag, _FLOAT.sub(captioned, text)))
+
+    return dict(_changed(question, numbered, PRINTED))
 
 
 def require_printable(question: Mapping[str, Any], place: str, passed: Collection[str] = ()) -> None:

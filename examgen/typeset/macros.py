@@ -16,7 +16,11 @@ _PARAMETERS = re.compile(r"(?:#[1-9]\s*)*(?=\{)")
 _PARAMETER = re.compile(r"\\.|#([1-9#])", re.DOTALL)
 _ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]+\Z")
 _COMMENT = re.compile(r"(?<!\\)%.*")
-_PREAMBLE_ONLY = re.compile(r"\\usepackage(?:\[[^\]]*\])?\{[^}]*\}|\\makeat(?:letter|other)")
+_PREAMBLE_ONLY = re.compile(
+    r"\\(?:documentclass|usepackage|use[a-z]*(?:theme|library)|setbeamer[a-z]+|definecolor|colorlet|newtheorem"
+    r"|theoremstyle|setlength|geometry|hypersetup|pagestyle|title|subtitle|author|institute|date"
+    r"|makeat(?:letter|other))(?![a-zA-Z])\*?(?:\[[^\]]*\]|\{(?:[^{}]|\{[^{}]*\})*+\})*+"
+)
 _LINE_END = re.compile(r"[ \t]*(?:%[^\n]*)?\n?")
 _NEW_COMMANDS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand")
 _DEFINITIONS = frozenset(
@@ -42,11 +46,11 @@ class Macros:
         self.known = dict(known or {})
 
     def define(self, preamble: str) -> None:
-        """Take a text that holds only definitions."""
-        rest = self.expand(_PREAMBLE_ONLY.sub("", _COMMENT.sub("", preamble))).strip()
+        """Take a text that holds only definitions, and what sets the looks of a document."""
+        rest = _PREAMBLE_ONLY.sub("", self.expand(_COMMENT.sub("", preamble))).strip()
         if rest:
             raise ExamgenError(
-                f"{quoted(rest)} is not a definition such as \\newcommand{{\\R}}{{\\mathbb{{R}}}}."
+                f"{quoted(rest)} is not a definition such as \\newcommand{{\\R}}{{\\mathbb{{R}}}}. Delete it."
             )
 
     def expand(self, text: str) -> str:

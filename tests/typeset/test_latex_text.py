@@ -1,6 +1,6 @@
 import pytest
 
-from examgen.banks.question_text import require_printable
+from examgen.banks.question_text import macros_of, require_printable, standing_alone
 from examgen.errors import ExamgenError
 from examgen.exam.own_text import require_printable_exam
 from examgen.text import restore
@@ -41,6 +41,10 @@ def test_prices_stay_prices(marked):
         ("a\\\\\nb\\footnote{c}\n% a note\nd", "a\\\nb (c) d"),
         ("\\textbf{a\n}b", "**a** b"),
         ("% of variance", r"\% of variance"),
+        (r"What is $\alpha$? % answer: 3", r"What is $\alpha$?"),
+        ("Find $\\alpha$ % it is 3\n%or 4\nnow.", r"Find $\alpha$ now."),
+        ("\\begin{itemize}\n\\item a % \\item b\n\\item 5 % more\n\\end{itemize}", "- a\n- 5 \\% more"),
+        ("Give $\\alpha$ in % and\nthe % of `a % b`.", r"Give $\alpha$ in \% and the \% of `a % b`."),
         ("a \\[ x\n\n- y \\] b", "a $$x - y$$ b"),
         (
             "\\begin{align*}\na &= 1 % one\n\\\\ b &= 2\n\\end{align*}",
@@ -65,6 +69,20 @@ def test_prices_stay_prices(marked):
 def test_latex_prints_as_the_markdown_that_means_the_same(latex, markdown):
     require_printable({"text": latex}, "here")
     assert to_html(parse(latex)) == to_html(parse(markdown))
+
+
+def test_a_slide_prints_with_its_preamble(tmp_path):
+    preamble = r"""\documentclass[11pt]{beamer} \usetheme{Madrid} \setbeamertemplate{navigation symbols}{}
+        \newtheorem{claim}{Claim}[section] \definecolor{ink}{RGB}{0,0,90} \newcommand{\w}{\bm{w}}"""
+    slide = r"""\begin{frame}[t]{Ridge}
+        \begin{block}<2->{Loss} \alert{Small} $\alert{\w}$ \end{block} \pause
+        \begin{itemize}[<+->] \item<3-> See Table~\ref{data}. \end{itemize}
+        \begin{table} \caption{Data} \label{data} \end{table}
+        \end{frame}"""
+    question = standing_alone({"text": slide}, macros_of({"macros": preamble}, tmp_path), tmp_path, "here")
+    require_printable(question, "here")
+    plain = "#### Ridge\n\n#### Loss\n\nSmall ${\\bm{w}}$\n\n- See Table\xa01.\n\n(1) Data"
+    assert to_html(parse(question["text"])) == to_html(parse(plain))
 
 
 @pytest.mark.parametrize(

@@ -7,24 +7,26 @@ from textwrap import dedent, indent
 
 from examgen.errors import ExamgenError
 from examgen.typeset.math.commands import ENVIRONMENTS
+from examgen.typeset.prose.comments import without_comments
 from examgen.typeset.prose.dollars import DISPLAY_MATH, INLINE_MATH, mark_prices
 from examgen.typeset.tex_source import CODE, argument, arguments, option, quoted
 
 MAX_DEPTH = 8
 _ALREADY_MARKDOWN = rf"{CODE}|\$\${DISPLAY_MATH}\$\$|\${INLINE_MATH}\$|\\\(.{{1,5000}}?\\\)"
-_OPENERS = r"begin|(?:sub){0,2}section|paragraph|par|caption|(?:small|med|big)skip"
-_ANY_LAYOUT = re.compile(rf"\\(?:\[|{_OPENERS})|^[ \t]*%|\}}%$", re.MULTILINE)
+_OPENERS = r"begin|(?:sub){0,2}section|paragraph|par|caption|frametitle|(?:small|med|big)skip"
+_ANY_LAYOUT = re.compile(rf"\\(?:\[|{_OPENERS})")
 _LAYOUT = re.compile(
-    rf"{_ALREADY_MARKDOWN}|\\\[(?P<display>(?:[^\\]|\\[^\]])*+)\\\]|\\(?P<command>{_OPENERS})(?![a-zA-Z])\*?|\\."
-    r"|(?P<comment>^[ \t]*%(?:[ %\\][^\n]*)?(?:\n|\Z)|(?<=\})%$)",
+    rf"{_ALREADY_MARKDOWN}|\\\[(?P<display>(?:[^\\]|\\[^\]])*+)\\\]|\\(?P<command>{_OPENERS})(?![a-zA-Z])\*?|\\.",
     re.DOTALL | re.MULTILINE,
 )
 _MATH_COMMENT = re.compile(r"(?<![\\0-9])%[^\n]*\n")
 _LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum")
 # The number of arguments of each environment that only places or frames what it holds.
-_WRAPPERS = {"minipage": 1, "subfigure": 1, "multicols": 1} | dict.fromkeys(
+_WRAPPERS = {"minipage": 1, "subfigure": 1, "multicols": 1, "column": 1, "columns": 0} | dict.fromkeys(
     ["center", "flushleft", "flushright", "quote", "quotation", "figure", "table", "subequations", "small"], 0
 )
+_TITLED = ("frame", "block", "exampleblock", "alertblock")
+_OVERLAY = re.compile(r"\A<[-+.,\d ]+>")  # when a slide shows something; paper shows it all at once
 _RULES = re.compile(r"\\(?:hline|toprule|midrule|bottomrule)\b|\\(?:cline|cmidrule)(?:\(\w*\))?\{[^}]*\}")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _COUNTER = re.compile(r"\\(?:alph|Alph|roman|Roman)\*|(?<![a-zA-Z\\])[aAiI](?![a-zA-Z])")
@@ -33,6 +35,7 @@ _COUNTED: dict[str, Sequence[str]] = {"a": ascii_lowercase, "i": _ROMAN, "r": _R
 
 def as_markdown(text: str, depth: int = 0) -> str:
     """What is not known here is left as it stands."""
+    text = text if depth else without_comments(text)
     if not _ANY_LAYOUT.search(text):
         return text
     if depth > MAX_DEPTH:
@@ -53,16 +56,11 @@ def as_markdown(text: str, depth: int = 0) -> str:
             written += "\n\n"
         elif match["command"]:
             title, position = argument(text, position)
-            mark = {"caption": "", "paragraph": "#### "}.get(match["command"], "## ")
+            mark = {"caption": "", "paragraph": "#### ", "frametitle": "#### "}.get(match["command"], "## ")
             written += f"\n\n{mark}{' '.join(title.split())}\n\n"
-        elif not (match["comment"] and _has_comments(text)):
+        else:
             written += match[0]
     return written + text[position:]
-
-
-def _has_comments(text: str) -> bool:
-    """Only several lines of LaTeX do. A choice may well read "% of variance"."""
-    return "\n" in text.strip() and "\\" in text
 
 
 def _display(math: str) -> str:
@@ -86,7 +84,12 @@ def _rewritten(written: str, body: str, depth: int) -> str:
         return _display(rf"\begin{{{written}}}{body}\end{{{written}}}")
     if name == "math":
         return rf"\({body}\)"
+    body = _OVERLAY.sub("", body)
     options, start = option(body, 0)
+    if name in _TITLED:
+        title, start = argument(body, start) if body.startswith("{", start) else ("", start)
+        heading = f"#### {' '.join(title.split())}" if title.strip() else ""
+        return f"\n\n{heading}\n\n{as_markdown(dedent(body[start:]), depth)}\n\n"
     if name in _LISTS:
         return f"\n\n{_list(name, options or '', body[start:], depth)}\n\n"
     if name in ("tabular", "tabularx"):
@@ -109,9 +112,9 @@ def _split(text: str, separator: str) -> Iterator[str]:
 
 
 def _list(name: str, options: str, body: str, depth: int) -> str:
-    before, *items = _split(re.sub(r"(?m)^[ \t]*%.*\n", "", body), r"\\item(?![a-zA-Z])")
+    before, *items = _split(body, r"\\item(?![a-zA-Z])")
     written = [as_markdown(before, depth).strip()]
-    for index, item in enumerate(items):
+    for index, item in enumerate(_OVERLAY.sub("", item) for item in items):
         label, start = option(item, 0)
         first, _, rest = item[start:].strip().partition("\n")
         text = as_markdown(f"{first}\n{dedent(rest)}", depth).strip()

@@ -131,7 +131,7 @@ def _why_unread(name: str, source: str, position: int) -> str:
         environment = argument(source, position)[0]
         return f"examgen cannot print \\{name}{{{environment}}} here. Make a picture of it, or retype it."
     if name in ("ref", "eqref", "cref", "autoref"):
-        return f"\\{name}{{{argument(source, position)[0]}}} refers to no formula of this problem."
+        return f"\\{name}{{{argument(source, position)[0]}}} refers to no formula, figure or table of this problem."
     if SYNONYMS.get(name, name) in ARITY or "\\" + name in SYMBOLS or "\\" + name in FUNCTIONS:
         return f"\\{name} is math. Put its formula between dollar signs, at {quoted(source, position - len(name) - 1)}."
     return (
