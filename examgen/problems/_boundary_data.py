@@ -4,9 +4,12 @@ import math
 from collections.abc import Callable
 from itertools import product
 from random import Random
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
 
 from examgen.authoring import Refusal
-from solvers.plane_classifiers import MODELS, Sample, Samples, Score, fitted, misclassified
+from solvers.plane_classifiers import MODELS, Sample, Samples, Score, fitted, misclassified, of_class
 from solvers.separation import CENTRE, radial_gap, widest_street
 
 SPOTS = [(x, y) for x in range(1, 10) for y in range(1, 10)]
@@ -19,6 +22,20 @@ LEAST_DIFFERENCE = 8
 MOST_REPAIRS = 12
 _AROUND = [
     (MARKER * math.cos(turn * math.pi / 3), MARKER * math.sin(turn * math.pi / 3)) for turn in range(6)
+]
+
+
+def _plottable(samples: Samples) -> Samples:
+    if min(len(of_class(samples, 1)), len(of_class(samples, -1))) < 2:
+        raise ValueError("each class, 1 and -1, needs at least two points")
+    if len({sample[:2] for sample in samples}) < len(samples):
+        raise ValueError("two points lie on the same spot")
+    return samples
+
+
+Coordinate = Annotated[int, Field(ge=0, le=10)]
+Plotted = Annotated[
+    list[tuple[Coordinate, Coordinate, Literal[1, -1]]], Field(max_length=24), AfterValidator(_plottable)
 ]
 
 

@@ -11,7 +11,9 @@ from solvers.separation import CENTRE, Street, radial_gap, tree_cuts, widest_str
 from solvers.values import Number
 
 
-def _plot(layers: Sequence[Layer], samples: Samples, small: bool = True, numbered: bool = False) -> Plot:
+def two_classes(
+    layers: Sequence[Layer], samples: Samples, small: bool = True, numbered: bool = False
+) -> Plot:
     classes = [
         Points(
             of_class(samples, label),
@@ -29,23 +31,23 @@ def _middle(street: Street) -> Line:
 
 
 def boundaries(samples: Samples, models: list[str]) -> Panels:
-    plots = [_plot([Zone(MODELS[model](samples))], samples) for model in models]
+    plots = [two_classes([Zone(MODELS[model](samples))], samples) for model in models]
     return Panels(plots, [f"({number})" for number in range(1, len(plots) + 1)])
 
 
 def around_query(samples: Samples, query: tuple[int, int]) -> Plot:
-    return _plot([Points([query], "star", labels=["q"])], samples, small=False)
+    return two_classes([Points([query], "star", labels=["q"])], samples, small=False)
 
 
 def data_sets(sets: list[Samples]) -> Panels:
-    return Panels([_plot([], samples) for samples in sets], ascii_uppercase)
+    return Panels([two_classes([], samples) for samples in sets], ascii_uppercase)
 
 
 def separating_lines(sets: list[Samples]) -> Panels:
     streets = map(widest_street, sets)
     pairs = zip(streets, sets, strict=True)
     return Panels(
-        [_plot([_middle(s)] if s.width > 0 else [], samples) for s, samples in pairs], ascii_uppercase
+        [two_classes([_middle(s)] if s.width > 0 else [], samples) for s, samples in pairs], ascii_uppercase
     )
 
 
@@ -56,7 +58,7 @@ def separating_circles(sets: list[Samples]) -> Panels | None:
             inner = min(max(math.dist(point, CENTRE) for point in of_class(samples, c)) for c in (1, -1))
             radius, turns = inner + gap / 2, (step * math.pi / 30 for step in range(61))
             circle = [(CENTRE[0] + radius * math.cos(t), CENTRE[1] + radius * math.sin(t)) for t in turns]
-            plots[letter] = _plot([Curve(circle)], samples)
+            plots[letter] = two_classes([Curve(circle)], samples)
     return Panels(list(plots.values()), list(plots)) if plots else None
 
 
@@ -66,7 +68,7 @@ def shallowest_tree(sets: list[Samples], for_tree: int) -> Plot:
         Curve([(at, end) if axis == 0 else (end, at) for end in ends])
         for axis, at, *ends in tree_cuts(samples)
     ]
-    return _plot(cuts, samples)
+    return two_classes(cuts, samples)
 
 
 def _half_plane(weights: solver.Line, small: bool) -> Plot:
@@ -95,18 +97,20 @@ def positive_side(weights: solver.Line) -> Plot:
 
 def trained_svm(points: Samples, boundary: tuple[Number, ...]) -> Plot:
     a, b, c = boundary
-    return _plot([Line(a, b, c)], points, small=False, numbered=True)
+    return two_classes([Line(a, b, c)], points, small=False, numbered=True)
 
 
 def margins(points: Samples, street: Street) -> Plot:
     edges = [Line(street.a, street.b, -edge, "dashed") for edge in (street.low, street.high)]
-    return _plot([_middle(street), *edges], points, small=False, numbered=True)
+    return two_classes([_middle(street), *edges], points, small=False, numbered=True)
 
 
 def retrained(points: Samples, street: Street, without: dict[int, Street]) -> Panels:
     old = Line(street.a, street.b, -(street.low + street.high) / 2, "dotted")
     plots = [
-        _plot([old, _middle(new), Points([points[n - 1][:2]], "cross")], [*points[: n - 1], *points[n:]])
+        two_classes(
+            [old, _middle(new), Points([points[n - 1][:2]], "cross")], [*points[: n - 1], *points[n:]]
+        )
         for n, new in without.items()
     ]
     return Panels(plots, list(map(str, without)))

@@ -6,11 +6,12 @@ from string import ascii_uppercase
 from typing import Annotated, Any, Literal, Self
 
 from markupsafe import Markup
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, formula, labels
 from examgen.authoring.kinds.selections import SELECTION
 from examgen.problems import _boundary_data as data
+from examgen.problems._boundary_data import Coordinate, Plotted
 from examgen.problems._boundary_figures import FIGURES
 from solvers import decision_boundary as solver
 from solvers.choices import letter_of
@@ -36,19 +37,7 @@ class BoundaryOptions(Options):
     )
 
 
-def _two_classes(samples: Samples) -> Samples:
-    if min(len(of_class(samples, 1)), len(of_class(samples, -1))) < 2:
-        raise ValueError("each class, 1 and -1, needs at least two points")
-    if len({sample[:2] for sample in samples}) < len(samples):
-        raise ValueError("two points lie on the same spot")
-    return samples
-
-
-Coordinate = Annotated[int, Field(ge=0, le=10)]
 Small = Annotated[int, Field(ge=-100, le=100)]
-Plotted = Annotated[
-    list[tuple[Coordinate, Coordinate, Literal[1, -1]]], Field(max_length=24), AfterValidator(_two_classes)
-]
 
 
 class BoundaryGiven(Given):
