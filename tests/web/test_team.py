@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -169,3 +170,21 @@ def test_the_board_always_agrees_with_marking_everything_afresh(school, serve, m
             assert [m.result for m in served.board.marked(record)] == list(map(ledger.result, ledger.seats))
             assert served.board.tasks(record) == fresh.tasks(record)
             assert served.board.summaries(record) == fresh.summaries(record)
+
+
+def test_a_pools_questions_are_marked_one_by_one_wherever_they_stand(school, serve):
+    essays = (f'[[problem]]\ntext = "Explain {name}."\nrubric = [{{ text = "On {name}", points = 1 }}]\n' for name in "xy")
+    Path("bank.toml").write_text("".join(essays), encoding="utf-8")
+    ids = [f"s{number}" for number in range(6)]
+    school.start('[[problem]]\ntype = "pool"\nfrom = "bank.toml"\ndraw = 2\n', ids=ids)
+    school.grade([{"student": id, "1": f"{id} first", "2": f"{id} second"} for id in ids])
+    marker, places = Desk(serve(), "Sample A", "1").open("/review?question=1.2"), set()
+    for _ in ids:
+        assert ("Explain y" in marker.text, "On y" in marker.text, "On x" in marker.text) == (True, True, False)
+        places.add(marker.fields["part"])
+        marker.give(1)
+    assert (places, marker.fields["question"]) == ({"1", "2"}, "1.1")
+    marker.open("/review?student=s0&sitting=1&part=1")
+    marker.open(f"/review?student=s0&sitting=1&part={1 if marker.fields['question'] == '1.2' else 2}")
+    marker.edit(1, "On y", "0.5")
+    assert set(school.scores().values()) == {0.5}

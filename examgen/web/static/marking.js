@@ -80,6 +80,9 @@ addEventListener("click", ({ target: box, offsetX, detail }) => {
 
 addEventListener("click", ({ target }) => target.closest("#enlarge") && document.body.classList.toggle("enlarged"));
 
+// A loose sheet has no marks by which a scan could be put upright.
+addEventListener("click", ({ target }) => target.matches(".turn") && target.nextElementSibling.classList.toggle("turned"));
+
 // Shift with an item's digit gives every other item that earns points, for work with one thing missing.
 addEventListener("keydown", (event) => {
   const missing = event.shiftKey && items().find((item) => `Digit${item.dataset.key}` === event.code);
