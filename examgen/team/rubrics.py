@@ -58,10 +58,8 @@ def give(ledger: Ledger, seen: Sequence[Task], decision: Decision) -> float:
     if decision.points is not None:
         require_within(part, decision.points)
         start = round(decision.points - sum(item.points for item in items.values()), 6)
-    elif items:
-        start = usual_start(list(items.values()), part.points)
     else:
-        raise ExamgenError("Choose an item of the rubric, or give the points.")
+        start = usual_start(list(items.values()), part.points)
     shared = Override("", "", start, decision.comment, items=items)
     seats, made = overriding(
         ledger,

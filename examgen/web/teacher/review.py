@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, flash, g, redirect, request, url_f
 from flask.typing import ResponseReturnValue
 
 from examgen.api.deciding import override
+from examgen.errors import ExamgenError
 from examgen.pages.marked_pages import marked_pages, without_name
 from examgen.record import entries
 from examgen.record.entries import Entry
@@ -172,6 +173,8 @@ def _give(served: ServedExam, seen: Sequence[Task]) -> tuple[float, str]:
     form, task = request.form, seen[0]
     items = dict(chosen.partition(":")[::2] for chosen in form.getlist("item"))
     points = read_points(form.get("quick") or form.get("points", ""))
+    if points is None and not items:
+        raise ExamgenError(t("nothing chosen").unescape())
     comment = form.get("reason", "").strip() or ("" if items else t("usual reason").unescape())
     is_listable = task.mark.detail == "unlisted" and points in (0, g.exam.parts[task.mark.part].points)
     # A word that is listed as right or wrong also settles it for those who hand in later.
