@@ -53,7 +53,7 @@ class HandedBack(NamedTuple):
 def marked_pages(
     record: Record, dossier: Dossier, result: Result, problem: int | None = None
 ) -> list[MarkedPage]:
-    found = pages_of(dossier, problem)
+    found = [page for page in pages_of(dossier, problem) if page_image(record, page)]
     stored = layouts(record, dossier.seat.paper) if found else {}
     printings = {name: Layout.load(name, stored[name]) for name in stored.keys() & {p.layout for p in found}}
     marked = []

@@ -1,5 +1,6 @@
 """Points from a spreadsheet that has a row per student and a column per question."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 
@@ -13,6 +14,7 @@ from examgen.tables.writer import Cell
 from solvers.values import Refusal, exact
 
 USUAL_REASON = "Marked by the teacher."
+_OUT_OF = re.compile(r"(/ ?[\d.]+|[(\[]/?[\d.]+[)\]])$")
 
 
 def read_points(text: str) -> float | None:
@@ -33,8 +35,12 @@ def blank_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
     return [header, *([r.student.id, r.student.name, r.sitting, *[None] * len(parts)] for r in sat)]
 
 
+def _named(title: str) -> str | None:
+    return named_part(_OUT_OF.sub("", fold(title)))
+
+
 def _is_header(cells: list[str]) -> bool:
-    return bool(find_columns(cells, STUDENT)) and any(map(named_part, cells))
+    return bool(find_columns(cells, STUDENT)) and any(map(_named, cells))
 
 
 def read_points_sheet(exam: Exam, tables: Sequence[Table]) -> list[Override]:
@@ -74,7 +80,7 @@ def _parts(exam: Exam, table: Table, number: int, titles: Sequence[str]) -> dict
     """By column. A problem's bare number means its one part that is marked by hand."""
     parts: dict[int, str] = {}
     for column, title in enumerate(titles):
-        if not (name := named_part(title)):
+        if not (name := _named(title)):
             continue
         by_hand = [
             p.id for p in exam.parts.values() if p.kind.by_hand and p.id.rstrip(ascii_lowercase) == name

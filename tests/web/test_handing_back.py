@@ -1,6 +1,7 @@
 """Marked pages and second looks, from the marker to the student."""
 
 import re
+import shutil
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from pathlib import Path
@@ -79,6 +80,13 @@ def test_a_student_sees_only_their_own_pages_and_only_once_released(school, site
     assert COMMENT in owner.open()
     assert has_pin(owner.client.get(f"{owner.base}/marked-page?digest=sample").data)
     assert other.client.get(f"{other.base}/marked-page?digest=sample").status_code == 404
+
+
+def test_a_sheet_that_format_1_kept_no_picture_of_is_not_offered(school, serve):
+    Path("out").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "data/records/format-1-term-best.sqlite", "out/record.sqlite")
+    page = serve().page("/student?student=scanned")
+    assert ("data:image" in page, "/student/page" in page) == (True, False)
 
 
 def ask(student, part="2g", text="See <line> two."):

@@ -173,14 +173,21 @@ def test_the_board_always_agrees_with_marking_everything_afresh(school, serve, m
 
 
 def test_a_pools_questions_are_marked_one_by_one_wherever_they_stand(school, serve):
-    essays = (f'[[problem]]\ntext = "Explain {name}."\nrubric = [{{ text = "On {name}", points = 1 }}]\n' for name in "xy")
+    essays = (
+        f'[[problem]]\ntext = "Explain {name}."\nrubric = [{{ text = "On {name}", points = 1 }}]\n'
+        for name in "xy"
+    )
     Path("bank.toml").write_text("".join(essays), encoding="utf-8")
     ids = [f"s{number}" for number in range(6)]
     school.start('[[problem]]\ntype = "pool"\nfrom = "bank.toml"\ndraw = 2\n', ids=ids)
     school.grade([{"student": id, "1": f"{id} first", "2": f"{id} second"} for id in ids])
     marker, places = Desk(serve(), "Sample A", "1").open("/review?question=1.2"), set()
     for _ in ids:
-        assert ("Explain y" in marker.text, "On y" in marker.text, "On x" in marker.text) == (True, True, False)
+        assert ("Explain y" in marker.text, "On y" in marker.text, "On x" in marker.text) == (
+            True,
+            True,
+            False,
+        )
         places.add(marker.fields["part"])
         marker.give(1)
     assert (places, marker.fields["question"]) == ({"1", "2"}, "1.1")
