@@ -144,7 +144,12 @@ def question_text(folder: Path | str, part: str) -> str:
         return ""
     texts = dict(zip(key.choices, key.texts, strict=False))
     right = [key.kind.typed(key, value) for value in (key.value, *key.leeway.accepted)]
-    answers = " or ".join(f"{text} ({texts[text][:40]})" if text in texts else text for text in right)
+    answers = " or ".join(
+        ", ".join(
+            f"{letter} ({texts[letter][:40]})" if letter in texts else letter for letter in text.split(", ")
+        )
+        for text in right
+    )
     return f"Question {id} is: {shorten(problem.pinned.given['text'], 100)}" + f" Key: {answers}" * bool(
         answers
     )

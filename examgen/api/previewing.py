@@ -7,6 +7,7 @@ from pathlib import Path
 
 from examgen.exam.exam import Exam, exam_of, new_exam
 from examgen.exam.issuing import first_attempts
+from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import Paper
 from examgen.exam.settings import read_settings, read_text
 from examgen.exam.timing import Timing, timing
@@ -30,7 +31,7 @@ class Preview:
     sources: list[Path]
     """The files that it was made from."""
     notes: list[str]
-    """On the questions of its banks that were left out or changed."""
+    """On the questions of its banks that were left out or changed, and on problems without an outcome."""
 
 
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> Preview:
@@ -42,6 +43,7 @@ def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str 
     printed = print_preview(exam, paper, Path(out), engine)
     sources = [*_named_files(Path(source)), *teachers_files(exam)]
     notes = [sentence for bank in exam.settings.banks.values() for sentence in bank.skipped]
+    notes += outcome_notes(exam)
     return Preview(
         printed.pages, printed.sheets, exam.settings.paper, timing(exam, paper.variants), sources, notes
     )

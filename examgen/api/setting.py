@@ -11,6 +11,7 @@ from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem, new_exam
 from examgen.exam.online_settings import base_url
+from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import digest
 from examgen.exam.settings import read_settings
 from examgen.exam.student import Student, as_known
@@ -113,6 +114,7 @@ def generate(
                     papers.roster_column(record, column)
                 _require_known_large_print(record, exam_file)
             result.notes += reuse_notes(record) if fresh else []
+            result.notes += outcome_notes(record.exam)
             for done in deal(record, wants, jobs):
                 progress("Drawing variants", done, len(wants))
             result.added, result.papers = len(wants), len(papers.issued(record))

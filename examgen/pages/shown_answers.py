@@ -36,7 +36,12 @@ def as_written_and_read(key: Key, typed: str, value: Any, wrong: Collection[int]
             return [text, [Math(str(notation.tex(polynomial)))]]
         echo = key.kind.echo(key, value, term)
         is_same = _LAYOUT.sub("", echo).casefold() == _LAYOUT.sub("", typed).casefold()
-        return [text] if is_same else [text, [printable(shown(echo))]]
+        if is_same:
+            return [text]
+        math = (
+            key.kind.echo_math(key, value) if key.kind.variables(key) and len(echo) <= LONGEST_TYPESET else ""
+        )
+        return [text, [Math(math) if math else printable(shown(echo))]]
     if len(entries(value)) > 2 * max(len(key.band), 4):
         return [text]
     numerals = _NUMERAL.findall(typed)

@@ -126,7 +126,9 @@ def find_part(parts: Mapping[str, Part], name: str) -> Part:
     """The part that a teacher means by a name."""
     found = part_id(name, parts)
     if found is None:
-        raise ExamgenError(f"the exam has no part {name!r}.{suggestion(name, parts)}")
+        within = [id for id in parts if id[:-1] == name and id[-1].isalpha()]
+        advice = f" Name one of {', '.join(within)}." if within else suggestion(name, parts)
+        raise ExamgenError(f"the exam has no part {name!r}.{advice}")
     return parts[found]
 
 

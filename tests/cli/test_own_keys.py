@@ -175,3 +175,16 @@ def test_a_change_that_would_move_a_mark_is_refused(school, old, new, cause):
     school.start(PENALTY + WORD + TRUTH, "shuffle = true")
     Path("exam.toml").write_text(Path("exam.toml").read_text().replace(old, new))
     assert cause in school.refusal("generate exam.toml --roster roster.csv -o out --no-pdf")
+
+
+def test_a_corrected_key_is_echoed_in_words_and_a_problem_s_parts_are_named(school):
+    blanks = FIXED + 'text = "____ and ____"\nanswer = ["bias", "variance"]\n'
+    school.start(PENALTY.replace('"A"', '["A", "B"]') + blanks, "shuffle = true")
+    assert "Key: A (ridge), C (OLS)" in school.run("correct out 1 AC --reason typo").stdout
+    assert "Name one of 2a, 2b." in school.refusal("correct out 2 noise --reason typo")
+
+
+def test_problems_that_attainment_leaves_out_are_named(school):
+    school.exam(PENALTY + 'section = "Concepts"\noutcome = "LO1"\n' + WORD + TRUTH)
+    for command in ("preview exam.toml", "generate exam.toml --count 1 --no-pdf"):
+        assert "4 of 6 points, since these problems have no `outcome`: 2, 3." in school.run(command).output

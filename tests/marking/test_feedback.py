@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from examgen.answers import formula
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import KINDS
 from examgen.pages.shown_answers import as_written_and_read
@@ -33,6 +34,11 @@ def test_a_matrix_is_typeset_as_written_with_its_wrong_entries_boxed():
 def test_the_reading_is_shown_where_it_differs():
     key = Key(KINDS["number"], Fraction(1, 2), [0.0])
     assert as_written_and_read(key, "50%", key.value, [], str) == [["50%"], [Math("0.5")]]
+
+
+def test_a_formula_is_typeset_as_it_was_read():
+    key = Key(KINDS["formula"], formula("sqrt(x)", ["x"]), [0.0])
+    assert as_written_and_read(key, "√x", key.value, [], str) == [["√x"], [Math(r"\sqrt{x}")]]
 
 
 @pytest.mark.parametrize(

@@ -170,7 +170,7 @@ def test_markers_see_the_points_for_working_and_the_written_solutions(issue, eng
     problems = [ESSAY | {"solution": "Because of **variance**."}, {"type": "linear-regression", "working": 2}]
     exam, (paper,) = issue(STUDENT, problem=problems)
     scheme = "".join(pages_of(to_pdf(solution_document(exam, paper), engine)))
-    assert "(g)Foryourworkingabove,markedbyhand.[2points]" in scheme
+    assert "(g)Foryourworking,markedbyhand.[2points]" in scheme
     (key,) = pages_of(to_pdf(key_document(exam, [paper]), engine))
     assert "1Becauseofvariance.[4points]" in key
 
@@ -186,3 +186,17 @@ def test_room_never_outgrows_its_page_nor_a_written_answer_loses_it(issue, setti
         assert len(pdf) == planned_pages(document)[0]
     written = [block.blocks for block in document.blocks if "Why?" in str(block)]
     assert len(written) == 2 and all(blocks[-1].height > 25 for blocks in written)
+
+
+def test_a_note_follows_the_question_and_is_not_said_twice(issue, pages_of):
+    formula = {
+        "type": "fixed",
+        "text": "$$f = x^2$$\n\nDifferentiate it.",
+        "answer": "2x",
+        "variables": ["x"],
+    }
+    several = [CHOICE | {"text": text, "answer": ["A", "B"]} for text in ("Select all that apply.", "Which?")]
+    exam, (paper,) = issue(STUDENT, problem=[formula, *several])
+    text = pages_of(printed(exam, paper).pdf)[0]
+    assert "Differentiateit.Yourformulamayusex." in text
+    assert text.count("allthatapply") == 2

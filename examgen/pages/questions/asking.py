@@ -1,5 +1,6 @@
 """Sets a problem on the paper: its data, then each part with room to work and its boxes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +25,7 @@ from examgen.pages.questions import own_questions
 from examgen.pages.questions.answer_boxes import HEIGHT, ROOMY_HEIGHT, answer_boxes, entries_asked, tick_note
 from examgen.pages.questions.choices import choice_blocks, on_one_line
 from examgen.problems import FIXED
+from examgen.text import restore
 from examgen.typeset.fitting import HEADING_ROOM
 from examgen.typeset.model import Blank, Block, Columns, Heading, Listing, Paragraph
 from examgen.typeset.planning.columns import GUTTER, NARROWEST_PROSE, can_hold, natural_width, side_by_side
@@ -38,6 +40,7 @@ LEAST_WRITTEN_SHARE = 0.7
 """Of the room for a written answer, which unlike working cannot go elsewhere."""
 POINTS_WITHOUT_ROOM = 3
 """A teacher's own question needs no room for up to this many points for each blank or box."""
+_SAYS_SELECT_ALL = re.compile("(?i)all that apply|[(（]多选题?[)）]")
 _parts: Memo[Piece] = Memo(500)
 
 
@@ -145,7 +148,8 @@ class Asking:
         if part.kind.boxes is Boxes.TICK_EACH:
             return self.words.plain("tick each" if self.narration.items(part.name) else "tick in order")
         if part.kind.boxes is Boxes.TICK_ALL and self.narration.choices(part.name):
-            return tick_note(part, self.words)
+            asked = self.narration.ask(part.name) or self.narration.question()
+            return "" if _SAYS_SELECT_ALL.search(restore(asked)) else tick_note(part, self.words)
         return precision_note(part, key, self.words, *self.precision) if key else ""
 
     def _ask(self, part: ExamPart) -> list[Block]:

@@ -26,11 +26,16 @@ def opening(number: int, title: str, section: str, words: PageText) -> Text:
 
 
 def framed(blocks: Sequence[Block], opening: Text, note: str = "", aside: str = "") -> list[Block]:
-    """Put `opening` before the first words, and `note` and `aside` at the end of that paragraph."""
+    """Put `opening` before the first words, `aside` beside them, and `note` after all that is asked."""
     first, *rest = blocks if blocks and isinstance(blocks[0], Paragraph) else [Paragraph([]), *blocks]
     assert isinstance(first, Paragraph)
-    ending: Text = [" ", Styled("italic", [note])] if note else []
-    return [replace(first, text=[*opening, *first.text, *ending], aside=aside or first.aside), *rest]
+    whole: list[Block] = [replace(first, text=[*opening, *first.text], aside=aside or first.aside), *rest]
+    if not note:
+        return whole
+    ending = Styled("italic", [note])
+    if isinstance(last := whole[-1], Paragraph):
+        return [*whole[:-1], replace(last, text=[*last.text, " ", ending])]
+    return [*whole, Paragraph([ending])]
 
 
 def count_blanks(stem: Sequence[Block]) -> int:
@@ -54,7 +59,7 @@ def with_boxes_in_blanks(stem: Sequence[Block], parts: Sequence[ExamPart], boxes
 
     def fill(_: str) -> Text:
         part, index = places.pop(0)
-        label: Text = [Styled("bold", [part.id]), _THIN] if not part.id.isdigit() else []
+        label: Text = [Styled("bold", [part.id]), "\N{NO-BREAK SPACE}"] if not part.id.isdigit() else []
         return [
             _THIN,
             *label,
