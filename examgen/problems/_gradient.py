@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Refusal, decimal
+from examgen.problems._rows import Pair
 from solvers.gradient_least_squares import LETTERS
 
 MOST_SAMPLES = 12
@@ -16,7 +17,6 @@ Loss = Literal["quadratic", "exponential", "logistic"]
 Update = Literal["newton", "momentum"]
 Activation = Literal["sigmoid", "tanh", "softplus", "swish"]
 Objective = Literal["ridge", "weighted", "weighted-ridge", "weighted-prior"]
-Pair = Annotated[list[Exact], Field(min_length=2, max_length=2)]
 
 
 class GradientOptions(Options):

@@ -3,20 +3,20 @@
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
 from examgen.figures import Curve, Line, Plot
+from examgen.problems._rows import Pair
 from solvers import bayes_decision as solver
 from solvers.bayes_decision import CLASSES, RULES
 from solvers.values import Matrix, Number, Vector, each, entries
 
 MOST_VALUES = 12
 Model = Literal["table", "equal-variances", "unequal-variances"]
-Pair = Annotated[list[Exact], Field(min_length=2, max_length=2)]
 
 
 class DecisionOptions(Options):

@@ -12,13 +12,13 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
 from examgen.figures import Curve, Panels, Plot, Points
+from examgen.problems._rows import Triple
 from solvers import gaussian_mixture as solver
 from solvers.linear_algebra import dot, transpose
 from solvers.values import Kept, Matrix, Number, Vector
 
 MOST_POINTS = 30
 Task = Literal["em", "covariance"]
-Triple = Annotated[list[Exact], Field(min_length=3, max_length=3)]
 Cloud = Annotated[
     list[Annotated[list[float], Field(min_length=2, max_length=2)]], Field(min_length=3, max_length=200)
 ]

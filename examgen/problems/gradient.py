@@ -83,9 +83,9 @@ def _least_squares_parts(objective: str) -> list[Part]:
     ]
     return [
         Part("matrix_form", variables=variables, optional=True),
-        Part("matrix_gradient", weight=3, variables=variables),
+        Part("matrix_gradient", weight=3.5, variables=variables),
         Part("matrix_hessian", weight=0.75, variables=variables),
-        Part("minimiser", weight=1.25, variables=variables),
+        Part("minimiser", variables=variables),
         Part("system", weight=2.5),
         Part("fitted", weight=2.5, columns=COLUMNS),
     ]

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, decimal, labels
 from examgen.figures import Line, Plot, Points, Zone
+from examgen.problems._rows import Pair, Triple
 from examgen.problems._signs import points_by_class
 from solvers import kernel_svm as solver
 from solvers.formulas.formula import Formula
@@ -18,8 +19,6 @@ from solvers.values import Matrix, Number, Vector, each
 
 MOST_SAMPLES = 30
 Task = Literal["kernel", "slack", "dual"]
-Pair = Annotated[list[Exact], Field(min_length=2, max_length=2)]
-Triple = Annotated[list[Exact], Field(min_length=3, max_length=3)]
 SupportVector = Annotated[list[Exact], Field(min_length=4, max_length=4)]
 
 

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import CLASS_MARKERS, Arrow, Line, Plot, Points
+from examgen.problems._rows import Pair
 from solvers import lda as solver
 from solvers.distances import centre
 from solvers.linear_algebra import adjugate_of, apply, dot, transpose
@@ -15,7 +16,6 @@ from solvers.values import Kept, Matrix, Number, Vector, each
 from solvers.vectors import descend, subtract
 
 MOST_POINTS = 20
-Pair = Annotated[list[Exact], Field(min_length=2, max_length=2)]
 Samples = Annotated[list[Pair], Field(min_length=1, max_length=MOST_POINTS)]
 
 
