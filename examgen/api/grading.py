@@ -21,10 +21,10 @@ from examgen.record.entries import ANSWERS, in_force
 from examgen.record.hints import remember, with_exam
 from examgen.record.integrity import require_same_keys
 from examgen.results.classroom import mark_class
-from examgen.results.history import find_source
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.revising import store_revision, try_exam_file
+from examgen.results.sources import find_sheet, given_by
 from examgen.results.unsettled import unsettled_notes
 from examgen.tables.hints import Hints
 from examgen.tables.sheets import Sheet, read_sheet
@@ -40,7 +40,7 @@ class Graded:
     """One per student: the sitting that counts."""
     sittings: list[Result] = field(default_factory=list)
     moved: dict[str, tuple[float, float | None]] = field(default_factory=dict)
-    """By student: the score when the exam was last graded, and now."""
+    """By student: the score that counted when the exam was last graded, and now."""
     read: list[str] = field(default_factory=list)
     """A line for each table: how many students, and from which columns."""
     written: list[Path] = field(default_factory=list)
@@ -103,7 +103,7 @@ def grade(
         graded.written = write_tables(ledger, graded.sittings, by)
         if pdf:
             graded.written.append(write_feedback(ledger, graded.sittings, engine, jobs, progress))
-        graded.moved = _note_scores(record, graded.sittings)
+        graded.moved = _note_scores(record, graded)
     return graded
 
 
@@ -116,7 +116,7 @@ def _take_in(
     record: Record, sheets: dict[Path, Sheet], replaces: Sequence[Path | str], also: bool, sitting: int | None
 ) -> list[str]:
     intake = Intake(Ledger(record))
-    replaced = {find_source(record, file) for file in replaces}
+    replaced = {find_sheet(record, file) for file in replaces}
     record.note_sources(sheets)
     loaded, notes, untimed = {}, [], []
     for path, sheet in sheets.items():
@@ -139,26 +139,23 @@ def _take_in(
 def withdraw(
     folder: Path | str, file: Path | str, *, jobs: int | None = None, progress: Progress = silent
 ) -> Graded:
-    """Take back all the answers that a file gave, and mark the class again. Grading the file brings them back."""
+    """Take back all the answers that a graded or scanned file gave, and mark the class again."""
     with Record(folder) as record, record.transaction():
-        source = find_source(record, file)
-        rows = [
-            entry for entry in in_force(entries.of_kinds(record, ("row", "stray"))) if entry.source == source
-        ]
-        entries.append(record, [entry.undoing("withdrawn") for entry in rows])
+        entries.append(record, [entry.undoing("withdrawn") for entry in given_by(record, file)])
     return grade(folder, pdf=False, jobs=jobs, progress=progress)
 
 
-def _note_scores(record: Record, results: Sequence[Result]) -> dict[str, tuple[float, float | None]]:
-    before = record.fact("scores", {})
-    stems = [stem_of(result.student.id, result.sitting) for result in results]
-    record.set_fact(
-        "scores", {stem: r.score for stem, r in zip(stems, results, strict=True) if r.status == "marked"}
-    )
-    pairs = zip(results, map(before.get, stems), strict=True)
-    return {
-        result.student.id: (old, result.score) for result, old in pairs if old not in (None, result.score)
-    }
+def _note_scores(record: Record, graded: Graded) -> dict[str, tuple[float, float | None]]:
+    noted = record.fact("scores", {})
+    marked = (result for result in graded.results if result.status == "marked")
+    record.set_fact("scores", {stem_of(r.student.id, r.sitting): r.score for r in marked})
+    # Another of the student's sittings may have counted then. Format 1 noted them all.
+    before: dict[str, float] = {}
+    for result in graded.sittings:
+        if (score := noted.get(stem_of(result.student.id, result.sitting))) is not None:
+            before[result.student.id] = max(score, before.get(result.student.id, score))
+    scores = ((result.student.id, result.score) for result in graded.results)
+    return {id: (before[id], score) for id, score in scores if before.get(id, score) != score}
 
 
 class Pending(NamedTuple):

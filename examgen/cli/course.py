@@ -117,6 +117,6 @@ def erase(folder: Path, student: str, yes: bool, jobs: int | None) -> None:
         click.confirm("Go on?", abort=True)
     with progress_bars() as progress:
         own_files = erasing.erase(folder, student, jobs=jobs, progress=progress)
-    say("Erased. Your roster, scans, exports and archives are yours to clear.")
+    say("Erased. Your roster, scans, exports, backups and archives are yours to clear.")
     for path in own_files:
         say(f"  Also yours to clear: {path}")

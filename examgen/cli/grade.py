@@ -82,15 +82,11 @@ def _grade(folder: Path, files: tuple[Path, ...], options: dict[str, Any]) -> "G
 
 
 def _ask(question: "Undecided", replaces: tuple[str, ...]) -> dict[str, Any]:
-    from examgen.record.entries import file_name
-
     for fact in question.facts:
         say(fact, aside=True)
     ways = {"also": "Keep both: a row that differs is a further attempt.", "stop": "Store nothing."}
     if question.sources:
-        ways = {
-            "replace": f"Take back the earlier answers of {', '.join(map(file_name, question.sources))}."
-        } | ways
+        ways = {"replace": f"Take back the earlier answers of {', '.join(question.sources)}."} | ways
     for word, meaning in ways.items():
         say(f"  {word:<9}{meaning}", aside=True)
     answer = click.prompt("What should happen?", type=click.Choice(list(ways)), default="stop", err=True)
@@ -104,10 +100,10 @@ def _ask(question: "Undecided", replaces: tuple[str, ...]) -> dict[str, Any]:
 @click.argument("file")
 @jobs_option
 def withdraw(folder: Path, file: str, jobs: int | None) -> None:
-    """Take back all the answers that a graded file gave."""
+    """Take back all the answers that a graded or scanned file gave."""
     with progress_bars() as progress:
         graded = examgen.withdraw(folder, file, jobs=jobs, progress=progress)
-    say(f"Took back {file}. Its answers stay in the history, and grading it again brings them back.")
+    say(f"Took back {file}. Its answers stay in the history, and `examgen undo` brings them back.")
     for line in summary(graded, folder):
         say(line)
 

@@ -49,7 +49,13 @@ def _row(action: "Action") -> tuple[object, ...]:
 @click.option("--reason", default="", help="Logged.")
 def undo(folder: Path, number: int, student: str, reason: str) -> None:
     """Take back an action, by its number in `examgen history`."""
-    say_moves(examgen.undo(folder, number, student=student, reason=reason))
+    from examgen.pages.history import action_text
+
+    listed = [action for action in examgen.history(folder, student) if action.number == number]
+    moved = examgen.undo(folder, number, student=student, reason=reason)
+    for action in listed:
+        say(f"Undid action {number} ({action_text(action, 'en')}).")
+    say_moves(moved)
     say_how_to_refresh(folder)
 
 

@@ -185,13 +185,16 @@ def release(folder: Path, yes: bool, **options: Any) -> None:
 
     def confirm(pending: int) -> None:
         say(
-            f'{pending} parts await review (`examgen review {folder}`). Students will see "not yet marked" there.'
+            f'Awaiting review: {pending} (`examgen review {folder}`). Students will see "not yet marked" there.'
         )
         if not yes:
             click.confirm("Release all the same? (--yes skips this question)", abort=True)
 
     outcome = examgen.release(folder, confirm=confirm, **options)
-    say(f"Papers newly released: {outcome.frozen}.")
+    if options["regrade_for"]:
+        say(f"Marked again. Scores that moved: {len(outcome.moved)}.")
+    if outcome.frozen or not options["regrade_for"]:
+        say(f"Papers newly released: {outcome.frozen}.")
     say_moves(outcome.moved)
     for note in outcome.notes:
         say(note)

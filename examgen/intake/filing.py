@@ -15,17 +15,18 @@ from examgen.intake.placing import Loaded, stray_key
 from examgen.intake.rows import entry_of, tabs_joined
 from examgen.record.entries import TEACHER, WEB, Entry, file_name
 from examgen.results.attempts import Cells, filled
+from examgen.results.sources import short_names
 
 MOST_SHOWN = 5
 _NOT_FILES = {WEB: "the answers saved in the browser", TEACHER: "the answers typed in"}
 
 
 class Undecided(ExamgenError):
-    """The teacher must say whether the new sheets replace these sources, or come as well."""
+    """The teacher must say whether the new sheets replace these files, or come as well."""
 
     def __init__(self, facts: list[str], sources: list[str]) -> None:
         self.facts, self.sources = facts, sources
-        replacing = " ".join(f"--replaces {shlex.quote(file_name(source))}" for source in sources)
+        replacing = " ".join(f"--replaces {shlex.quote(source)}" for source in sources)
         ways = [f"If this is a corrected version, add {replacing}."] if sources else []
         ways.append("If both should count, add --also: a row that differs is then a further attempt.")
         super().__init__("\n".join([*facts, f"Nothing was stored. {' '.join(ways)}"]))
@@ -57,6 +58,7 @@ class Filing:
             self._by_source[entry.source].append(entry)
             if entry.source not in sheets and entry.source not in replaces:
                 self._standing[entry.holder].append(entry)
+        self._names = short_names([*self._by_source, *sheets]) | _NOT_FILES
         replaced = [entry for source in replaces if source not in sheets for entry in self._by_source[source]]
         changed = [
             edit for source, loaded in sheets.items() for edit in self._follow(source, loaded, replaced)
@@ -65,7 +67,7 @@ class Filing:
         self._add(changed)
         if self._questions:
             files = dict.fromkeys(source for _, source in self._questions if source not in _NOT_FILES)
-            raise Undecided([fact for fact, _ in self._questions], list(files))
+            raise Undecided([fact for fact, _ in self._questions], [self._names[file] for file in files])
 
     def _follow(self, source: str, loaded: Loaded, replaced: Sequence[Entry]) -> list[Edit]:
         """Take back what a file no longer says. Returns its edits. A new file follows on from those it replaces."""
@@ -126,9 +128,7 @@ class Filing:
             lost = []
         if lost and not self._also:
             whose = listing(dict.fromkeys(row.holder or row.value["who"] for row in lost), MOST_SHOWN)
-            fact = (
-                f"{file_name(source)} has lost answers that it had when it was last graded: those of {whose}."
-            )
+            fact = f"{self._names[source]} has lost answers that it had when it was last graded: those of {whose}."
             self._questions.append((fact, source))
         elif lost or resat:
             self._keep_apart(source, lost + resat)
@@ -155,9 +155,11 @@ class Filing:
                 for source, cell in () if self._also else found:
                     clashes[row.source, source].append(f"{row.holder} {cell}")
         for (source, other), cells in clashes.items():
-            rival = _NOT_FILES.get(other) or file_name(other)
             self._questions.append(
-                (f"{file_name(source)} disagrees with {rival}: {listing(cells, MOST_SHOWN)}.", other)
+                (
+                    f"{self._names[source]} disagrees with {self._names[other]}: {listing(cells, MOST_SHOWN)}.",
+                    other,
+                )
             )
 
     def _append(self, row: Entry) -> None:

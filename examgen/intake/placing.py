@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from examgen.errors import suggestion
+from examgen.errors import naming, suggestion
 from examgen.exam.paper import is_code
 from examgen.exam.student import Student
 from examgen.record import papers
@@ -66,6 +66,15 @@ class Intake:
                     loaded.matched.add(stray_key(row.student, row.answers))
             except Stray as stray:
                 self.keep_stray(loaded, row, str(stray))
+        # A mistyped id looks the same as a swap of papers, and gives a student a classmate's mark.
+        swaps = {
+            f"{row.holder} on {owner}'s ({row.place})": None
+            for row in loaded.rows
+            if row.paper and (owner := self.papers[row.paper].owner) and row.holder not in (owner, row.paper)
+        }
+        loaded.notes.extend(
+            naming("Marked on a classmate's paper (if they did not sit it, mend the row)", swaps)
+        )
         return loaded
 
     def keep_stray(self, loaded: Loaded, row: SheetRow, cause: str) -> None:

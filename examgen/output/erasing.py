@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from examgen.errors import ExamgenError, suggestion
@@ -39,15 +40,22 @@ TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".html")
 
 def find_student(folder: Path | str, id: str) -> dict[Path, Student]:
     """Find who would be erased, by folder: the exam's own, and those of the exams that it replaced."""
-    found, known = {}, []
+    found: dict[Path, Student] = {}
+    known: list[str] = []
     for place in (Path(folder), *(path.parent for path in sorted(Path(folder).glob(f"replaced-*/{RECORD}")))):
         with Record(place) as record:
-            if any(id in names for names in record.fact(UNFINISHED, ())):
-                found[place] = Student(id)
-            for student in papers.students(record).values():
-                known.append(student.id)
-                if id in (student.id, unmasked(student).id):
-                    found[place] = student
+            for name in chain(*record.fact(UNFINISHED, ())):
+                if id_key(name) == id_key(id):
+                    found[place] = Student(name)
+            ids = {s.id: (s, {s.id, unmasked(s).id}) for s in papers.students(record).values()}
+            known += ids
+            matches = [student for student, own in ids.values() if id in own] or [
+                student for student, own in ids.values() if id_key(id) in map(id_key, own)
+            ]
+            if len(matches) > 1:
+                raise ExamgenError(f"{id!r} could be {' or '.join(student.id for student in matches)}.")
+            if matches:
+                found[place] = matches[0]
     if not found:
         raise ExamgenError(f"{folder} has no student {id!r}.{suggestion(id, known)}")
     return found
@@ -64,7 +72,9 @@ def erase(folder: Path | str, id: str, *, jobs: int | None = None, progress: Pro
                 strays = [e for e in entries.of_kinds(record, ["stray"]) if _is_theirs(e, student, traces)]
                 own = [e for holder in (student.id, *traces.codes) for e in entries.of_holder(record, holder)]
                 to_clear |= {
-                    re.sub(r" \(\w+\)$", "", e.source) for e in own + strays if e.kind in ("row", "stray")
+                    record.source_path(re.sub(r" \(\w+\)$", "", e.source))
+                    for e in own + strays
+                    if e.kind in ("row", "stray")
                 }
                 # Files go first: if this is interrupted, the record still says which they are.
                 _remove_files(record, traces)

@@ -13,6 +13,7 @@ from examgen.pages.shown_answers import shown
 from examgen.record.entries import Entry
 from examgen.results.history import RawAnswer, summary
 from examgen.results.result import Result
+from examgen.text import restore
 from examgen.typeset.fonts import printable
 from examgen.typeset.markdown import inline
 from examgen.typeset.model import Block, Document, Heading, Image, Paragraph, Table, Text
@@ -51,7 +52,7 @@ def appeal_document(
         (
             (
                 _time(a.time),
-                a.source if a.stands else words("taken back", source=a.source),
+                a.source if a.stands else restore(words("taken back", source=a.source)),
                 a.part,
                 shown(a.typed, MAX_LENGTH),
             )
@@ -71,11 +72,11 @@ def appeal_document(
 
 
 def _telling(answers: Sequence[RawAnswer]) -> Iterator[RawAnswer]:
-    """An empty box is worth a row only where something had been written before."""
+    """An empty box is worth a row only where the same source had something before."""
     written = set()
     for answer in answers:
-        if answer.typed or answer.part in written:
-            written.add(answer.part)
+        if answer.typed or (answer.source, answer.part) in written:
+            written.add((answer.source, answer.part))
             yield answer
 
 

@@ -16,6 +16,7 @@ from examgen.record.connection import Record
 from examgen.results.result import Result
 from examgen.results.words import to_review
 from examgen.scores import score_text
+from examgen.team.points_sheet import USUAL_REASON
 from examgen.text import protect
 from examgen.wording import page
 
@@ -76,6 +77,8 @@ def reasons(exam: Exam, problem: ExamProblem, variant: Variant, mark: Mark, lang
             sentences.append(exam.narrate(problem, variant, language).feedback(mark.detail))
     elif mark.reason == "doubt":
         sentences.append(protect(DOUBTS[mark.detail].get(language, DOUBTS[mark.detail]["en"])))
+    elif (mark.reason, mark.detail) == ("override", USUAL_REASON):
+        sentences.append(words("no reason given"))
     elif mark.reason:
         sentences.append(words(f"reason {mark.reason}"))
     if mark.deduction:

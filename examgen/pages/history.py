@@ -1,6 +1,8 @@
 """The ledger's actions in words."""
 
+from examgen.record.entries import SCAN
 from examgen.results.history import Action
+from examgen.results.uploads import UPLOAD
 from examgen.text import restore
 from examgen.wording import page
 
@@ -8,5 +10,6 @@ from examgen.wording import page
 def action_text(action: Action, language: str) -> str:
     """Say in plain text what was done, and whether it stands."""
     words = page("history", language)
-    what = words(action.kind, source=action.source)
-    return restore(words("action", what=what, takes_back=action.takes_back, stands=action.stands)).strip()
+    what = words(action.kind, source=action.source, is_file=action.source not in (SCAN, UPLOAD))
+    state = {"takes_back": action.takes_back, "brings_back": action.brings_back, "stands": action.stands}
+    return restore(words("action", what=what, **state)).strip()

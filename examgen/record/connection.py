@@ -129,9 +129,15 @@ class Record:
         name: str = self.fact("sources", {}).get(self._relative(path.resolve()), str(path.resolve()))
         return name
 
+    def source_path(self, name: str) -> str:
+        """Where that file lies now, if it has moved along with this folder."""
+        places = (self.folder / near for near, source in self.fact("sources", {}).items() if source == name)
+        return next((str(place.resolve()) for place in places if place.exists()), name)
+
     def note_sources(self, paths: Iterable[Path]) -> None:
         named = {self._relative(path): str(path) for path in map(Path.resolve, paths)}
-        self.set_fact("sources", named | self.fact("sources", {}))
+        known = self.fact("sources", {})
+        self.set_fact("sources", known | {near: name for near, name in named.items() if near not in known})
 
     def _relative(self, path: Path) -> str:
         folder = self.folder.resolve()

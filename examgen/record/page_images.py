@@ -1,5 +1,6 @@
 """The pages of scanned scripts. Each belongs to the entry that brought it, and is undone or erased with it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,14 @@ class ScannedPage(NamedTuple):
     problems: Sequence[int] = ()
     """Those that lie on it. A loose sheet that names none may hold any."""
     entry: int = 0
+
+    @property
+    def file(self) -> str:
+        return file_at(self.place)
+
+
+def file_at(place: str) -> str:
+    return re.sub(r", page \d+$", "", place)
 
 
 def add_images(record: Record, images: Iterable[tuple[ScannedPage, bytes]]) -> None:

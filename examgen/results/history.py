@@ -1,17 +1,17 @@
 """The ledger as people read it: what was done, by whom, and whether it still stands. And taking it back."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from examgen.errors import ExamgenError, listing, suggestion
+from examgen.errors import ExamgenError, listing
 from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import ANSWERS, Entry, EntryKind, file_name, in_force, undone_ids
 from examgen.results.ledger import Ledger
 from examgen.results.rubrics import Item
 from examgen.results.seating import Seat
+from examgen.results.sources import files_of, short_names
 
 # These follow from other entries, so they are never undone themselves.
 _DERIVED: tuple[EntryKind, ...] = ("rubric", "amendment", "regrade", "erasure")
@@ -26,6 +26,8 @@ class Action(NamedTuple):
     kind: EntryKind
     takes_back: bool
     """It only undid earlier entries."""
+    brings_back: bool
+    """Those were undoings themselves."""
     source: str
     students: list[str]
     sitting: int
@@ -80,15 +82,32 @@ def actions(found: Sequence[Entry]) -> list[Action]:
     for entry in found:
         if entry.kind != "amendment":
             grouped[entry.action].append(entry)
-    return [
-        _action(own, undone) for own in sorted(grouped.values(), key=lambda own: (own[0].time, own[0].id))
-    ]
+    by_id = {entry.id: entry for entry in found}
+    names = short_names(file for entry in found for file in files_of(entry))
+    in_order = sorted(grouped.values(), key=lambda own: (own[0].time, own[0].id))
+    return [_action(own, undone, by_id, names) for own in in_order]
 
 
-def _action(own: Sequence[Entry], undone: set[int]) -> Action:
+def _original(entry: Entry, by_id: Mapping[int, Entry]) -> tuple[Entry, bool]:
+    """Follow undoings back to the entry that they concern, and say whether this one takes it back."""
+    takes_back = False
+    while entry.undoes:
+        takes_back = not takes_back
+        if entry.undoes not in by_id:
+            break
+        entry = by_id[entry.undoes]
+    return entry, takes_back
+
+
+def _action(
+    own: Sequence[Entry], undone: set[int], by_id: Mapping[int, Entry], names: Mapping[str, str]
+) -> Action:
     own = [entry for entry in own if entry.kind not in ("regrade", "rubric")] or own
     added = [entry for entry in own if not entry.undoes]
-    first = next((entry for entry in added if entry.kind == "release"), (added or own)[0])
+    taking_back = [entry for entry in own if _original(entry, by_id)[1]]
+    telling = added or taking_back or own
+    first = next((entry for entry in added if entry.kind == "release"), telling[0])
+    files = dict.fromkeys(names[file] for entry in telling for file in files_of(_original(entry, by_id)[0]))
     students = list(dict.fromkeys(entry.holder for entry in own if entry.holder))
     sittings = {entry.sitting for entry in own if entry.holder}
     shown = [entry for entry in added or own if entry.kind == first.kind] if len(students) < 2 else [first]
@@ -100,7 +119,8 @@ def _action(own: Sequence[Entry], undone: set[int]) -> Action:
         first.author,
         first.kind,
         not added,
-        file_name(first.source),
+        not (added or taking_back),
+        listing(files, 3) or file_name(first.source),
         students,
         sittings.pop() if len(sittings) == 1 else 0,
         detail,
@@ -164,22 +184,3 @@ def undoing(ledger: Ledger, number: int, student: str, reason: str) -> list[Entr
                 f"{file_name(later.source)} has been graded since. Undo action {later.action} first."
             )
     return [entry.undoing(reason) for entry in own]
-
-
-def sources_in_force(record: Record) -> list[str]:
-    return list(dict.fromkeys(entry.source for entry in entries.headings(record, ("row", "stray"))))
-
-
-def find_source(record: Record, file: Path | str) -> str:
-    """Find a graded file by its path, or by its name alone if no other has that name. It need no longer exist."""
-    sources, named = sources_in_force(record), record.source_name(Path(file))
-    found = [source for source in sources if source == named] or [
-        s for s in sources if file_name(s) == str(file)
-    ]
-    if len(found) > 1:
-        raise ExamgenError(f"Several files called {file} have been graded. Give the path: {listing(found)}.")
-    if not found:
-        names = [file_name(source) for source in sources]
-        hint = suggestion(Path(file).name, names) or (f" Those that do: {listing(names)}." if names else "")
-        raise ExamgenError(f"No answers from {file} count in {record.folder}.{hint}")
-    return found[0]

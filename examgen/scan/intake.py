@@ -1,13 +1,14 @@
 """Puts the pages that were read into the ledger, with their answers and what is in doubt."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from examgen.pages.page_layout import Area
 from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import SCAN, Entry, in_force
-from examgen.record.page_images import ScannedPage, add_images, pages_in
+from examgen.record.page_images import ScannedPage, add_images, file_at, pages_in
 from examgen.scan.pages import Page
 from examgen.scan.panels import ReadPanel
 from examgen.scan.settling import Answer, settle
@@ -65,21 +66,31 @@ class Intake:
     def _store(self, code: str) -> None:
         exam, pages = self.record.exam, self.waiting.pop(code)
         paper = papers.paper(self.record, code)
-        panels = {read.panel.part: read for page in pages for read in page.panels}
-        boxes = {part: read.boxes for part, read in panels.items()}
+        boxes = {read.panel.part: read.boxes for page in pages for read in page.panels}
         answers: dict[str, Answer] = {}
         for problem, variant in zip(exam.problems, paper.variants, strict=True):
             if any(part.id in boxes for part in problem.parts):
                 answers |= settle(exam, problem, variant, boxes)
-        doubts = {}
+        # Each file's pages are an entry of their own, so that the file can be withdrawn.
+        by_file: dict[str, list[Page]] = {}
+        for page in pages:
+            by_file.setdefault(file_at(page.place), []).append(page)
+        with self.record.transaction():
+            for own in by_file.values():
+                self._store_answers(code, paper.sitting, own, answers)
+
+    def _store_answers(
+        self, code: str, sitting: int, pages: list[Page], answers: Mapping[str, Answer]
+    ) -> None:
+        typed, doubts, crops = {}, {}, {}
         for page in pages:
             for read in page.panels:
-                answer = page.answers[read.panel.part] = answers[read.panel.part]
+                part = read.panel.part
+                answer = page.answers[part] = answers[part]
+                typed[part], crops[part] = answer.typed, read.crop(answer.doubtful)
                 if answer.doubtful:
-                    doubts[read.panel.part] = _doubts(page, read, answer)
-        value = {"answers": {part: answer.typed for part, answer in answers.items()}, "doubts": doubts}
-        crops = {part: read.crop(answers[part].doubtful) for part, read in panels.items()}
-        self._append(code, paper.sitting, pages, value, crops)
+                    doubts[part] = _doubts(page, read, answer)
+        self._append(code, sitting, pages, {"answers": typed, "doubts": doubts}, crops)
 
     def _append(
         self, holder: str, sitting: int, pages: list[Page], value: dict[str, Any], crops: Mapping[str, bytes]
@@ -87,7 +98,8 @@ class Intake:
         scanned = [
             ScannedPage(page.number, page.digest, page.place, page.layout, page.problems) for page in pages
         ]
-        entry = Entry("scan", holder, sitting, value=value | {"sheets": scanned}, source=SCAN)
+        value = value | {"sheets": scanned, "file": self.record.source_name(Path(scanned[0].file))}
+        entry = Entry("scan", holder, sitting, value=value, source=SCAN)
         with self.record.transaction():
             self.record.action = self.action  # One undo takes the whole run back.
             entries.append(self.record, [entry], crops)

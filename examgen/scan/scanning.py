@@ -52,6 +52,7 @@ def scan(
         seat = Ledger(record).seat(student, sitting) if student else None
         # A file that cannot be opened stops the job before it begins.
         chosen = [(path, page_indexes(path, pages)) for path in map(Path, files)]
+        record.note_sources(path for path, _ in chosen)
         total = sum(len(indexes) for _, indexes in chosen)
         pictures = (picture for path, indexes in chosen for picture in pictures_in(path, indexes))
         results = in_workers(read_picture, Job(record.exam, record.folder, bool(seat)), pictures, jobs)

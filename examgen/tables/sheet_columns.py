@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 
-from examgen.errors import ExamgenError
+from examgen.errors import ExamgenError, naming
 from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times
 from examgen.tables.headers import find_columns, fold, is_footer, named_part
@@ -128,19 +128,19 @@ def _time_column(titles: Sequence[str], rows: Sequence[Row]) -> list[int]:
 
 def part_columns(table: Table, header: Row, part_ids: Container[str], notes: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
+    ignored = []
     for column, title in enumerate(without_marking(header.cells)):
         part = named_part(title)
         if part is None or part not in part_ids:
             if part or _RESEMBLES_PART.match(fold(title)):
-                notes.append(
-                    f"{table.name}: the column {title!r} was ignored: it names no part of this exam."
-                )
+                ignored.append(repr(title))
         elif columns.setdefault(part, column) != column:
             earlier = columns[part]
             raise ExamgenError(
                 f"{table.place(header.number)}: columns {earlier + 1} ({header.cells[earlier]!r}) "
                 f"and {column + 1} ({title!r}) are both part {part}. Keep one of them."
             )
+    notes += naming(f"{table.name}: columns that name no part of this exam were ignored", ignored)
     return columns
 
 

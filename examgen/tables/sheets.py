@@ -27,6 +27,9 @@ _LEFT_BLANK = {"(空)", "(跳过)", "（空）", "（跳过）"}
 _LABELS = headers.STUDENT + headers.PAPER + headers.NAME
 _LABELLED_ROWS = 200
 _GRADEBOOK = ("status", "score", "out_of")
+_REVIEW = ("typed", "key", "out_of", "points")
+_BY_QUESTION = ["student", "name", "sitting"]
+_WITH_POINTS = re.compile(r"Q\w+ \([\d.]+ points\)")
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,8 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
     long = table.find_header(
         lambda row: find_columns(row, headers.PART) and find_columns(row, headers.ANSWER)
     )
-    if wide and len(find_columns(wide.cells, _GRADEBOOK)) == len(_GRADEBOOK):
-        raise ExamgenError(
-            f"{table.name} is a gradebook: its cells are points, not answers. Nothing was stored."
-        )
+    for found in filter(None, (wide, long)):
+        _refuse_points(table, found.cells)
     # Below a full header, the words "part" and "answer" are only something that a student typed.
     if long and not (wide and wide.number < long.number and sum(map(bool, wide.cells)) > 2):
         return _row_per_answer(table, long, file_stem, parts, notes)
@@ -122,6 +123,25 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
     # A sheet of students and papers alone says who sat which.
     header = table.find_header(lambda row: student_columns(table, row) and paper_columns(row))
     return _row_per_student(table, header, parts, notes) if header else None
+
+
+def _refuse_points(table: Table, titles: list[str]) -> None:
+    """Stop at the sheets of marks that examgen writes, since they too name students and parts."""
+
+    def has(names: Sequence[str]) -> bool:
+        return all(find_columns(titles, [name]) for name in names)
+
+    if has(_GRADEBOOK):
+        raise ExamgenError(
+            f"{table.name} is a gradebook: its cells are points, not answers. Nothing was stored."
+        )
+    questions = list(filter(None, titles[3:]))
+    by_question = titles[:3] == _BY_QUESTION and questions and all(map(_WITH_POINTS.fullmatch, questions))
+    if has(_REVIEW) or by_question:
+        raise ExamgenError(
+            f"{table.name} is a sheet of points from `examgen review`, not of answers. Nothing was stored. "
+            "Give it to `examgen override DIR --from FILE`."
+        )
 
 
 def _words(header: Row) -> list[str]:

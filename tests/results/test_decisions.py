@@ -89,10 +89,8 @@ def test_answers_that_come_after_the_release_are_named_until_settled(school, key
     assert "`examgen release` marks them: s2." in school.run("grade out --no-pdf").stdout
     assert "s2: no score → 10" in school.run("release out").stdout
     for command in ("grade out --no-pdf", "release out", "export out --to canvas-grades -o grades.csv"):
-        assert "withdraw the file): s1, s3." in school.run(command).stdout
-    assert (
-        "withdraw the file): s3." in school.run("release out --regrade 'a page was missed' --only s1").stdout
-    )
+        assert "undo the change): s1, s3." in school.run(command).stdout
+    assert "undo the change): s3." in school.run("release out --regrade 'a page was missed' --only s1").stdout
     assert "since the release" in school.run("withdraw out late.csv").stdout
     assert school.scores() == {"s1": 10, "s2": 10, "s3": 9}
 
@@ -105,7 +103,7 @@ def test_a_paper_typed_in_for_someone_released_as_absent_is_marked(school, keys)
 
 def test_a_release_asks_first_if_parts_await_review(school, keys):
     school.grade([keys["s1"] | {"1c": "what?"}])
-    assert "1 parts await review" in school.run("release out", fails=True).stdout
+    assert "Awaiting review: 1" in school.run("release out", fails=True).stdout
     assert not examgen.grade("out", pdf=False).results[0].released
     school.run("release out", input="y\n")
     school.run("grade out")

@@ -109,6 +109,28 @@ def test_scanning_again_changes_nothing_and_keeps_the_review(handed_in, folder):
     assert marks(folder)["1c"].typed == "12345"
 
 
+def test_a_scanned_file_is_withdrawn_alone(handed_in, folder):
+    one, two = (save(folder / f"{n}.png", scanned(page)) for n, page in enumerate(handed_in[1]))
+    first, second = (set(page.answers) for page in scan(folder, [one, two], jobs=1).pages)
+    before = marks(folder)
+
+    moved = folder.rename(folder.with_name("moved"))
+    examgen.withdraw(moved, moved / two.name, jobs=1)
+    after = marks(moved)
+    assert first and all(after[part].typed == before[part].typed for part in first)
+    assert second and {after[part].reason for part in second} == {"missing"}
+    scanning, withdrawing = examgen.history(moved)
+    assert (scanning.source, withdrawing.source, withdrawing.takes_back) == ("0.png, 1.png", "1.png", True)
+    assert "Took back: Scan 1.png" in CliRunner().invoke(main, ["history", str(moved)]).stdout
+    examgen.undo(moved, withdrawing.number)
+    assert marks(moved) == before
+
+    for name in (one.name, two.name):
+        graded = examgen.withdraw(moved, name, jobs=1)
+    assert graded.results[0].status == "absent"
+    assert scan(moved, [moved / one.name]).pages[0].status == "read"
+
+
 def test_another_picture_counts_only_with_replace(issued, handed_in, folder, digits):
     _, _, (paper, _) = issued
     blank = save(

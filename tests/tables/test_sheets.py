@@ -91,7 +91,7 @@ def test_rows_keep_their_places_and_none_is_lost(saved):
         SheetRow("", "K7Q2X", {"1a": "3"}, "answers.xlsx, row 4", None, ""),
         SheetRow("", "", {"1a": "4"}, "answers.xlsx, row 5", None, "B"),
     ]
-    assert "'3c' was ignored" in sheet.notes[0]
+    assert "were ignored: '3c'" in sheet.notes[0]
     assert "no column or row for 1b, 7" in sheet.notes[1]
 
 
