@@ -92,9 +92,15 @@ def write_feedback(
     _discard_stale_feedback(record, results)
     due = [r for r in results if r.status == "marked" and not feedback_path(record.folder, r).exists()]
     seat = {seat.place: seat for seat in ledger.seats}
-    solutions = printed_solutions(record, [result.paper for result in due])
+    # A printed solution bears its owner's name, so it does not serve someone who sat another's paper.
+    owners = {code: head.owner for code, head in papers.issued(record).items()}
+
+    def is_own(result: Result) -> bool:
+        return owners.get(result.paper) == result.student.id
+
+    solutions = printed_solutions(record, [result.paper for result in due if is_own(result)])
     batches = (
-        [(seat[r.student.id, r.sitting], r, solutions.get(r.paper)) for r in batch]
+        [(seat[r.student.id, r.sitting], r, solutions.get(r.paper) if is_own(r) else None) for r in batch]
         for batch in batched(due, BATCH_SIZES[engine], jobs)
     )
     done, shared = 0, (record.exam, record.folder.resolve(), ledger.version, engine)

@@ -61,7 +61,10 @@ def test_a_sheet_of_points_is_not_taken_for_answers(school, layout):
 
 def test_a_row_with_a_classmates_paper_is_named_but_one_with_a_spare_is_not(school):
     keys = school.start(options="--no-pdf --count 1")
-    school.table("sheet.csv", [keys["s1"] | {"student": "s2"}, keys[""] | {"student": "s3"}])
+    (spare,) = (
+        paper["paper"] for paper in school.json("keys out") if paper["student"] not in ("s1", "s2", "s3")
+    )
+    school.table("sheet.csv", [keys["s1"] | {"student": "s2"}, keys["s3"] | {"paper": spare}])
     assert (
         "mend the row): s2 on s1's (sheet.csv, row 2).\n" in school.run("grade out sheet.csv --no-pdf").stdout
     )
