@@ -83,7 +83,7 @@ def noisy_classes(rng: Random, count: int, models: list[str]) -> list[Sample]:
 def shows_its_kind(samples: Samples, model: str, candidates: list[str]) -> bool:
     """Say whether a model's plot has the marks of its kind, and differs plainly from every other candidate's."""
     score = fitted(model, samples)
-    if model != "1-NN" and len(misclassified(samples, score)) < 2:
+    if model != "1-NN" and sum(is_clear_at(score, x, y) for x, y, _ in misclassified(samples, score)) < 2:
         return False
     shaded = [score(*spot) > 0 for spot in SPOTS]
     if model != f"{len(samples)}-NN" and not 12 <= sum(shaded) <= len(SPOTS) - 12:

@@ -162,7 +162,7 @@ def parts(task: str, ends: Any, remedies: Any, settings: Any, changes: Any, trut
     if task == "learning-curves":
         plots = [f"({number})" for number in range(1, len(ends) + 1)]
         return [
-            Part("diagnoses", 3, texts=DIAGNOSES, rows=plots, standalone=True),
+            Part("diagnoses", 3, texts=DIAGNOSES, items=plots, standalone=True),
             Part("gaps", 3, columns=["avoidable bias", "generalisation gap"]),
             Part("helpful", 4, texts=remedies, standalone=True),
         ]

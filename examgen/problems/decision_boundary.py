@@ -222,12 +222,12 @@ def parts(
     plots = [f"({number})" for number in range(1, len(models) + 1)]
     if task == "models":
         return [
-            Part("drawn_by", 4, texts=candidates, rows=plots, standalone=True),
+            Part("drawn_by", 4, texts=candidates, items=plots, standalone=True),
             Part("errors", 4, columns=plots),
             *([Part("rates", 2, columns=["precision", "recall"])] if rates else []),
         ]
     return [
-        Part("drawn_by", 2.5, texts=candidates, rows=plots, standalone=True),
+        Part("drawn_by", 2.5, texts=candidates, items=plots, standalone=True),
         Part("squares", 2),
         Part("positive_for", 2, texts=[Markup(f"$k = {k}$") for k in solver.VOTES], standalone=True),
         *([Part("least_k", 0.5)] if least_k else []),

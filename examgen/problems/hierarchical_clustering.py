@@ -131,7 +131,7 @@ def parts(distances: Matrix, others: list[str], shapes: list[Shape] | None) -> l
     if others:
         asked.append(Part("other_heights", 3, rows=others, columns=labels("h_#", count - 2, start=2)))
     if others and shapes:
-        asked.append(Part("other_dendrograms", rows=others, choices=letters, standalone=True))
+        asked.append(Part("other_dendrograms", items=others, texts=letters, standalone=True))
     return [*asked, Part("sketch", 2, by_hand=True, optional=True)]
 
 

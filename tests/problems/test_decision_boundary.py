@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 
 from solvers.plane_classifiers import fitted
 from tests.problems.own_data import worked
+from tests.school import text_of
 
 XOR = [[1, 1, 1], [8, 8, 1], [1, 8, -1], [8, 1, -1]]
 HALVES = [[1, 1, 1], [2, 8, 1], [7, 8, -1], [8, 1, -1]]
@@ -114,3 +115,9 @@ def test_a_teachers_own_sets():
 def test_refusals(given, cause):
     with pytest.raises(ValueError, match=cause):
         worked("decision-boundary", **given)
+
+
+def test_the_paper_does_not_call_a_matching_of_plots_an_ordering(school):
+    school.run("preview decision-boundary")
+    text = " ".join(text_of("preview.pdf").split())
+    assert "in each row" in text and "Tick the first" not in text
