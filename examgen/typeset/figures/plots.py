@@ -265,10 +265,12 @@ def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below:
     shadings = figures.Region | figures.HalfPlanes | figures.Zone
     shaded = [layer for layer in plot.layers if isinstance(layer, shadings)]
 
-    items = [item for layer in shaded for item in _layer(layer, frame)]
+    shapes = [item for layer in shaded for item in _layer(layer, frame) if isinstance(item, Shape)]
+    items: list[Item] = [shape for shape in shapes if not shape.pen]
     columns, rows = _grid_lines(frame, float(plot.grid_step)) if plot.grid_step else (xs, ys)
     grid = [[(x, TOP), (x, bottom)] for x in columns] + [[(left, y), (right, y)] for y in rows]
     items += [Shape(grid, Pen(0.1, 0.8)), rectangle(left, TOP, frame.width, frame.height)]
+    items += [shape for shape in shapes if shape.pen]  # a border may run along a grid line
     items += [item for layer in plot.layers if layer not in shaded for item in _layer(layer, frame)]
     items += _point_labels(plot, frame, translate)
     items += [centred(x, bottom + 2.6, text, SMALL) for x, (_, text) in zip(xs, x_ticks, strict=True)]
