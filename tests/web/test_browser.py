@@ -157,12 +157,12 @@ def test_reviewing_entering_and_releasing(page, school):
     with running("out"):
         page.goto(teacher_link())
         assert teacher_link()[-32:] not in page.url
-        assert_usable(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
         page.get_by_role("link", name="Marking").click()
         page.get_by_role("link", name="Go on marking").click()
         page.wait_for_load_state()
         assert page.locator(".beside img").evaluate("image => image.naturalWidth") == 600
-        assert_usable(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
         press(page, "a")
         page.keyboard.press("e")
         page.keyboard.type(keys["s2"]["1c"])
@@ -175,7 +175,7 @@ def test_reviewing_entering_and_releasing(page, school):
         page.get_by_role("link", name="Enter answers").click()
         page.get_by_label("Student's id").fill("s3")
         press(page, "Enter")
-        assert_usable(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
         for part in ("1a", "1b", "1c", "1d", "1e", "1f", "2"):
             page.keyboard.insert_text(keys["s3"][part])
             page.keyboard.press("Enter")

@@ -114,3 +114,18 @@ def test_the_page_follows_the_clock_the_teacher_and_the_release(device, school):
         catch_up(page)
         expect(page.locator(".score")).to_be_visible()
         expect(page.get_by_role("alert")).to_contain_text("1c: 34")
+
+
+def test_what_is_typed_during_a_slow_save_follows_it(page, school):
+    school.start(ids=["s1"])
+    held = []
+    with running("out"):
+        page.goto(mailed_links()["s1"])
+        page.route("**/save", lambda route: held.append(route), times=1)
+        with page.expect_request("**/save"):
+            page.get_by_label("Answer to 1c").fill("1")
+        page.get_by_label("Answer to 1c").fill("12")
+        page.wait_for_timeout(600)  # the next save falls due meanwhile
+        held.pop().continue_()
+        expect(page.locator("#read-1c")).to_have_text("Read as 12")
+        expect_saved(page)

@@ -106,9 +106,9 @@ function take(reply) {
 }
 
 async function send() {
-  if (sending || leaving) return;
   clearTimeout(timer);
   due = null;
+  if (sending || leaving) return; // either of them ends by planning the next request
   sending = true;
   saver.gather();
   show();
