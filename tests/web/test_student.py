@@ -89,7 +89,8 @@ def test_the_keys_of_every_type_typed_into_its_boxes_earn_full_marks(school, ser
         if "checkbox" in kinds:
             form[part] = ["", *(entries or ["{}"])]
         else:
-            form[part] = entries if key[0] == "[" and f"{part}/0" in student.boxes else [key]
+            is_list = key[0] == "[" or f'<select name="{part}"' in page
+            form[part] = entries if is_list and f"{part}/0" in student.boxes else [key]
         assert not kinds[0] or set(form[part]) <= set(offered), part
     assert {one["status"] for one in student.save(form).json["read"].values()} == {"read"}
     assert {part["verdict"] for part in school.grade()["s1"]["parts"] if part["id"] in right} == {"right"}
