@@ -15,7 +15,10 @@ from examgen.output.printed_paper import printed_papers
 from examgen.pages.markers_key import key_document
 from examgen.pages.paper import paper_document, planned_pages
 from examgen.pages.solutions import solution_document
+from examgen.typeset.model import Listing, Paragraph, Table
 from examgen.typeset.pdf import to_pdf
+from examgen.typeset.planning.columns import side_by_side
+from examgen.typeset.planning.heights import Ruler
 
 EXAMS = Path(__file__).parents[1] / "data/exams"
 STUDENT = Student("007", "Sample Student 01")
@@ -200,3 +203,9 @@ def test_a_note_follows_the_question_and_is_not_said_twice(issue, pages_of):
     text = pages_of(printed(exam, paper).pdf)[0]
     assert "Differentiateit.Yourformulamayusex." in text
     assert text.count("allthatapply") == 2
+
+
+def test_a_list_does_not_trail_on_in_a_narrow_column_beside_a_table():
+    table, ruler = Table([[["a wide cell"]] * 4] * 12), Ruler(170, 250)
+    short, long = (Listing([[Paragraph(["A rule of a few words."])]] * count) for count in (4, 16))
+    assert [len(side_by_side([table, rules], ruler)) for rules in (short, long)] == [1, 2]

@@ -24,7 +24,7 @@ _NAME = re.compile(
     r"|frac\{d\w*\}\{d\w+\}"
 )
 # Copying flattens the power in (XᵀX)⁻¹Xᵀy, and no one writes a factor of 1.
-_FLAT_INVERSE = re.compile(r"\)-1(?= ?[^\W\d]|\()")
+_FLAT_INVERSE = re.compile(r"\) ?-1(?= ?[·*]? ?[^\W\d]|\()")
 
 
 def formula(text: str, variables: Iterable[str | Variable] = ()) -> Formula:

@@ -12,6 +12,7 @@ from examgen.typeset.planning.heights import Ruler
 GUTTER = 4.0
 NARROWEST_PROSE = 45.0
 _LEAST_SCALE = 0.85  # to which tables and figures may shrink, to stand beside something
+_MOST_OVERHANG = 1.15
 _EXHIBITS = (Table, Picture, Image)
 _Setting = tuple[list[Block], int]
 """Blocks, and how many of those after the table or figure they take in."""
@@ -106,6 +107,10 @@ def _text_beside(
             break
         leads_on = used < len(after) and isinstance(after[used], _EXHIBITS)
         beside = Columns([across, left], [[exhibit], [*moved, *after[:used]]])
-        if not leads_on and ruler.fits_a_page(beside):
+        # A list that trails on past the table leaves a hole, and its short lines take more than is estimated.
+        trails = isinstance(block, Listing) and ruler.height([beside]) > _MOST_OVERHANG * ruler.height(
+            [exhibit]
+        )
+        if not (leads_on or trails) and ruler.fits_a_page(beside):
             found.append(([*above, beside], used))
     return found
