@@ -116,7 +116,10 @@ def override(
     from examgen.api import deciding
 
     if sheet and not student:
-        results = deciding.override(folder, deciding.read_overrides(folder, sheet))
+        overrides = deciding.read_overrides(folder, sheet)
+        results = deciding.override(folder, overrides)
+        if parts := dict.fromkeys(one.part for one in overrides):
+            say(f"Read points for {', '.join(parts)} in {sheet}, and for no other part.")
         if not results:
             say(f"No points are filled in on {sheet}, so nothing changed.")
             return

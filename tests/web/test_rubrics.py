@@ -130,7 +130,7 @@ def test_points_come_from_a_sheet_with_a_column_per_question(school, desk):
     school.run("override out --from points.xlsx")
     assert school.scores() == {"s1": 13.5, "s2": 8, "s3": 8}
     Path("points.csv").write_text("学号;第1题 /4;第2题\ns1;3;\ns3;;２\n", encoding="utf-8-sig")
-    school.run("override out --from points.csv")
+    assert "Read points for 1, 2g" in school.run("override out --from points.csv").output
     assert school.scores() == {"s1": 12.5, "s2": 8, "s3": 10}
 
 
