@@ -31,7 +31,8 @@ CHINESE_FONTS = (
 )
 
 _compiling = Lock()
-_printable = {chr(code) for code in range(0x7F)}
+_ASCII = bytes(range(0x7F))
+_printable: set[str] = set()
 
 
 @cache
@@ -80,7 +81,7 @@ def covers(text: str, families: Iterable[str], fallback: bool = False) -> bool:
 
 
 def require_glyphs(text: str, named: str) -> None:
-    new = sorted(set(text) - _printable)
+    new = sorted(set(text.encode().translate(None, _ASCII).decode()) - _printable)
     families = [TEXT_FONT, *extra_families(named)]
     if new and not covers(" ".join(new), families, fallback=True):
         raise no_font(next(character for character in new if not covers(character, families, fallback=True)))

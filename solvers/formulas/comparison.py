@@ -146,7 +146,7 @@ class _Comparison:
             self.key.tree, self.variables, POINTS_IF_PIECEWISE if self.is_piecewise else POINTS
         ):
             try:
-                found = self._at(point, wanted)
+                found = self._at(point, wanted, worst)
                 compared += 1
             except OverflowError:
                 continue
@@ -159,12 +159,16 @@ class _Comparison:
                 break
         return tuple(worst if compared >= FEWEST_POINTS else (max(w, Likeness.UNSURE) for w in worst))
 
-    def _at(self, point: Point, wanted: Any) -> list[Likeness]:
+    def _at(self, point: Point, wanted: Any, worst: list[Likeness]) -> list[Likeness]:
         found = self._flat(value_at(self.answer.tree, point), wanted)
         targets = self._flat(wanted, wanted)
         gaps = [abs(a - b) for a, b in zip(found, targets, strict=True)]
         share = _EQUAL_AS_FLOATS if self.is_inexact else _EQUAL
         apart = [gap > share * abs(target) for gap, target in zip(gaps, targets, strict=True)]
+        if (
+            self.key.shape and len(apart) == self.count
+        ):  # A cell that is known to differ needs no more digits.
+            apart = [a and so_far is not Likeness.DIFFERENT for a, so_far in zip(apart, worst, strict=True)]
         if any(apart):
             apart = [a and b for a, b in zip(apart, self._lasting(point, gaps, wanted), strict=True)]
         if not any(apart):
