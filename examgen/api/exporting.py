@@ -79,7 +79,7 @@ def export(
 
             students = [student] if isinstance(student, str) else student
             notes = export_word(
-                record, out, students, Path(reference_doc) if reference_doc else None, progress
+                record, out, students, Path(reference_doc) if reference_doc else None, jobs, progress
             )
         elif to == "form-titles":
             write_form_titles(out, record.exam)

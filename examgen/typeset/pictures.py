@@ -9,6 +9,7 @@ import hashlib
 import re
 from base64 import b64decode
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -152,6 +153,7 @@ def _require_one_page(content: bytes) -> None:
         raise ExamgenError(f"the PDF has {pages} pages. Save the one that you want by itself.")
 
 
+@lru_cache(maxsize=16)
 def drawn(content: bytes, suffix: str) -> bytes:
     """A vector picture as a PNG. Typst sees a folder that holds nothing else, so the picture can load nothing."""
     import typst
