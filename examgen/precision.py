@@ -65,7 +65,7 @@ def round_half_up(value: Number, decimals: int) -> Fraction:
 
 def _units(value: Number, decimals: int) -> int:
     """Count the units of the last decimal in the rounded value. Integers are much faster than fractions."""
-    above, below = value.as_integer_ratio()
+    above, below = Fraction(value).as_integer_ratio()
     above, below = (above * 10**decimals, below) if decimals > 0 else (above, below * 10**-decimals)
     size = (2 * abs(above) + below) // (2 * below)
     return -size if above < 0 else size

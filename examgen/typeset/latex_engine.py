@@ -108,7 +108,10 @@ def _family_for(text: str, preferred: tuple[str, ...]) -> str:
 def _source(document: Document, body: str, pages: int = 0) -> str:
     width, height, inner, outer, top, bottom = document.geometry
     geometry = f"paperwidth={width}mm,paperheight={height}mm,inner={inner}mm,outer={outer}mm,top={top}mm"
-    geometry += f",bottom={bottom}mm,headsep={7 / document.zoom:.3g}mm,footskip={10 / document.zoom:.3g}mm"
+    footer = (
+        10 if document.zoom == 1 else 7.5 / document.zoom
+    )  # An enlarged one would touch the corner marks.
+    geometry += f",bottom={bottom}mm,headsep={7 / document.zoom:.3g}mm,footskip={footer:.3g}mm"
     unicode = _needs_xetex(document, body)
     tex = pylatex.Document(
         document_options=["twoside"] if document.binding else None,

@@ -154,6 +154,8 @@ class TypstWriter:
         width, height, inner, outer, top, bottom = document.geometry
         sides = f"inside:{inner}mm,outside:{outer}mm" if document.binding else f"x:{inner}mm"
         page = f"width:{width}mm,height:{height}mm,margin:({sides},top:{top}mm,bottom:{bottom}mm)"
+        if document.zoom != 1:  # An enlarged footer would touch the corner marks.
+            page += ",footer-descent:17%"
         page += "".join(f',{name}:context part(read("{name}"))' for name in self._margins())
         return f"""
 #set document(title:{_string(document.title)},date:none)
