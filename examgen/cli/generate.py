@@ -92,6 +92,8 @@ def _say_papers(result: "Generated") -> None:
     if result.timing:
         say_timing(result.timing)
     say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
+    if result.rendered > result.added:
+        say(f"Earlier papers written again, with the same numbers: {result.rendered - result.added}.")
     if result.sheets:
         say(f"The class needs {sheets_text(result.sheets, result.paper)}.")
     _say_files(result.written)

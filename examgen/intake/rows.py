@@ -8,6 +8,8 @@ from examgen.record.entries import Entry
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import WHOLE, agree, filled
 
+_TO_THE_MINUTE = len("2000-01-01T00:00")
+
 
 def tabs_joined(rows: Sequence[Placed]) -> list[Placed]:
     """Join a student's rows on different tabs of a workbook, unless they disagree."""
@@ -38,8 +40,7 @@ def entry_of(
     `sitting` is the one that the teacher named.
     """
     known = [entry for entry in (*earlier, *elsewhere) if entry.kind == "row"]
-    if is_from_bank(row.paper):
-        row = _as_first_timed(row, known)
+    row = _as_first_timed(row, known) if is_from_bank(row.paper) else _with_its_seconds(row, known)
     sitting = _sitting_of(row, earlier, known, sitting)
     if sitting is None:
         return None
@@ -55,6 +56,17 @@ def _as_first_timed(row: Placed, known: Sequence[Entry]) -> Placed:
         entry.value["time"] for entry in known if (entry.paper, entry.answers) == (row.paper, row.answers)
     ]
     return row._replace(time=times[0]) if times and row.time not in times else row
+
+
+def _with_its_seconds(row: Placed, known: Sequence[Entry]) -> Placed:
+    """Give a row the time that it had before a spreadsheet saved it without the seconds."""
+    minute, seconds = row.time[:_TO_THE_MINUTE], row.time[_TO_THE_MINUTE:]
+    if not seconds.startswith(":00.000000"):
+        return row
+    rows = [entry for entry in known if entry.value["time"].startswith(minute)]
+    unchanged = [entry for entry in rows if filled(entry.answers) == filled(row.answers)]
+    times = {entry.value["time"] for entry in unchanged or rows}
+    return row._replace(time=times.pop()) if len(times) == 1 else row
 
 
 def _sitting_of(

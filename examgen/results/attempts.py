@@ -1,6 +1,6 @@
 """From a seat's entries to its attempts, and to the answers that may count."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
@@ -111,11 +111,16 @@ def _dated(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt:
     return attempt
 
 
-def candidates(attempts: Sequence[Attempt], rule: str) -> list[Attempt]:
-    """List the attempts that may count, with their gaps filled. Only `best` has several, and none is empty."""
+def candidates(attempts: Sequence[Attempt], rule: str, penalty_at: Callable[[str], float]) -> list[Attempt]:
+    """List the attempts that may count, with their gaps filled. None is empty, and of several the best counts."""
     written = [attempt for attempt in attempts if not attempt.is_empty]
-    if rule == "first":
-        return [_completed(first, written[1:]) for first in written[:1]]
+    if rule == "first" and written:
+        first, *later = written
+        whole, penalty = _completed(first, later), penalty_at(first.time)
+        if penalty_at(whole.time) == penalty:
+            return [whole]
+        # Late answers to its gaps must not cost more than they earn.
+        return [_completed(first, [other for other in later if penalty_at(other.time) == penalty]), whole]
     completed = [_completed(attempt, written[:at][::-1]) for at, attempt in enumerate(written)]
     return completed if rule == "best" else completed[-1:]
 

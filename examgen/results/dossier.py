@@ -62,7 +62,9 @@ class Dossier(Decided):
             a if a.sources == {SCAN} else Attempt(a.paper, "", dict.fromkeys(self.exam.parts, ""))
             for a in self.attempts[-1:]
         ]
-        return list(map(self._without_unseen_writing, candidates(self.attempts, rule) or blank))
+        return list(
+            map(self._without_unseen_writing, candidates(self.attempts, rule, self.penalty_at) or blank)
+        )
 
     def _without_unseen_writing(self, attempt: Attempt) -> Attempt:
         """Leave out the empty hand-marked parts of an exam sat on paper: a person must look for them there."""

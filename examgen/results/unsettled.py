@@ -37,7 +37,10 @@ def unsettled_notes(ledger: Ledger, results: Sequence[Result]) -> list[str]:
     }
     notes = [f"Not marked: {cause}" for cause in strays]
     if strays:
-        notes.append("Mend those rows and grade the file again, or take it back with `examgen withdraw`.")
+        notes.append(
+            "Mend those rows and grade the file again. If it is the wrong file, or a newer one has them right, "
+            "take it back with `examgen withdraw`."
+        )
     for why, found in sittings.items():
         notes += naming(texts[why], [student for student, _ in found], len(found))
     return notes

@@ -8,6 +8,7 @@ import pytest
 import examgen
 from tests.school import REGRESSION, text_of
 
+LATE = "[late]\ndue = 2020-03-01T12:00:00Z\npenalty = 0.1"
 ESSAY = '[[problem]]\ntype = "fixed"\ntext = "Explain."\npoints = 4\n'
 
 
@@ -101,3 +102,40 @@ def test_erasure_knows_an_id_without_its_zeros_and_finds_sheets_that_have_moved(
     term.rename(elsewhere)
     assert f"yours to clear: {elsewhere / 'sheet.csv'}\n" in school.run("erase elsewhere/out 7 --yes").stdout
     assert school.scores(folder="elsewhere/out") == {"008": 10}
+
+
+def handed_in(row, time, **changes):
+    return row | {"time": f"2020-03-{time}Z"} | changes
+
+
+def test_a_late_second_hand_in_never_lowers_the_first_that_counts(school):
+    keys = school.start(top=f'submission = "first"\n{LATE}')
+    gaps = {"s1": {"1f": ""}, "s2": dict.fromkeys(("1c", "1d", "1e", "1f"), "")}
+    on_time = [handed_in(keys[id], "01T11:00:00", **gaps[id]) for id in gaps]
+    assert school.scores(on_time) == {"s1": 9, "s2": 4, "s3": None}
+    school.table("late.csv", [handed_in(keys[id], "03T11:00:00") for id in gaps])
+    assert "of which the first counts: s1." in school.run("grade out late.csv --no-pdf").stdout
+    assert school.scores() == {"s1": 9, "s2": 8, "s3": None}
+
+
+@pytest.mark.parametrize(("name", "options"), [("sheet.csv", ""), ("mended.csv", "--replaces sheet.csv")])
+def test_a_form_saved_without_its_seconds_holds_the_same_attempts(school, name, options):
+    keys = school.start(top=LATE)
+    school.grade([handed_in(keys["s1"], "01T11:00:31", **{"1c": "1"}), handed_in(keys["s2"], "01T12:00:31")])
+    mended = [handed_in(keys["s1"], "01T11:00:00"), handed_in(keys["s2"], "01T12:00:00")]
+    assert school.scores(mended, name=name, options=options) == {"s1": 10, "s2": 9, "s3": None}
+
+
+def test_a_correction_without_seconds_is_not_passed_over_as_an_earlier_attempt(school):
+    keys = school.start()
+    school.grade([handed_in(keys["s1"], "01T11:00:31", **{"1c": "1"})])
+    school.table("mended.csv", [handed_in(keys["s1"], "01T11:00:00")])
+    assert "mended.csv disagrees with sheet.csv" in school.refusal("grade out mended.csv --no-pdf")
+
+
+def test_generate_says_that_a_mended_typo_rewrote_the_papers(school):
+    options = "--no-solutions -j 1"
+    school.start(ESSAY.replace("Explain", "Expalin"), ids=["s1"], options=options)
+    school.exam(ESSAY)
+    assert "written again, with the same numbers: 1." in school.generate(options).stdout
+    assert "written again" not in school.generate(options).stdout
