@@ -1,6 +1,7 @@
 """Chooses the form and the claims of each concept question on a paper, so that none gives another away."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple, get_args
@@ -59,15 +60,22 @@ def _ranked(number: int, request: Request, rng: Random, seen: Collection[str]) -
     """List the claims that a question may take, the most fitting first."""
     options = request.options
     for phrase in options.without:
-        if not any(claim.mentions(phrase) for claim in claims_on()):
+        if not _mentioning(phrase):
             raise ExamgenError(f"problem {number}: concepts: without: no claim has the words {phrase!r}.")
-    claims = [claim for claim in claims_on(options.topics) if not any(map(claim.mentions, options.without))]
+    left_out = {name for phrase in options.without for name in _mentioning(phrase)}
+    claims = [claim for claim in claims_on(options.topics) if claim.name not in left_out]
     rng.shuffle(claims)
     level = _LEVELS.index(options.difficulty)
     return sorted(
         claims,
         key=lambda c: (c.family in seen, c.topic != request.topic, abs(_LEVELS.index(c.level) - level)),
     )
+
+
+@cache
+def _mentioning(phrase: str) -> tuple[str, ...]:
+    """Name the claims that have a phrase. Every question asks, so the bank is searched only once."""
+    return tuple(claim.name for claim in claims_on() if claim.mentions(phrase))
 
 
 def _seat(
