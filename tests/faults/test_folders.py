@@ -116,7 +116,13 @@ def test_erasing_forgets_the_names_of_a_students_files(school):
     row = keys["erased-person"]
     school.grade([row], name="erased-person.csv")
     with Record("out") as record:
-        append(record, [Entry("scan", row["paper"], 1, value={"answers": {"1a": "7"}}, source="scan")])
-        record.set_fact(f"scanned {row['paper']}", [[1, "digest", "erased-person.jpg"]])
+        photo = Path("erased-person.jpg")
+        record.note_sources([photo])
+        value = {
+            "answers": {"1a": "7"},
+            "sheets": [[1, "digest", photo.name]],
+            "file": record.source_name(photo),
+        }
+        append(record, [Entry("scan", row["paper"], 1, value=value, source="scan")])
     school.run("erase out erased-person --yes")
     assert b"erased-person" not in RECORD.read_bytes()
