@@ -113,7 +113,7 @@ def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
         return False  # fractions claim to be exact
     if not finding.key.kind.numeric:
         return _accept_rounded_coefficients(finding)
-    digits = Digits(entries(finding.value))
+    digits = Digits(entries(finding.value), finding.accepted)
     if not any(digits.written) and finding.ground is not Soundness.IMPRECISE:
         return False  # zeros pass for small values only from someone who has been rounding
     follows = Fit.FOLLOWS_ROUNDED if finding.ground > Soundness.IMPRECISE else Fit.ROUNDED

@@ -1,7 +1,7 @@
 """Whether keeping fewer digits, down to two, explains an answer's distance from a value."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -65,10 +65,14 @@ class _Gap(NamedTuple):
 
 
 class Digits:
-    """The entries of one answer as written. An empty cell is None."""
+    """The entries of one answer as written. An empty cell is None.
 
-    def __init__(self, written: list[Number]) -> None:
+    No band is worked out for the sake of the entries that are `accepted` already.
+    """
+
+    def __init__(self, written: list[Number], accepted: Sequence[bool] = ()) -> None:
         self.written = written
+        self.accepted = accepted
         filled = [entry for entry in written if entry is not None]
         self.decimals = max(map(decimals_of, filled), default=0)
         self.figures = max(map(figures_of, filled), default=0)
@@ -82,6 +86,10 @@ class Digits:
         gaps = self._gaps(target)
         for at, gap in gaps.items():
             found[at] = gap.is_within(0)
+        if bands and self.accepted:
+            found = [
+                is_found or is_accepted for is_found, is_accepted in zip(found, self.accepted, strict=True)
+            ]
         for rounding, reach in self._habits():
             near = [at for at, gap in gaps.items() if not found[at] and gap.is_within(reach.of(gap.target))]
             if near and bands:  # they are costly
