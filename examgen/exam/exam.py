@@ -34,7 +34,7 @@ from examgen.typeset import pictures
 from examgen.validation import validated
 from examgen.wording import Wording
 
-RECENT_NARRATIONS = 600  # a batch's solutions ask again for those of its papers
+RECENT_NARRATIONS = 600  # a small class's solutions ask again for those of its papers
 
 
 @dataclass(frozen=True)
