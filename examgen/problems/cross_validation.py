@@ -208,6 +208,12 @@ def each_prediction_rounded(held_out: list[Matrix], slopes: Vector, kept: Kept) 
     return [sum(kept((y - kept(w * x)) ** 2) for x, y in fold) / len(fold) for fold, w in pairs]
 
 
+@problem.route("line_errors")
+def predicted_from_exact_slopes(held_out: list[Matrix], sums: Matrix, kept: Kept) -> Vector:
+    """A student may write the slopes as decimals, yet go on with the fractions."""
+    return each_prediction_rounded(held_out, solver.slopes(sums), kept)
+
+
 @problem.route("standard_error")
 def from_the_standard_deviation(squares: Vector, kept: Kept) -> Number:
     return kept(math.sqrt(sum(squares) / (len(squares) - 1))) / kept(math.sqrt(len(squares)))

@@ -7,6 +7,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+from examgen.exam.exam import exam_of
+from examgen.marking.verification import Sweep
 from solvers.cross_validation import T_QUANTILES
 from tests.problems.own_data import worked
 
@@ -88,3 +90,10 @@ def test_the_interval_agrees_with_scipy(solutions):
 def test_refusals(given, cause):
     with pytest.raises(ValueError, match=cause):
         worked("cross-validation", **given)
+
+
+def test_rounding_each_prediction_from_the_exact_slope_loses_nothing():
+    sweep = Sweep(exam_of("cross-validation", seed="verify"), ["en"])
+    for seed in (160, 856):
+        sweep.add(seed)
+    assert sweep.result.faults == []
