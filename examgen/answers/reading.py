@@ -63,6 +63,10 @@ _SENTENCES = {
         "This looks like a date. A spreadsheet may have changed a fraction such as 9/14.",
         "这像是一个日期。电子表格可能把 9/14 这样的分数改成了日期。",
     ),
+    "percent": (
+        "It is unclear whether the percent sign is the unit, or divides by 100. Give the number alone.",
+        "无法确定百分号是单位还是表示除以 100。请只填写数值。",
+    ),
     "comma": (
         "A comma here could mark decimals, group thousands or separate entries. Write 1.234 or 1234.",
         "这里的逗号可能是小数点、千位分隔符或元素分隔符。请写成 1.234 或 1234。",

@@ -9,6 +9,7 @@ from examgen.answers import Reading, read
 from examgen.answers.cleaning import clean
 from examgen.answers.reading import MAX_LENGTH, unreadable
 from examgen.authoring.kinds.kind import Term
+from solvers.formulas.variables import GREEK
 
 if TYPE_CHECKING:
     from examgen.authoring.keys import Key
@@ -36,6 +37,7 @@ FALSE_WORDS = (
 )
 LONGEST_TEXT = 300  # no one types a longer choice
 MOST_PIECES = 80
+_GREEK_NAMES = {ord(letter): name for name, letter in GREEK.items()}
 _SEPARATOR = re.compile(r"(\s*(?:[,;\n>→+&]|\band\b|\bthen\b|和|与|及)[\s,]*)")
 _LEAD_IN = re.compile(r"(?i)^(?:answers?|ans|答案?|选)\s*:?\s*(?=.)")
 
@@ -49,7 +51,7 @@ def truth_of(text: str) -> bool | None:
 def spellings(key: Key, term: Term) -> dict[str, list[str]]:
     """List the ways to name each choice, beside its label."""
     if not key.texts:
-        return {choice: [term(choice)] for choice in key.choices}
+        return {choice: [term(choice), *_without_greek(choice)] for choice in key.choices}
     is_true_or_false = len(key.texts) == 2 and set(map(truth_of, key.texts)) == {True, False}
     found = {}
     for letter, text in zip(key.choices, key.texts, strict=True):
@@ -60,6 +62,11 @@ def spellings(key: Key, term: Term) -> dict[str, list[str]]:
         if is_true_or_false:
             found[letter] += TRUE_WORDS if truth_of(text) else FALSE_WORDS
     return found
+
+
+def _without_greek(choice: str) -> list[str]:
+    """Spell a choice as a Latin keyboard would: ω₂ as omega₂, or as w₂."""
+    return [] if choice.isascii() else [choice.translate(_GREEK_NAMES), choice.replace("ω", "w")]
 
 
 def read_letters(typed: str, key: Key, term: Term) -> Reading:

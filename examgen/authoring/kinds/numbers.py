@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,6 +13,7 @@ from markupsafe import Markup
 
 from examgen import notation
 from examgen.answers import Reading, from_grid, is_date_serial, read, show, to_grid
+from examgen.answers.cleaning import clean
 from examgen.authoring.kinds.kind import Boxes, Conventions, Kind, Term
 from examgen.precision import Precision, Rounding
 from solvers.values import Number, each, entries, from_numeral, is_number, shape, shaped_like
@@ -41,6 +43,12 @@ class Numbers(Kind):
         return read(
             typed, self.grammar, decimal_mark=conventions.decimal_mark, evaluated=conventions.evaluated
         )
+
+    def doubt(self, key: Key, value: Any, typed: str) -> str:
+        """Catch 15% for a key of 15, where the question may count in percent."""
+        if "%" not in clean(typed) or value == key.value or value in key.leeway.accepted:
+            return ""
+        return "percent" if value == each(lambda entry: entry / Fraction(100), key.value) else ""
 
     def matches(
         self, key: Key, value: Any, target: Any, band: list[float], precision: Precision
@@ -104,7 +112,7 @@ class Scalar(Numbers):
     dimensions = 0
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
-        return "date" if is_date_serial(value, key.value) else ""
+        return "date" if is_date_serial(value, key.value) else super().doubt(key, value, typed)
 
 
 class Vector(Numbers):
@@ -115,7 +123,7 @@ class Vector(Numbers):
     def doubt(self, key: Key, value: Any, typed: str) -> str:
         """Catch the right entries in a form of their own, such as 20x24 for a size."""
         if shape(value) == shape(key.value):
-            return ""
+            return super().doubt(key, value, typed)
         return "rows" if re.findall(r"-?[\d.]+", typed) == list(map(show, key.value)) else ""
 
 
