@@ -8,7 +8,8 @@ import sympy
 
 from solvers.formulas.formula import as_formula
 from solvers.formulas.substitution import calculated
-from solvers.values import Number, Refusal
+from solvers.formulas.symbolic import from_sympy
+from solvers.values import Kept, Number, Refusal
 
 Expression: TypeAlias = Any
 """SymPy's."""
@@ -49,3 +50,15 @@ def value_at(held: Any, values: Mapping[str, Number]) -> Any:
         return cells if formula.shape else cells[0]
     width = formula.shape[1]
     return [cells[at : at + width] for at in range(0, len(cells), width)]
+
+
+def value_by_hand(expression: Expression, values: Mapping[str, Number], kept: Kept) -> Any:
+    """Work out an expression as a student does, who rounds each function's value and each term's factor.
+
+    A matrix of one column gives a vector.
+    """
+    if isinstance(expression, sympy.MatrixBase):
+        rows = [[value_by_hand(entry, values, kept) for entry in row] for row in expression.tolist()]
+        return [row[0] for row in rows] if expression.cols == 1 else rows
+    terms = (term.as_coeff_Mul() for term in sympy.Add.make_args(expression))
+    return sum(float(factor) * calculated(from_sympy(shape).tree, values, kept) for factor, shape in terms)

@@ -156,6 +156,15 @@ def parts(data: Vector, asks_likelihood: bool, candidates: Matrix, clouds: list[
     ]
 
 
+@problem.route("densities")
+def exponential_times_constant(data: Vector, components: Matrix, kept: Kept) -> Matrix:
+    def density(x: Number, mean: Number, variance: Number) -> Number:
+        height = kept(math.exp(-kept((x - mean) ** 2 / (2 * variance))))
+        return height * kept(1 / kept(math.sqrt(2 * math.pi * variance)))
+
+    return [[density(x, mean, variance) for _, mean, variance in components] for x in data]
+
+
 @problem.route("new_variances")
 def mean_square_less_squared_mean(
     shares: Matrix, data: Vector, counts: Vector, new_means: Vector, kept: Kept

@@ -1,5 +1,6 @@
 """Derive a gradient and a Hessian as formulas, and use them: convexity, one step, or a least-squares minimiser."""
 
+import math
 from random import Random
 from typing import Any
 
@@ -12,7 +13,7 @@ from examgen.problems._gradient import GradientGiven, GradientOptions
 from solvers import gradient as step
 from solvers import gradient_least_squares as least_squares
 from solvers import gradient_unit  # noqa: F401  (it adds its steps to the graph)
-from solvers.calculus import Expression, value_at
+from solvers.calculus import Expression, value_at, value_by_hand
 from solvers.formulas.symbolic import from_sympy
 from solvers.linear_algebra import adjugate_of, apply, determinant
 from solvers.values import Kept, Matrix, Number, Vector, each, entries
@@ -98,6 +99,31 @@ def parts(task: str, loss: str, update: str, objective: str) -> list[Part]:
     return _unit_parts() if task == "unit" else _least_squares_parts(objective)
 
 
+@problem.route("slope")
+def gradient_by_hand(gradient: Expression, start: Vector, kept: Kept) -> Any:
+    return value_by_hand(gradient, dict(zip(step.WEIGHTS, start, strict=True)), kept)
+
+
+@problem.route("curvature")
+def hessian_by_hand(hessian: Expression, start: Vector, kept: Kept) -> Any:
+    return gradient_by_hand(hessian, start, kept)
+
+
+@problem.route("output")
+def activation_by_hand(function: Expression, net_input: Number, kept: Kept) -> Any:
+    return value_by_hand(function, {"z": net_input}, kept)
+
+
+@problem.route("output")
+def input_times_gate(activation: str, gain: Number, net_input: Number, kept: Kept) -> Number | None:
+    return net_input * kept(1 / (1 + kept(math.exp(-gain * net_input)))) if activation == "swish" else None
+
+
+@problem.route("local_slope")
+def activation_slope_by_hand(activation_slope: Expression, net_input: Number, kept: Kept) -> Any:
+    return activation_by_hand(activation_slope, net_input, kept)
+
+
 @problem.route("newton_step")
 def by_the_inverse(curvature: Matrix, curvature_det: Number, slope: Vector, kept: Kept) -> Vector:
     return apply(each(lambda entry: kept(entry / curvature_det), adjugate_of(curvature)), slope)
@@ -112,8 +138,8 @@ def by_elimination(curvature: Matrix, slope: Vector, kept: Kept) -> Vector:
 
 
 @problem.route("weight_gradient")
-def from_the_formula(weight_slope: Expression, unit: Vector) -> Any:
-    return value_at(from_sympy(weight_slope), {"w": unit[0]})
+def from_the_formula(weight_slope: Expression, unit: Vector, kept: Kept) -> Any:
+    return value_by_hand(weight_slope, {"w": unit[0]}, kept)
 
 
 @problem.route("fitted")

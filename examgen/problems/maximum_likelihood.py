@@ -12,10 +12,10 @@ from pydantic import Field, model_validator
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal
 from examgen.figures import Curve, Line, Plot
 from solvers import maximum_likelihood as solver
-from solvers.calculus import Expression, derivative, value_at
+from solvers.calculus import Expression, derivative, value_at, value_by_hand
 from solvers.formulas.symbolic import from_sympy
 from solvers.maximum_likelihood import FAMILIES, S, T, n, theta
-from solvers.values import Number, Vector
+from solvers.values import Kept, Number, Vector
 
 MOST_VALUES = 40
 Family = Literal[
@@ -135,6 +135,16 @@ def constants_dropped(log_likelihood: Expression) -> Iterator[Expression]:
     """Textbooks leave out the terms without θ, before or after splitting the logarithms."""
     for form in log_likelihood, sympy.expand_log(log_likelihood).expand():
         yield form.as_independent(theta, as_Add=True)[1]
+
+
+@problem.route("mle_value")
+def mle_by_hand(mle: Expression, statistic: Number, data: Vector, kept: Kept) -> Number:
+    return value_by_hand(mle, {"n": Fraction(len(data)), "S": statistic}, kept)
+
+
+@problem.route("map_value")
+def map_by_hand(map_estimate: Expression, map_sample: dict[str, Number], kept: Kept) -> Number:
+    return value_by_hand(map_estimate, map_sample, kept)
 
 
 @problem.mistake("log_likelihood")

@@ -6,21 +6,25 @@ from typing import Any
 from solvers.arithmetic import CONSTANTS, apply
 from solvers.formulas.formula import Formula
 from solvers.formulas.tree import Node, node, number
-from solvers.values import Number
+from solvers.values import Kept, Number
 
 _ZERO, _ONE = number(0), number(1)
 
 
-def calculated(tree: Node, values: Mapping[str, Number]) -> Number:
-    """Its value, exact if it is rational. Raises as `arithmetic.apply` does."""
+def calculated(tree: Node, values: Mapping[str, Number], kept: Kept | None = None) -> Number:
+    """Its value, exact if it is rational. Raises as `arithmetic.apply` does.
+
+    `kept` rounds each result on the way that is not rational.
+    """
     match tree.operation:
         case "number":
             return tree.value
         case "constant":
-            return CONSTANTS[tree.value]
+            return kept(CONSTANTS[tree.value]) if kept else CONSTANTS[tree.value]
         case "variable":
             return values[tree.value]
-    return apply(tree.operation, *(calculated(operand, values) for operand in tree.operands))
+    value = apply(tree.operation, *(calculated(operand, values, kept) for operand in tree.operands))
+    return kept(value) if kept and type(value) is float else value
 
 
 def substituted(tree: Node, values: Mapping[str, Any]) -> Node:
