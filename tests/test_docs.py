@@ -8,9 +8,13 @@ import pytest
 import examgen
 from examgen import problems
 from examgen.cli import main
+from examgen.exam.online_settings import OnlineSettings
+from examgen.exam.settings import LateSettings, ProblemSettings, Settings
+from tests.school import rows_of, text_of
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "README.zh.md", ROOT / "CHANGELOG.md", *MANUAL]
 
 
 def read(path):
@@ -33,10 +37,47 @@ def test_links_and_commands_exist(page):
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
     for name, rest in re.findall(
-        r"(?:^|`)examgen ([a-z]+)(?= [A-Z\-\[]|`| \S+[./]|$)([^`\n#]*)", read(page), re.MULTILINE
+        r"(?:^|^\$ |`)examgen ([a-z]+)(?= [A-Z\-\[]|`| \S+[./]|$)([^`\n#]*)", read(page), re.MULTILINE
     ):
         options = {option for p in main.commands[name].params for option in (*p.opts, *p.secondary_opts)}
         assert set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", rest)) <= {"--help", *options}, name
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", pytest.param("tutorial.zh.md", marks=pytest.mark.cjk)])
+def test_the_tutorial_leads_to_released_marks(school, monkeypatch, page):
+    monkeypatch.setenv("COLUMNS", "200")
+    files = iter(["exam.toml", "roster.csv", "answers.csv"])
+    text = read(ROOT / "docs" / page)
+    for language, block in re.findall(r"```(toml|csv|console)\n(.*?)```", text, re.DOTALL):
+        if language != "console":
+            Path(next(files)).write_text(block, encoding="utf-8")
+        for command, shown in re.findall(r"^\$ examgen (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+            printed = words(school.run(command).output)
+            assert all(words(line) in printed for line in shown.splitlines()), printed
+    assert all(Path(path).exists() for path in re.findall(r"`(out/[\w/.]+)`", text))
+    assert [row["score"] for row in rows_of("out/exam/results/gradebook.csv")] == ["12", "11", "9.5"]
+    verdicts = {part["id"]: part["verdict"] for part in school.grade(folder="out/exam")["s02"]["parts"]}
+    assert [verdicts[part] for part in ("1c", "1e", "1f")] == ["wrong", "follow-through", "follow-through"]
+
+
+@pytest.mark.parametrize("readme, other", [("README.md", "tutorial.zh.md"), ("README.zh.md", "tutorial.md")])
+def test_the_readme_lists_every_page_and_counts_the_types(readme, other):
+    text = read(ROOT / readme)
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in text] == [other]
+    assert set(re.findall(r"(\d+) (?:problem types|types|种)", text)) == {str(len(problems.built_in()))}
+
+
+def test_the_manual_shows_every_command_and_setting():
+    shown = set(re.findall(r"examgen ([a-z]+)", "".join(map(read, MANUAL))))
+    assert set(main.commands) <= shown
+    tables = (Settings, ProblemSettings, OnlineSettings, LateSettings)
+    kept_in_the_record = {"banks", "corrections", "own_options"}
+    settings = {name for table in tables for name in table.model_fields} - kept_in_the_record
+    assert settings <= set(re.findall(r"`\[*(\w+)", read(ROOT / "docs/exam-file.md")))
 
 
 def test_the_help_lists_every_command(school):
@@ -58,15 +99,23 @@ def test_the_api_page_names_real_functions():
 
 
 def test_the_exam_file_examples_generate(school):
-    Path("exam.toml").write_text("\n".join(examples("exam-file.md", "toml")), encoding="utf-8")
-    school.run("generate exam.toml --count 1 --no-pdf -o out")
-    assert [sum(part["points"] for part in p["parts"]) for p in school.json("keys out")[0]["problems"]] == [
-        12,
-        10,
-        2,
-    ]
-    Path("case.json").write_text(examples("exam-file.md", "json")[0])
+    Path("case.json").write_text(examples("own-data.md", "json")[0])
     assert school.json("solve case.json")["steps"]["b"] == "-2"
+    tables = (
+        examples("exam-file.md", "toml") + examples("own-data.md", "toml") + examples("rubrics.md", "toml")
+    )
+    Path("exam.toml").write_text("\n".join(tables), encoding="utf-8")
+    school.run("generate exam.toml --count 1 --no-pdf -o out")
+    issued = school.json("keys out")[0]["problems"]
+    assert [sum(part["points"] for part in problem["parts"]) for problem in issued] == [12, 10, 10, 6, 14]
+
+
+def test_the_rewording_example_is_printed(school):
+    Path("wording/problems/svm").mkdir(parents=True)
+    Path("wording/problems/svm/en.md").write_text(examples("translating.md", "markdown")[0])
+    school.exam('[[problem]]\ntype = "svm"\n', top='templates = "wording"')
+    school.run("preview exam.toml")
+    assert "The widest margin" in text_of("preview.pdf")
 
 
 @pytest.mark.parametrize("name", problems.built_in())

@@ -19,7 +19,7 @@ from solvers.graph import Graph, Solution
 from tests.formulas.pairs import pairs
 from tests.school import text_of
 
-GUIDE = Path(__file__).parents[2] / "docs" / "authoring.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "authoring-answers.md"
 OWN = '[[problem]]\ntype = "descent.py"\n'
 
 
@@ -166,7 +166,7 @@ def test_no_lms_is_left_to_compare_a_formula_by_its_letters(school, descent):
 
 
 def test_the_guides_figure_is_drawn(school):
-    section = GUIDE.read_text(encoding="utf-8").partition("## Figures")[2]
+    section = GUIDE.with_name("authoring-figures.md").read_text(encoding="utf-8")
     school.run("new mine")
     Path("mine.py").write_text(
         Path("mine.py").read_text() + re.findall(r"```python\n(.*?)```", section, re.DOTALL)[0]

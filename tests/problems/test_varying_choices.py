@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-MANUAL = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/authoring-answers.md").read_text(encoding="utf-8")
 OPENING = """
 from examgen.authoring import TRUE_OR_FALSE, Given, Part, ProblemType
 

@@ -21,7 +21,7 @@ from tests.web.screens import LAYOUT_FAULTS, faults_of
 from tests.web.sites import MIXED, mailed_links, running, teacher_link, typed_by
 
 pytestmark = pytest.mark.browser
-MANUAL = Path(__file__).parents[2] / "docs/online.md"
+MANUAL = Path(__file__).parents[2] / "docs/server.md"
 BRACKET_AND_MATRIX = """() => {
   const matrix = document.querySelector("math mo + mrow > mtable");
   return [matrix.parentNode.previousSibling, matrix].map((one) => one.getBoundingClientRect().height);
