@@ -10,27 +10,27 @@ if TYPE_CHECKING:
     from examgen.api.deciding import assign as assign
     from examgen.api.deciding import correct as correct
     from examgen.api.deciding import enter_answers as enter_answers
-    from examgen.api.deciding import history as history
     from examgen.api.deciding import override as override
     from examgen.api.deciding import rule as rule
     from examgen.api.deciding import set_attendance as set_attendance
-    from examgen.api.deciding import undo as undo
     from examgen.api.deciding import waive_lateness as waive_lateness
     from examgen.api.demo import demo as demo
-    from examgen.api.exporting import export as export
-    from examgen.api.finishing import backup as backup
+    from examgen.api.drafting import preview as preview
+    from examgen.api.drafting import solve as solve
+    from examgen.api.drafting import verify as verify
+    from examgen.api.drafting import verify_exam as verify_exam
+    from examgen.api.finishing import export as export
     from examgen.api.finishing import release as release
     from examgen.api.grading import grade as grade
     from examgen.api.grading import review as review
     from examgen.api.grading import withdraw as withdraw
-    from examgen.api.marking import markers as markers
-    from examgen.api.previewing import preview as preview
+    from examgen.api.linking import links as links
+    from examgen.api.linking import markers as markers
+    from examgen.api.mending import backup as backup
+    from examgen.api.mending import history as history
+    from examgen.api.mending import undo as undo
     from examgen.api.setting import generate as generate
     from examgen.api.setting import keys as keys
-    from examgen.api.setting import links as links
-    from examgen.api.solving import solve as solve
-    from examgen.api.solving import verify as verify
-    from examgen.api.solving import verify_exam as verify_exam
     from examgen.api.start import describe as describe
     from examgen.api.start import init as init
     from examgen.api.start import list_types as list_types
@@ -48,10 +48,10 @@ if TYPE_CHECKING:
 # Imported on first use, so that `examgen --help` starts at once.
 _HOMES = {
     "assign": "api.deciding",
-    "history": "api.deciding",
-    "undo": "api.deciding",
+    "history": "api.mending",
+    "undo": "api.mending",
     "withdraw": "api.grading",
-    "backup": "api.finishing",
+    "backup": "api.mending",
     "correct": "api.deciding",
     "waive_lateness": "api.deciding",
     "appeal": "output.appeal_file",
@@ -64,8 +64,8 @@ _HOMES = {
     "list_types": "api.start",
     "describe": "api.start",
     "demo": "api.demo",
-    "preview": "api.previewing",
-    "markers": "api.marking",
+    "preview": "api.drafting",
+    "markers": "api.linking",
     "review": "api.grading",
     "release": "api.finishing",
     "override": "api.deciding",
@@ -74,17 +74,17 @@ _HOMES = {
     "rule": "api.deciding",
     "set_attendance": "api.deciding",
     "check": "answers",
-    "links": "api.setting",
+    "links": "api.linking",
     "practice": "practice_sets.sets",
     "personal_practice": "practice_sets.personal",
     "serve": "web.server",
-    "export": "api.exporting",
+    "export": "api.finishing",
     "generate": "api.setting",
     "grade": "api.grading",
     "keys": "api.setting",
-    "solve": "api.solving",
-    "verify": "api.solving",
-    "verify_exam": "api.solving",
+    "solve": "api.drafting",
+    "verify": "api.drafting",
+    "verify_exam": "api.drafting",
 }
 
 __all__ = ["ExamgenError", *_HOMES]

@@ -14,7 +14,7 @@ from examgen.marking.marks import Mark
 from examgen.results.result import Result
 
 
-class Item(NamedTuple):
+class QuestionStatistics(NamedTuple):
     part: ExamPart
     """With its id in the exam file, wherever each paper holds it."""
     facility: float | None
@@ -26,7 +26,7 @@ class Item(NamedTuple):
 
 class Analysis(NamedTuple):
     scores: list[float]
-    items: list[Item]
+    items: list[QuestionStatistics]
     reliability: float | None
     """Cronbach's alpha over problems. A problem's parts depend on each other, which would inflate it."""
     mistakes: Counter[tuple[int, str]]
@@ -62,12 +62,14 @@ def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
     return Analysis([result.score or 0 for result in marked], items, reliability, mistakes)
 
 
-def _item(part: ExamPart, sittings: Sequence[tuple[Mark, float]]) -> Item:
+def _item(part: ExamPart, sittings: Sequence[tuple[Mark, float]]) -> QuestionStatistics:
     """`sittings` pairs each mark with its paper's score."""
     points = [mark.points for mark, _ in sittings]
     rest = [score - mark.points for mark, score in sittings]
     facility = statistics.fmean(points) / part.points if part.points else None
-    return Item(part, facility, _correlation(points, rest), Counter(mark.verdict for mark, _ in sittings))
+    return QuestionStatistics(
+        part, facility, _correlation(points, rest), Counter(mark.verdict for mark, _ in sittings)
+    )
 
 
 def choices_made(

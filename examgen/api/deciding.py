@@ -1,10 +1,11 @@
-"""The teacher's last word: marks, readings, rulings, keys and attendance; and the history in which any is undone."""
+"""The teacher's last word on marks, answers, keys, lateness and attendance."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from textwrap import shorten
 from typing import Literal
 
+from examgen.api.mending import Moves, moves_between, scores_of
 from examgen.errors import ExamgenError
 from examgen.output.folder import held
 from examgen.record import entries, papers
@@ -12,25 +13,19 @@ from examgen.record.connection import Record
 from examgen.record.entries import Entry
 from examgen.record.hints import with_exam
 from examgen.record.integrity import require_same_keys
-from examgen.results import history as histories
-from examgen.results.corrections import How, correct_key, find_question, find_questions, restore_keys
+from examgen.results.corrections import How, correct_key, find_question, find_questions
 from examgen.results.decisions import (
     Override,
     overriding,
     require_reason,
     transcribing,
 )
-from examgen.results.history import Action
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.result import Result
 from examgen.results.revising import own_key
-from examgen.results.seating import Seat
 from examgen.results.words import decide_words
 from examgen.tables.headers import PART, STUDENT, find_columns, find_part
 from examgen.tables.hints import NO_HINTS
-
-Moves = dict[str, tuple[float | None, float | None]]
-"""By student: the score before and after."""
 
 
 def override(folder: Path | str, overrides: Iterable[Override]) -> list[Result]:
@@ -127,10 +122,10 @@ def correct(folder: Path | str, part: str, answer: str, reason: str, how: How = 
     require_reason(reason)
     with Record(folder) as record, held(record.folder):
         # Students' saves wait for the transaction, so the class is marked before and after it.
-        before = _scores(record)
+        before = scores_of(record)
         with deciding(record, None, reason):
             correct_key(record, find_question(record.exam, part), answer, how, reason)
-        return _moves(before, _scores(record))
+        return moves_between(before, scores_of(record))
 
 
 def question_text(folder: Path | str, part: str) -> str:
@@ -193,50 +188,3 @@ def assign(folder: Path | str, student: str, paper: str, sitting: int | None = N
         entries.append(record, [Entry("seating", *seats[0].place, value=True, paper=code)])
         ledger = Ledger(record)
         return ledger.result(ledger.seat(*seats[0].place))
-
-
-def history(folder: Path | str, student: str = "") -> list[Action]:
-    """List what has been done, oldest first: all that concerns a student, or all but what students did themselves."""
-    with Record(folder) as record:
-        if student:
-            ledger = Ledger(record)
-            return histories.of_student(ledger, ledger.seats_of(student))
-        return histories.of_exam(record)
-
-
-def undo(folder: Path | str, action: int, *, student: str = "", reason: str = "") -> Moves:
-    """Take back an action of the history, or one student's share of it. That can be undone in turn."""
-    with Record(folder) as record:
-        ledger = Ledger(record)
-        seats = _concerned(ledger, action, student)
-        before = _scores(record, seats)
-        take_back(ledger, action, student, reason)
-        return _moves(before, _scores(record, seats))
-
-
-def take_back(ledger: Ledger, action: int, student: str = "", reason: str = "") -> None:
-    """Undo, without marking anyone to tell how their scores move."""
-    record = ledger.record
-    with deciding(record, _concerned(ledger, action, student), reason or "An earlier decision was undone."):
-        undoing = histories.undoing(Ledger(record), action, student, reason)
-        entries.append(record, undoing)
-        restore_keys(record, {entry.part for entry in undoing if entry.kind == "correction"})
-
-
-def _concerned(ledger: Ledger, action: int, student: str) -> list[Seat]:
-    if student:
-        return ledger.seats_of(student)
-    holders = {entry.holder for entry in entries.of_action(ledger.record, action)}
-    return [seat for seat in ledger.seats if holders & {"", seat.student.id, seat.paper}]
-
-
-def _scores(record: Record, seats: Iterable[Seat] | None = None) -> dict[tuple[str, int], float | None]:
-    ledger = Ledger(record)
-    places = {seat.place for seat in ledger.seats if seats is None} | {seat.place for seat in seats or ()}
-    return {seat.place: ledger.result(seat).score for seat in ledger.seats if seat.place in places}
-
-
-def _moves(
-    before: Mapping[tuple[str, int], float | None], after: Mapping[tuple[str, int], float | None]
-) -> Moves:
-    return {place[0]: (old, after.get(place)) for place, old in before.items() if after.get(place) != old}

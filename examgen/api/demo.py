@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 
+from examgen.api.drafting import preview
 from examgen.api.grading import Graded, grade
-from examgen.api.previewing import preview
 from examgen.api.setting import generate
 from examgen.api.start import START
 from examgen.authoring.drawing import stream

@@ -13,7 +13,7 @@ from examgen.intake.placing import Intake
 from examgen.lms.moodle_intake import MoodleIntake
 from examgen.output.folder import held
 from examgen.output.result_files import write_feedback, write_tables
-from examgen.pages.explanation import awaiting_review
+from examgen.pages.graded.explanation import awaiting_review
 from examgen.progress import Progress, silent
 from examgen.record import entries, papers
 from examgen.record.connection import Record
@@ -29,6 +29,7 @@ from examgen.results.unsettled import unsettled_notes
 from examgen.tables.hints import Hints
 from examgen.tables.sheets import Sheet, read_sheet
 from examgen.tables.writer import write_table
+from examgen.team.points_sheet import blank_rows
 from examgen.text import restore
 
 MOST_CHANGES_SHOWN = 50
@@ -199,3 +200,11 @@ def review(folder: Path | str, out: Path | str | None = None) -> list[Pending]:
             Path(out), [[*Pending._fields, "points", "reason"], *([*item, None, None] for item in pending)]
         )
     return pending
+
+
+def points_sheet(folder: Path | str, out: Path | str) -> None:
+    """Write a sheet with a row per student, and an empty column for each part that is marked by hand."""
+    if Path(out).exists():
+        raise ExamgenError(f"{out} exists, and may hold your points. Name another file.")
+    with Record(folder) as record:
+        write_table(Path(out), blank_rows(record.exam, mark_class(Ledger(record))))

@@ -1,7 +1,6 @@
-"""Sets an exam: its papers, keys and links."""
+"""Sets an exam: its papers and their keys."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from examgen.authoring.export import plain
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem, new_exam
-from examgen.exam.online_settings import base_url
 from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import digest
 from examgen.exam.settings import read_settings
@@ -19,20 +17,18 @@ from examgen.exam.timing import Timing, timing
 from examgen.output.class_sheets import write_answer_sheet, write_candidates
 from examgen.output.folder import has_exam, held, set_aside
 from examgen.progress import Progress, silent
-from examgen.record import own_files, papers
+from examgen.record import papers
 from examgen.record.candidates import masked
 from examgen.record.connection import RECORD, Record
-from examgen.record.dealing import deal, first_sitting
+from examgen.record.dealing import Want, deal, first_sitting, in_order
 from examgen.record.hints import remember, roster_hints
 from examgen.record.integrity import require_same_keys
-from examgen.record.links import STUDENT_PATH, people, share_tokens
+from examgen.record.links import people
 from examgen.record.reuse import OCCASION, occasion, reuse_notes
-from examgen.results.ledger import resits
+from examgen.results.ledger import Ledger
 from examgen.results.revising import take_exam_file
-from examgen.tables.headers import EMAIL, find_columns
 from examgen.tables.hints import Hints
 from examgen.tables.roster import read_class_list
-from examgen.tables.writer import write_table
 from examgen.workers import same_workers
 
 MOST_PAPERS = 20_000
@@ -109,7 +105,7 @@ def generate(
                 students = as_known(people(record).values(), students)
                 if settings.anonymous:
                     students = masked(record, students)
-                wants = resits(record, students) if resit else first_sitting(record, students, count)
+                wants = _resits(record, students) if resit else first_sitting(record, students, count)
                 for column in filter(None, (settings.group_by, settings.order_by)):
                     papers.roster_column(record, column)
                 _require_known_large_print(record, exam_file)
@@ -194,65 +190,20 @@ def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, A
     return {"type": kind.name, "given": variant.given, **solved, "parts": parts}
 
 
-LINKS = "links.csv"
-
-
-def links(
-    folders: Path | str | Sequence[Path | str],
-    out: Path | str | None = None,
-    *,
-    url: str | None = None,
-    renew: Collection[str] = (),
-) -> dict[str, str]:
-    """One link for each student of these exams, by id. Those in `renew` get a new one, and lose the old.
-
-    `out` is a .csv or .xlsx file to write. `url` takes the place of the one in the exam files.
-    """
-    with ExitStack() as stack:
-        folders = [folders] if isinstance(folders, Path | str) else folders
-        records = [stack.enter_context(Record(folder)) for folder in folders]
-        base = public_url(records, url)
-        if not base:
+def _resits(record: Record, roster: Sequence[Student]) -> list[Want]:
+    """Want a further sitting for each student, but for those who hold a resit paper that they have not yet sat."""
+    ledger = Ledger(record)
+    latest = {seat.student.id: seat for seat in ledger.seats}
+    due = []
+    for student in roster:
+        seat = latest.get(student.id)
+        if seat is None:
             raise ExamgenError(
-                "Give the address under which students reach the server: --url, or `url` under [online]."
+                f"{student.id!r} is not in this exam, so cannot resit it.{suggestion(student.id, latest)} "
+                "A late student is added without --resit."
             )
-        for record in records:
-            _require_known_students(record)
-        found = [
-            (bearer.student, f"{base}{STUDENT_PATH}{bearer.token}") for bearer in share_tokens(records, renew)
-        ]
-    if out:
-        rows = [["id", "name", "email", "link"]]
-        for student, link in found:
-            cells = list(student.columns.values())
-            email = next((cells[column] for column in find_columns(list(student.columns), EMAIL)), "")
-            rows.append([student.id, student.name, email, link])
-        _write_links(Path(folders[0]), Path(out), rows)
-        Path(out).chmod(0o600)
-    return {student.id: link for student, link in found}
-
-
-def _write_links(folder: Path, out: Path, rows: list[list[str]]) -> None:
-    """In the exam's folder, links.csv is examgen's own: erasure takes a student out of it."""
-    with Record(folder) as record:
-        is_usual = out.resolve() == (folder / LINKS).resolve()
-        with own_files.rewriting(record, [folder / LINKS] if is_usual else []):
-            write_table(out, rows)
-
-
-def public_url(records: Sequence[Record], url: str | None) -> str | None:
-    """The address given, or else the first that an exam file names."""
-    try:
-        return base_url(url) if url else next(filter(None, (r.settings.online.url for r in records)), None)
-    except ValueError as error:
-        raise ExamgenError(f"The address {url!r} {error}.") from None
-
-
-def _require_known_students(record: Record) -> None:
-    """A mistyped id would quietly cost a student their extra time."""
-    known = [*(person.id for person in people(record).values()), *papers.issued(record)]
-    for id in record.settings.online.extra_time.keys() - known:
-        raise ExamgenError(
-            f"{record.folder}: extra_time names {id!r}, who is not on the roster.{suggestion(id, known)} "
-            "Correct the exam file and run `examgen generate` again."
-        )
+        dossier = ledger.dossier(seat)
+        if seat.sitting == 1 or dossier.has_written or dossier.last("attendance"):
+            due.append((student, seat.sitting + 1))
+    papers.enrol(record, roster)
+    return in_order(record, due)

@@ -35,7 +35,7 @@ def init(folder: Path | str = ".", types: Sequence[str] = (), minutes: int | Non
 
 
 def _fitted_problems(types: Sequence[str], minutes: int, seed: str, folder: Path) -> str:
-    from examgen.api.previewing import draft
+    from examgen.api.drafting import draft
     from examgen.exam.time_budget import fitted_problems
 
     tables = []

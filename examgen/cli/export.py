@@ -5,14 +5,22 @@ from typing import Any
 
 import click
 
-from examgen.cli.terminal import FILE, FOLDER, engine_option, jobs_option, main, progress_bars, say
+from examgen.cli.terminal import (
+    FILE,
+    engine_option,
+    folder_argument,
+    jobs_option,
+    main,
+    progress_bars,
+    say,
+)
 
 GRADES = [f"{system}-grades" for system in ("moodle", "canvas", "blackboard", "brightspace")]
 TARGETS = ["moodle", "qti", *GRADES, "moodle-feedback", "form-titles", "docx"]
 
 
 @main.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@folder_argument
 @click.option("--to", required=True, type=click.Choice(TARGETS), metavar="FORMAT", help="One of those above.")
 @click.option(
     "--out",
@@ -45,9 +53,9 @@ def export(folder: Path, to: str, out: Path, **options: Any) -> None:
     form-titles      question titles for Google Forms, Microsoft Forms or wjx (.txt)
     docx             each version's paper and marking scheme, for Word (a folder)
     """
-    from examgen.api import exporting
+    from examgen.api import finishing
 
     with progress_bars() as progress:
-        exported = exporting.export(folder, to, out, progress=progress, **options)
+        exported = finishing.export(folder, to, out, progress=progress, **options)
     for line in (*exported.notes, f"  {exported.path}"):
         say(line)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from examgen.cli.preview import say_timing, sheets_text
+from examgen.cli.outcomes import say_timing, sheets_text
 from examgen.cli.terminal import (
     FILE,
-    FOLDER,
     NEW_FILE,
     NEW_FOLDER,
     engine_option,
+    folder_argument,
     jobs_option,
     json_option,
     main,
@@ -105,7 +105,7 @@ def _say_files(paths: list[Path]) -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@folder_argument
 @json_option
 def keys(folder: Path, as_json: bool) -> None:
     """Show the keys of each student's latest paper."""
@@ -129,9 +129,9 @@ def keys(folder: Path, as_json: bool) -> None:
 @engine_option
 def solve(case: Path, as_json: bool, out: Path | None, language: str, engine: str) -> None:
     """Solve your own data, step by step."""
-    from examgen.api import solving
+    from examgen.api import drafting
 
-    solved = solving.solve(case, out, language=language, engine=engine)
+    solved = drafting.solve(case, out, language=language, engine=engine)
     if as_json:
         print_json({"steps": solved.steps})
     else:

@@ -10,8 +10,8 @@ import click
 import examgen
 from examgen.cli.terminal import (
     FILE,
-    FOLDER,
     engine_option,
+    folder_argument,
     jobs_option,
     json_option,
     main,
@@ -31,7 +31,7 @@ MOST_TABLES_SHOWN = 5
 
 
 @main.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@folder_argument
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=FILE)
 @click.option(
     "--replaces",
@@ -96,7 +96,7 @@ def _ask(question: "Undecided", replaces: tuple[str, ...]) -> dict[str, Any]:
 
 
 @main.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@folder_argument
 @click.argument("file")
 @jobs_option
 def withdraw(folder: Path, file: str, jobs: int | None) -> None:

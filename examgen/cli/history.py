@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 import examgen
-from examgen.cli.review import folder_argument, say_how_to_refresh, say_moves
-from examgen.cli.terminal import json_option, main, print_json, print_table, say
+from examgen.cli.outcomes import say_how_to_refresh, say_moves
+from examgen.cli.terminal import folder_argument, json_option, main, print_json, print_table, say
 from examgen.errors import listing
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def history(folder: Path, student: str, as_json: bool) -> None:
 def _row(action: "Action") -> tuple[object, ...]:
     from datetime import datetime
 
-    from examgen.pages.history import action_text
+    from examgen.pages.graded.history import action_text
 
     time = f"{datetime.fromisoformat(action.time).astimezone():%Y-%m-%d %H:%M}" if action.time else ""
     whose = listing(action.students, 3) + (f" (sitting {action.sitting})" if action.sitting > 1 else "")
@@ -49,7 +49,7 @@ def _row(action: "Action") -> tuple[object, ...]:
 @click.option("--reason", default="", help="Logged.")
 def undo(folder: Path, number: int, student: str, reason: str) -> None:
     """Take back an action, by its number in `examgen history`."""
-    from examgen.pages.history import action_text
+    from examgen.pages.graded.history import action_text
 
     listed = [action for action in examgen.history(folder, student) if action.number == number]
     moved = examgen.undo(folder, number, student=student, reason=reason)

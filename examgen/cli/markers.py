@@ -5,9 +5,7 @@ from pathlib import Path
 import click
 
 import examgen
-from examgen.cli.review import folder_argument
-from examgen.cli.serve import url_option
-from examgen.cli.terminal import json_option, main, print_json, say
+from examgen.cli.terminal import folder_argument, json_option, main, print_json, say, url_option
 
 
 @main.command()

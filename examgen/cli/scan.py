@@ -6,14 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from examgen.cli.terminal import FILE, FOLDER, jobs_option, json_option, main, print_json, progress_bars, say
+from examgen.cli.terminal import (
+    FILE,
+    folder_argument,
+    jobs_option,
+    json_option,
+    main,
+    print_json,
+    progress_bars,
+    say,
+)
 
 if TYPE_CHECKING:
     from examgen.scan import ScanReport
 
 
 @main.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@folder_argument
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
 @click.option(
     "--replace", is_flag=True, help="Let these pictures take the place of earlier ones of the same pages."

@@ -5,11 +5,7 @@ from pathlib import Path
 
 import click
 
-from examgen.cli.terminal import FOLDER, NEW_FILE, main, say
-
-url_option = click.option(
-    "--url", help="The address under which students reach the server.  [default: `url` under [online]]"
-)
+from examgen.cli.terminal import FOLDER, NEW_FILE, main, say, url_option
 
 
 @main.command()
@@ -54,7 +50,7 @@ def serve(folders: tuple[Path, ...], port: int, host: str, url: str | None, type
 )
 def links(folders: tuple[Path, ...], url: str | None, out: Path | None, renew: tuple[str, ...]) -> None:
     """Write each student's private link to a sheet for mailing."""
-    from examgen.api import setting
+    from examgen.api import linking
 
-    out = out or folders[0] / setting.LINKS
-    say(f"Wrote {len(setting.links(folders, out, url=url, renew=renew))} links to {out}.")
+    out = out or folders[0] / linking.LINKS
+    say(f"Wrote {len(linking.links(folders, out, url=url, renew=renew))} links to {out}.")

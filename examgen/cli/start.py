@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from examgen.cli.grade import summary
-from examgen.cli.preview import say_timing
+from examgen.cli.outcomes import say_timing
 from examgen.cli.terminal import NEW_FOLDER, json_option, main, print_json, print_table, progress_bars, say
 
 
@@ -16,7 +16,7 @@ def demo(out: Path, language: str) -> None:
     """Generate an exam, have simulated students sit it, and grade them."""
     from examgen.api.demo import COMPACT, HABIT_OF
     from examgen.api.demo import demo as run_demo
-    from examgen.api.previewing import estimate
+    from examgen.api.drafting import estimate
     from examgen.scores import score_text
 
     with progress_bars() as progress:
@@ -52,7 +52,7 @@ def init(names: tuple[str, ...], minutes: int | None, out: Path | None) -> None:
         out, names = Path(names[0]), names[1:]
     exam, roster = start.init(out or Path(), names, minutes)
     if minutes:
-        from examgen.api.previewing import estimate
+        from examgen.api.drafting import estimate
 
         say_timing(estimate(exam))
     say(f"Wrote {exam} and {roster}. Edit them, and then:")

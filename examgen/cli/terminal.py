@@ -12,6 +12,10 @@ import click
 
 from examgen.errors import ExamgenError
 
+url_option = click.option(
+    "--url", help="The address under which students reach the server.  [default: `url` under [online]]"
+)
+
 
 class _File(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -28,6 +32,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FILE = _File(dir_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
+folder_argument = click.argument("folder", metavar="DIR", type=FOLDER)
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
 )

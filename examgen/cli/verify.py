@@ -30,16 +30,16 @@ def _option(text: str) -> tuple[str, object]:
 )
 def verify(type: str, seeds: int, options: tuple[str, ...]) -> None:
     """Check that the variants of a type, or of an exam file, are well posed and fairly marked."""
-    from examgen.api import solving
+    from examgen.api import drafting
 
     is_file = type.lower().endswith(".toml")
     if is_file and options:
         raise click.UsageError("--option goes with a type. An exam file holds its own options.")
     with progress_bars() as progress:
         if is_file:
-            results = solving.verify_exam(type, seeds, progress=progress)
+            results = drafting.verify_exam(type, seeds, progress=progress)
         else:
-            results = [solving.verify(type, seeds, dict(map(_option, options)), progress=progress)]
+            results = [drafting.verify(type, seeds, dict(map(_option, options)), progress=progress)]
     faults = []
     for result in results:
         place = f"problem {result.problem}, " if is_file else ""

@@ -50,14 +50,14 @@ class Filing:
         self.notes: list[str] = []
         self._replaces, self._also, self._sitting = replaces, also, sitting
         self._by_source: dict[str, list[Entry]] = defaultdict(list)
-        self._standing: dict[str, list[Entry]] = defaultdict(list)
+        self._in_force: dict[str, list[Entry]] = defaultdict(list)
         """By holder: what will be in force, as far as that has been worked out."""
         self._questions: list[tuple[str, str]] = []
         """Each fact, with the source that the new sheets would have to replace."""
         for entry in stored:
             self._by_source[entry.source].append(entry)
             if entry.source not in sheets and entry.source not in replaces:
-                self._standing[entry.holder].append(entry)
+                self._in_force[entry.holder].append(entry)
         self._names = short_names([*self._by_source, *sheets]) | _NOT_FILES
         replaced = [entry for source in replaces if source not in sheets for entry in self._by_source[source]]
         changed = [
@@ -76,7 +76,7 @@ class Filing:
         for entry in old:
             earlier[entry.holder].append(entry)
         rows = (
-            entry_of(row, source, earlier[row.holder], self._standing[row.holder], self._sitting)
+            entry_of(row, source, earlier[row.holder], self._in_force[row.holder], self._sitting)
             for row in tabs_joined(loaded.rows)
         )
         changed = []
@@ -84,7 +84,7 @@ class Filing:
             if edit.is_change:
                 changed.append(edit)
             elif edit.old:
-                self._standing[edit.old.holder].append(edit.old)
+                self._in_force[edit.old.holder].append(edit.old)
         self.changes += [line for edit in changed for line in edit.described()]
         self.entries += [edit.old.undoing() for edit in changed if edit.old and edit.old.source == source]
         self._settle_losses(source, changed, self._follow_strays(source, loaded))
@@ -96,7 +96,7 @@ class Filing:
         new = {repr(entry.value): entry._replace(source=source) for entry in loaded.strays}
         left = [entry for value, entry in old.items() if value not in new]
         # An earlier download may have had a row unmatched whose student has since been enrolled.
-        matched = [e for e in self._standing[""] if stray_key(e.value["who"], e.answers) in loaded.matched]
+        matched = [e for e in self._in_force[""] if stray_key(e.value["who"], e.answers) in loaded.matched]
         self.entries += [entry for value, entry in new.items() if value not in old]
         self.entries += [entry.undoing() for entry in left + matched]
         writers = {entry.value["who"] for entry in loaded.strays}
@@ -149,7 +149,7 @@ class Filing:
         clashes: dict[tuple[str, str], list[str]] = defaultdict(list)
         for edit in changed:
             if row := edit.new:
-                others = [other for other in self._standing[row.holder] if other.sitting == row.sitting]
+                others = [other for other in self._in_force[row.holder] if other.sitting == row.sitting]
                 found = list(disagreements(row, edit.written, others))
                 self._append(as_further_attempt(row, others) if found else row)
                 for source, cell in () if self._also else found:
@@ -164,7 +164,7 @@ class Filing:
 
     def _append(self, row: Entry) -> None:
         self.entries.append(row)
-        self._standing[row.holder].append(row)
+        self._in_force[row.holder].append(row)
 
 
 def _fingerprint(answers: Cells) -> frozenset[tuple[str, str]]:

@@ -11,7 +11,7 @@ from examgen.exam.exam import Exam, ExamPart
 from examgen.exam.paper import digest
 from examgen.files import whole_file
 from examgen.lms.bank_question import BankQuestion
-from examgen.lms.canvas_items import Asked, asked_entry, item_blocks, scaling
+from examgen.lms.canvas_items import AskedPart, asked_entry, item_blocks, scaling
 from examgen.lms.gaps import is_typed, other_targets, right_texts, right_ticks
 from examgen.lms.html import LmsHtml, xml_text
 from examgen.pages.problem_blocks import naming
@@ -72,7 +72,7 @@ def _nest(parent: Element, tags: str, text: str | None = None, **attributes: str
     return parent
 
 
-def _item(question: BankQuestion, banked: Banked, asked: Asked, html: LmsHtml, quiz: str) -> Element:
+def _item(question: BankQuestion, banked: Banked, asked: AskedPart, html: LmsHtml, quiz: str) -> Element:
     part = next(part for part in question.parts if part.id == asked.part.id)
     asked, key = asked._replace(part=part), question.key(part)
     item = Element("item", ident=f"{quiz}_{question.code.replace('-', '')}", title=question.name)
@@ -116,7 +116,7 @@ def _scoring(processing: Element, share: str = "100", action: str = "Set") -> El
     return condition
 
 
-def _ask_typing(presentation: Element, processing: Element, banked: Banked, asked: Asked) -> None:
+def _ask_typing(presentation: Element, processing: Element, banked: Banked, asked: AskedPart) -> None:
     key, entry = banked.variant.keys[asked.part.name], asked_entry(banked, asked.part)
     response = _nest(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
     box = _nest(response, "render_fib", fibtype="Decimal" if entry else "String")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import WORKING_PART, ExamPart, ExamProblem
 from examgen.lms.bank_question import BankQuestion
-from examgen.lms.gaps import Target, targets
+from examgen.lms.gaps import GapTarget, targets
 from examgen.marking.soundness import EASY_VALUES
 from examgen.pages.problem_blocks import caption
 from examgen.precision import WORKING
@@ -16,7 +16,7 @@ from examgen.typeset.model import Block, Paragraph, Styled, Text
 DECIMALS_KEPT = 4  # by Canvas's input box
 
 
-class Asked(NamedTuple):
+class AskedPart(NamedTuple):
     part: ExamPart
     power: int
     """The answer is to be multiplied by this power of ten."""
@@ -34,7 +34,7 @@ def usual_part(problem: ExamProblem, sample: Banked) -> ExamPart:
     return max((part for part in reversed(problem.parts) if part.name != WORKING_PART), key=merit)
 
 
-def asked_entry(banked: Banked, part: ExamPart) -> tuple[int, Target] | None:
+def asked_entry(banked: Banked, part: ExamPart) -> tuple[int, GapTarget] | None:
     """The first entry that is not easy to guess, or else the first. None if the part is not asked by a number."""
     numbered = enumerate(targets(part, banked.variant.keys[part.name]))
     return min(numbered, key=lambda pair: (pair[1].value in EASY_VALUES, not pair[1].value), default=None)
@@ -46,7 +46,7 @@ def is_guessable(banked: Banked, part: ExamPart) -> bool:
     return entry is not None and entry[1].value in EASY_VALUES
 
 
-def scaling(group: Sequence[Banked], part: ExamPart) -> Asked:
+def scaling(group: Sequence[Banked], part: ExamPart) -> AskedPart:
     """One power for the whole group, so that it says nothing about one variant's answer."""
     values = [entry[1].value for banked in group if (entry := asked_entry(banked, part))]
     # Zeros at the end need no room, unless the student must write them to reach the tolerance.
@@ -55,10 +55,10 @@ def scaling(group: Sequence[Banked], part: ExamPart) -> Asked:
         for value in values
         if value * 10**DECIMALS_KEPT % 1
     ]
-    return Asked(part, max([DECIMALS_KEPT, *needed]) - DECIMALS_KEPT)
+    return AskedPart(part, max([DECIMALS_KEPT, *needed]) - DECIMALS_KEPT)
 
 
-def item_blocks(question: BankQuestion, banked: Banked, asked: Asked) -> list[Block]:
+def item_blocks(question: BankQuestion, banked: Banked, asked: AskedPart) -> list[Block]:
     """Every earlier prompt stays, since it may name a symbol or fix a convention."""
     part = asked.part
     steps = question.parts[: question.parts.index(part)]

@@ -16,14 +16,14 @@ LARGEST_RECOGNISED_DENOMINATOR = 60  # with more, most four-place decimals would
 _DECIMAL = re.compile(r"-?\d{1,15}\.\d{4,15}")
 
 
-class Target(NamedTuple):
+class GapTarget(NamedTuple):
     """A number to be typed, and how far from it an answer may lie."""
 
     value: Number
     tolerance: float
 
 
-def targets(part: ExamPart, key: Key) -> list[Target]:
+def targets(part: ExamPart, key: Key) -> list[GapTarget]:
     """The marker's tolerance plus the rounding band, but never so wide that 0 passes for another number."""
     numbers = key.kind.gap_numbers(key, key.value)
     if not key.kind.numeric:
@@ -31,7 +31,7 @@ def targets(part: ExamPart, key: Key) -> list[Target]:
     else:
         widths = [key.tolerance(n, part.precision) + band for n, band in zip(numbers, key.band, strict=False)]
     return [
-        Target(number, min(width, abs(float(number)) / 2) if number else width)
+        GapTarget(number, min(width, abs(float(number)) / 2) if number else width)
         for number, width in zip(numbers, widths, strict=True)
     ]
 
@@ -55,7 +55,7 @@ def is_typed(key: Key) -> bool:
     return key.kind.boxes is Boxes.LINE and not key.kind.terms(key)
 
 
-def other_targets(part: ExamPart, key: Key) -> list[list[Target]]:
+def other_targets(part: ExamPart, key: Key) -> list[list[GapTarget]]:
     """Give the targets of each other answer that is accepted."""
     return [targets(part, replace(key, value=value)) for value in key.leeway.accepted]
 
@@ -85,7 +85,7 @@ def _expression(part: ExamPart, key: Key, cells: list[str]) -> str:
     return " + ".join(terms) or "0"
 
 
-def _unrounded(cell: str, target: Target) -> str:
+def _unrounded(cell: str, target: GapTarget) -> str:
     """Expressions are marked exactly, so a decimal stands for the key or the simple fraction that it rounds."""
     if not _DECIMAL.fullmatch(cell):
         return cell

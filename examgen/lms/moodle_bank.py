@@ -12,7 +12,7 @@ from examgen.authoring.rounding import UNDEFINED
 from examgen.exam.exam import Exam, ExamPart
 from examgen.files import whole_file
 from examgen.lms.bank_question import BankQuestion
-from examgen.lms.gaps import Target, gap_count, is_typed, other_targets, right_texts, right_ticks, targets
+from examgen.lms.gaps import GapTarget, gap_count, is_typed, other_targets, right_texts, right_ticks, targets
 from examgen.lms.html import LmsHtml, Raw, xml_text
 from examgen.marking.soundness import EASY_VALUES
 from examgen.pages.problem_blocks import caption, naming
@@ -184,7 +184,7 @@ class _Cloze:
                 # A guess of 0 or 1 is no sign of this mistake.
                 if abs(number - target.value) > target.tolerance and number not in EASY_VALUES:
                     tolerance = max(target.tolerance, 2 * WORKING.unit(number))
-                    gap.append((_numeral(Target(number, tolerance)), feedback))
+                    gap.append((_numeral(GapTarget(number, tolerance)), feedback))
         return gaps
 
     def _mistakes(self, part: ExamPart) -> Iterator[tuple[list[Number], str]]:
@@ -205,7 +205,7 @@ class _Cloze:
             yield numbers, _within_gap(self.html.text(inline(narration.feedback(name))))
 
 
-def _numeral(target: Target) -> str:
+def _numeral(target: GapTarget) -> str:
     """`value:tolerance`, with so many digits that writing the two down moves neither end noticeably."""
     decimals = (
         max(Rounding(None, 3).decimals(target.tolerance), 0)

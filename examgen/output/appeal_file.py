@@ -5,8 +5,8 @@ from io import BytesIO
 from pathlib import Path
 
 from examgen.output.paper_files import paper_path
-from examgen.pages.appeal import appeal_document
-from examgen.pages.marked_pages import handed_back
+from examgen.pages.graded.appeal import appeal_document
+from examgen.pages.graded.marked_pages import handed_back
 from examgen.pages.paper import paper_document
 from examgen.record import entries, papers
 from examgen.record.connection import Record

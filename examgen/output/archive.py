@@ -12,7 +12,7 @@ from examgen.files import whole_file
 from examgen.output.folder import held
 from examgen.output.gradebook import mark_rows
 from examgen.output.printing import print_papers, print_solutions
-from examgen.pages.marked_pages import handed_back
+from examgen.pages.graded.marked_pages import handed_back
 from examgen.progress import Progress, silent
 from examgen.record import entries, papers
 from examgen.record.connection import Record
@@ -25,7 +25,7 @@ from examgen.sections import BUILT_IN
 from examgen.tables.writer import Cell, write_table
 from examgen.typeset.model import Image
 
-Row = Sequence[Cell]
+CsvLine = Sequence[Cell]
 
 
 def archive(
@@ -56,7 +56,7 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             name = f"{kind}/{stem_of(head.owner or code, head.sitting)}.pdf"
             yield name, (record.folder / name).read_bytes()
     ledger = Ledger(record)
-    answers: list[Row] = [("student", "sitting", "time", "source", "part", "typed", "crop", "taken_back")]
+    answers: list[CsvLine] = [("student", "sitting", "time", "source", "part", "typed", "crop", "taken_back")]
     for seat in ledger.seats:
         for time, source, part, typed, stands, crop in raw_answers(ledger, seat):
             name = f"crops/{len(answers)}.{Image(crop, 0).format}" if crop else ""
@@ -69,7 +69,7 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             (stray.value["who"], None, None, source, *pair) for pair in stray.value["answers"].items()
         ]
     sittings = mark_class(ledger, jobs)
-    comments: list[Row] = [("student", "sitting", "page", "number", "comment")]
+    comments: list[CsvLine] = [("student", "sitting", "page", "number", "comment")]
     for seat, result in zip(ledger.seats, sittings, strict=True):
         pages = handed_back(record, ledger.dossier(seat), result).pages if result.handed_back else ()
         for at, (image, texts) in enumerate(pages, 1):
@@ -77,7 +77,7 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             yield name, image
             comments += [(*seat.place, name, *numbered) for numbered in enumerate(texts, 1)]
     columns = list(dict.fromkeys(column for student in roster for column in student.columns))
-    tables: dict[str, Sequence[Row]] = {
+    tables: dict[str, Sequence[CsvLine]] = {
         "students": [
             ("id", "name", *columns),
             *((s.id, s.name, *map(s.columns.get, columns)) for s in roster),
@@ -111,7 +111,7 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
             yield path.name, path.read_bytes()
 
 
-def _history(record: Record) -> Iterator[Row]:
+def _history(record: Record) -> Iterator[CsvLine]:
     yield (
         "time",
         "decision",
@@ -140,7 +140,7 @@ def _history(record: Record) -> Iterator[Row]:
         )
 
 
-def _keys(record: Record, codes: set[str]) -> Iterator[Row]:
+def _keys(record: Record, codes: set[str]) -> Iterator[CsvLine]:
     for code in sorted(codes):
         for problem, variant in zip(record.exam.problems, papers.variants(record, code), strict=True):
             for part in problem.parts:

@@ -11,7 +11,7 @@ from examgen.errors import ExamgenError
 from examgen.files import SCRATCH
 from examgen.record.connection import RECORD, Record
 from examgen.record.entries import RESULTS
-from examgen.record.migration import KEPT
+from examgen.record.kept_file import KEPT
 
 WAIT_SECONDS = 900
 MOVING = "being-replaced"

@@ -29,7 +29,7 @@ from examgen.results.unsettled import unsettled_notes
 from examgen.tables.hints import NO_HINTS
 from examgen.tables.roster import Roster, read_class_list, with_columns_from
 
-Row = tuple[Student, Result]
+Counting = tuple[Student, Result]
 """A student as the LMS knows them, and the result that counts."""
 
 
@@ -79,7 +79,7 @@ def export_feedback(
 
 def _rows(
     ledger: Ledger, sittings: Sequence[Result], roster: Path | None
-) -> tuple[list[Row], list[str], list[str]]:
+) -> tuple[list[Counting], list[str], list[str]]:
     """Give the rows, notes for the teacher, and the headers of `roster`."""
     record = ledger.record
     enrolled = papers.students(record)
@@ -119,7 +119,7 @@ def _score(result: Result, problems: Sequence[ExamProblem]) -> Score:
     return earned and earned * (result.score or 0) / sum(mark.points for mark in result.marks)
 
 
-def _without_marks(rows: Sequence[Row], absent: str, excused: str) -> Iterator[str]:
+def _without_marks(rows: Sequence[Counting], absent: str, excused: str) -> Iterator[str]:
     for status, text in (
         ("absent", f"Absent, {absent}"),
         ("blank", f"Blank rows, {absent} (for a 0, mark them present with `examgen attendance`)"),

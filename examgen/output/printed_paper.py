@@ -7,7 +7,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.pages.page_layout import Layout
 from examgen.pages.paper import paper_document, planned_pages
-from examgen.pages.script import stamp
+from examgen.pages.stamping import stamp
 from examgen.typeset.imposing import folded
 from examgen.typeset.pdf import typeset
 

@@ -12,10 +12,10 @@ from examgen.files import write_whole
 from examgen.output.gradebook import gradebook_tables
 from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
 from examgen.output.printing import looks, printed_solutions
-from examgen.pages.analysis_form import analysis_form
-from examgen.pages.feedback import feedback_document
-from examgen.pages.marked_pages import handed_back, handed_back_blocks, telling_crops
-from examgen.pages.report import report_document
+from examgen.pages.graded.analysis_form import analysis_form
+from examgen.pages.graded.feedback import feedback_document
+from examgen.pages.graded.marked_pages import handed_back, handed_back_blocks, telling_crops
+from examgen.pages.graded.report import report_document
 from examgen.pages.solutions import solution_document
 from examgen.progress import Progress
 from examgen.record import entries, own_files, papers

@@ -14,7 +14,7 @@ from examgen.authoring.narration import Narration
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper
 from examgen.pages import answer_sheet_layout as layout
-from examgen.pages.answer_sheet_layout import Grid, Request
+from examgen.pages.answer_sheet_layout import PanelGrid, PanelRequest
 from examgen.pages.cover import is_sealed, seal
 from examgen.pages.page_layout import Area, Panel
 from examgen.pages.page_text import page_text
@@ -27,7 +27,7 @@ _OUTLINE = Pen(layout.OUTLINE_WIDTH)
 _BUBBLES_PER_LINE = ((2, 8), (6, 6), (22, 4), (55, 2))  # By the most characters in a choice.
 
 
-def sheets_of(exam: Exam, paper: Paper) -> list[layout.Sheet]:
+def sheets_of(exam: Exam, paper: Paper) -> list[layout.Panels]:
     """The working has no panel: it stays on the paper itself."""
     requests = (
         [
@@ -40,11 +40,11 @@ def sheets_of(exam: Exam, paper: Paper) -> list[layout.Sheet]:
     return layout.lay_out(requests, _grids(exam))
 
 
-def _grids(exam: Exam) -> tuple[Grid, Grid]:
+def _grids(exam: Exam) -> tuple[PanelGrid, PanelGrid]:
     return layout.grids(*model.PAPER_SIZES[exam.settings.page_size], is_sealed(exam))
 
 
-def _request(part: ExamPart, key: Key) -> Request:
+def _request(part: ExamPart, key: Key) -> PanelRequest:
     if part.kind.numeric:
         columns = part.shape[1] if part.kind.boxes is Boxes.GRID else None
         return layout.number_boxes(part.id, prod(part.shape), columns)
@@ -123,7 +123,7 @@ def _header(exam: Exam, paper: Paper, number: int, count: int, body: Area) -> It
     heading = (
         f"{_text(exam, 'heading', number=number, count=count)}  ·  {_text(exam, 'paper', code=paper.code)}"
     )
-    left, half = body.left + Grid.clearance, body.width / 2 - 4
+    left, half = body.left + PanelGrid.clearance, body.width / 2 - 4
     yield _fitted(left, 18.5, exam.settings.title, 13, 2 * half, bold=True)
     yield _fitted(left, 25, heading, 10.5, half)
     if not is_sealed(exam):

@@ -18,11 +18,11 @@ _MOST_COLUMNS = 6
 _MOST_BUBBLES = 10
 _SHORTEST_BODY = 218.0  # On US Letter.
 
-Sheet = tuple[Panel, ...]
+Panels = tuple[Panel, ...]
 
 
 @dataclass(frozen=True)
-class Request:
+class PanelRequest:
     """The room that one part needs: `count` boxes, `across` of them in a row, each `1/per_line` of a line."""
 
     part: str
@@ -38,7 +38,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Grid:
+class PanelGrid:
     """The part of a page that boxes may take, and the white between them."""
 
     body: Area
@@ -47,7 +47,7 @@ class Grid:
     gutter: float = 2.0
     """Sets a part's boxes apart from the next part's."""
 
-    def panel(self, request: Request, left: float, top: float) -> Panel:
+    def panel(self, request: PanelRequest, left: float, top: float) -> Panel:
         height = self.caption + request.box_height + 2 * self.clearance
         area = Area(left, top, request.across * self.body.width / request.per_line, request.rows * height)
         width = (area.width - self.gutter) / request.across
@@ -58,7 +58,7 @@ class Grid:
         )
         return Panel(request.part, request.style, area, tuple(cell.grown(-self.clearance) for cell in cells))
 
-    def placed(self, requests: Sequence[Request], top: float, earlier: Sheet = ()) -> Sheet:
+    def placed(self, requests: Sequence[PanelRequest], top: float, earlier: Panels = ()) -> Panels:
         """Add as many as fit below `top`, each as high and then as far left as it can be after the last."""
         body, panels = self.body, list(earlier)
         for request in requests:
@@ -77,32 +77,34 @@ class Grid:
         return tuple(panels)
 
 
-_BETWEEN_ROWS = Grid.caption + 2 * Grid.clearance
+_BETWEEN_ROWS = PanelGrid.caption + 2 * PanelGrid.clearance
 
 
-def free_space(part: str, height: float, per_line: int = 1) -> Request:
-    return Request(part, "free", 1, 1, per_line, height)
+def free_space(part: str, height: float, per_line: int = 1) -> PanelRequest:
+    return PanelRequest(part, "free", 1, 1, per_line, height)
 
 
-def number_boxes(part: str, count: int, columns: int | None = None) -> Request:
+def number_boxes(part: str, count: int, columns: int | None = None) -> PanelRequest:
     """A matrix keeps its `columns`; a vector runs on over as many rows as it needs."""
     across = columns or ceil(count / ceil(count / _USUAL_COLUMNS))
     height = min(_NUMBER_HEIGHT, _SHORTEST_BODY // ceil(count / across) - _BETWEEN_ROWS)
     if across > _MOST_COLUMNS or height < _LOWEST_NUMBER_HEIGHT:
         return free_space(part, 100)
-    return Request(part, "numbers", count, across, max(across, _USUAL_COLUMNS), height)
+    return PanelRequest(part, "numbers", count, across, max(across, _USUAL_COLUMNS), height)
 
 
-def bubble_boxes(part: str, count: int, per_line: int) -> Request:
-    return _if_it_fits(Request(part, "bubbles", count, min(count, per_line), per_line, _BUBBLE_HEIGHT))
+def bubble_boxes(part: str, count: int, per_line: int) -> PanelRequest:
+    return _if_it_fits(PanelRequest(part, "bubbles", count, min(count, per_line), per_line, _BUBBLE_HEIGHT))
 
 
-def bubble_rows(part: str, rows: int, choices: int) -> Request:
+def bubble_rows(part: str, rows: int, choices: int) -> PanelRequest:
     """A row of all the choices for each item."""
-    return _if_it_fits(Request(part, "bubbles", rows * choices, choices, max(choices, 8), _BUBBLE_HEIGHT))
+    return _if_it_fits(
+        PanelRequest(part, "bubbles", rows * choices, choices, max(choices, 8), _BUBBLE_HEIGHT)
+    )
 
 
-def _if_it_fits(request: Request) -> Request:
+def _if_it_fits(request: PanelRequest) -> PanelRequest:
     fits = request.rows * (_BUBBLE_HEIGHT + _BETWEEN_ROWS) <= _SHORTEST_BODY
     return request if fits and request.per_line <= _MOST_BUBBLES else free_space(request.part, _NUMBER_HEIGHT)
 
@@ -111,16 +113,16 @@ def bubble_centre(box: Area) -> tuple[float, float]:
     return box.left + box.height / 2, box.top + box.height / 2
 
 
-def grids(width: float, height: float, sealed: bool) -> tuple[Grid, Grid]:
+def grids(width: float, height: float, sealed: bool) -> tuple[PanelGrid, PanelGrid]:
     """For a sheet's front and its back. A sealed strip lies on the left of one and the right of the other."""
     inner, outer = 29 if sealed else 11, 11
     front, back = (Area(left, 40, width - inner - outer, height - 61) for left in (inner - 1, outer))
-    return Grid(front), Grid(back)
+    return PanelGrid(front), PanelGrid(back)
 
 
-def lay_out(problems: Iterable[Sequence[Request]], sides: tuple[Grid, Grid]) -> list[Sheet]:
+def lay_out(problems: Iterable[Sequence[PanelRequest]], sides: tuple[PanelGrid, PanelGrid]) -> list[Panels]:
     """Place each problem's panels in order. Only a problem that is too long for any sheet is split."""
-    sheets: list[Sheet] = []
+    sheets: list[Panels] = []
     for requests in problems:
         if sheets:
             grid = sides[(len(sheets) - 1) % 2]
@@ -135,7 +137,7 @@ def lay_out(problems: Iterable[Sequence[Request]], sides: tuple[Grid, Grid]) -> 
     return [_widened(sheet, sides[index % 2]) for index, sheet in enumerate(sheets)]
 
 
-def _widened(sheet: Sheet, grid: Grid) -> Sheet:
+def _widened(sheet: Panels, grid: PanelGrid) -> Panels:
     """Stretch each row of panels towards the right margin, to at most twice its width."""
     rows: list[list[Panel]] = []
     for panel in sheet:

@@ -20,7 +20,7 @@ from examgen.exam.peers import with_default_points
 from examgen.exam.settings import MOST_PROBLEMS, Settings, read_bank
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
-from examgen.pages.explanation import Explained, explain
+from examgen.pages.graded.explanation import Explained, explain
 from examgen.validation import validated
 
 LEVELS: tuple[Difficulty, ...] = get_args(Difficulty)

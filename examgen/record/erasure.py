@@ -11,7 +11,7 @@ from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.database import to_json
 from examgen.record.entries import Entry
-from examgen.record.migration import erase_from_kept
+from examgen.record.kept_file import erase_from_kept
 from examgen.record.papers import is_from_bank
 
 UNFINISHED = "erasing"

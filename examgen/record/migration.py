@@ -4,8 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -13,8 +12,8 @@ from typing import Any
 
 from examgen.exam.settings import LATER_NAMES
 from examgen.record.database import copy_database, create_tables, to_json
+from examgen.record.kept_file import KEPT
 
-KEPT = "record-format-1.sqlite"
 AUTHOR = "examgen 0.1"
 _REPLACED_TABLES = ("sheet_rows", "answers", "submissions", "strays", "clocks", "decisions", "released")
 
@@ -113,9 +112,9 @@ class _Migration:
         self.db.execute("DELETE FROM facts WHERE name GLOB 'scanned *'")
 
     def _decisions_and_marks(self) -> None:
-        released, keys, standing = "", {}, {}
+        released, keys, in_force = "", {}, {}
         for _, kind, student, sitting, part, text, reason, time in self._rows("decisions"):
-            value = standing[kind, student, sitting, part] = json.loads(text)
+            value = in_force[kind, student, sitting, part] = json.loads(text)
             id = self._add(kind, student, sitting, value, time, part=part, reason=reason)
             if kind == "release":
                 released = time
@@ -127,11 +126,11 @@ class _Migration:
             # The decisions so far count as applied, so that a later one changes only what it names.
             answers, set_aside = dict(cells), set()
             for part, typed, *_ in marks:
-                override = standing.get(("override", student, sitting, part))
+                override = in_force.get(("override", student, sitting, part))
                 settles = override and override["typed"] == typed and typed.startswith("??")
                 if settles:
                     answers[part] = typed.removeprefix("??").strip()
-                if standing.get(("ruling", "", 0, part)) or (settles and override and override["points"]):
+                if in_force.get(("ruling", "", 0, part)) or (settles and override and override["points"]):
                     set_aside.add(part)
             scripts = [[paper, handed_in, penalty, marks, cells, answers, sorted(set_aside)]] if marks else []
             self._add(
@@ -272,37 +271,3 @@ class _Migration:
         return (
             self.db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(values)})", values).lastrowid or 0
         )
-
-
-def erase_from_kept(folder: Path, names: Collection[str], codes: Collection[str]) -> None:
-    """Remove a student from the kept file too. `names` are all that they go by, and `codes` the papers they sat."""
-    if not (folder / KEPT).exists():
-        return
-    with closing(sqlite3.connect(folder / KEPT)) as db:
-        db.execute("PRAGMA secure_delete=ON")
-        with db:
-            for name in (*names, *codes):
-                own = "SELECT id FROM submissions WHERE coalesce(student, paper) = ?"
-                for table, column in (
-                    ("answers", "submission"),
-                    ("sheet_rows", "submission"),
-                    ("submissions", "id"),
-                ):
-                    db.execute(f"DELETE FROM {table} WHERE {column} IN ({own})", (name,))
-                for table in ("decisions", "released", "strays"):
-                    db.execute(f"DELETE FROM {table} WHERE student = ?", (name,))
-                for table in ("links", "clocks"):
-                    db.execute(f"DELETE FROM {table} WHERE holder = ?", (name,))
-                db.execute("DELETE FROM students WHERE id = ?", (name,))
-                db.execute("UPDATE papers SET owner = NULL, number = -number WHERE owner = ?", (name,))
-                db.execute(
-                    "UPDATE strays SET message = replace(message, ?, '')", (f" Did you mean {name!r}?",)
-                )
-                times = f"$.online.extra_time.{json.dumps(name)}"
-                db.execute("UPDATE facts SET value = json_remove(value, ?) WHERE name = 'settings'", (times,))
-                logged = times.replace("$", "$.settings", 1)
-                db.execute(
-                    "UPDATE decisions SET value = json_remove(value, ?) WHERE kind = 'release'", (logged,)
-                )
-            db.execute("DELETE FROM facts WHERE name IN ('scores', 'feedback', 'sources')")
-        db.execute("VACUUM")

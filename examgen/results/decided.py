@@ -8,8 +8,8 @@ from examgen.exam.exam import Exam, ExamPart
 from examgen.marking.marks import Mark
 from examgen.record.entries import Entry, EntryKind
 from examgen.results.attempts import UNSURE, Cells
-from examgen.results.rubrics import Item, held, points_with, rubric_in
-from examgen.results.scripts import Reading, Script, plain
+from examgen.results.marked_attempts import FairCopy, MarkedAttempt, without_doubt
+from examgen.results.rubrics import RubricItem, items_named, points_with, rubric_in
 
 Keys = dict[str, int | list[int]]
 """By question: the ids of the corrections of its key."""
@@ -46,8 +46,12 @@ class Decided:
 
     def _parts_holding(self, questions: Collection[str], paper: str) -> dict[str, str]:
         """Find where a paper holds these questions, which decisions on the class name: the question by the part."""
-        held = self._questions(paper) if questions else {}
-        return {part: held.get(part, part) for part in self.exam.parts if held.get(part, part) in questions}
+        items_named = self._questions(paper) if questions else {}
+        return {
+            part: items_named.get(part, part)
+            for part in self.exam.parts
+            if items_named.get(part, part) in questions
+        }
 
     def _rulings(self, paper: str) -> dict[str, Entry]:
         rulings = self._by_part("ruling")
@@ -68,7 +72,7 @@ class Decided:
         changed = {id for id in earlier | self.keys if earlier.get(id) != self.keys.get(id)}
         return self._parts_holding(changed, paper)
 
-    def reading(self, cells: Cells, paper: str) -> Reading:
+    def fair_copy(self, cells: Cells, paper: str) -> FairCopy:
         """Apply the decisions that change what the marker sees."""
         answers, set_aside = dict(cells), list(self._rulings(paper))
         for entry in self.entries:
@@ -79,18 +83,18 @@ class Decided:
         for part, override in self._by_part("override").items():
             # Points for a doubtful text settle it, so later parts follow through from it.
             text = answers.get(part, "")
-            if text.startswith(UNSURE) and plain(text) == plain(override.value["typed"]):
-                answers[part] = plain(text)
+            if text.startswith(UNSURE) and without_doubt(text) == without_doubt(override.value["typed"]):
+                answers[part] = without_doubt(text)
                 set_aside += [part] if override.value["points"] else []
-        return Reading(answers, sorted(set(set_aside)))
+        return FairCopy(answers, sorted(set(set_aside)))
 
-    def _charged(self, script: Script) -> float:
-        return 0 if self.last("waiver") else script.penalty
+    def _charged(self, marked: MarkedAttempt) -> float:
+        return 0 if self.last("waiver") else marked.penalty
 
-    def _decided(self, script: Script, scripts: Sequence[Script]) -> list[Mark]:
+    def _decided(self, marked: MarkedAttempt, marked_attempts: Sequence[MarkedAttempt]) -> list[Mark]:
         """Apply the rulings and overrides to one of the scripts that may count."""
-        rulings, overrides = self._rulings(script.paper), self._by_part("override")
-        marks = list(script.marks)
+        rulings, overrides = self._rulings(marked.paper), self._by_part("override")
+        marks = list(marked.marks)
         for at, (mark, part) in enumerate(zip(marks, self.exam.parts.values(), strict=True)):
             if ruling := rulings.get(part.id):
                 points = part.points if ruling.value == "credited" else 0
@@ -98,21 +102,23 @@ class Decided:
                     mark, points=points, reason=ruling.value, detail=ruling.reason, review=False
                 )
             elif override := overrides.get(part.id):
-                typed = plain(override.value["typed"])
+                typed = without_doubt(override.value["typed"])
                 # Of several attempts, it belongs to those that have the answer which it was given for.
-                if plain(mark.typed) == typed or all(s.marks[at].typed != typed for s in scripts):
-                    marks[at] = _overridden(mark, part, override, self._items_given(override, script.paper))
+                if without_doubt(mark.typed) == typed or all(
+                    s.marks[at].typed != typed for s in marked_attempts
+                ):
+                    marks[at] = _overridden(mark, part, override, self._items_given(override, marked.paper))
         return marks
 
-    def _items_given(self, override: Entry, paper: str) -> list[Item]:
+    def _items_given(self, override: Entry, paper: str) -> list[RubricItem]:
         if "items" not in override.value:
             return []
         question = self._questions(paper).get(override.part, override.part)
         rubric = rubric_in(self.entries, question, self.exam.parts[override.part].points)
-        return held(rubric, override.value["items"])
+        return items_named(rubric, override.value["items"])
 
 
-def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[Item]) -> Mark:
+def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[RubricItem]) -> Mark:
     """Give a mark the teacher's points. They stand if the answer has changed since, but it returns to review."""
     points, out_of = override.value.get("start", override.value["points"]), override.value["out_of"]
     if out_of != part.points:
@@ -125,5 +131,5 @@ def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[Ite
         verdict="right" if points == part.points else "partial" if points else "wrong",
         reason="override",
         detail="; ".join(filter(None, [*map(str, items), override.reason])),
-        review=plain(override.value["typed"]) != plain(mark.typed),
+        review=without_doubt(override.value["typed"]) != without_doubt(mark.typed),
     )

@@ -10,7 +10,7 @@ from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Cells
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
-from examgen.results.rubrics import Item, points_with
+from examgen.results.rubrics import RubricItem, points_with
 from examgen.results.seating import Seat
 from examgen.tables.headers import find_part
 
@@ -35,7 +35,7 @@ class Override(NamedTuple):
     """Of the answer and its mark as they were seen, if that was earlier than now."""
     for_class: bool = False
     """If the answer is a word that the teacher did not list, decide for all who wrote it."""
-    items: Mapping[str, Item] = {}
+    items: Mapping[str, RubricItem] = {}
     """The rubric's items that are given, by id. `points` are then those to which theirs are added."""
     source: str = ""
     """POINTS_SHEET, for a cell of a sheet that has no versions. It replaces no mark that was given another way."""
@@ -113,23 +113,23 @@ def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) ->
     """Make the entries for what the teacher typed: a transcription of the paper, and corrections of what was there."""
     for part in texts:
         require_version(dossier, part, versions.get(part, ""))
-    script, place = dossier.script, dossier.seat.place
-    cells = script.cells if script else {}
+    counting, place = dossier.counting, dossier.seat.place
+    cells = counting.cells if counting else {}
     is_paper_alone = not dossier.is_released and all(
         not a.time and a.paper == dossier.seat.paper for a in dossier.attempts
     )
     corrected = {entry.part for entry in dossier.entries if entry.kind == "reading"}
-    if script and (not is_paper_alone or len(dossier.attempts) > 1):
+    if counting and (not is_paper_alone or len(dossier.attempts) > 1):
         typed = {}
     else:
         typed = {part: text for part, text in texts.items() if not cells.get(part) and part not in corrected}
     made = [Entry("typed", *place, value={"answers": typed}, source=TEACHER)] if typed else []
-    paper = script.paper if script and is_from_bank(script.paper) else ""
+    paper = counting.paper if counting and is_from_bank(counting.paper) else ""
     made += [
         Entry("reading", *place, part, {"text": text, "over": [cells.get(part, "")]}, paper=paper)
         for part, text in texts.items()
         if part not in typed
     ]
-    if dossier.is_released and not script:  # released as absent, so there are no marks to amend
+    if dossier.is_released and not counting:  # released as absent, so there are no marks to amend
         made.append(dossier.after(made).releasing())
     return made

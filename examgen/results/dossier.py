@@ -13,8 +13,8 @@ from examgen.record.entries import ANSWERS, SCAN, WEB, Entry, EntryKind
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Attempt, Cells, attempts_of, candidates
 from examgen.results.decided import Decided, Keys
+from examgen.results.marked_attempts import FairCopy, MarkedAttempt, amended, marks_of, without_doubt
 from examgen.results.result import Result, Uncounted
-from examgen.results.scripts import Reading, Script, amended, marks_of, plain
 from examgen.results.seating import Seat
 
 HANDED_BACK: tuple[EntryKind, ...] = ("scan", "pin", "relook", "reply")
@@ -24,7 +24,7 @@ HANDED_BACK: tuple[EntryKind, ...] = ("scan", "pin", "relook", "reply")
 class Remembered(NamedTuple):
     """A seat's automatic marks at an earlier time, under the same rules, and the corrections then in force."""
 
-    scripts: Sequence[Script]
+    marked_attempts: Sequence[MarkedAttempt]
     keys: Keys
 
 
@@ -84,24 +84,26 @@ class Dossier(Decided):
 
     # Their marks
 
-    def marked_today(self) -> list[Script]:
-        scripts = []
+    def marked_today(self) -> list[MarkedAttempt]:
+        marked_attempts = []
         for attempt in self.candidates:
-            reading = self.reading(attempt.cells, attempt.paper)
-            marks = self._automatic_marks(attempt.paper, reading)
+            fair_copy = self.fair_copy(attempt.cells, attempt.paper)
+            marks = self._automatic_marks(attempt.paper, fair_copy)
             penalty = self.penalty_at(attempt.time)
-            scripts.append(Script(attempt.paper, attempt.time, penalty, marks, attempt.cells, reading))
-        return scripts
+            marked_attempts.append(
+                MarkedAttempt(attempt.paper, attempt.time, penalty, marks, attempt.cells, fair_copy)
+            )
+        return marked_attempts
 
-    def _automatic_marks(self, paper: str, reading: Reading) -> list[Mark]:
+    def _automatic_marks(self, paper: str, fair_copy: FairCopy) -> list[Mark]:
         """Mark only the problems in which something differs from what is remembered."""
-        scripts, keys = self.remembered
-        known = next((script for script in scripts if script.paper == paper), None)
+        marked_attempts, keys = self.remembered
+        known = next((marked for marked in marked_attempts if marked.paper == paper), None)
         if known is None:
-            return marks_of(self.exam, self.variants(paper), reading)
-        if (known.reading, keys) == (reading, self.keys):
+            return marks_of(self.exam, self.variants(paper), fair_copy)
+        if (known.fair_copy, keys) == (fair_copy, self.keys):
             return known.marks
-        return amended(self.exam, self.variants(paper), known, reading, self._rekeyed(keys, paper)).marks
+        return amended(self.exam, self.variants(paper), known, fair_copy, self._rekeyed(keys, paper)).marks
 
     def penalty_at(self, time: str) -> float:
         late = self.exam.settings.late
@@ -114,21 +116,21 @@ class Dossier(Decided):
         return self.last("marks") is not None
 
     @cached_property
-    def scripts(self) -> list[Script]:
+    def marked_attempts(self) -> list[MarkedAttempt]:
         """The released ones, if there are any."""
         release = self.last("marks")
         if not release:
             return self.marked_today()
-        return list(map(Script.from_json, self._amendment(release)["scripts"]))
+        return list(map(MarkedAttempt.from_json, self._amendment(release)["scripts"]))
 
     def _amendment(self, release: Entry) -> dict[str, Any]:
         later = [e.value for e in self.entries if e.kind == "amendment" and e.value["of"] == release.id]
-        standing: dict[str, Any] = later[-1] if later else release.value
-        return standing
+        stored: dict[str, Any] = later[-1] if later else release.value
+        return stored
 
     def releasing(self) -> Entry:
         """Make the entry that freezes today's marks."""
-        value = {"keys": self.keys, "scripts": [script.to_json() for script in self.marked_today()]}
+        value = {"keys": self.keys, "scripts": [marked.to_json() for marked in self.marked_today()]}
         return Entry("marks", *self.seat.place, value=value)
 
     def amending(self) -> Entry | None:
@@ -136,49 +138,54 @@ class Dossier(Decided):
         release = self.last("marks")
         if not release:
             return None
-        readings = [self.reading(script.cells, script.paper) for script in self.scripts]
-        if readings == [s.reading for s in self.scripts] and self._amendment(release)["keys"] == self.keys:
+        fair_copies = [self.fair_copy(marked.cells, marked.paper) for marked in self.marked_attempts]
+        if (
+            fair_copies == [s.fair_copy for s in self.marked_attempts]
+            and self._amendment(release)["keys"] == self.keys
+        ):
             return None
-        scripts = [
+        marked_attempts = [
             amended(
                 self.exam,
-                self.variants(script.paper),
-                script,
-                reading,
-                self._rekeyed(release.value["keys"], script.paper),
+                self.variants(marked.paper),
+                marked,
+                fair_copy,
+                self._rekeyed(release.value["keys"], marked.paper),
             ).to_json()
-            for script, reading in zip(map(Script.from_json, release.value["scripts"]), readings, strict=True)
+            for marked, fair_copy in zip(
+                map(MarkedAttempt.from_json, release.value["scripts"]), fair_copies, strict=True
+            )
         ]
-        value = {"of": release.id, "keys": self.keys, "scripts": scripts}
+        value = {"of": release.id, "keys": self.keys, "scripts": marked_attempts}
         return Entry("amendment", *self.seat.place, value=value)
 
     @property
     def came_after_release(self) -> bool:
         """Whether it was released with nothing written, and has answers now."""
-        return self.is_released and self.has_written and not any(map(_is_written, self.scripts))
+        return self.is_released and self.has_written and not any(map(_is_written, self.marked_attempts))
 
     # The result
 
     @cached_property
-    def script(self) -> Script | None:
+    def counting(self) -> MarkedAttempt | None:
         """The one that counts: the best after all decisions, and the earliest of equals."""
-        if len(self.scripts) < 2:
-            return next(iter(self.scripts), None)
+        if len(self.marked_attempts) < 2:
+            return next(iter(self.marked_attempts), None)
         return max(
-            self.scripts,
+            self.marked_attempts,
             key=lambda s: round(
-                sum(m.points for m in self._decided(s, self.scripts)) * (1 - self._charged(s)), 6
+                sum(m.points for m in self._decided(s, self.marked_attempts)) * (1 - self._charged(s)), 6
             ),
         )
 
     def result(self) -> Result:
         dropped = {part for part, ruling in self._by_part("ruling").items() if ruling.value == "dropped"}
         out_of = round(sum(part.points for part in self.exam.parts.values() if part.id not in dropped), 6)
-        script, attendance = self.script, self.last("attendance")
+        marked, attendance = self.counting, self.last("attendance")
         result = Result(
             self.seat.student,
             self.seat.sitting,
-            script.paper if script else self.seat.paper,
+            marked.paper if marked else self.seat.paper,
             "absent",
             out_of,
         )
@@ -186,14 +193,14 @@ class Dossier(Decided):
         result.step, result.released = self.exam.settings.round_totals, self.is_released
         if attendance and attendance.value != "present":
             result.status = attendance.value
-        elif attendance or script:
+        elif attendance or marked:
             blank = [Mark(part, "", "blank") for part in self.exam.parts]
-            script = script or Script(self.seat.paper, "", 0, blank, {}, Reading({}, []))
-            result.marks, result.penalty = self._decided(script, self.scripts), self._charged(script)
-            result.handed_in = script.handed_in
+            marked = marked or MarkedAttempt(self.seat.paper, "", 0, blank, {}, FairCopy({}, []))
+            result.marks, result.penalty = self._decided(marked, self.marked_attempts), self._charged(marked)
+            result.handed_in = marked.handed_in
             is_overridden = any(mark.reason == "override" for mark in result.marks)
             # An LMS lists only attempts that were made, so an empty one is no absentee's.
-            has_sat = attendance or is_overridden or _is_written(script) or is_from_bank(script.paper)
+            has_sat = attendance or is_overridden or _is_written(marked) or is_from_bank(marked.paper)
             result.status = "marked" if has_sat else "blank"
         result.overrides = {part: entry.id for part, entry in self._by_part("override").items()}
         result.uncounted = self.uncounted()
@@ -217,30 +224,32 @@ class Dossier(Decided):
         today = [
             (a.paper, self.penalty_at(a.time), answers)
             for a in self.candidates
-            if (answers := _filled(self.reading(a.cells, a.paper).answers))
+            if (answers := _filled(self.fair_copy(a.cells, a.paper).answers))
         ]
         released = [
-            (s.paper, s.penalty, answers) for s in self.scripts if (answers := _filled(s.reading.answers))
+            (s.paper, s.penalty, answers)
+            for s in self.marked_attempts
+            if (answers := _filled(s.fair_copy.answers))
         ]
         has_news = any(entry.kind in ANSWERS and entry.time > release.time for entry in self.entries)
         if released and not has_news:  # format 1 kept only the best of several
-            return any(script not in today for script in released)
+            return any(marked not in today for marked in released)
         return today != released
 
     def _has_other_answers(self) -> bool:
         if len(self.attempts) < 2:
             return False
-        counting = (self.script if len(self.candidates) > 1 and self.script else self.candidates[0]).cells
+        cells = (self.counting if len(self.candidates) > 1 and self.counting else self.candidates[0]).cells
         return any(
-            text and text != counting.get(part)
+            text and text != cells.get(part)
             for attempt in self.attempts
             for part, text in attempt.cells.items()
         )
 
 
-def _is_written(script: Script) -> bool:
-    return any(script.cells.values()) or any(script.reading.answers.values())
+def _is_written(marked: MarkedAttempt) -> bool:
+    return any(marked.cells.values()) or any(marked.fair_copy.answers.values())
 
 
 def _filled(cells: Cells) -> Cells:
-    return {part: plain(text) for part, text in cells.items() if text}
+    return {part: without_doubt(text) for part, text in cells.items() if text}

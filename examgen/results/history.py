@@ -9,7 +9,7 @@ from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import ANSWERS, Entry, EntryKind, file_name, in_force, undone_ids
 from examgen.results.ledger import Ledger
-from examgen.results.rubrics import Item
+from examgen.results.rubrics import RubricItem
 from examgen.results.seating import Seat
 from examgen.results.sources import files_of, short_names
 
@@ -61,7 +61,7 @@ def summary(entry: Entry) -> str:
         case {"points": points}:
             return f"{points:g}"
         case {"items": items}:
-            return "; ".join(str(Item(*item)) if item else "–" for item in items.values())
+            return "; ".join(str(RubricItem(*item)) if item else "–" for item in items.values())
         case {"text": text}:
             return str(text) or "–"
         case {"from": before, "to": after}:

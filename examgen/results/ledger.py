@@ -1,15 +1,13 @@
 """The one way from the record to marks, for the commands, the API and the web."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial
 
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.student import Student
 from examgen.record import entries, papers
 from examgen.record.connection import Record
-from examgen.record.dealing import Want, in_order
 from examgen.record.entries import Entry, EntryKind, in_force
 from examgen.results.dossier import Dossier
 from examgen.results.identity import Directory, Stray
@@ -128,22 +126,3 @@ def log_move(record: Record, seat: Seat, before: float | None, after: float | No
         entries.append(
             record, [Entry("regrade", *seat.place, value={"from": before, "to": after}, reason=reason)]
         )
-
-
-def resits(record: Record, roster: Sequence[Student]) -> list[Want]:
-    """Want a further sitting for each student, but for those who hold a resit paper that they have not yet sat."""
-    ledger = Ledger(record)
-    latest = {seat.student.id: seat for seat in ledger.seats}
-    due = []
-    for student in roster:
-        seat = latest.get(student.id)
-        if seat is None:
-            raise ExamgenError(
-                f"{student.id!r} is not in this exam, so cannot resit it.{suggestion(student.id, latest)} "
-                "A late student is added without --resit."
-            )
-        dossier = ledger.dossier(seat)
-        if seat.sitting == 1 or dossier.has_written or dossier.last("attendance"):
-            due.append((student, seat.sitting + 1))
-    papers.enrol(record, roster)
-    return in_order(record, due)

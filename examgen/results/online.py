@@ -13,7 +13,7 @@ from examgen.record.links import tokens
 from examgen.results.attempts import Cells
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
-from examgen.results.scripts import plain
+from examgen.results.marked_attempts import without_doubt
 from examgen.results.seating import Seat
 
 STUDENT = "student"
@@ -123,8 +123,8 @@ def shown_answers(dossier: Dossier, holder: str) -> Cells:
     if not _handed_in_otherwise(dossier, holder):
         return saved
     printed = [attempt for attempt in dossier.candidates if attempt.paper == dossier.seat.paper]
-    others = dossier.reading(printed[-1].cells, printed[-1].paper).answers if printed else {}
-    return {part: saved.get(part) or plain(others.get(part, "")) for part in saved | others}
+    others = dossier.fair_copy(printed[-1].cells, printed[-1].paper).answers if printed else {}
+    return {part: saved.get(part) or without_doubt(others.get(part, "")) for part in saved | others}
 
 
 def saving(

@@ -14,7 +14,7 @@ from examgen.text import restore
 RUBRIC_KINDS: tuple[EntryKind, ...] = ("rubric", "item")
 
 
-class Item(NamedTuple):
+class RubricItem(NamedTuple):
     text: str
     points: float
     """Below zero for a deduction."""
@@ -31,18 +31,18 @@ class Item(NamedTuple):
         return f"{self.text} ({self.signed})" if self.points else self.text
 
 
-Rubric = dict[str, Item | None]
+Rubric = dict[str, RubricItem | None]
 """By id, in the order of writing. A removed item keeps its place, so that the others keep their keys."""
 
 
 def starting_rubric(
     exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, language: str | None = None
-) -> list[Item]:
+) -> list[RubricItem]:
     """Give the exam file's rubric, or else for the working that of the problem's type."""
     if part.rubric or part.name != WORKING_PART:
-        return [Item(item.text, item.points) for item in part.rubric]
+        return [RubricItem(item.text, item.points) for item in part.rubric]
     offered = exam.narrate(problem, variant, language).rubric()
-    return [Item(restore(item.text), round(item.share * part.points, 6)) for item in offered]
+    return [RubricItem(restore(item.text), round(item.share * part.points, 6)) for item in offered]
 
 
 def rubric_in(found: Iterable[Entry], question: str, out_of: float) -> Rubric:
@@ -52,7 +52,7 @@ def rubric_in(found: Iterable[Entry], question: str, out_of: float) -> Rubric:
         if entry.kind in RUBRIC_KINDS and entry.part == question:
             scale = out_of / (entry.value["out_of"] or 1)
             for id, item in entry.value["items"].items():
-                rubric[id] = Item(item[0], round(item[1] * scale, 6)) if item else None
+                rubric[id] = RubricItem(item[0], round(item[1] * scale, 6)) if item else None
     return rubric
 
 
@@ -60,16 +60,16 @@ def changing(kind: EntryKind, question: str, out_of: float, items: Rubric, reaso
     return Entry(kind, part=question, value={"out_of": out_of, "items": items}, reason=reason)
 
 
-def usual_start(items: Sequence[Item], out_of: float) -> float:
+def usual_start(items: Sequence[RubricItem], out_of: float) -> float:
     """Deductions alone count down from the full points. Any other items count up from none."""
     return out_of if min((i.points for i in items), default=0) < 0 >= max(i.points for i in items) else 0
 
 
-def points_with(start: float, items: Iterable[Item], out_of: float) -> float:
+def points_with(start: float, items: Iterable[RubricItem], out_of: float) -> float:
     return round(min(max(start + sum(item.points for item in items), 0), out_of), 6)
 
 
-def held(rubric: Mapping[str, Item | None], ids: Iterable[str]) -> list[Item]:
+def items_named(rubric: Mapping[str, RubricItem | None], ids: Iterable[str]) -> list[RubricItem]:
     return [item for id in ids if (item := rubric.get(id))]
 
 
@@ -79,13 +79,13 @@ def following_exam_file(of_class: Sequence[Entry], exam: Exam) -> list[Entry]:
     made = []
     for question in dict.fromkeys(entry.part for entry in stated):
         part = exam.questions[question][1]
-        filed = [Item(item.text, item.points) for item in part.rubric]
+        filed = [RubricItem(item.text, item.points) for item in part.rubric]
         if filed and (changes := _differences(rubric_in(stated, question, part.points), filed)):
             made.append(changing("rubric", question, part.points, changes, "The exam file changed."))
     return made
 
 
-def _differences(before: Rubric, filed: Sequence[Item]) -> Rubric:
+def _differences(before: Rubric, filed: Sequence[RubricItem]) -> Rubric:
     """Know an item by its text. A new text that stands where a vanished one stood is that item, reworded."""
     old = {id: item for id, item in before.items() if item}
     by_text, texts = {item.text: id for id, item in old.items()}, {item.text for item in filed}

@@ -17,7 +17,7 @@ from examgen.results.ledger import Ledger, deciding
 from examgen.results.seating import Seat
 
 
-class Doubt(NamedTuple):
+class DoubtfulBox(NamedTuple):
     """One number's box, or the whole of a part that is ticked or written in words."""
 
     student: str
@@ -38,7 +38,7 @@ class _Boxes(NamedTuple):
 
     scanned: str
     texts: list[str]
-    doubts: list[Doubt]
+    doubts: list[DoubtfulBox]
 
 
 def pages_of(dossier: Dossier, problem: int | None = None) -> list[ScannedPage]:
@@ -50,12 +50,12 @@ def pages_of(dossier: Dossier, problem: int | None = None) -> list[ScannedPage]:
     ]
 
 
-def doubts_of(dossier: Dossier) -> list[Doubt]:
+def doubts_of(dossier: Dossier) -> list[DoubtfulBox]:
     """List the boxes that wait for a person. The other boxes of their parts are settled."""
     return [doubt for boxes in _doubtful_parts(dossier).values() for doubt in boxes.doubts]
 
 
-def doubt_crops(record: Record, doubts: Iterable[Doubt]) -> Iterator[bytes]:
+def doubt_crops(record: Record, doubts: Iterable[DoubtfulBox]) -> Iterator[bytes]:
     """Cut a JPEG of each from its page."""
     from PIL import Image
 
@@ -69,12 +69,12 @@ def doubt_crops(record: Record, doubts: Iterable[Doubt]) -> Iterator[bytes]:
                 yield crop.getvalue()
 
 
-def check_boxes(record: Record, checked: Iterable[tuple[Doubt, str]]) -> None:
+def check_boxes(record: Record, checked: Iterable[tuple[DoubtfulBox, str]]) -> None:
     """Say what stands in each box, in one action. A part is marked once its last doubt is gone.
 
     If one of them is no longer in doubt, or has been scanned again, nothing is stored.
     """
-    by_seat: dict[tuple[str, int], dict[str, list[tuple[Doubt, str]]]] = {}
+    by_seat: dict[tuple[str, int], dict[str, list[tuple[DoubtfulBox, str]]]] = {}
     for doubt, text in checked:
         by_seat.setdefault((doubt.student, doubt.sitting), {}).setdefault(doubt.part, []).append(
             (doubt, text)
@@ -89,7 +89,7 @@ def check_boxes(record: Record, checked: Iterable[tuple[Doubt, str]]) -> None:
                 entries.append(record, [_checking(dossier, doubtful.get(id), parts[id]) for id in parts])
 
 
-def _checking(dossier: Dossier, boxes: _Boxes | None, checked: Sequence[tuple[Doubt, str]]) -> Entry:
+def _checking(dossier: Dossier, boxes: _Boxes | None, checked: Sequence[tuple[DoubtfulBox, str]]) -> Entry:
     id = checked[0][0].part
     if not boxes or any(doubt not in boxes.doubts for doubt, _ in checked):
         raise Stale(
@@ -116,13 +116,13 @@ def _doubtful_parts(dossier: Dossier) -> dict[str, _Boxes]:
         part: entry for entry in dossier.entries if entry.kind == "scan" for part in entry.value["answers"]
     }
     scans = {part: entry for part, entry in scans.items() if part in entry.value.get("doubts", ())}
-    if not scans or not dossier.script:
+    if not scans or not dossier.counting:
         return {}
     unsure = {mark.part for mark in dossier.result().marks if mark.reason == "unsure"}
     found = {}
     for part, scan in scans.items():
         scanned = scan.value["answers"][part]
-        if part not in unsure or dossier.script.cells.get(part) != scanned:
+        if part not in unsure or dossier.counting.cells.get(part) != scanned:
             continue
         number, texts, doubts = scan.value["doubts"][part]
         (page,) = (page for page in pages_in([scan]) if page.number == number)
@@ -131,7 +131,8 @@ def _doubtful_parts(dossier: Dossier) -> dict[str, _Boxes]:
                 texts = entry.value.get("texts", texts)
                 doubts = [doubt for doubt in doubts if doubt[0] in entry.value.get("waiting", ())]
         own = [
-            Doubt(*dossier.seat.place, part, box, texts[box], flaw, page, area) for box, flaw, area in doubts
+            DoubtfulBox(*dossier.seat.place, part, box, texts[box], flaw, page, area)
+            for box, flaw, area in doubts
         ]
         found[part] = _Boxes(scanned, texts, own)
     return found

@@ -8,19 +8,19 @@ import numpy as np
 from examgen.pages.answer_sheet_layout import BUBBLE_RADIUS
 from examgen.pages.page_layout import Area
 from examgen.scan.geometry import OUTLINE_REACH, PIXELS_PER_MM, darkness, in_pixels
-from examgen.scan.handwriting import BLANK, Reading
+from examgen.scan.handwriting import BLANK, Recognition
 from examgen.scan.ink import SPECK
 from examgen.scan.pictures import Pixels
 from examgen.scan.recogniser import Ink
 
-CHOSEN = Reading({"chosen": 1.0})
+CHOSEN = Recognition({"chosen": 1.0})
 
 _AROUND_A_TICK_BOX = 1.1
 _PEN, _RUBBED_OUT = 0.25, 0.12  # Darkness.
 _TICK, _STRAY_INK = 0.1, 0.035  # Shares of the box.
 
 
-def read_bubble(square: Ink) -> Reading:
+def read_bubble(square: Ink) -> Recognition:
     """A tick, a cross or a rubbed-out fill may mean yes or no."""
     offsets = (np.arange(len(square)) - (len(square) - 1) / 2) / PIXELS_PER_MM
     radius = np.hypot(*np.meshgrid(offsets, offsets))
@@ -33,23 +33,23 @@ def read_bubble(square: Ink) -> Reading:
     return CHOSEN if np.mean(core > _PEN) > 0.75 else replace(CHOSEN, flaw="half filled")
 
 
-def read_ticks(view: Pixels, boxes: Sequence[Area]) -> list[Reading]:
+def read_ticks(view: Pixels, boxes: Sequence[Area]) -> list[Recognition]:
     """A tick, a cross or a fill each choose a box, as long as the part's marks are alike."""
     insides = [darkness(view, box.grown(-OUTLINE_REACH)) for box in boxes]
     shares = [float(np.mean(inside > _PEN)) for inside in insides]
     ticked = [share for share in shares if share > _TICK]
-    readings = []
+    recognitions = []
     for box, inside, share in zip(boxes, insides, shares, strict=True):
         if share <= _TICK:
             unclear = share > _STRAY_INK or np.mean(inside > _RUBBED_OUT) > 2 * _TICK or _is_grazed(view, box)
-            readings.append(replace(BLANK, flaw="unclear") if unclear else BLANK)
+            recognitions.append(replace(BLANK, flaw="unclear") if unclear else BLANK)
         elif share > 1.6 * min(ticked):
-            readings.append(replace(CHOSEN, flaw="crossed out"))
+            recognitions.append(replace(CHOSEN, flaw="crossed out"))
         elif len(ticked) == len(boxes):
-            readings.append(replace(CHOSEN, flaw="a cross may mean no"))
+            recognitions.append(replace(CHOSEN, flaw="a cross may mean no"))
         else:
-            readings.append(CHOSEN)
-    return readings
+            recognitions.append(CHOSEN)
+    return recognitions
 
 
 def _is_grazed(view: Pixels, box: Area) -> bool:

@@ -8,13 +8,13 @@ from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import WORKING_PART, Exam, ExamPart
 from examgen.exam.paper import Paper, digest
-from examgen.pages.answer_sheet_layout import Grid, Request, Sheet
+from examgen.pages.answer_sheet_layout import PanelGrid, PanelRequest, Panels
 from examgen.pages.page_layout import Area, Frame, PageLayout
 from examgen.record.database import to_json
 
 _MARKS = tuple(Area(x - 3, y - 3, 6, 6) for x, y in Area(15, 14, 180, 252).corners)
 _FRAME = Frame(Area(0, 0, 210, 279), _MARKS, Area(161, 11, 25, 25))
-_GRID = Grid(Area(11, 56, 192, 204), caption=4.0, clearance=2.0, gutter=4.0)
+_GRID = PanelGrid(Area(11, 56, 192, 204), caption=4.0, clearance=2.0, gutter=4.0)
 _MOST_ROWS = 11
 
 
@@ -44,7 +44,7 @@ def sheets_named_by(code: SheetCode, exam: Exam, paper: Paper) -> tuple[PageLayo
 
 
 def first_sheets(exam: Exam, paper: Paper) -> tuple[PageLayout, ...]:
-    sheets: list[Sheet] = []
+    sheets: list[Panels] = []
     for problem, variant in zip(exam.problems, paper.variants, strict=True):
         requests = [_request(p, variant.keys[p.name]) for p in problem.parts if p.name != WORKING_PART]
         below = _GRID.placed(requests, max(panel.area.bottom for panel in sheets[-1])) if sheets else ()
@@ -61,19 +61,19 @@ def first_sheets(exam: Exam, paper: Paper) -> tuple[PageLayout, ...]:
     )
 
 
-def _request(part: ExamPart, key: Key) -> Request:
-    def free(rows: int) -> Request:
-        return Request(part.id, "free", 1, 1, 1, 18 * rows - 8)
+def _request(part: ExamPart, key: Key) -> PanelRequest:
+    def free(rows: int) -> PanelRequest:
+        return PanelRequest(part.id, "free", 1, 1, 1, 18 * rows - 8)
 
     if part.kind.numeric:
         count = prod(part.shape)
         across = part.shape[1] if part.kind.boxes is Boxes.GRID else min(count, 4)
-        request = Request(part.id, "numbers", count, across, max(across, 4), 10)
+        request = PanelRequest(part.id, "numbers", count, across, max(across, 4), 10)
     elif part.kind.picked and key.choices:
         several, longest = part.kind.boxes is Boxes.TICK_ALL, max(map(len, key.choices))
         count = len(key.choices) + several
         per_line = 8 if several else 4 if longest <= 22 else 2 if longest <= 55 else 1
-        request = Request(part.id, "bubbles", count, min(count, per_line), per_line, 10)
+        request = PanelRequest(part.id, "bubbles", count, min(count, per_line), per_line, 10)
     else:
         return free(3 if part.kind.by_hand else 1)
     too_wide = request.style == "numbers" and request.across > 6

@@ -28,7 +28,7 @@ _DECIMAL_OVER_A_SLASH = 0.05
 
 
 @dataclass(frozen=True)
-class Reading:
+class Recognition:
     """The possible texts of a box, likeliest first. A `flaw` is a reason to trust none of them."""
 
     odds: Odds
@@ -39,32 +39,32 @@ class Reading:
         return next(iter(self.odds), "")
 
 
-BLANK = Reading({"": 1.0})
+BLANK = Recognition({"": 1.0})
 
 
-def read_number(darkness: Ink) -> Reading:
+def read_number(darkness: Ink) -> Recognition:
     if not has_writing(darkness):
         return BLANK
     ink = full_contrast(darkness)
     blobs = blobs_in(ink)
     if blobs and (stack := stacked(ink, blobs)):
-        reading = _fraction(_read_line(stack.above), _read_line(stack.below), stack.negative)
-        flaw = stack.flaw or reading.flaw
+        recognition = _fraction(_read_line(stack.above), _read_line(stack.below), stack.negative)
+        flaw = stack.flaw or recognition.flaw
     else:
-        reading = _read_line(ink)
-        on_the_outline = re.fullmatch(r"-?\d\d+", reading.text) and bounds(blobs)[3] == len(ink)
-        flaw = "the outline may hide a point" if on_the_outline else reading.flaw
-    return Reading(_with_blind_spots(reading.odds), flaw)
+        recognition = _read_line(ink)
+        on_the_outline = re.fullmatch(r"-?\d\d+", recognition.text) and bounds(blobs)[3] == len(ink)
+        flaw = "the outline may hide a point" if on_the_outline else recognition.flaw
+    return Recognition(_with_blind_spots(recognition.odds), flaw)
 
 
-def _fraction(above: Reading, below: Reading, negative: bool) -> Reading:
+def _fraction(above: Recognition, below: Recognition, negative: bool) -> Recognition:
     odds: Odds = {}
     for (top, top_chance), (bottom, bottom_chance) in product(above.odds.items(), below.odds.items()):
         text = f"{'-' * (negative != top.startswith('-'))}{top.lstrip('-')}/{bottom}"
         chance = top_chance * bottom_chance * (0.01 if "." in text else 1)
         if NUMBER.fullmatch(text) and chance > 1e-12:
             odds[text] = odds.get(text, 0) + chance
-    return Reading(_ranked(odds), above.flaw or below.flaw or ("" if odds else "not a number"))
+    return Recognition(_ranked(odds), above.flaw or below.flaw or ("" if odds else "not a number"))
 
 
 def _ranked(weights: Odds) -> Odds:
@@ -72,10 +72,10 @@ def _ranked(weights: Odds) -> Odds:
     return {text: weight / total for text, weight in sorted(weights.items(), key=lambda item: -item[1])}
 
 
-def _read_line(ink: Ink) -> Reading:
+def _read_line(ink: Ink) -> Recognition:
     ink, blobs = with_plain_points(ink)
     if not blobs:
-        return Reading({}, "faint")
+        return Recognition({}, "faint")
     slash, chance = likeliest_slash(blobs)
     if not slash:
         return _read_digits(ink, blobs)
@@ -91,16 +91,16 @@ def _read_line(ink: Ink) -> Reading:
         text: chance * split.odds.get(text, 0) + (1 - chance) * whole.odds.get(text, 0)
         for text in split.odds | whole.odds
     }
-    return Reading(_ranked(odds), split.flaw if chance > 0.5 else whole.flaw)
+    return Recognition(_ranked(odds), split.flaw if chance > 0.5 else whole.flaw)
 
 
-def _read_digits(ink: Ink, blobs: list[Blob]) -> Reading:
+def _read_digits(ink: Ink, blobs: list[Blob]) -> Recognition:
     line = _line(ink, blobs)
     margin = len(line) // 10
     # A digit or two give the model little to go by, and cost little to read again, larger.
     odds, is_number = recognise([line, line[margin:-margin]] if len(tall_ones(blobs)) < 3 else [line])
-    reading = Reading(_weighed_by_shape(odds, blobs))
-    return replace(reading, flaw=_flaw(blobs, reading) if is_number else "not a number")
+    recognition = Recognition(_weighed_by_shape(odds, blobs))
+    return replace(recognition, flaw=_flaw(blobs, recognition) if is_number else "not a number")
 
 
 def _line(ink: Ink, blobs: list[Blob]) -> Ink:
@@ -161,14 +161,14 @@ def _with_blind_spots(odds: Odds) -> Odds:
     return _ranked(odds | {t: max(odds.get(t, 0), _BLIND_SPOT) for t in others if NUMBER.fullmatch(t)})
 
 
-def _flaw(blobs: list[Blob], reading: Reading) -> str:
+def _flaw(blobs: list[Blob], recognition: Recognition) -> str:
     """The model reads straight through a crossing-out and skips what it cannot place, so check the shapes."""
     tall = tall_ones(blobs)
     height = float(np.median([blob.height for blob in tall]))
-    if is_crossed_out(blobs, reading.text):
+    if is_crossed_out(blobs, recognition.text):
         return "crossed out"
-    text = reading.text
-    if len(tall) == len(text) == 1 and tall[0].width > 0.85 * height and reading.odds[text] < 0.9:
+    text = recognition.text
+    if len(tall) == len(text) == 1 and tall[0].width > 0.85 * height and recognition.odds[text] < 0.9:
         return "a scribble"
     if len(tall) > sum(character not in "-." for character in text):
         return "more marks than digits"

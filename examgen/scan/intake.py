@@ -11,7 +11,7 @@ from examgen.record.entries import SCAN, Entry, in_force
 from examgen.record.page_images import ScannedPage, add_images, file_at, pages_in
 from examgen.scan.pages import Page
 from examgen.scan.panels import ReadPanel
-from examgen.scan.settling import Answer, settle
+from examgen.scan.settling import ScannedAnswer, settle
 
 _AROUND_A_BOX = 3.0  # So that a crop shows what overflows.
 
@@ -20,7 +20,7 @@ def stored_pages(record: Record, holder: str) -> list[ScannedPage]:
     return pages_in(in_force(entries.of_holder(record, holder)))
 
 
-class Intake:
+class PageIntake:
     """Gathers a paper's pages with boxes before it stores them, since a problem may run over two."""
 
     def __init__(self, record: Record, replace: bool) -> None:
@@ -67,7 +67,7 @@ class Intake:
         exam, pages = self.record.exam, self.waiting.pop(code)
         paper = papers.paper(self.record, code)
         boxes = {read.panel.part: read.boxes for page in pages for read in page.panels}
-        answers: dict[str, Answer] = {}
+        answers: dict[str, ScannedAnswer] = {}
         for problem, variant in zip(exam.problems, paper.variants, strict=True):
             if any(part.id in boxes for part in problem.parts):
                 answers |= settle(exam, problem, variant, boxes)
@@ -80,7 +80,7 @@ class Intake:
                 self._store_answers(code, paper.sitting, own, answers)
 
     def _store_answers(
-        self, code: str, sitting: int, pages: list[Page], answers: Mapping[str, Answer]
+        self, code: str, sitting: int, pages: list[Page], answers: Mapping[str, ScannedAnswer]
     ) -> None:
         typed, doubts, crops = {}, {}, {}
         for page in pages:
@@ -109,7 +109,7 @@ class Intake:
             page.forget_pictures()
 
 
-def _doubts(page: Page, read: ReadPanel, answer: Answer) -> list[Any]:
+def _doubts(page: Page, read: ReadPanel, answer: ScannedAnswer) -> list[Any]:
     """The page's number, each box's text, and the index, flaw and place of each that is in doubt."""
 
     def shares(area: Area) -> list[float]:
@@ -117,11 +117,11 @@ def _doubts(page: Page, read: ReadPanel, answer: Answer) -> list[Any]:
         sides = area.left / width, area.top / height, area.right / width, area.bottom / height
         return [round(min(max(side, 0), 1), 4) for side in sides]
 
-    panel, flaws = read.panel, [reading.flaw for reading in read.boxes]
+    panel, flaws = read.panel, [recognition.flaw for recognition in read.boxes]
     if panel.style == "numbers":
         places = [
             (at, flaws[at], shares(panel.boxes[at].grown(_AROUND_A_BOX))) for at in sorted(answer.doubtful)
         ]
-        return [page.number, [reading.text for reading in read.boxes], places]
+        return [page.number, [recognition.text for recognition in read.boxes], places]
     area = panel.boxes[0].grown(_AROUND_A_BOX) if len(panel.boxes) == 1 else panel.area
     return [page.number, [answer.text], [(0, max(flaws), shares(area))]]

@@ -8,7 +8,7 @@ import cv2
 
 from examgen.exam.exam import Exam
 from examgen.pages.page_layout import Frame, Layout, PageCode, PageLayout
-from examgen.pages.script import questions_digest
+from examgen.pages.stamping import questions_digest
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.record.erasure import ERASED, fingerprint
@@ -17,8 +17,8 @@ from examgen.scan.codes import FoundCode, find_codes
 from examgen.scan.first_sheets import sheets_named_by
 from examgen.scan.geometry import evenly_lit, is_empty, upright_views, window
 from examgen.scan.panels import ReadPanel, find_boxes, read_panel
-from examgen.scan.pictures import Picture, Pixels, kept_image
-from examgen.scan.settling import Answer
+from examgen.scan.pictures import Pixels, ScannedPicture, kept_image
+from examgen.scan.settling import ScannedAnswer
 from examgen.typeset.model import PAPER_SIZES
 
 _EDGE = 10  # In millimetres: where a picture may show what lies under the page.
@@ -52,7 +52,7 @@ class Page:
     problems: tuple[int, ...] = ()
     image: bytes = b""
     panels: list[ReadPanel] = field(default_factory=list)
-    answers: dict[str, Answer] = field(default_factory=dict)
+    answers: dict[str, ScannedAnswer] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -62,7 +62,7 @@ class Page:
         self.image, self.panels = b"", []
 
 
-def read_picture(job: Job, picture: Picture) -> list[Page]:
+def read_picture(job: Job, picture: ScannedPicture) -> list[Page]:
     """A page for each one in the picture, or one that says why there is none."""
     cv2.setNumThreads(1)  # Its own threads gain little, and compete with the other workers.
     lit = evenly_lit(picture.pixels)
@@ -79,7 +79,7 @@ def read_picture(job: Job, picture: Picture) -> list[Page]:
     return pages
 
 
-def _read(job: Job, picture: Picture, lit: Pixels, found: FoundCode) -> Page:
+def _read(job: Job, picture: ScannedPicture, lit: Pixels, found: FoundCode) -> Page:
     code = found.says
     page = Page(picture.place, picture.digest, "foreign", paper=code.paper, number=code.number)
     printed = _printed_pages(job.exam, job.folder, found)

@@ -10,7 +10,7 @@ import numpy as np
 from examgen.pages.page_layout import Area, Panel
 from examgen.scan.choices import read_bubble, read_ticks
 from examgen.scan.geometry import OUTLINE_REACH, PIXELS_PER_MM, darkness, find_box, in_pixels, window
-from examgen.scan.handwriting import BLANK, Reading, read_number
+from examgen.scan.handwriting import BLANK, Recognition, read_number
 from examgen.scan.ink import SPECK, has_writing
 from examgen.scan.pictures import Pixels, jpeg, kept_image
 
@@ -21,7 +21,7 @@ _SHARE_OF_OUTLINES = 0.8
 _CROP_MARGIN = 0.5
 _CROP_SCALE = 0.75
 _RED = (40, 40, 220)
-_FOR_A_PERSON = Reading({}, "for a person")
+_FOR_A_PERSON = Recognition({}, "for a person")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class ReadPanel:
     panel: Panel
     """With its boxes where they were found."""
     page: Area
-    boxes: tuple[Reading, ...]
+    boxes: tuple[Recognition, ...]
     picture: bytes
     """Compressed, since a page waits in memory for the rest of its paper."""
 
@@ -62,31 +62,31 @@ def find_boxes(view: Pixels, panels: Sequence[Panel]) -> dict[Area, Area] | None
 
 def read_panel(view: Pixels, panel: Panel, found: Mapping[Area, Area]) -> ReadPanel:
     if not panel.boxes:
-        readings = [_FOR_A_PERSON]
+        recognitions = [_FOR_A_PERSON]
     elif panel.style == "ticks" and all(box in found for box in panel.boxes):
-        readings = read_ticks(view, [found[box] for box in panel.boxes])
+        recognitions = read_ticks(view, [found[box] for box in panel.boxes])
     else:
-        readings = [_read_box(view, found.get(box), panel) for box in panel.boxes]
+        recognitions = [_read_box(view, found.get(box), panel) for box in panel.boxes]
     seen = replace(panel, boxes=tuple(found.get(box, box) for box in panel.boxes))
     return ReadPanel(
         seen,
         Area(0, 0, view.shape[1] / PIXELS_PER_MM, len(view) / PIXELS_PER_MM),
-        tuple(readings),
+        tuple(recognitions),
         kept_image(view[window(panel.area.grown(_CROP_MARGIN))], _CROP_SCALE),
     )
 
 
-def _read_box(view: Pixels, box: Area | None, panel: Panel) -> Reading:
+def _read_box(view: Pixels, box: Area | None, panel: Panel) -> Recognition:
     if box is None or panel.style == "ticks":
-        return Reading({}, "no outline")
+        return Recognition({}, "no outline")
     inside = darkness(view, box.grown(-OUTLINE_REACH))
     if panel.style == "numbers":
-        reading = read_number(inside)
+        recognition = read_number(inside)
     elif panel.style == "free":
-        reading = _FOR_A_PERSON if has_writing(inside) else BLANK
+        recognition = _FOR_A_PERSON if has_writing(inside) else BLANK
     else:
-        reading = read_bubble(inside[:, : len(inside)])
-    return replace(reading, flaw="overflows") if _overflows(view, box) else reading
+        recognition = read_bubble(inside[:, : len(inside)])
+    return replace(recognition, flaw="overflows") if _overflows(view, box) else recognition
 
 
 def _overflows(view: Pixels, box: Area) -> bool:

@@ -26,7 +26,7 @@ _PICTURE_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 
 
 @dataclass(frozen=True)
-class Picture:
+class ScannedPicture:
     place: str
     pixels: Pixels
 
@@ -56,7 +56,7 @@ def page_indexes(path: Path, numbers: Collection[int]) -> list[int]:
     return [index for index in range(count) if not numbers or index + 1 in numbers]
 
 
-def pictures_in(path: Path, indexes: Iterable[int]) -> Iterator[Picture]:
+def pictures_in(path: Path, indexes: Iterable[int]) -> Iterator[ScannedPicture]:
     """One page at a time, so that memory does not grow with the file."""
     with _opened(path) as file:
         count = _count(file)
@@ -64,7 +64,7 @@ def pictures_in(path: Path, indexes: Iterable[int]) -> Iterator[Picture]:
             grey = _frame(file, index) if isinstance(file, Image.Image) else _pdf_page(file, index)
             if min(grey.size) < _SHORTEST_SIDE:
                 grey = ImageOps.expand(grey, _SHORTEST_SIDE, 255)
-            yield Picture(f"{path}, page {index + 1}" if count > 1 else str(path), np.array(grey))
+            yield ScannedPicture(f"{path}, page {index + 1}" if count > 1 else str(path), np.array(grey))
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from examgen.progress import Progress, silent
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.ledger import Ledger
-from examgen.scan.intake import Intake
+from examgen.scan.intake import PageIntake
 from examgen.scan.missing import Missing, missing_pages
 from examgen.scan.pages import Job, Page, read_picture
 from examgen.scan.pictures import page_indexes, pictures_in
@@ -56,7 +56,7 @@ def scan(
         total = sum(len(indexes) for _, indexes in chosen)
         pictures = (picture for path, indexes in chosen for picture in pictures_in(path, indexes))
         results = in_workers(read_picture, Job(record.exam, record.folder, bool(seat)), pictures, jobs)
-        intake = Intake(record, replace)
+        intake = PageIntake(record, replace)
         for done, found in enumerate(results, 1):
             for page in found:
                 report.pages.append(page)

@@ -14,7 +14,7 @@ from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import mark_problem
-from examgen.scan.handwriting import Reading
+from examgen.scan.handwriting import Recognition
 from solvers.values import entries
 
 FOR_REVIEW = "??"
@@ -30,7 +30,7 @@ _MOST_TRIALS = 5  # For one box. Marking a problem takes as long as reading a bo
 
 
 @dataclass
-class Answer:
+class ScannedAnswer:
     """One part's likeliest text, and the boxes that a person must look at."""
 
     text: str
@@ -42,8 +42,8 @@ class Answer:
 
 
 def settle(
-    exam: Exam, problem: ExamProblem, variant: Variant, boxes: Mapping[str, Sequence[Reading]]
-) -> dict[str, Answer]:
+    exam: Exam, problem: ExamProblem, variant: Variant, boxes: Mapping[str, Sequence[Recognition]]
+) -> dict[str, ScannedAnswer]:
     """`boxes` holds the readings of the parts whose sheets are at hand."""
     problem = problem.on(variant)
     parts = [part for part in problem.parts if part.id in boxes]
@@ -51,14 +51,16 @@ def settle(
     trial = _Trial(exam, problem, variant, {id: answer.text for id, answer in answers.items()})
     unlike_key = []
     for part in parts:
-        key, readings = variant.keys[part.name], boxes[part.id]
-        if _is_boxed(key, readings):
-            for index, is_key in enumerate(_matches_key(part, key, [reading.text for reading in readings])):
-                answer, reading = answers[part.id], readings[index]
-                if not reading.flaw and trial.could_differ(part, readings, index, is_key):
+        key, recognitions = variant.keys[part.name], boxes[part.id]
+        if _is_boxed(key, recognitions):
+            for index, is_key in enumerate(
+                _matches_key(part, key, [recognition.text for recognition in recognitions])
+            ):
+                answer, recognition = answers[part.id], recognitions[index]
+                if not recognition.flaw and trial.could_differ(part, recognitions, index, is_key):
                     answer.doubtful.add(index)
-                if reading.text and not is_key:
-                    unlike_key.append((part, index, reading.odds[reading.text]))
+                if recognition.text and not is_key:
+                    unlike_key.append((part, index, recognition.odds[recognition.text]))
 
     # The trials changed one box at a time, and may have lacked a sheet. Follow-through may rest on more than that.
     unseen = {part.name for part in problem.parts if part.id not in boxes and not part.kind.by_hand}
@@ -74,36 +76,40 @@ def settle(
     return answers
 
 
-def _is_boxed(key: Key, readings: Sequence[Reading]) -> bool:
-    return key.kind.numeric and len(readings) == len(key.band)
+def _is_boxed(key: Key, recognitions: Sequence[Recognition]) -> bool:
+    return key.kind.numeric and len(recognitions) == len(key.band)
 
 
-def _likeliest(part: ExamPart, key: Key, readings: Sequence[Reading]) -> Answer:
-    flawed = {index for index, reading in enumerate(readings) if reading.flaw}
-    if _is_boxed(key, readings):
-        return Answer(key.kind.from_boxes([reading.text for reading in readings], part.shape), flawed)
-    if not key.kind.picked or len(readings) < len(key.choices) or not key.choices:
-        return Answer("", flawed)
+def _likeliest(part: ExamPart, key: Key, recognitions: Sequence[Recognition]) -> ScannedAnswer:
+    flawed = {index for index, recognition in enumerate(recognitions) if recognition.flaw}
+    if _is_boxed(key, recognitions):
+        return ScannedAnswer(
+            key.kind.from_boxes([recognition.text for recognition in recognitions], part.shape), flawed
+        )
+    if not key.kind.picked or len(recognitions) < len(key.choices) or not key.choices:
+        return ScannedAnswer("", flawed)
     if key.kind.boxes is Boxes.TICK_EACH:
-        return _one_in_each_row(part, key, readings, flawed)
-    filled = [index for index, reading in enumerate(readings) if reading.text]
+        return _one_in_each_row(part, key, recognitions, flawed)
+    filled = [index for index, recognition in enumerate(recognitions) if recognition.text]
     if not filled:  # The student may have ringed or underlined the printed text instead.
-        return Answer("", flawed or set(range(len(readings))))
+        return ScannedAnswer("", flawed or set(range(len(recognitions))))
     chosen = [key.choices[index] for index in filled if index < len(key.choices)]
     if len(filled) > 1 and (key.kind.boxes is Boxes.TICK_ONE or len(chosen) < len(filled)):
-        return Answer("", flawed | set(filled))
-    return Answer(key.kind.from_boxes(chosen, part.shape), flawed)
+        return ScannedAnswer("", flawed | set(filled))
+    return ScannedAnswer(key.kind.from_boxes(chosen, part.shape), flawed)
 
 
-def _one_in_each_row(part: ExamPart, key: Key, readings: Sequence[Reading], flawed: set[int]) -> Answer:
+def _one_in_each_row(
+    part: ExamPart, key: Key, recognitions: Sequence[Recognition], flawed: set[int]
+) -> ScannedAnswer:
     letters = []
-    for start in range(0, len(readings), len(key.choices)):
+    for start in range(0, len(recognitions), len(key.choices)):
         row = range(start, start + len(key.choices))
-        filled = [index for index in row if readings[index].text]
+        filled = [index for index in row if recognitions[index].text]
         letters.append(key.choices[filled[0] - start] if len(filled) == 1 else "")
         if len(filled) != 1:
             flawed = flawed.union(filled or row)
-    return Answer(key.kind.from_boxes(letters, part.shape), flawed)
+    return ScannedAnswer(key.kind.from_boxes(letters, part.shape), flawed)
 
 
 @lru_cache(maxsize=1024)
@@ -123,13 +129,15 @@ class _Trial:
         self.exam, self.problem, self.variant, self.texts = exam, problem, variant, texts
         self.marks = mark_problem(exam, problem, variant, texts)
 
-    def could_differ(self, part: ExamPart, readings: Sequence[Reading], index: int, is_key: bool) -> bool:
-        (likeliest, certainty), *others = readings[index].odds.items()
+    def could_differ(
+        self, part: ExamPart, recognitions: Sequence[Recognition], index: int, is_key: bool
+    ) -> bool:
+        (likeliest, certainty), *others = recognitions[index].odds.items()
         if is_key and certainty > 1 - CHANCE_OF_LOSS:
             return False
         is_hard = certainty < _CLEAR or sum(map(str.isdigit, likeliest)) >= _LONG
         least = 0.01 if is_key else _CHANCE_OF_GAIN_IF_HARD if is_hard else CHANCE_OF_GAIN
-        cells = [reading.text for reading in readings]
+        cells = [recognition.text for recognition in recognitions]
         plausible = [(text, chance) for text, chance in others if chance >= least]
         # With another box misread too, mending this one alone may gain nothing.
         for text, _ in () if is_key else plausible:

@@ -154,7 +154,7 @@ class Board:
     def _mark(self, dossier: Dossier) -> Marked:
         marked = marked_of(dossier, self._positions.get(dossier.seat.place, 0))
         if not dossier.is_released and dossier.exam is self.exam:
-            self.remembered[dossier.seat.place] = Remembered(dossier.scripts, dossier.keys)
+            self.remembered[dossier.seat.place] = Remembered(dossier.marked_attempts, dossier.keys)
         return marked
 
     def _mark_in_workers(self, record: Record, places: Collection[Place]) -> None:
@@ -193,4 +193,6 @@ def _rules(exam: Exam) -> object:
 def _remember(folder: Path, seats: Sequence[Seat]) -> dict[Place, Remembered]:
     with Record(folder) as record:
         dossiers = map(Ledger(record).dossier, seats)
-        return {d.seat.place: Remembered(() if d.is_released else d.scripts, d.keys) for d in dossiers}
+        return {
+            d.seat.place: Remembered(() if d.is_released else d.marked_attempts, d.keys) for d in dossiers
+        }

@@ -17,7 +17,7 @@ LONGEST_MESSAGE = 2000
 MOST_DAYS = 365
 
 
-class Request(NamedTuple):
+class Relook(NamedTuple):
     id: int
     part: str
     time: str
@@ -26,10 +26,10 @@ class Request(NamedTuple):
     """Empty while it waits."""
 
 
-def requests_of(dossier: Dossier) -> list[Request]:
+def requests_of(dossier: Dossier) -> list[Relook]:
     replies = {entry.value["to"]: entry.value["text"] for entry in dossier.entries if entry.kind == "reply"}
     return [
-        Request(entry.id, entry.part, entry.time, entry.value["text"], replies.get(entry.id, ""))
+        Relook(entry.id, entry.part, entry.time, entry.value["text"], replies.get(entry.id, ""))
         for entry in dossier.entries
         if entry.kind == "relook"
     ]

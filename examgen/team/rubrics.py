@@ -8,7 +8,7 @@ from examgen.exam.settings import MOST_RUBRIC_ITEMS
 from examgen.record import entries
 from examgen.results.decisions import Override, Stale, overriding, require_within
 from examgen.results.ledger import Ledger, deciding
-from examgen.results.rubrics import Item, Rubric, changing, rubric_in, starting_rubric, usual_start
+from examgen.results.rubrics import Rubric, RubricItem, changing, rubric_in, starting_rubric, usual_start
 from examgen.team.markers import Actor, Forbidden
 from examgen.team.pins import require_comment
 from examgen.team.views import Task
@@ -42,7 +42,7 @@ def _store_starting(ledger: Ledger, task: Task, rubric: Rubric) -> None:
         entries.append(ledger.record, [changing("rubric", task.question, out_of, rubric)])
 
 
-def _as_seen(rubric: Rubric, id: str, version: str) -> Item:
+def _as_seen(rubric: Rubric, id: str, version: str) -> RubricItem:
     item = rubric.get(id)
     if item is None or item.version != version:
         now = f"it now reads {str(item)!r}" if item else "an item has been removed"
@@ -82,7 +82,13 @@ def holders(tasks: Collection[Task], item: str) -> list[Task]:
 
 
 def edit(
-    ledger: Ledger, actor: Actor, tasks: Sequence[Task], id: str, version: str, item: Item | None, reason: str
+    ledger: Ledger,
+    actor: Actor,
+    tasks: Sequence[Task],
+    id: str,
+    version: str,
+    item: RubricItem | None,
+    reason: str,
 ) -> str:
     """Change an item for all who have it, or remove it, or without an id add one. Returns its id.
 
@@ -112,7 +118,7 @@ def edit(
     return id
 
 
-def _require_leave(actor: Actor, having: Sequence[Task], item: Item | None, reason: str) -> None:
+def _require_leave(actor: Actor, having: Sequence[Task], item: RubricItem | None, reason: str) -> None:
     released = sum(task.is_released for task in having)
     if released and not actor.is_teacher:
         raise Forbidden("Released marks have this item, so only the teacher can change it.")

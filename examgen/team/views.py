@@ -12,10 +12,10 @@ from examgen.results import online
 from examgen.results.dossier import Dossier
 from examgen.results.online import Clock
 from examgen.results.result import Result, Uncounted
-from examgen.results.scanned import Doubt, doubts_of, pages_of
+from examgen.results.scanned import DoubtfulBox, doubts_of, pages_of
 from examgen.results.seating import Seat
 from examgen.results.words import unlisted_word
-from examgen.team.relooks import Request, requests_of
+from examgen.team.relooks import Relook, requests_of
 
 
 class Summary(NamedTuple):
@@ -28,7 +28,7 @@ class Summary(NamedTuple):
     attendance: str
     is_released: bool
     uncounted: list[Uncounted]
-    requests: list[Request]
+    requests: list[Relook]
 
 
 class Task(NamedTuple):
@@ -57,7 +57,7 @@ class Task(NamedTuple):
 class Marked(NamedTuple):
     result: Result
     tasks: list[Task]
-    doubts: list[Doubt]
+    doubts: list[DoubtfulBox]
 
 
 def problem_number(part: str) -> int:

@@ -1,4 +1,4 @@
-"""A problem as a form: its boxes, the text that they stand for, and how that text is read.
+"""A problem as a form: its boxes, and the text that they stand for.
 
 Of a key, only what the printed paper shows is used here: its kind, shape, choices, variables and rounding.
 """
@@ -10,18 +10,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from flask import g
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
-from examgen.answers import DOUBTS
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
-from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
-from examgen.marking.marker import read_answer
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (
     all_evaluated,
@@ -34,8 +30,8 @@ from examgen.pages.problem_blocks import (
     question_blocks,
     usual_rounding,
 )
-from examgen.typeset.model import Heading, Math, Paragraph
-from examgen.web.words import html, line_html, t
+from examgen.typeset.model import Heading, Paragraph
+from examgen.web.words import html, line_html
 from solvers.formulas.variables import LETTERS
 
 LONGEST_ANSWER = 20_000
@@ -92,7 +88,7 @@ class Field:
         return _typed(self.part, [texts.get(self.box(key), "") for key in self.keys])
 
 
-class Asked(NamedTuple):
+class AskedProblem(NamedTuple):
     """One problem, as its student sees it."""
 
     number: int
@@ -102,16 +98,7 @@ class Asked(NamedTuple):
     fields: list[Field]
 
 
-class Preview(NamedTuple):
-    """How a text is read. It says nothing of whether it is right."""
-
-    status: str
-    text: str = ""
-    html: str = ""
-    """The same, typeset, if it is a formula."""
-
-
-def ask(exam: Exam, problem: ExamProblem, variant: Variant) -> Asked:
+def ask(exam: Exam, problem: ExamProblem, variant: Variant) -> AskedProblem:
     words = page_text(exam.settings.language, exam.templates)
     usual, evaluated = usual_rounding(exam), all_evaluated(exam)
     with naming(problem):
@@ -127,7 +114,7 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant) -> Asked:
             else:
                 prompt = prompt_blocks(narration, part, words, note)
             fields.append(replace(_field(narration, part, html(prompt)), greek=_greek(key) if key else {}))
-    return Asked(
+    return AskedProblem(
         problem.number, line_html(heading.text), words.points(problem.points), html(question), fields
     )
 
@@ -197,36 +184,3 @@ def as_written(part: ExamPart, typed: str) -> str:
         for at in range(0, len(cells), across)
     ]
     return rows[0] if len(part.shape) == 1 else f"[{comma.join(rows)}]"
-
-
-def previews(exam: Exam, variants: Sequence[Variant], answers: Mapping[str, str]) -> dict[str, Preview]:
-    return {
-        part.id: _preview(exam, problem, part, variant, answers[part.id])
-        for problem, variant in zip(exam.problems, variants, strict=True)
-        for part in problem.on(variant).parts
-        if part.id in answers
-    }
-
-
-def _preview(exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, typed: str) -> Preview:
-    if part.kind.by_hand:
-        return Preview("read" if typed else "blank")
-    key = variant.keys[part.name]
-    reading = read_answer(exam, problem, part, key, typed)
-    if reading.status == "blank":
-        return Preview("blank")
-    if reading.status == "unreadable":
-        return Preview("unreadable", DOUBTS[reading.doubt].get(g.language, DOUBTS[reading.doubt]["en"]))
-    if reading.status == "unevaluated":
-        return Preview("unreadable", t("unevaluated").unescape())
-    term = problem.type.wording(exam.settings.language, exam.templates).term
-    shown = key.kind.echo(key, reading.value, term)
-    text = f"{t('read as').unescape()} {shown.replace('-', '−') if key.kind.numeric else shown}"
-    return Preview("read", text, _typeset(key.kind.echo_math(key, reading.value)))
-
-
-def _typeset(latex: str) -> str:
-    try:
-        return Markup(" ").join([t("read as"), line_html([Math(rf"\displaystyle {latex}")])]) if latex else ""
-    except ExamgenError:  # too deep to typeset, so the text stands in
-        return ""

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import ExamPart
 from examgen.marking.marks import Mark
-from examgen.pages.explanation import Explained, explain
-from examgen.pages.marked_pages import annotated, marked_pages, telling_crops
+from examgen.pages.graded.explanation import Explained, explain
+from examgen.pages.graded.marked_pages import annotated, marked_pages, telling_crops
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks
 from examgen.results.ledger import Ledger
@@ -24,7 +24,7 @@ from examgen.web.words import html, line_html
 CROP_WIDTH = 150
 
 
-class Row(NamedTuple):
+class MarkedPart(NamedTuple):
     part: ExamPart
     mark: Mark
     reading: str
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 class MarkedProblem(NamedTuple):
     title: Markup
-    rows: list[Row]
+    rows: list[MarkedPart]
 
 
 class MarkedScript(NamedTuple):
@@ -49,9 +49,9 @@ class MarkedScript(NamedTuple):
     """None for someone absent or excused."""
 
 
-def row(item: Explained, crops: Mapping[str, bytes] = {}) -> Row:
+def row(item: Explained, crops: Mapping[str, bytes] = {}) -> MarkedPart:
     crop = [Image(crops[item.part.id], CROP_WIDTH)] if item.part.id in crops else []
-    return Row(item.part, item.mark, item.reading, item.key, html(parse(item.why)), html(crop))
+    return MarkedPart(item.part, item.mark, item.reading, item.key, html(parse(item.why)), html(crop))
 
 
 def marked_script(ledger: Ledger, seat: Seat, language: str) -> MarkedScript:

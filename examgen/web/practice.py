@@ -14,7 +14,7 @@ from examgen import problems
 from examgen.concepts.questions import title_of
 from examgen.exam.exam import Exam
 from examgen.marking.marks import Mark
-from examgen.pages.explanation import Explained, joined, points_text
+from examgen.pages.graded.explanation import Explained, joined, points_text
 from examgen.pages.hints import hints
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import working_blocks
@@ -22,7 +22,8 @@ from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, concept
 from examgen.precision import WORKING
 from examgen.scores import score_text
 from examgen.typeset.markdown import inline, parse
-from examgen.web.fields import ask, posted_answers, previews
+from examgen.web.fields import ask, posted_answers
+from examgen.web.previews import previews
 from examgen.web.words import html, line_html, render, speak, t
 
 LANGUAGES = {"en": "English", "zh": "中文"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.pages.marked_pages import MarkedPage, marked_pages
+from examgen.pages.graded.marked_pages import MarkedPage, marked_pages
 from examgen.record.connection import Record
 from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
@@ -22,7 +22,7 @@ pages = Blueprint("returned", __name__)
 
 class Returned(NamedTuple):
     pages: list[MarkedPage]
-    requests: dict[str, relooks.Request]
+    requests: dict[str, relooks.Relook]
     """By part."""
     open_until: datetime | None
 

@@ -70,11 +70,11 @@ class Box(NamedTuple):
         return Box({**self.seen, **newest}, kept)
 
 
-Boxes = dict[str, Box]
+PartBoxes = dict[str, Box]
 """Those of one part, by name."""
 
 
-def texts_of(boxes: Boxes) -> dict[str, str]:
+def texts_of(boxes: PartBoxes) -> dict[str, str]:
     return {name: box.text for name, box in boxes.items() if box.text}
 
 
@@ -97,7 +97,7 @@ class SavedPaper:
         saves = online.saves(self.dossier, self.desk.holder)
         return {part: stored for save in saves for part, stored in save.value.get("boxes", {}).items()}
 
-    def boxes(self, part: str) -> Boxes:
+    def boxes(self, part: str) -> PartBoxes:
         answer = self.answers.get(part, "")
         checksum, stored = self._stored.get(part, ("", {}))
         if checksum == _checksum(answer):
@@ -178,7 +178,7 @@ class SavedPaper:
         }
 
 
-def _compact(boxes: Boxes, answer: str) -> dict[str, Any]:
+def _compact(boxes: PartBoxes, answer: str) -> dict[str, Any]:
     """Leave out a text that is the whole answer, so that an essay is not stored twice."""
     return {
         name: [seen, [[writer, count, None if text == answer else text] for writer, count, text in versions]]

@@ -16,7 +16,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from examgen.api.setting import LINKS, links, public_url
+from examgen.api.linking import LINKS, links, public_url
 from examgen.errors import ExamgenError
 from examgen.files import write_whole
 from examgen.record.connection import Record

@@ -20,8 +20,9 @@ from examgen.results import online, uploads
 from examgen.results.ledger import Ledger
 from examgen.typeset.markdown import parse
 from examgen.web import returned, student_news, working
-from examgen.web.fields import posted_answers, previews
+from examgen.web.fields import posted_answers
 from examgen.web.marks import marked_script, shown_sitting
+from examgen.web.previews import previews
 from examgen.web.saving import SavedPaper, Write, texts_of
 from examgen.web.served import Course, Standing, now
 from examgen.web.sittings import after_saving

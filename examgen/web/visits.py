@@ -12,7 +12,7 @@ from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.results import online
 from examgen.web import student_news
-from examgen.web.fields import Asked, Field, ask
+from examgen.web.fields import AskedProblem, Field, ask
 from examgen.web.saving import SavedPaper
 from examgen.web.served import ServedExam, Standing
 from examgen.web.words import render, speak_as, t
@@ -22,7 +22,7 @@ PAPERS_KEPT = 1000
 
 class Shown(NamedTuple):
     variants: Sequence[Variant]
-    problems: Sequence[Asked]
+    problems: Sequence[AskedProblem]
 
     @property
     def layout(self) -> dict[str, Field]:

@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 from PIL import Image
 
-from examgen.api.exporting import export
+from examgen.api.finishing import export
 from examgen.api.setting import generate, keys
 from examgen.errors import ExamgenError
 from examgen.exam.student import Student

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import examgen
-from examgen.pages.report import report_document
+from examgen.pages.graded.report import report_document
 from examgen.record.connection import Record
 from examgen.results.classroom import mark_class
 from examgen.results.ledger import Ledger

@@ -9,7 +9,7 @@ import pikepdf
 import pytest
 
 import examgen
-from examgen.api.previewing import estimate
+from examgen.api.drafting import estimate
 from examgen.api.start import START
 from examgen.exam.student import Student
 from tests.faults.test_processes import EXAMGEN

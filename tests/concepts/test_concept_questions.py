@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import examgen
-from examgen.api.solving import verify
+from examgen.api.drafting import verify
 from examgen.concepts import claims
 from examgen.concepts.claims import claims_on, topic_names
 from examgen.exam.exam import exam_of

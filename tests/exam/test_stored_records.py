@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import examgen
-from examgen.record import entries, migration
+from examgen.record import entries, kept_file, migration
 from examgen.record.connection import Record
 from examgen.record.database import FORMAT
 from examgen.results import history, online
@@ -77,7 +77,7 @@ def test_every_type_opens_whole_and_grades_the_same(school):
 def test_a_term_is_migrated_whole(school, term):
     original = dump("out/record.sqlite")
     assert sittings() == term["sittings"]
-    assert dump(f"out/{migration.KEPT}") == original
+    assert dump(f"out/{kept_file.KEPT}") == original
     assert school.keys() == term["keys"]
     assert examgen.links("out", url="https://exams.example.edu") == term["links"]
     with Record("out") as record:

@@ -7,7 +7,7 @@ import pytest
 from examgen.answers import formula
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import KINDS
-from examgen.pages.shown_answers import as_written_and_read
+from examgen.pages.graded.shown_answers import as_written_and_read
 from examgen.scores import rounded_score, score_text
 from examgen.typeset.model import Math
 from tests.school import REGRESSION, pages, rows_of

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from examgen.api.solving import verify
+from examgen.api.drafting import verify
 from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from tests.marking.cases import fixed, heights, marks, marks_for, points, verdicts

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from examgen.api.solving import solve
+from examgen.api.drafting import solve
 from examgen.errors import ExamgenError
 
 CASES = sorted((Path(__file__).parents[1] / "data" / "cases").glob("*.json"))

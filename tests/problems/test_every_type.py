@@ -3,7 +3,7 @@
 import pytest
 
 from examgen import problems
-from examgen.api.solving import verify
+from examgen.api.drafting import verify
 
 
 def settings():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from examgen.api.solving import verify
+from examgen.api.drafting import verify
 from examgen.authoring.reproducing import unreproduced, with_guard_digits
 from examgen.notation import dec, noting_roundings
 from solvers.values import exact

@@ -144,8 +144,8 @@ def test_an_override_sets_the_verdict(points, verdict):
 
 @pytest.mark.parametrize(("seen", "points", "set_aside"), [("7", 1, ["1"]), ("7", 0, []), ("8", 1, [])])
 def test_points_settle_only_the_doubtful_text_that_was_seen(seen, points, set_aside):
-    script = dossier(scan({"1": "?? 7"}), override(points, seen)).script
-    assert script.reading == ({"1": "7" if seen == "7" else "?? 7"}, set_aside)
+    script = dossier(scan({"1": "?? 7"}), override(points, seen)).counting
+    assert script.fair_copy == ({"1": "7" if seen == "7" else "?? 7"}, set_aside)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_what_is_named_as_not_counting(rule, before, after, uncounted):
 
 def test_an_amendment_leaves_alone_the_marks_that_todays_rules_would_change():
     own = dossier(row("205"))
-    script = own.script._replace(marks=[*own.script.marks[:2], replace(own.script.marks[2], points=4)])
+    script = own.counting._replace(marks=[*own.counting.marks[:2], replace(own.counting.marks[2], points=4)])
     own = own.after([Entry("marks", value={"keys": {}, "scripts": [script.to_json()]}, id=100)])
     assert own.amending() is None
     for decision in (reading("2", "3", "0"), Entry("ruling", part="1", value="credited")):

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.scan_class import cells_of
 from examgen.marking.simulation import Simulator
-from examgen.scan.handwriting import BLANK, Reading
+from examgen.scan.handwriting import BLANK, Recognition
 from examgen.scan.settling import settle
 
 
@@ -22,7 +22,8 @@ def problem(issued):
         def write(self, typed):
             self.boxes = {
                 part.id: [
-                    Reading({cell: 1.0}) for cell in cells_of(typed[part.id], self.variant.keys[part.name])
+                    Recognition({cell: 1.0})
+                    for cell in cells_of(typed[part.id], self.variant.keys[part.name])
                 ]
                 for part in self.problem.parts
             }
@@ -41,37 +42,37 @@ def test_a_near_miss_is_never_stored_as_the_key(problem):
     regression = problem(0)
     key = regression.boxes["1c"][0].text
     miss = str(int(key) + 1)
-    assert regression.settle({"1c": [Reading({miss: 0.51, key: 0.49})]})["1c"].typed == f"?? {miss}"
-    assert regression.settle({"1c": [Reading({miss: 0.999, key: 0.001})]})["1c"].typed == f"?? {miss}"
-    assert regression.settle({"1c": [Reading({key: 0.55, miss: 0.45})]})["1c"].typed == f"?? {key}"
+    assert regression.settle({"1c": [Recognition({miss: 0.51, key: 0.49})]})["1c"].typed == f"?? {miss}"
+    assert regression.settle({"1c": [Recognition({miss: 0.999, key: 0.001})]})["1c"].typed == f"?? {miss}"
+    assert regression.settle({"1c": [Recognition({key: 0.55, miss: 0.45})]})["1c"].typed == f"?? {key}"
 
 
 def test_doubt_between_two_wrong_readings_matters_only_if_later_work_follows_one(problem):
     regression = problem(0)
-    assert regression.settle({"1f": [Reading({"7777": 0.6, "1777": 0.4})]})["1f"].typed == "[7777]"
+    assert regression.settle({"1f": [Recognition({"7777": 0.6, "1777": 0.4})]})["1f"].typed == "[7777]"
     regression.write(regression.student.slipping(regression.problem.parts[2]))
     slip = regression.boxes["1c"][0].text
     assert regression.settle()["1c"].typed == slip
-    assert regression.settle({"1c": [Reading({f"7{slip}": 0.999, slip: 0.001})]})["1c"].doubtful == {0}
+    assert regression.settle({"1c": [Recognition({f"7{slip}": 0.999, slip: 0.001})]})["1c"].doubtful == {0}
 
 
 def test_only_the_doubtful_box_of_a_matrix_is_framed(problem):
     regression = problem(0)
     boxes = regression.boxes["1a"]
-    boxes[2] = Reading({"7": 0.9, boxes[2].text: 0.1})
+    boxes[2] = Recognition({"7": 0.9, boxes[2].text: 0.1})
     assert regression.settle()["1a"].doubtful == {2}
 
 
 def test_a_wrong_answer_waits_if_a_sheet_that_it_bears_on_is_absent(problem):
     regression = problem(0)
     del regression.boxes["1e"]
-    answers = regression.settle({"1c": [Reading({"7777": 1.0})]})
+    answers = regression.settle({"1c": [Recognition({"7777": 1.0})]})
     assert [id for id, answer in answers.items() if answer.doubtful] == ["1c"]
     assert "1e" not in answers
 
 
 def test_blank_boxes_are_blank_and_unclear_bubbles_go_to_a_person(problem):
-    svm, filled = problem(1), Reading({"filled": 1.0})
+    svm, filled = problem(1), Recognition({"filled": 1.0})
     ids = {part.kind: part.id for part in svm.problem.parts}
     count = len(svm.boxes[ids["set"]])
 
@@ -89,5 +90,5 @@ def test_a_box_that_may_be_the_key_is_framed_even_if_its_neighbour_is_wrong_too(
     regression = problem(0)
     boxes = regression.boxes["1e"]
     keys = [box.text for box in boxes]
-    boxes[:] = [Reading({"7777": 0.999, key: 0.001}) for key in keys]
+    boxes[:] = [Recognition({"7777": 0.999, key: 0.001}) for key in keys]
     assert regression.settle()["1e"].doubtful == set(range(len(keys)))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from examgen.api.previewing import draft
+from examgen.api.drafting import draft
 from examgen.exam.exam import new_exam
 from examgen.exam.settings import read_settings
 from examgen.exam.student import Student

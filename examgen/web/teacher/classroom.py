@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from examgen.api.finishing import release
 from examgen.api.grading import grade
-from examgen.api.setting import LINKS, links
+from examgen.api.linking import LINKS, links
 from examgen.errors import ExamgenError
-from examgen.pages.report import report_document
+from examgen.pages.graded.report import report_document
 from examgen.record import papers
 from examgen.record.entries import OUT_OF_DATE
 from examgen.results import online

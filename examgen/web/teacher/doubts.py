@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from examgen.exam.paper import digest
 from examgen.record import entries
 from examgen.results.decisions import Stale
-from examgen.results.scanned import Doubt, check_boxes, doubt_crops
+from examgen.results.scanned import DoubtfulBox, check_boxes, doubt_crops
 from examgen.typeset.model import Image
 from examgen.web.served import ServedExam, now
 from examgen.web.teacher.access import lease_holder, open_to_markers, record_of, served_exam
@@ -17,7 +17,7 @@ BOXES_A_SCREEN = 36
 pages = Blueprint("doubts", __name__)
 
 
-def own_doubts(served: ServedExam) -> list[tuple[Doubt, str]]:
+def own_doubts(served: ServedExam) -> list[tuple[DoubtfulBox, str]]:
     """List those that the visitor may check, each with its question, in the exam's order."""
     order = {question: at for at, question in enumerate(g.exam.questions) if g.actor.has(question)}
     found = [
@@ -29,12 +29,12 @@ def own_doubts(served: ServedExam) -> list[tuple[Doubt, str]]:
     return sorted(found, key=lambda pair: order[pair[1]])
 
 
-def _name(doubt: Doubt) -> str:
+def _name(doubt: DoubtfulBox) -> str:
     """It changes with the picture and with the reading, so it also serves as the version."""
     return f"{digest((*doubt[:5], doubt.page.digest)):014x}"
 
 
-def _reading(doubt: Doubt) -> str:
+def _reading(doubt: DoubtfulBox) -> str:
     """What was crossed out is not offered, or accepting the screen would make it count."""
     return "" if doubt.flaw == "crossed out" else doubt.text
 

@@ -8,9 +8,8 @@ from tempfile import TemporaryDirectory
 from flask import Blueprint, abort, g, request, send_file
 from flask.typing import ResponseReturnValue
 
-from examgen.api.exporting import export
-from examgen.api.grading import grade
-from examgen.api.marking import points_sheet
+from examgen.api.finishing import export
+from examgen.api.grading import grade, points_sheet
 from examgen.record.entries import RESULTS
 from examgen.results.result import Result, counted
 from examgen.results.seating import Seat

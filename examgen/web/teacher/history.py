@@ -3,9 +3,9 @@
 from flask import Blueprint, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.api import deciding
+from examgen.api import mending
 from examgen.api.finishing import release
-from examgen.pages.history import action_text
+from examgen.pages.graded.history import action_text
 from examgen.record import entries
 from examgen.results import history
 from examgen.team.markers import require_own_action
@@ -42,7 +42,7 @@ def undo(number: int) -> ResponseReturnValue:
         first = next(
             (entry for entry in entries.of_action(ledger.record, action) if entry.kind != "rubric"), None
         )
-        deciding.take_back(ledger, action, student)
+        mending.take_back(ledger, action, student)
     flash(t("undone", action).unescape())
     if student:
         return redirect(url_for("teacher.student.script", number=number, student=student), 303)

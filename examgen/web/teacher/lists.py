@@ -10,16 +10,16 @@ from examgen.tables.headers import fold
 
 ROWS_A_PAGE = 200
 
-Row = TypeVar("Row")
+Listed = TypeVar("Listed")
 
 
-class Paged(NamedTuple, Generic[Row]):
-    rows: Sequence[Row]
+class Paged(NamedTuple, Generic[Listed]):
+    rows: Sequence[Listed]
     page: int
     pages: int
 
 
-def paged(rows: Sequence[Row], seat_of: Callable[[Row], Seat]) -> Paged[Row]:
+def paged(rows: Sequence[Listed], seat_of: Callable[[Listed], Seat]) -> Paged[Listed]:
     """Give the request's `page` of the rows whose student or paper matches its `find`."""
     if wanted := fold(request.args.get("find", "")):
         named = ((row, seat_of(row)) for row in rows)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from flask import g
 
-from examgen.pages.explanation import explain
-from examgen.pages.marked_pages import marked_pages
+from examgen.pages.graded.explanation import explain
+from examgen.pages.graded.marked_pages import marked_pages
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks, solution_blocks
 from examgen.results.ledger import Ledger
-from examgen.results.rubrics import Item, points_with, usual_start
+from examgen.results.rubrics import RubricItem, points_with, usual_start
 from examgen.team.progress import progress_of
 from examgen.team.rubrics import rubric_of
 from examgen.team.views import Task, problem_number
@@ -26,7 +26,7 @@ ITEM_KEYS = "123456789qwtyiojlxvm"
 
 class Offered(NamedTuple):
     id: str
-    item: Item
+    item: RubricItem
     key: str
     is_given: bool
     holders: int

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from examgen.pages.explanation import explain
+from examgen.pages.graded.explanation import explain
 from examgen.team import relooks
 from examgen.team.points_sheet import read_points
 from examgen.web.marks import row

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from examgen.api.deciding import override
 from examgen.errors import ExamgenError
-from examgen.pages.marked_pages import marked_pages, without_name
+from examgen.pages.graded.marked_pages import marked_pages, without_name
 from examgen.record import entries
 from examgen.record.entries import Entry
 from examgen.record.page_images import page_image

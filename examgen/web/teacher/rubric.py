@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from examgen.record import entries
 from examgen.results.decisions import Stale
 from examgen.results.ledger import Ledger
-from examgen.results.rubrics import Item
+from examgen.results.rubrics import RubricItem
 from examgen.team import pins, rubrics
 from examgen.team.markers import Forbidden
 from examgen.team.points_sheet import read_points
@@ -23,7 +23,7 @@ def item(number: int) -> ResponseReturnValue:
     served, form, actor = served_exam(number), request.form, g.actor
     task, tasks = named_task(served)
     id, _, version = form.get("item", "").partition(":")
-    new = None if id and "remove" in form else Item(form["text"], read_points(form["points"]) or 0)
+    new = None if id and "remove" in form else RubricItem(form["text"], read_points(form["points"]) or 0)
     reason = form.get("reason", "")
     written, action = writing(
         served, lambda ledger: rubrics.edit(ledger, actor, tasks, id, version, new, reason)

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from examgen.api.deciding import assign, enter_answers, override, set_attendance
 from examgen.errors import ExamgenError
 from examgen.exam.online_settings import MOST_EXTRA_MINUTES
-from examgen.pages.marked_pages import marked_pages
+from examgen.pages.graded.marked_pages import marked_pages
 from examgen.record import entries, papers
 from examgen.results import history, online
 from examgen.results.decisions import Override
@@ -16,8 +16,9 @@ from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
 from examgen.scores import score_text
 from examgen.team.points_sheet import read_points
-from examgen.web.fields import posted_answers, previews
+from examgen.web.fields import posted_answers
 from examgen.web.marks import marked_page_response, marked_script
+from examgen.web.previews import previews
 from examgen.web.served import ServedExam, now
 from examgen.web.teacher.access import ledger_of, served_exam
 from examgen.web.visits import shown_paper

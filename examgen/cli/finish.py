@@ -1,48 +1,22 @@
-"""`examgen correct`, `waive`, `appeal`, `combine`, `archive` and `erase`"""
+"""`examgen release`, `appeal`, `combine`, `archive` and `erase`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 import examgen
-from examgen.cli.review import folder_argument, say_how_to_refresh, say_moves, say_question
-from examgen.cli.terminal import NEW_FILE, engine_option, jobs_option, main, progress_bars, say
-
-
-@main.command(context_settings={"ignore_unknown_options": True})  # an answer may be negative
-@folder_argument
-@click.argument("part")
-@click.argument("answer")
-@click.option("--reason", required=True, help="Logged with every mark that moves.")
-@click.option("--also", is_flag=True, help="Accept this answer as well as the key.")
-@click.option("--wrong", is_flag=True, help="Mark this word wrong, for all who wrote it.")
-def correct(folder: Path, part: str, answer: str, reason: str, also: bool, wrong: bool) -> None:
-    """Repair the key of your own question, and mark it again.
-
-    PART and any letters are those of the exam file. For a single choice, "A,B" accepts either.
-    """
-    if also and wrong:
-        raise click.UsageError("Give --also or --wrong, not both.")
-    say_moves(
-        examgen.correct(folder, part, answer, reason, "also" if also else "wrong" if wrong else "instead")
-    )
-    say_question(folder, part)
-    say_how_to_refresh(folder)
-    if not (also or wrong or "." in part):
-        say(
-            "If the key itself changed, put it in the exam file too; `examgen generate` rewrites the solutions."
-        )
-
-
-@main.command()
-@folder_argument
-@click.argument("student")
-@click.option("--reason", required=True, help="Logged.")
-@click.option("--undo", is_flag=True, help="Apply the penalty again.")
-def waive(folder: Path, student: str, reason: str, undo: bool) -> None:
-    """Let a student off the late penalty."""
-    examgen.waive_lateness(folder, student, reason, undo=undo)
-    say_how_to_refresh(folder)
+from examgen.cli.outcomes import say_moves
+from examgen.cli.terminal import (
+    FILE,
+    NEW_FILE,
+    engine_option,
+    folder_argument,
+    jobs_option,
+    main,
+    progress_bars,
+    say,
+)
 
 
 @main.command()
@@ -120,3 +94,39 @@ def erase(folder: Path, student: str, yes: bool, jobs: int | None) -> None:
     say("Erased. Your roster, scans, exports, backups and archives are yours to clear.")
     for path in own_files:
         say(f"  Also yours to clear: {path}")
+
+
+@main.command()
+@folder_argument
+@click.option(
+    "--regrade",
+    "regrade_for",
+    default="",
+    metavar="REASON",
+    help="Mark released papers again, logging each change.",
+)
+@click.option("--exam", "exam_file", type=FILE, help="Take new points or tolerances from this exam file.")
+@click.option("--only", metavar="STUDENT", multiple=True, help="Release this student, and no one else.")
+@click.option("--cut-off", is_flag=True, help="Release although students still have time online.")
+@click.option(
+    "--relook-days", type=int, metavar="N", help="Let students ask online for a second look, for N days."
+)
+@click.option("--yes", is_flag=True, help="Release although parts await review, without asking.")
+def release(folder: Path, yes: bool, **options: Any) -> None:
+    """Freeze the marks, and show them to students online."""
+
+    def confirm(pending: int) -> None:
+        say(
+            f'Awaiting review: {pending} (`examgen review {folder}`). Students will see "not yet marked" there.'
+        )
+        if not yes:
+            click.confirm("Release all the same? (--yes skips this question)", abort=True)
+
+    outcome = examgen.release(folder, confirm=confirm, **options)
+    if options["regrade_for"]:
+        say(f"Marked again. Scores that moved: {len(outcome.moved)}.")
+    if outcome.frozen or not options["regrade_for"]:
+        say(f"Papers newly released: {outcome.frozen}.")
+    say_moves(outcome.moved)
+    for note in outcome.notes:
+        say(note)

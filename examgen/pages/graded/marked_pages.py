@@ -18,7 +18,7 @@ from examgen.results.result import Result
 from examgen.results.scanned import pages_of
 from examgen.scores import score_text
 from examgen.team.pins import Pin, pins_on
-from examgen.team.relooks import Request, requests_of
+from examgen.team.relooks import Relook, requests_of
 from examgen.typeset import model
 from examgen.typeset.fonts import printable
 from examgen.typeset.markdown import inline
@@ -47,7 +47,7 @@ class HandedBack(NamedTuple):
 
     pages: Sequence[tuple[bytes, Sequence[str]]] = ()
     """Each as a JPEG, with the comments that its numbers stand for."""
-    requests: Sequence[Request] = ()
+    requests: Sequence[Relook] = ()
 
 
 def marked_pages(

@@ -6,10 +6,10 @@ from dataclasses import replace
 from examgen.answers.reading import MAX_LENGTH
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
-from examgen.pages.feedback import CROP_WIDTH, mark_blocks
-from examgen.pages.marked_pages import HandedBack, handed_back_blocks
+from examgen.pages.graded.feedback import CROP_WIDTH, mark_blocks
+from examgen.pages.graded.marked_pages import HandedBack, handed_back_blocks
+from examgen.pages.graded.shown_answers import shown
 from examgen.pages.page_text import exam_document
-from examgen.pages.shown_answers import shown
 from examgen.record.entries import Entry
 from examgen.results.history import RawAnswer, summary
 from examgen.results.result import Result

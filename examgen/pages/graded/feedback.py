@@ -9,9 +9,9 @@ from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.exam.paper import Paper
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
-from examgen.pages.explanation import joined, points_text, reasons, shows_expected
+from examgen.pages.graded.explanation import joined, points_text, reasons, shows_expected
+from examgen.pages.graded.shown_answers import as_written_and_read, shown
 from examgen.pages.page_text import GAP, exam_document
-from examgen.pages.shown_answers import as_written_and_read, shown
 from examgen.pages.solutions import solution_language
 from examgen.results.result import Result
 from examgen.scores import score_text

@@ -11,9 +11,9 @@ from examgen import figures
 from examgen.analysis.items import analyse, choices_made
 from examgen.exam.exam import ExamPart
 from examgen.exam.revision import own_keys
-from examgen.pages.analysis_form import FormTable, analysis_form
-from examgen.pages.explanation import awaiting_review
-from examgen.pages.shown_answers import shown
+from examgen.pages.graded.analysis_form import FormTable, analysis_form
+from examgen.pages.graded.explanation import awaiting_review
+from examgen.pages.graded.shown_answers import shown
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.results.result import Result, counted

@@ -10,7 +10,7 @@ from examgen.marking.marks import Mark
 from examgen.results.attempts import UNSURE, Cells
 
 
-class Reading(NamedTuple):
+class FairCopy(NamedTuple):
     """An attempt as the marker is to see it."""
 
     answers: Cells
@@ -19,7 +19,7 @@ class Reading(NamedTuple):
     """The parts that a decision has settled, so that no later part needs them."""
 
 
-class Script(NamedTuple):
+class MarkedAttempt(NamedTuple):
     """One attempt with its automatic marks."""
 
     paper: str
@@ -30,18 +30,18 @@ class Script(NamedTuple):
     marks: list[Mark]
     cells: Cells
     """As they were handed in."""
-    reading: Reading
+    fair_copy: FairCopy
 
     def to_json(self) -> list[Any]:
         """Store texts only where they differ from those in the marks."""
         cells, answers = (
             {mark.part: texts.get(mark.part) for mark in self.marks if texts.get(mark.part) != mark.typed}
-            for texts in (self.cells, self.reading.answers)
+            for texts in (self.cells, self.fair_copy.answers)
         )
-        return [*self[:3], [mark.to_json() for mark in self.marks], cells, answers, self.reading.set_aside]
+        return [*self[:3], [mark.to_json() for mark in self.marks], cells, answers, self.fair_copy.set_aside]
 
     @classmethod
-    def from_json(cls, stored: list[Any]) -> "Script":
+    def from_json(cls, stored: list[Any]) -> "MarkedAttempt":
         paper, handed_in, penalty, rows, *differences, set_aside = stored
         marks = [Mark(*row) for row in rows]
         typed = {mark.part: mark.typed for mark in marks}
@@ -49,43 +49,47 @@ class Script(NamedTuple):
             {part: text for part, text in (typed | changes).items() if text is not None}
             for changes in differences
         )
-        return cls(paper, handed_in, penalty, marks, cells, Reading(answers, set_aside))
+        return cls(paper, handed_in, penalty, marks, cells, FairCopy(answers, set_aside))
 
 
-def plain(text: str) -> str:
+def without_doubt(text: str) -> str:
     """Take the sign of doubt off a text."""
     return text.removeprefix(UNSURE).strip() if text.startswith(UNSURE) else text
 
 
-def marks_of(exam: Exam, variants: Sequence[Variant], reading: Reading) -> list[Mark]:
+def marks_of(exam: Exam, variants: Sequence[Variant], fair_copy: FairCopy) -> list[Mark]:
     pairs = zip(exam.problems, variants, strict=True)
-    return [mark for problem, variant in pairs for mark in _problem_marks(exam, problem, variant, reading)]
+    return [mark for problem, variant in pairs for mark in _problem_marks(exam, problem, variant, fair_copy)]
 
 
-def _problem_marks(exam: Exam, problem: ExamProblem, variant: Variant, reading: Reading) -> list[Mark]:
-    marks = mark_problem(exam, problem, variant, reading.answers, reading.set_aside)
+def _problem_marks(exam: Exam, problem: ExamProblem, variant: Variant, fair_copy: FairCopy) -> list[Mark]:
+    marks = mark_problem(exam, problem, variant, fair_copy.answers, fair_copy.set_aside)
     for at, mark in enumerate(marks):
         if mark.typed.startswith(UNSURE):
             reason = mark.reason if mark.reason == "by-hand" else "unsure"
-            marks[at] = Mark(mark.part, plain(mark.typed), "unreadable", reason=reason, review=True)
+            marks[at] = Mark(mark.part, without_doubt(mark.typed), "unreadable", reason=reason, review=True)
     return marks
 
 
 def amended(
-    exam: Exam, variants: Sequence[Variant], script: Script, reading: Reading, rekeyed: Collection[str]
-) -> Script:
+    exam: Exam,
+    variants: Sequence[Variant],
+    marked: MarkedAttempt,
+    fair_copy: FairCopy,
+    rekeyed: Collection[str],
+) -> MarkedAttempt:
     """Change only those released marks that a new reading or key changes, whatever else today's rules would."""
-    marks = {mark.part: mark for mark in script.marks}
+    marks = {mark.part: mark for mark in marked.marks}
     for problem, variant in zip(exam.problems, variants, strict=True):
         ids = [part.id for part in problem.parts]
         named = {
-            id for id in ids if id in rekeyed or reading.answers.get(id) != script.reading.answers.get(id)
+            id for id in ids if id in rekeyed or fair_copy.answers.get(id) != marked.fair_copy.answers.get(id)
         }
-        if named or any((id in reading.set_aside) != (id in script.reading.set_aside) for id in ids):
-            before, after = (_problem_marks(exam, problem, variant, r) for r in (script.reading, reading))
+        if named or any((id in fair_copy.set_aside) != (id in marked.fair_copy.set_aside) for id in ids):
+            before, after = (_problem_marks(exam, problem, variant, r) for r in (marked.fair_copy, fair_copy))
             marks |= {
                 new.part: new
                 for old, new in zip(before, after, strict=True)
                 if new != old or new.part in named
             }
-    return script._replace(marks=list(marks.values()), reading=reading)
+    return marked._replace(marks=list(marks.values()), fair_copy=fair_copy)

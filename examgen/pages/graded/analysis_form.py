@@ -12,12 +12,12 @@ from examgen.scores import rounded_score
 from examgen.text import restore
 from examgen.wording import page
 
-Row = list[str | float | None]
+FormLine = list[str | float | None]
 
 
 class FormTable(NamedTuple):
     title: str
-    rows: list[Row]
+    rows: list[FormLine]
     """The first is the header."""
 
 
@@ -57,7 +57,7 @@ class _Form:
     def say(self, section: str) -> str:
         return restore(self.words(section)).strip()
 
-    def overview(self) -> Iterator[Row]:
+    def overview(self) -> Iterator[FormLine]:
         settings, scores = self.settings, self.scores
         whole = measures(self.totals, scores, settings.pass_mark)
         statuses = Counter(result.status for result in self.results)
@@ -85,7 +85,7 @@ class _Form:
             if value is not None:
                 yield [self.words.term(name), value if isinstance(value, str) else rounded_score(value)]
 
-    def bands(self) -> Iterator[Row]:
+    def bands(self) -> Iterator[FormLine]:
         floors = sorted({*self.settings.grade_bands, 0}, reverse=True)
         counts = Counter(next(floor for floor in floors if reaches(t.share, floor)) for t in self.totals)
         for ceiling, floor in zip([None, *floors], floors, strict=False):
@@ -98,7 +98,7 @@ class _Form:
             )
             yield [band, counts[floor], _percent(counts[floor] / len(self.totals))]
 
-    def measured(self, groups: Sequence[str], tallies_of: Callable[[Result], Tallies]) -> Iterator[Row]:
+    def measured(self, groups: Sequence[str], tallies_of: Callable[[Result], Tallies]) -> Iterator[FormLine]:
         tallied = list(map(tallies_of, self.marked)) if groups else []
         for group in groups:
             # With a pool, an outcome may not be on every paper.
