@@ -40,7 +40,10 @@ def test_links_and_commands_exist(page):
         r"(?:^|^\$ |`)examgen ([a-z]+)(?= [A-Z\-\[]|`| \S+[./]|$)([^`\n#]*)", read(page), re.MULTILINE
     ):
         options = {option for p in main.commands[name].params for option in (*p.opts, *p.secondary_opts)}
-        assert set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", rest)) <= {"--help", *options}, name
+        given = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", rest))
+        assert given <= {"--help", *options}, name
+        required = [p.opts for p in main.commands[name].params if p.required and p.opts[0].startswith("-")]
+        assert not rest.strip() or all(given.intersection(spellings) for spellings in required), name + rest
 
 
 def words(text):
