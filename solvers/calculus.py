@@ -39,7 +39,10 @@ def only_root(line: Expression, variable: Expression) -> Expression:
     if polynomial is None or polynomial.degree() != 1:
         raise Refusal(f"the equation for {variable} has no single root")
     slope, constant = polynomial.all_coeffs()
-    return sympy.cancel(-constant / slope)
+    above, below = sympy.cancel(-constant / slope).as_numer_denom()
+    if all(term.could_extract_minus_sign() for term in sympy.Add.make_args(above)):
+        above, below = -above, -below
+    return above / below
 
 
 def value_at(held: Any, values: Mapping[str, Number]) -> Any:

@@ -9,7 +9,7 @@ from examgen.authoring.kinds import KINDS
 from examgen.exam.exam import exam_of
 from examgen.marking.marker import mark_problem
 from examgen.precision import Precision, Rounding
-from tests.marking.cases import heights, marks
+from tests.marking.cases import fixed, heights, marks
 
 POINTS = {
     "signed_gram": "[[5, 3, 5], [3, 5, 3], [5, 3, 5]]",
@@ -94,6 +94,11 @@ def test_an_empty_cell_costs_only_itself():
 
 def test_the_right_entries_in_another_form_go_to_review():
     assert [heights(Xty=typed)["Xty"].review for typed in ("1588x110896", "1588x110897")] == [True, False]
+
+
+def test_a_percent_sign_that_may_be_the_unit_goes_to_review():
+    assert [fixed(15, typed).review for typed in ("15%", "15％", "16%", "0.15")] == [True, True, False, False]
+    assert fixed(0.15, "15%").verdict == "right"
 
 
 def test_a_chain_whose_links_disagree_goes_to_review():

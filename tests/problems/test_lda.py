@@ -3,6 +3,7 @@ import pytest
 from scipy.linalg import eigh
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from tests.marking.cases import marks_for
 from tests.problems.differences import floats
 from tests.problems.own_data import worked
 
@@ -38,3 +39,10 @@ def test_round_classes_of_different_sizes_are_projected_on_the_line_between_thei
 def test_refusals(second, cause):
     with pytest.raises(ValueError, match=cause):
         worked("lda", classes=[[[0, 0], [2, 2]], second], query=[0, 1])
+
+
+@pytest.mark.parametrize(("typed", "points"), [("omega1", 2), ("omega_1", 2), ("w1", 2), ("w2", 0)])
+def test_a_class_can_be_typed_without_greek(typed, points):
+    given = {"classes": [[[3, 4]], [[-1, 0], [1, 0], [0, -1], [0, 1]]], "query": [5, 0]}
+    mark = marks_for("lda", given, {"label": typed})["label"]
+    assert (mark.points, mark.review) == (points, False)
