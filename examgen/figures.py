@@ -24,6 +24,11 @@ CLASS_MARKERS: tuple[Marker, ...] = ("dot", "circle", "triangle", "square", "dia
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
+def numbered(count: int, pattern: str = "{}") -> list[str]:
+    """List the captions 1, 2, …, or with the pattern "({})" the captions (1), (2), …."""
+    return [pattern.format(number) for number in range(1, count + 1)]
+
+
 def subscripted(letter: str, index: int | str) -> str:
     """A name such as x₁, for a figure."""
     return letter + str(index).translate(_SUBSCRIPTS)

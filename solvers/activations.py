@@ -8,6 +8,10 @@ from solvers.values import Number, Refusal
 SATURATED = 1e-6
 
 
+def exponential(z: Number) -> Number:
+    return math.exp(z) if z else Fraction(1)
+
+
 def sigmoid(z: Number) -> Number:
     if not z:
         return Fraction(1, 2)

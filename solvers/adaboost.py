@@ -32,7 +32,7 @@ def weighted_errors(missed: list[tuple[int, ...]], weights: Vector) -> Vector:
 
 
 def best(errors: Vector) -> int:
-    """Candidates count from 1, and a tie goes to the first."""
+    """Number the candidate with the least error, from 1. A tie goes to the first."""
     least = min(errors)
     return next(number for number, error in enumerate(errors, 1) if error - least < FLOAT_NOISE)
 
@@ -55,7 +55,7 @@ def samples(data: Table) -> Matrix:
 
 @graph.step
 def candidates(stumps: list[Any], samples: Matrix) -> list[Stump]:
-    """Unless they are listed: both stumps at each midpoint where the label changes."""
+    """The stumps that are listed, or else both stumps at each midpoint where the label changes."""
     if stumps:
         return [Stump(stump.feature, stump.threshold, stump.above) for stump in stumps]
     found = []
@@ -106,18 +106,20 @@ def alpha1(odds1: Number) -> float:
 
 @graph.step
 def factors(alpha1: Number) -> Vector:
-    """For a sample that the first stump gets right, and for one that it gets wrong."""
+    """What a weight is multiplied by if the first stump gets its sample right, and if it gets it wrong."""
     return [math.exp(-alpha1), math.exp(alpha1)]
 
 
 @graph.step
 def unnormalised(weights1: Vector, factors: Vector, missed: list[tuple[int, ...]], choice1: int) -> Vector:
-    return [float(weight) * factors[row in missed[choice1 - 1]] for row, weight in enumerate(weights1, 1)]
+    if_right, if_wrong = factors
+    wrong = missed[choice1 - 1]
+    return [float(w) * (if_wrong if row in wrong else if_right) for row, w in enumerate(weights1, 1)]
 
 
 @graph.step
 def subtotals(unnormalised: Vector, missed: list[tuple[int, ...]], choice1: int) -> Vector:
-    """Over the samples that the first stump gets right, and over those that it gets wrong."""
+    """The total weight of the samples that the first stump gets right, and of those that it gets wrong."""
     rows = list(enumerate(unnormalised, 1))
     return [sum(w for row, w in rows if (row in missed[choice1 - 1]) == wrong) for wrong in (False, True)]
 
@@ -167,4 +169,6 @@ def score(alpha1: Number, alpha2: Number, votes: list[int] | None) -> Number:
 
 @graph.step
 def label(score: Number) -> str | None:
-    return None if score is None else "+1" if score >= 0 else "-1"
+    if score is None:
+        return None
+    return "+1" if score >= 0 else "-1"

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 
+from solvers.activations import exponential, tanh
 from solvers.values import Number
 
 MAX_BITS = 2048  # of a numerator or denominator
@@ -47,10 +48,6 @@ def _logarithm(base: Number, number: Number) -> Number:
     return Fraction(whole) if exact else result
 
 
-def _exp(number: Number) -> Number:
-    return math.exp(number) if number else Fraction(1)
-
-
 def _factorial(number: Number) -> Number:
     if number > MAX_FACTORIAL:
         raise OverflowError("too large a factorial")
@@ -67,13 +64,13 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "negative": operator.neg,
     "sqrt": lambda number: _power(number, Fraction(1, 2)),
     "cbrt": lambda number: _power(number, Fraction(1, 3)),
-    "exp": _exp,
+    "exp": exponential,
     "ln": lambda number: _logarithm(math.e, number),
     "log2": lambda number: _logarithm(Fraction(2), number),
     "log10": lambda number: _logarithm(Fraction(10), number),
     "abs": abs,
-    "tanh": lambda number: math.tanh(number) if number else Fraction(0),
-    "sigmoid": lambda number: 1 / (1 + _exp(-number)),
+    "tanh": tanh,
+    "sigmoid": lambda number: 1 / (1 + exponential(-number)),
     "relu": lambda number: max(number, Fraction(0)),
     "sign": lambda number: Fraction((number > 0) - (number < 0)),
     "step": lambda number: Fraction(number > 0),
@@ -90,5 +87,5 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
 
 
 def apply(operation: str, *numbers: Number) -> Number:
-    """Raises OverflowError if the result is too large, and ZeroDivisionError or ValueError if there is none."""
+    """Work one operation. Too large a result is an OverflowError; none is a ZeroDivisionError or ValueError."""
     return bounded(OPERATIONS[operation](*numbers))

@@ -1,8 +1,8 @@
 """Scaled dot-product attention, softmax(QKᵀ/√d)V. Each row of Q, K and V belongs to one token."""
 
-import math
 from fractions import Fraction
 
+from solvers.activations import exponential
 from solvers.distances import square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import product, transpose
@@ -36,13 +36,13 @@ def scaled_scores(scores: Matrix, scale: Number) -> Matrix:
 
 @graph.step
 def exponentials(scaled_scores: Matrix, visible: list[int]) -> Matrix:
-    """Of the visible scores alone."""
+    """The exponential of each score that is visible."""
     seen = [row[:count] for row, count in zip(scaled_scores, visible, strict=True)]
     if max(map(abs, entries(seen))) > LARGEST_SCORE:
         raise Refusal(
             f"a scaled score lies outside ±{LARGEST_SCORE}, too far to work its exponential by hand"
         )
-    return [[math.exp(score) if score else Fraction(1) for score in row] for row in seen]
+    return [list(map(exponential, row)) for row in seen]
 
 
 @graph.step

@@ -11,7 +11,7 @@ from solvers.activations import cross_entropy, relu, sigmoid, tanh
 from solvers.graph import Graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Matrix, Number, Vector
-from solvers.vectors import descend, multiply, subtract
+from solvers.vectors import add, descend, multiply, subtract
 
 graph = Graph()
 
@@ -30,7 +30,7 @@ ACTIVATIONS = {
 
 
 def affine(weights: Matrix, biases: Vector, inputs: Vector) -> Vector:
-    return [total + bias for total, bias in zip(apply(weights, inputs), biases, strict=True)]
+    return add(apply(weights, inputs), biases)
 
 
 def outer(deltas: Vector, inputs: Vector) -> Matrix:
@@ -98,7 +98,7 @@ def output_slopes(output: Vector) -> Vector:
 
 @graph.step
 def output_delta(errors: Vector, output_slopes: Vector, loss_function: str) -> Vector:
-    """With cross-entropy, the sigmoid's derivative cancels."""
+    """δ of the output units. With cross-entropy, the sigmoid's derivative cancels."""
     return multiply(errors, output_slopes) if loss_function == "squared" else errors
 
 
@@ -140,7 +140,7 @@ def new_hidden_weights(weights: list[Matrix], hidden_gradients: Matrix, learning
 
 @graph.step
 def layer_inputs(early_out: Matrix, hidden_out: Vector) -> Matrix:
-    """This and the steps below hold one entry per layer."""
+    """What each layer takes in. The steps below also hold one entry per layer."""
     return [*early_out, hidden_out]
 
 

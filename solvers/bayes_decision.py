@@ -28,7 +28,7 @@ def normal_cdf(z: Number) -> float:
 
 
 def tabled_cdf(z: Number) -> Fraction:
-    """As read from a table with steps of 0.1 and four decimals."""
+    """Φ(z), as read from a table with steps of 0.1 and four decimals."""
     return Fraction(round(normal_cdf(round(10 * z) / 10) * 10**4), 10**4)
 
 
@@ -86,7 +86,7 @@ def least_error(posteriors: Vector) -> str:
 
 @graph.step
 def risks(losses: Vector, posteriors: Vector) -> Vector:
-    """A decision costs its loss when the other class is the true one."""
+    """The expected loss of each decision. A decision costs its loss when the other class is the true one."""
     return multiply(losses, posteriors[::-1])
 
 
@@ -97,7 +97,7 @@ def least_risk(risks: Vector) -> str:
 
 @graph.step
 def thresholds(priors: Vector, losses: Vector) -> Vector:
-    """ω₁ is decided where p(x | ω₁) / p(x | ω₂) exceeds these: for the least error, and for the least risk."""
+    """What p(x | ω₁) / p(x | ω₂) must exceed to decide ω₁: for the least error, and for the least risk."""
     return [priors[1] / priors[0], losses[0] * priors[1] / (losses[1] * priors[0])]
 
 
@@ -155,7 +155,7 @@ def risk_boundary(log_ratio: Vector, log_thresholds: Vector) -> Vector:
 
 @graph.step
 def rule(log_ratio: Vector, risk_boundary: Vector) -> str:
-    """ω₁ is decided where the log ratio is the larger: the first or the second of the two possible rules."""
+    """The letter of the rule that decides ω₁ where the log ratio is above its threshold."""
     square, slope, _ = log_ratio
     return "B" if (square if len(risk_boundary) == 2 else slope) > 0 else "A"
 
@@ -195,4 +195,4 @@ def normal_risk(tails: Vector, priors: Vector, losses: Vector) -> Number:
 @graph.step
 def cdf_table(normals: Matrix) -> Matrix:
     """Φ from 0 to 3.9, as the paper prints it."""
-    return [[tabled_cdf(whole + tenth / 10) for tenth in range(10)] for whole in range(4) if normals]
+    return [[tabled_cdf(whole + tenth / 10) for tenth in range(10)] for whole in range(4)] if normals else []

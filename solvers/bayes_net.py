@@ -43,7 +43,7 @@ def factorisation(parents: Parents, offered: list[Parents]) -> str:
 
 @graph.step
 def table_sizes(parents: Parents, states: dict[str, int]) -> list[int]:
-    """Each row of a table sums to 1, so its last entry is not free."""
+    """The free parameters of each table. Each row of a table sums to 1, so its last entry is not free."""
     return [(states[node] - 1) * math.prod(states[parent] for parent in own) for node, own in parents.items()]
 
 
@@ -74,7 +74,10 @@ def _walks(walk: list[str], end: str, arrows: Arrows) -> Iterator[list[str]]:
 
 
 def paths_between(start: str, end: str, observed: Collection[str], arrows: Arrows) -> list[Path]:
-    """A collider blocks a path unless it or a descendant is observed. Any other node blocks it if observed."""
+    """Find every path between two nodes, the shortest first, and what blocks it.
+
+    A collider blocks a path unless it or a descendant is observed. Any other node blocks it if observed.
+    """
     found = []
     for walk in sorted(_walks([start], end, arrows), key=len):
         triples = zip(walk, walk[1:], walk[2:], strict=False)
@@ -161,7 +164,8 @@ def term_factors(
 
 @graph.step
 def terms(term_factors: list[Matrix]) -> tuple[Vector, ...]:
-    """A tuple is a trace, with no rounding band. One round so many small terms would let estimates through."""
+    """The product of each term's factors."""
+    # A tuple has no rounding band. A band around so many small terms would let estimates through.
     return tuple(list(map(math.prod, rows)) for rows in term_factors)
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from solvers.choices import letter_of, letters_where
 from solvers.graph import Graph
 from solvers.values import Matrix, Number, Refusal, Vector
+from solvers.vectors import mean
 
 LARGE = 5
 """In percentage points of error."""
 DIAGNOSES = ["bias", "variance", "both", "neither"]
-READINGS = [("solid", "left"), ("solid", "right"), ("dashed", "left"), ("dashed", "right")]
+INTERPRETATIONS = [("solid", "left"), ("solid", "right"), ("dashed", "left"), ("dashed", "right")]
 """Which curve is the training error, and which end overfits."""
 FLEXIBLE_END = {"degree": "right", "depth": "right", "k": "left", "lambda": "left"}
 
@@ -45,10 +46,6 @@ CHANGES = {
 graph = Graph(branches=True)
 
 
-def mean(values: Sequence[Number]) -> Number:
-    return sum(values) / len(values)
-
-
 # Learning curves
 
 
@@ -60,7 +57,9 @@ def gaps_of(end: Sequence[Number], target: Number) -> Vector:
 
 def diagnosis_of(end: Sequence[Number], target: Number) -> str:
     bias, variance = (gap >= LARGE for gap in gaps_of(end, target))
-    return "both" if bias and variance else "bias" if bias else "variance" if variance else "neither"
+    if bias:
+        return "both" if variance else "bias"
+    return "variance" if variance else "neither"
 
 
 @graph.step
@@ -100,7 +99,7 @@ def flexible_end(knob: str) -> str:
 
 @graph.step
 def reading(training_stroke: str, flexible_end: str) -> str:
-    return letter_of((training_stroke, flexible_end), READINGS)
+    return letter_of((training_stroke, flexible_end), INTERPRETATIONS)
 
 
 @graph.step
@@ -112,7 +111,7 @@ def best(validation: Vector) -> str:
 
 @graph.step
 def overfitting(training: Vector, validation: Vector) -> frozenset[str]:
-    """These fit the training set better than the best setting does, and the validation set worse."""
+    """The settings that fit the training set better than the best one does, and the validation set worse."""
     at_best = training[validation.index(min(validation))]
     return letters_where(error < at_best for error in training)
 
@@ -177,5 +176,5 @@ def expected_error(squared_biases: Vector, variances: Vector, noise: Number) -> 
 
 @graph.step
 def ensemble_error(squared_biases: Vector, variances: Vector, noise: Number, members: int) -> Number:
-    """Averaging independent models divides the variance, and leaves the bias and the noise."""
+    """The expected error of an average of independent models, which divides only the variance."""
     return mean(squared_biases) + mean(variances) / members + noise

@@ -38,15 +38,15 @@ def made_plain(value: Any) -> tuple[Any, Form | None]:
     if type(value) is frozenset:
         return frozenset(made_plain(member)[0] for member in value), None
     if (numpy := sys.modules.get("numpy")) and isinstance(value, numpy.ndarray | numpy.generic):
-        form = None if not value.ndim else _as_objects if value.dtype == object else _as_array
-        return made_plain(value.tolist())[0], form
+        form = _as_objects if value.dtype == object else _as_array
+        return made_plain(value.tolist())[0], form if value.ndim else None
     if (sympy := sys.modules.get("sympy")) and isinstance(value, sympy.Basic | sympy.MatrixBase):
         return _from_sympy(value, sympy)
     return value, None
 
 
 def _as_list(value: Any) -> Any:
-    """A student types a list of formulas as one formula."""
+    """Give a list's entries, also where a student has typed the whole list as one formula."""
     if not isinstance(value, Formula):
         return value
     width = value.shape[-1]
@@ -74,6 +74,7 @@ def _from_sympy(value: Any, sympy: Any) -> tuple[Any, Form | None]:
 
 
 def as_sympy(value: Any) -> Any:
+    """Convert every number and formula in a value to SymPy's."""
     import sympy
 
     from solvers.formulas.symbolic import to_sympy
@@ -101,11 +102,12 @@ def _as_objects(value: Any) -> Any:
 
 
 def typed_formulas(values: list[Any]) -> list[Formula]:
+    """List the formulas in these values that a student typed."""
     return [
         entry for value in values for entry in entries(value) if isinstance(entry, Formula) and entry.typed
     ]
 
 
 def as_typed(value: Any) -> Any:
-    """What is worked out from a student's formula is as little to be trusted."""
+    """Mark every formula in a value as a student's, since what follows from one is as little to be trusted."""
     return each(lambda entry: replace(entry, typed=True) if isinstance(entry, Formula) else entry, value)

@@ -38,7 +38,7 @@ def _count(cell: str) -> int:
 
 @graph.step
 def levels(data: Table, positive: str) -> list[Level]:
-    """Highest score first. A row is a score with its two counts, or one sample's score and label."""
+    """Count the samples at each score, highest first. A row holds a score and two counts, or a score and a label."""
     counts: dict[Number, tuple[int, int]] = {}
     for score, *rest in data.rows:
         more = list(map(_count, rest)) if len(rest) == 2 else [rest[0] == positive, rest[0] != positive]
@@ -87,7 +87,7 @@ def f1_terms(precision: Number, recall: Number) -> Vector:
 
 @graph.step
 def f1(f1_terms: Vector) -> Number:
-    """With no true positive it is 0, as 2TP / (2TP + FP + FN) shows."""
+    """The harmonic mean of precision and recall. With no true positive it is 0, as 2TP / (2TP + FP + FN) shows."""
     product, total = f1_terms
     return 2 * product / total if total else Fraction(0)
 
@@ -100,7 +100,7 @@ def cuts(levels: list[Level]) -> Vector:
 
 @graph.step
 def roc_confusions(levels: list[Level], accepted: int, confusion: Matrix) -> list[Matrix]:
-    """One is known already, and a student may reuse it."""
+    """The confusion matrix at each cut. One is known already, and a student may reuse it."""
     return [
         confusion if count == accepted else confusion_of(levels, count) for count in range(1, len(levels))
     ]

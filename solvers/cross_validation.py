@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from solvers.bias_variance import mean
 from solvers.choices import letter_of
 from solvers.distances import square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import dot
 from solvers.plane_classifiers import Samples, nearest_neighbours
 from solvers.values import Matrix, Number, Refusal, Vector
+from solvers.vectors import mean
 
 MODELS = ["constant", "line"]
 KS = (1, 3)
@@ -88,7 +88,7 @@ def estimates(constant_errors: Vector, line_errors: Vector) -> Vector:
 
 @graph.step
 def chosen(estimates: Vector) -> str:
-    """A tie goes to the constant."""
+    """The model with the lower estimate. A tie goes to the constant."""
     return MODELS[estimates.index(min(estimates))]
 
 
@@ -146,8 +146,8 @@ def error_rates(missed1: frozenset[int], missed3: frozenset[int], points: Sample
 
 @graph.step
 def best_k(error_rates: Vector) -> str:
-    """A tie goes to the larger k."""
-    return str(KS[error_rates[1] <= error_rates[0]])
+    """The k with the lower error rate. A tie goes to the larger k."""
+    return str(KS[1] if error_rates[1] <= error_rates[0] else KS[0])
 
 
 # The number of fits. Each search ends with one more, on all the data that it was given.
@@ -185,7 +185,7 @@ def most_folds(budget: int, outer: int, settings: int) -> int:
 
 @graph.step
 def subsets(selection: tuple[int, int]) -> tuple[int, ...]:
-    """Each round of forward selection tries every feature that is not yet chosen."""
+    """How many subsets each round of forward selection tries: one for each feature not yet chosen."""
     features, rounds = selection
     return tuple(range(features, features - rounds, -1))
 
@@ -205,7 +205,7 @@ def means(errors: Matrix) -> Vector:
 
 @graph.step
 def best_row(means: Vector) -> int:
-    """A tie goes to the larger λ."""
+    """The row with the lowest mean. A tie goes to the larger λ."""
     return max(row for row, average in enumerate(means) if average == min(means))
 
 

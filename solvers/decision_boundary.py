@@ -194,7 +194,7 @@ def without(points: Samples, street: Street) -> dict[int, Street]:
 
 @graph.step
 def movers(points: Samples, street: Street) -> frozenset[int]:
-    """The boundary moves just when the middle of the widest street does."""
+    """The points whose removal moves the boundary, which is the middle of the widest street."""
     return frozenset(n for n, new in without(points, street).items() if boundary(new) != boundary(street))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from solvers import tree_growth
 from solvers.graph import Graph, Step
 from solvers.samples import attribute_values, measured
-from solvers.splits import TIE, Split, Subset, Task, entropy_of
+from solvers.splits import TIE, Split, Subset, TreeTask, entropy_of
 from solvers.tree_growth import Tree, choose, grow, top_of, waiting
 from solvers.values import Matrix, Number, Refusal, Table, Vector
 
@@ -25,13 +25,13 @@ graph.step(tree_growth.preference)
 
 
 @graph.step
-def node(task: Task) -> Subset:
+def node(task: TreeTask) -> Subset:
     return top_of(task, range(len(task.labels)))
 
 
 @graph.step
 def log_of_base() -> Number:
-    """Many calculators lack log₂, so a student may divide by this, or by ln 2, and round it first."""
+    """log₁₀ 2. Many calculators lack log₂, so a student may divide by this, or by ln 2, and round it first."""
     return _LOG_2
 
 
@@ -69,7 +69,7 @@ def remainders(node: Subset | None, branch_impurities: Matrix) -> Vector:
 
 
 def known_impurities(node: Subset | None, log_of_base: Number) -> Vector:
-    """Of the rows that have the attribute's value, where some lack it."""
+    """For each attribute that some rows lack, the impurity of the rows that have it."""
     return [
         _in_base(split.subset.task.impurity(split.known), log_of_base) if split and not split.complete else 0
         for split in _splits(node)
@@ -120,6 +120,7 @@ def split(node: Subset | None, root: str) -> Split | None:
 
 
 def _repeat_at_each_node(*functions: Callable[..., Any]) -> None:
+    """Add each function as a step of each of the first nodes, under that node's prefix."""
     local = {"node", *(function.__name__ for function in functions)}
     for prefix in PREFIXES:
         for step in map(Step.of, functions):
@@ -155,7 +156,7 @@ def sample(data: Table, query: Table | None) -> dict[str, str]:
 
 
 @graph.step
-def leaf(task: Task, tree: Tree, sample: dict[str, str]) -> Subset | None:
+def leaf(task: TreeTask, tree: Tree, sample: dict[str, str]) -> Subset | None:
     cells: dict[str, Any] = dict(sample)
     for name, _, values, continuous in task.attributes if sample else ():
         if continuous:
@@ -174,25 +175,25 @@ def prediction(leaf: Subset | None) -> str | None:
 
 
 @graph.step
-def entropy(task: Task, impurity: Number) -> Number:
+def entropy(task: TreeTask, impurity: Number) -> Number:
     return None if task.by_gini else impurity
 
 
 @graph.step
-def gini(task: Task, impurity: Number) -> Number:
+def gini(task: TreeTask, impurity: Number) -> Number:
     return impurity if task.by_gini else None
 
 
 @graph.step
-def gain(task: Task, gains: Vector) -> Vector:
+def gain(task: TreeTask, gains: Vector) -> Vector:
     return [] if task.by_gini else gains
 
 
 @graph.step
-def gain_ratio(task: Task, scores: Vector) -> Vector:
+def gain_ratio(task: TreeTask, scores: Vector) -> Vector:
     return scores if task.by_ratio else []
 
 
 @graph.step
-def gini_index(task: Task, scores: Vector) -> Vector:
+def gini_index(task: TreeTask, scores: Vector) -> Vector:
     return scores if task.by_gini else []

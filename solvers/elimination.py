@@ -21,7 +21,7 @@ def _less(row: Vector, factor: float, other: Vector, kept: Kept) -> Vector:
 
 
 def _first_pivot(sizes: list[float]) -> int:
-    """Pass over a zero, or what rounding has left of one."""
+    """Choose the first entry that is not zero, nor what rounding has left of a zero."""
     return next((index for index, size in enumerate(sizes) if size > max(sizes) / 200), 0)
 
 

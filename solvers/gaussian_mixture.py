@@ -15,7 +15,7 @@ graph = Graph(branches=True)
 
 @graph.step
 def densities(data: Vector, components: Matrix) -> Matrix:
-    """A row for each point. `components` has rows of weight, mean and variance."""
+    """Each component's density, with a row for each point. `components` has rows of weight, mean and variance."""
     return [
         [
             math.exp(-((x - mean) ** 2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
@@ -39,7 +39,7 @@ def totals(joints: Matrix) -> Vector:
 
 @graph.step
 def responsibilities(joints: Matrix, totals: Vector) -> Vector:
-    """Those of the first component."""
+    """The first component's responsibility for each point."""
     return [row[0] / total for row, total in zip(joints, totals, strict=True)]
 
 
@@ -55,7 +55,7 @@ def log_likelihood(log_totals: Vector) -> Number:
 
 @graph.step
 def shares(responsibilities: Vector) -> Matrix:
-    """A row for each component."""
+    """The responsibilities, with a row for each component."""
     return [responsibilities, [1 - share for share in responsibilities]]
 
 
@@ -98,7 +98,7 @@ def new_variances(weighted_squares: Vector, counts: Vector) -> Vector:
 
 @graph.step
 def correlations(candidates: Matrix) -> Vector:
-    """`candidates` has rows of Σ₁₁, Σ₁₂ and Σ₂₂."""
+    """The correlation of each candidate. `candidates` has rows of Σ₁₁, Σ₁₂ and Σ₂₂."""
     return [shared / square_root(first * second) for first, shared, second in candidates]
 
 
@@ -109,7 +109,7 @@ def aspects(candidates: Matrix) -> Vector:
 
 
 def look_of(cloud: Matrix) -> tuple[float, float]:
-    """Its own correlation and aspect."""
+    """Measure a cloud's own correlation and aspect."""
     across, up = transpose(cloud)
     return statistics.correlation(across, up), statistics.pstdev(across) / statistics.pstdev(up)
 

@@ -30,7 +30,7 @@ def discrete(data: Table, gaussian: list[str]) -> list[str]:
 
 @graph.step
 def observations(groups: list[Table], gaussian: list[str]) -> list[Matrix]:
-    """By class, then by attribute."""
+    """The measured values, by class and then by attribute."""
     found = [[[measured(cell, name) for cell in group.column(name)] for name in gaussian] for group in groups]
     for group, columns in zip(groups, found, strict=True):
         for name, column in zip(gaussian, columns, strict=True):

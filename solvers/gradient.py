@@ -14,7 +14,7 @@ from solvers.formulas.symbolic import symbols
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot
 from solvers.values import Matrix, Number, Refusal, Vector
-from solvers.vectors import descend, subtract
+from solvers.vectors import add, descend, subtract
 
 WEIGHTS = ["w1", "w2"]
 w1, w2, z = symbols([*WEIGHTS, "z"])
@@ -57,7 +57,7 @@ def outer(loss: str, scale: Number) -> list[Expression]:
 def gradient(
     quadratic_part: Expression, loss: str, scale: Number, features: Vector, margin: Expression
 ) -> Expression:
-    """By the chain rule, the sample adds c φ′(z) x."""
+    """∇L. By the chain rule, the sample adds c φ′(z) x."""
     pull = scale * outer_slope(loss).xreplace({z: margin})
     pairs = zip((w1, w2), features, strict=True)
     return sympy.Matrix([derivative(quadratic_part, weight) + pull * feature for weight, feature in pairs])
@@ -91,7 +91,10 @@ def curvature(hessian: Any, start: Vector) -> Matrix:
 
 @graph.plain_step
 def convex(hessian: Any, features: Vector) -> bool:
-    """The sample adds c φ″(z) xxᵀ ⪰ 0 to A, and that vanishes as z grows. So the Hessian is least far out."""
+    """Whether the Hessian is positive semidefinite everywhere.
+
+    The sample adds c φ″(z) xxᵀ ⪰ 0 to A, and that vanishes as z grows. So the Hessian is least far out.
+    """
     far = [Fraction(FAR) * feature / dot(features, features) for feature in features]
     least = curvature(hessian, far)
     return bool(min(least[0][0], least[1][1], determinant(least)) >= -FLOAT_NOISE)
@@ -129,4 +132,4 @@ def new_velocity(velocity: Vector, momentum: Number, rate: Number, slope: Vector
 
 @graph.step
 def momentum_point(start: Vector, new_velocity: Vector) -> Vector:
-    return [weight + move for weight, move in zip(start, new_velocity, strict=True)]
+    return add(start, new_velocity)

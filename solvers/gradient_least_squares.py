@@ -54,7 +54,8 @@ def letters(objective: str) -> list[str]:
 def matrix_form(letters: list[str], factors: Vector) -> Expression:
     fit, penalty = map(sympy.Rational, factors)
     residual, offset = X * w - y, w - m if "m" in letters else w
-    errors = sympy.MatMul(fit, sympy.Transpose(residual), *[R] * ("R" in letters), residual)
+    weighting = [R] if "R" in letters else []
+    errors = sympy.MatMul(fit, sympy.Transpose(residual), *weighting, residual)
     if "lambda" not in letters:
         return errors
     return sympy.MatAdd(errors, sympy.MatMul(penalty, strength, sympy.Transpose(offset), offset))
@@ -72,7 +73,7 @@ def matrix_hessian(matrix_gradient: Expression) -> Expression:
 
 @graph.step
 def right_side(matrix_gradient: Expression) -> Expression:
-    """The gradient is linear, ∇J = Hw + ∇J(0). So it vanishes where Hw = −∇J(0)."""
+    """−∇J(0). The gradient is linear, ∇J = Hw + ∇J(0), so it vanishes where Hw equals this."""
     return (-matrix_gradient.xreplace({w: sympy.ZeroMatrix(d, 1)})).doit().expand()
 
 

@@ -29,6 +29,8 @@ class Step(NamedTuple):
 
 
 class Graph:
+    """The steps of one method, by name."""
+
     def __init__(self, branches: bool = False) -> None:
         self.branches = branches
         """It holds several tasks. The givens of the others are None, and so is all that needs them."""
@@ -123,7 +125,10 @@ class Solution(dict[str, Any]):
         return plain, result, form
 
     def _learn_forms(self, names: Collection[str]) -> None:
-        """A student's answer may stand in for a step that this process has never worked."""
+        """Work these steps once, to learn whether they give a library's values.
+
+        A student's answer may stand in for a step that this process has never worked.
+        """
         for name in names:
             if name not in self.graph.tried and name in self.graph.steps:
                 with suppress(Exception):

@@ -48,7 +48,10 @@ def _pair(first: Cluster, second: Cluster) -> tuple[Cluster, Cluster]:
 
 
 def linked(linkage: str, merge: Merge, from_left: Number, from_right: Number) -> Number:
-    """The mean over all pairs of points is the halves' mean, weighted by their sizes. "unweighted" forgets those."""
+    """Give the distance from a merged cluster to another, from those of its two halves.
+
+    The mean over all pairs of points is the halves' mean, weighted by their sizes. "unweighted" forgets those.
+    """
     if linkage == "average":
         return (len(merge.left) * from_left + len(merge.right) * from_right) / len(merge.cluster)
     if linkage == "unweighted":
@@ -59,7 +62,10 @@ def linked(linkage: str, merge: Merge, from_left: Number, from_right: Number) ->
 def agglomerate(
     distances: Matrix, linkage: str, first_row: Vector | None = None, kept: Kept = lambda number: number
 ) -> Iterator[Round]:
-    """A tie goes to the pair with the lowest-numbered points. `first_row` stands in for the first updates."""
+    """Yield each round of merging.
+
+    A tie goes to the pair with the lowest-numbered points. `first_row` stands in for the first updates.
+    """
     clusters: list[Cluster] = [(number,) for number in range(1, len(distances) + 1)]
     table: Distances = {(a, b): distances[a[0] - 1][b[0] - 1] for a, b in combinations(clusters, 2)}
     while len(clusters) > 1:
@@ -137,7 +143,7 @@ def other_merges(distances: Matrix, others: list[str]) -> tuple[tuple[Merge, ...
 
 @graph.step
 def other_heights(other_merges: Sequence[Sequence[Merge]]) -> Matrix:
-    """The first merge is the same under every linkage."""
+    """The heights under each other linkage, without the first merge, which is the same under all."""
     return [heights(run)[1:] for run in other_merges]
 
 

@@ -24,7 +24,7 @@ def arrivals(previous: Vector, transition: Matrix) -> Matrix:
 
 
 def best(values: Vector) -> int:
-    """States count from 1, and a tie goes to the lower number."""
+    """Number the state with the largest value, from 1. A tie goes to the lower number."""
     return values.index(max(values)) + 1
 
 
@@ -36,11 +36,13 @@ def emitted(emission: Matrix, outputs: list[str], observations: list[str]) -> li
 
 @graph.step
 def alpha1(initial: Vector, emitted: Matrix) -> Vector:
-    """This is δ₁ as well."""
+    """α₁, which is δ₁ as well."""
     return multiply(initial, emitted[0])
 
 
 def _add_time(time: int) -> None:
+    """Add the forward and Viterbi steps of one time after the first."""
+
     def add(name: str, needs: tuple[str, ...], function: Callable[..., Any]) -> None:
         def while_observed(emitted: Matrix, *values: Any) -> Any:
             return function(*values) if time <= len(emitted) else None

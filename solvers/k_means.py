@@ -9,12 +9,12 @@ graph = Graph()
 
 
 def distances_to(centroids: Matrix, points: Matrix) -> Matrix:
-    """Squared; a row per point and a column per centroid."""
+    """Give the squared distances, with a row per point and a column per centroid."""
     return [[squared_distance(point, centroid) for centroid in centroids] for point in points]
 
 
 def nearest(distances: Matrix) -> list[int]:
-    """Clusters count from 1, and a tie goes to the lower number."""
+    """Number each point's nearest cluster, from 1. A tie goes to the lower number."""
     return [row.index(min(row)) + 1 for row in distances]
 
 
@@ -29,7 +29,7 @@ def grouped(points: Matrix, assignment: list[int], count: int) -> dict[int, Matr
 
 
 def squared_errors(points: Matrix, assignment: list[int], centroids: Matrix) -> Matrix:
-    """Coordinate by coordinate, from each point to the centroid of its cluster."""
+    """Square each coordinate of the step from a point to the centroid of its cluster."""
     own = dict(enumerate(centroids, 1))
     return [[d * d for d in subtract(point, own[j])] for point, j in zip(points, assignment, strict=True)]
 

@@ -37,7 +37,7 @@ def expansion(polynomial: Vector) -> Vector:
 
 @graph.step
 def feature_map(expansion: Vector) -> Any:
-    """φ(x) and φ(z) share each coefficient, so each takes its root."""
+    """φ(x). It shares each coefficient with φ(z), so each takes the square root."""
     x1, x2 = symbols(["x1", "x2"])
     pairs = zip(expansion, MONOMIALS, strict=True)
     return sympy.Matrix([sympy.sqrt(value) * x1**first * x2**second for value, (first, second) in pairs])
@@ -116,7 +116,7 @@ def objective(regulariser: Number, slacks: Vector, cost: Number) -> Number:
 
 @graph.step
 def rival_regulariser(rival: Vector) -> Number:
-    """`rival` holds another classifier's two weights and the sum of its slacks."""
+    """½‖w‖² of the rival. `rival` holds another classifier's two weights and the sum of its slacks."""
     return regulariser(rival[:2])
 
 

@@ -39,7 +39,7 @@ def _product(*factors: Node) -> Node:
 
 
 def _formula(tree: Node) -> Formula:
-    """Tidied of factors of 1."""
+    """Make a formula of a tree, without its factors of 1."""
     has_mu = _member("mu") in tree.walk()
     return as_formula(Formula(_tidy(tree)), [name for name in VARIABLES if has_mu or name != "mu_i"])
 
@@ -101,7 +101,7 @@ def lagrangian_of(primal: Vector, power: int, sign: str = "-", keeps_slack_posit
 
 @graph.step
 def lagrangian(primal: Vector, power: int) -> Formula:
-    """A squared slack is never negative at the optimum, so it needs no multiplier μ."""
+    """The Lagrangian. A squared slack is never negative at the optimum, so it needs no multiplier μ."""
     return lagrangian_of(primal, power)
 
 
@@ -172,7 +172,7 @@ def at_multiplier(scalar_rule: Formula, multiplier: Number) -> Number:
 
 @graph.step
 def tight_margin(at_multiplier: Number, primal: Vector, power: int) -> Number:
-    """αᵢ > 0 makes the constraint tight."""
+    """y f(x) under squared slacks, at a sample whose α > 0 makes its constraint tight."""
     return primal[2] - at_multiplier if power == 2 else None
 
 

@@ -56,7 +56,7 @@ def distances(points: Matrix, query: Vector, metric: str) -> Vector:
 
 @graph.step
 def neighbours(distances: Vector, k: int) -> frozenset[int]:
-    """Rows count from 1. At equal distance the earlier row is the nearer."""
+    """The k nearest rows, counted from 1. At equal distance the earlier row is the nearer."""
     return frozenset(sorted(range(1, len(distances) + 1), key=lambda row: distances[row - 1])[:k])
 
 
@@ -90,7 +90,7 @@ def weights(ranked: list[int], distances: Vector, power: int) -> Vector:
 
 @graph.step
 def class_weights(classes: list[str], voters: list[str], weights: Vector) -> Vector:
-    """Totals that differ only by floating-point noise are a tie."""
+    """Each class's total weight. Totals that differ only by floating-point noise are a tie."""
     totals = tally(classes, voters, weights)
     top = max(totals)
     return [top if abs(top - total) < 1e-13 * top else total for total in totals]

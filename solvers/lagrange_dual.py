@@ -21,6 +21,7 @@ from solvers.programme import (
 )
 from solvers.quadratic import Quadratic, affine, constant_of, degree_of, slope_of, spread, submatrix
 from solvers.values import Matrix, Number, Refusal, Vector
+from solvers.vectors import add
 
 graph = Graph()
 
@@ -79,7 +80,7 @@ def at_zero(
 
 @graph.step
 def added(constraints: list[Constraint]) -> list[Constraint]:
-    """Those whose terms λᵢgᵢ are added to f. One wrong sign here shows in both x(λ) and θ."""
+    """The constraints whose terms λᵢgᵢ are added to f. One wrong sign here shows in both x(λ) and θ."""
     return constraints
 
 
@@ -98,14 +99,14 @@ def x_of_multipliers(minimiser: Matrix, names: list[str]) -> list[Polynomial]:
 def piece(
     piecewise: bool, at_zero: list[int], minimiser: Matrix, stationarity: list[Polynomial], names: list[str]
 ) -> list[Polynomial]:
-    """The piece is where all these are at least 0: the moving variables, and ∂L/∂xᵢ of those at 0."""
+    """What is at least 0 on the piece: the moving variables, and ∂L/∂xᵢ of those at 0."""
     size, conditions = len(minimiser), []
     for i, row in enumerate(minimiser if piecewise else []):
         if i in at_zero:
             slope = slope_of(stationarity[i])
             direct = [constant_of(stationarity[i]), *slope[size:]]
             through_x = apply(transpose(minimiser), slope[:size])
-            row = [a + b for a, b in zip(direct, through_x, strict=True)]
+            row = add(direct, through_x)
         conditions.append(affine(names, row[1:], row[0]))
     return conditions
 
@@ -146,7 +147,7 @@ def dual_form(dual_function: Polynomial) -> Quadratic:
 
 @graph.step
 def cases(dual_form: Quadratic, constraints: list[Constraint]) -> list[Case]:
-    """∂θ/∂λᵢ = gᵢ(x(λ)), so the maximum over λ ≥ 0 has the cases of the KKT conditions."""
+    """The cases of the maximum over λ ≥ 0. Since ∂θ/∂λᵢ = gᵢ(x(λ)), they are those of the KKT conditions."""
     return list(cases_of(dual_form.slope, dual_form.hessian, [c.is_equality for c in constraints]))
 
 

@@ -21,13 +21,13 @@ from solvers.values import Number, Vector
 graph = Graph()
 
 
-def _of_kind(values: Vector, constraints: list[Constraint], equality: bool) -> Vector:
+def _of_constraints(values: Vector, constraints: list[Constraint], equality: bool) -> Vector:
     return [value for value, c in zip(values, constraints, strict=True) if c.is_equality == equality]
 
 
 @graph.step
 def names(constraints: list[Constraint]) -> list[str]:
-    """A multiplier has its constraint's number."""
+    """The multipliers' names. Each has its constraint's number."""
     return [f"{'beta' if c.is_equality else 'alpha'}{number}" for number, c in enumerate(constraints, 1)]
 
 
@@ -91,12 +91,12 @@ def multipliers(optimum: Case) -> Vector:
 
 @graph.step
 def alpha(multipliers: Vector, constraints: list[Constraint]) -> Vector:
-    return _of_kind(multipliers, constraints, equality=False)
+    return _of_constraints(multipliers, constraints, equality=False)
 
 
 @graph.step
 def beta(multipliers: Vector, constraints: list[Constraint]) -> Vector:
-    return _of_kind(multipliers, constraints, equality=True)
+    return _of_constraints(multipliers, constraints, equality=True)
 
 
 @graph.step

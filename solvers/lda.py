@@ -4,7 +4,7 @@ from solvers.distances import centre, square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, product, transpose
 from solvers.values import Matrix, Number, Refusal, Vector
-from solvers.vectors import subtract
+from solvers.vectors import add, subtract
 
 CLASSES = ("ω₁", "ω₂")
 
@@ -38,7 +38,7 @@ def scatter2(centred2: Matrix) -> Matrix:
 
 @graph.step
 def within(scatter1: Matrix, scatter2: Matrix) -> Matrix:
-    return [[a + b for a, b in zip(*rows, strict=True)] for rows in zip(scatter1, scatter2, strict=True)]
+    return [add(*rows) for rows in zip(scatter1, scatter2, strict=True)]
 
 
 @graph.step
@@ -118,4 +118,4 @@ def label(projection: Number, midpoint: Number, projected_means: Vector) -> str:
     side = (projection - midpoint) * (projected_means[0] - midpoint)
     if abs(side) < 1e-12:
         raise Refusal("the new point lies on the boundary")
-    return CLASSES[side < 0]
+    return CLASSES[1] if side < 0 else CLASSES[0]

@@ -37,7 +37,7 @@ def cofactor(matrix: Matrix, row: int, column: int) -> Number:
 
 
 def determinant(matrix: Matrix) -> Number:
-    """By expansion along the first row, as on paper; meant for sizes up to six."""
+    """Expand a determinant along its first row, as on paper. It is meant for sizes up to six."""
     if len(matrix) < 2:
         return matrix[0][0] if matrix else Fraction(1)
     if len(matrix) == 2:

@@ -11,7 +11,7 @@ graph = Graph()
 
 
 def design(points: Matrix, powers: list[int]) -> Matrix:
-    """A row holds a one, then each feature to each power."""
+    """Make the design matrix. A row holds a one, then each feature to each power."""
     return with_intercept([[value**power for value in point for power in powers] for point in points])
 
 
@@ -45,8 +45,9 @@ def penalised(XtX: Matrix, penalty: Number, penalise_intercept: bool) -> Matrix 
     """What ridge regression inverts in place of XᵀX."""
     if not penalty:
         return None
+    first = 0 if penalise_intercept else 1
     return [
-        [entry + penalty * (i == j and (i > 0 or penalise_intercept)) for j, entry in enumerate(row)]
+        [entry + penalty if i == j >= first else entry for j, entry in enumerate(row)]
         for i, row in enumerate(XtX)
     ]
 

@@ -113,7 +113,7 @@ def theta1(start: Vector, gradient: Vector, learning_rate: Number) -> Vector:
 
 @graph.step
 def z2(X: Matrix, theta1: Vector, steps: int) -> Vector:
-    """The second step is worked only when it is the last; otherwise its steps are empty."""
+    """The scores of the second step. Unless that is the last, it is not worked, and its steps are empty."""
     return z(X, theta1) if steps == STEPS_BY_HAND else []
 
 
@@ -124,12 +124,12 @@ def h2(z2: Vector) -> Vector:
 
 @graph.step
 def errors2(h2: Vector, y: Vector) -> Vector:
-    return h2 and errors(h2, y)
+    return errors(h2, y) if h2 else []
 
 
 @graph.step
 def sums2(X: Matrix, errors2: Vector) -> Vector:
-    return errors2 and sums(X, errors2)
+    return sums(X, errors2) if errors2 else []
 
 
 @graph.step
@@ -139,7 +139,7 @@ def gradient2(sums2: Vector, divisor: int) -> Vector:
 
 @graph.step
 def theta2(theta1: Vector, gradient2: Vector, learning_rate: Number) -> Vector:
-    return gradient2 and descend(theta1, gradient2, learning_rate)
+    return descend(theta1, gradient2, learning_rate) if gradient2 else []
 
 
 @graph.step
@@ -181,7 +181,7 @@ def stated_theta(trained: Vector, iterate: tuple[float, ...]) -> Vector:
 
 @graph.step
 def stated_z(query: Matrix, stated_theta: Vector) -> Vector:
-    return stated_theta and query_z(query, stated_theta)
+    return query_z(query, stated_theta) if stated_theta else []
 
 
 @graph.step

@@ -95,7 +95,7 @@ def second_sweep(second_stage: Stage | None) -> Matrix | None:
 
 @graph.step
 def later_stages(second_stage: Stage | None, second_sweep: Matrix) -> list[Stage]:
-    """From the second stage, as the student has it, to [I | A⁻¹]."""
+    """The stages from the second, as the student has it, to [I | A⁻¹]."""
     if not second_stage:
         return []
     stages = [Stage([], _with_open_columns(second_stage, 2, second_sweep))]
@@ -106,7 +106,7 @@ def later_stages(second_stage: Stage | None, second_sweep: Matrix) -> list[Stage
 
 @graph.step
 def triangular(augmented: Stage, method: str) -> Stage | None:
-    """The systems for all columns of X share their left side, so one forward elimination serves them all."""
+    """[A | I] after forward elimination, which serves the systems for all columns of X at once."""
     if method != COEFFICIENTS:
         return None
     operations, rows = [], augmented.rows

@@ -148,7 +148,7 @@ def mle_value(mle: Any, statistic: Number, data: Vector) -> Number:
 
 @graph.step
 def map_sample(summary: Vector, data: Vector, statistic: Number) -> dict[str, Number]:
-    """The data themselves, unless another sample is given."""
+    """n and S for the MAP estimate: those of the data, unless another sample is given."""
     return dict(zip("nS", summary or [Fraction(len(data)), statistic], strict=True))
 
 

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import pairwise
 
 from solvers import convolution
+from solvers.activations import exponential
 from solvers.choices import letters_where
 from solvers.convolution import Layer, positions
 from solvers.graph import Graph
@@ -18,7 +18,7 @@ graph = Graph(branches=True)
 
 
 def dense(inputs: int, outputs: int) -> int:
-    """A weight for each input and a bias, for each output."""
+    """Count a dense layer's parameters: for each output, a weight for each input and a bias."""
     return (inputs + 1) * outputs
 
 
@@ -61,7 +61,7 @@ def flattened(sides: list[int], depths: tuple[int, ...]) -> int:
 
 @graph.step
 def cnn_parameters(stages: list[Stage], depths: tuple[int, ...], flattened: int, classes: int) -> list[int]:
-    """Of each convolution, then of the dense layer."""
+    """The parameters of each convolution, then of the dense layer."""
     pairs = zip(stages, depths, strict=False)
     return [dense(s.kernel**2 * depth, s.filters) for s, depth in pairs if s.filters] + [
         dense(flattened, classes)
@@ -151,7 +151,7 @@ def multiplications(widths: list[int], batch: int) -> int:
 
 @graph.step
 def normalised_total(mlp_total: int, widths: list[int]) -> int:
-    """Batch normalisation learns a scale and a shift for each hidden unit."""
+    """The total with batch normalisation, which learns a scale and a shift for each hidden unit."""
     return mlp_total + 2 * sum(widths[1:-1])
 
 
@@ -179,7 +179,7 @@ def gate_shape(recurrent: Recurrent) -> list[int]:
 
 @graph.step
 def rnn_parameters(recurrent: Recurrent, gates: int, gate_shape: list[int]) -> list[int]:
-    """Of the embedding, the cell and the output layer. All time steps share them."""
+    """The parameters of the embedding, the cell and the output layer. All time steps share them."""
     rows, columns = gate_shape
     cell = gates * dense(columns, rows)
     return [recurrent.vocabulary * recurrent.embedding, cell, dense(recurrent.hidden, recurrent.outputs)]
@@ -200,7 +200,7 @@ def cell_multiplications(recurrent: Recurrent, gates: int, gate_shape: list[int]
 
 @graph.step
 def exponentials(logits: Vector) -> Vector:
-    return [math.exp(logit) if logit else Fraction(1) for logit in logits]
+    return list(map(exponential, logits))
 
 
 @graph.step
@@ -210,7 +210,7 @@ def normaliser(exponentials: Vector) -> Number:
 
 @graph.step
 def probabilities(exponentials: Vector, normaliser: Number) -> Vector:
-    return [exponential / normaliser for exponential in exponentials]
+    return [value / normaliser for value in exponentials]
 
 
 @graph.step
@@ -220,7 +220,7 @@ def loss(probabilities: Vector, target: int) -> Number:
 
 @graph.step
 def gradient(probabilities: Vector, target: int) -> Vector:
-    return [p - (number == target) for number, p in enumerate(probabilities, 1)]
+    return [p - 1 if number == target else p for number, p in enumerate(probabilities, 1)]
 
 
 @graph.step

@@ -89,7 +89,7 @@ def _running_product(rows: Matrix, *earlier: Vector) -> Vector:
 
 
 def _multiply_in_steps(name: str, rows: str) -> None:
-    """A student may round after each multiplication, so the running products are steps too."""
+    """Add a product as a step, and its running products too, since a student may round each."""
     needs: tuple[str, ...] = (rows,)
     for number in range(1, RUNNING_PRODUCTS + 1):
         step = Step(f"{name}_{number}", needs, _running_product)

@@ -15,7 +15,7 @@ graph = Graph()
 
 
 def _eigenpairs(covariance: Matrix) -> list[tuple[float, Vector]]:
-    """Found numerically: the largest first, each vector with its first non-zero entry positive."""
+    """Find eigenpairs numerically: the largest first, each vector with its first non-zero entry positive."""
     import mpmath
 
     values, columns = mpmath.eigsy(mpmath.matrix(each(float, covariance)))
@@ -84,7 +84,7 @@ def discriminant(trace: Number, det: Number) -> Number:
 
 @graph.step
 def gap(discriminant: Number) -> Number:
-    return discriminant and square_root(discriminant)
+    return None if discriminant is None else square_root(discriminant)
 
 
 @graph.step
@@ -113,7 +113,7 @@ def lengths(directions: Matrix) -> Vector:
 
 @graph.step
 def eigenvectors(directions: Matrix, lengths: Vector) -> Matrix:
-    """One in each row."""
+    """The unit eigenvectors, one in each row."""
     return [[entry / length for entry in row] for row, length in zip(directions, lengths, strict=True)]
 
 

@@ -36,7 +36,7 @@ def corrected(parameters: Vector, margins: Vector, signed_rows: Matrix, rate: Nu
 
 
 def training(parameters: Vector, signed_rows: Matrix, rate: Number) -> Iterator[Update]:
-    """Endless if the data are not linearly separable."""
+    """Yield each update. It never ends if the data are not linearly separable."""
     while (wrong := first_wrong(margins := apply(signed_rows, parameters))) is not None:
         after = corrected(parameters, margins, signed_rows, rate)
         yield Update(margins, wrong + 1, parameters, after)
@@ -44,6 +44,7 @@ def training(parameters: Vector, signed_rows: Matrix, rate: Number) -> Iterator[
 
 
 def train(parameters: Vector, signed_rows: Matrix, rate: Number) -> list[Update]:
+    """List every update, or refuse data that the perceptron does not separate."""
     done: dict[tuple[Number, ...], Update] = {}
     for update in islice(training(parameters, signed_rows, rate), SEARCHED_UPDATES):
         if tuple(update.before) in done:

@@ -24,7 +24,10 @@ def of_class(samples: Samples, label: int) -> list[tuple[int, int]]:
 
 
 def nearest_neighbours(samples: Samples, k: int) -> Score:
-    """The vote of an odd k goes to the class whose (k + 1)/2-th nearest sample is the nearer."""
+    """Fit a vote of the k nearest samples.
+
+    The vote of an odd k goes to the class whose (k + 1)/2-th nearest sample is the nearer.
+    """
     positives, negatives = of_class(samples, 1), of_class(samples, -1)
     if min(len(positives), len(negatives)) <= k // 2:
         return lambda x, y: len(positives) - len(negatives)
@@ -51,13 +54,13 @@ def _impurity(samples: Samples) -> float:
 
 
 def tree(samples: Samples, depth: int) -> Score:
-    """Grow it greedily by the Gini index. A tied leaf predicts −1."""
+    """Grow a tree greedily by the Gini index. A tied leaf predicts −1."""
     if not depth or not _impurity(samples):
         label = 1 if sum(sample[2] for sample in samples) > 0 else -1
         return lambda x, y: label
     axis, threshold, below, above = min(splits(samples), key=lambda s: _impurity(s[2]) + _impurity(s[3]))
     left, right = tree(below, depth - 1), tree(above, depth - 1)
-    return lambda x, y: (left if (x, y)[axis] < threshold else right)(x, y)
+    return lambda x, y: left(x, y) if (x, y)[axis] < threshold else right(x, y)
 
 
 def logistic_regression(samples: Samples) -> Score:
@@ -65,7 +68,7 @@ def logistic_regression(samples: Samples) -> Score:
     w = [0.0, 0.0, 0.0]
     for _ in range(NEWTON_STEPS):
         gradient = [RIDGE * weight for weight in w]
-        hessian = [[RIDGE * (i == j) for j in range(3)] for i in range(3)]
+        hessian = [[RIDGE if i == j else 0.0 for j in range(3)] for i in range(3)]
         for x, y, label in samples:
             row = [1, x, y]
             p = float(sigmoid(dot(w, row)))

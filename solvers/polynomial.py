@@ -10,7 +10,7 @@ from solvers.values import Number
 
 @dataclass(frozen=True)
 class Polynomial:
-    """`terms` maps the exponents of `variables` to a coefficient. Zero terms are dropped."""
+    """A polynomial. `terms` maps the exponents of `variables` to a coefficient; zero terms are dropped."""
 
     variables: tuple[str, ...]
     terms: dict[tuple[int, ...], Number]

@@ -86,7 +86,10 @@ def values_at(constraints: Sequence[Constraint], point: Vector) -> Vector:
 
 
 class Case(NamedTuple):
-    """Constraints count from 1. Without `multipliers`, the assumed equations contradict each other."""
+    """One guess at which constraints are tight, and what follows from it.
+
+    Constraints count from 1. Without `multipliers`, the assumed equations contradict each other.
+    """
 
     tight: list[int]
     multipliers: Vector
@@ -107,7 +110,7 @@ class Case(NamedTuple):
         return Polynomial(polynomial.variables, terms)
 
     def touched(self, constraints: Sequence[Constraint]) -> list[Constraint]:
-        """Those with g = 0, whether assumed or not."""
+        """List the constraints with g = 0, whether assumed or not."""
         return [constraint for constraint, value in zip(constraints, self.values, strict=True) if not value]
 
 
@@ -131,7 +134,7 @@ def cases_of(offsets: Vector, coupling: Matrix, is_equality: Sequence[bool]) -> 
 
 
 def valid_case(cases: Iterable[Case]) -> Case:
-    """A strictly convex objective has a minimum wherever there is a feasible point."""
+    """Find the first valid case. A strictly convex objective has one wherever there is a feasible point."""
     for case in cases:
         if case.valid:
             return case
@@ -139,6 +142,6 @@ def valid_case(cases: Iterable[Case]) -> Case:
 
 
 def are_independent(constraints: Sequence[Constraint]) -> bool:
-    """The multipliers are unique if the constraints that are tight at the optimum are independent."""
+    """Say whether constraints are linearly independent. Those tight at the optimum then have unique multipliers."""
     columns = transpose([constraint.normal for constraint in constraints])
     return not solutions_of(columns, [0] * len(columns)).directions

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from solvers.linear_algebra import apply, determinant
 from solvers.polynomial import Polynomial
 from solvers.values import Matrix, Number, Vector
+from solvers.vectors import add
 
 
 def _powers(size: int, *factors: int) -> tuple[int, ...]:
@@ -44,7 +45,7 @@ class Quadratic(NamedTuple):
     def of(cls, polynomial: Polynomial) -> "Quadratic":
         size = len(polynomial.variables)
         hessian = [
-            [polynomial.coefficient(*_powers(size, i, j)) * (1 + (i == j)) for j in range(size)]
+            [polynomial.coefficient(*_powers(size, i, j)) * (2 if i == j else 1) for j in range(size)]
             for i in range(size)
         ]
         return cls(hessian, slope_of(polynomial), constant_of(polynomial))
@@ -52,13 +53,13 @@ class Quadratic(NamedTuple):
     def polynomial(self, variables: Sequence[str]) -> Polynomial:
         size = len(variables)
         terms = {
-            _powers(size, i, j): Fraction(self.hessian[i][j]) / (1 + (i == j))
+            _powers(size, i, j): Fraction(self.hessian[i][j]) / (2 if i == j else 1)
             for i, j in combinations_with_replacement(range(size), 2)
         }
         return Polynomial(tuple(variables), terms | affine(variables, self.slope, self.constant).terms)
 
     def gradient(self, point: Vector) -> Vector:
-        return [a + b for a, b in zip(apply(self.hessian, point), self.slope, strict=True)]
+        return add(apply(self.hessian, point), self.slope)
 
     def derivatives(self, variables: Sequence[str]) -> list[Polynomial]:
         return [affine(variables, row, entry) for row, entry in zip(self.hessian, self.slope, strict=True)]
@@ -69,12 +70,12 @@ def submatrix(matrix: Matrix, kept: Sequence[int]) -> Matrix:
 
 
 def is_positive_definite(matrix: Matrix) -> bool:
-    """By Sylvester's criterion."""
+    """Say whether all leading principal minors are positive: Sylvester's criterion."""
     return all(determinant(submatrix(matrix, range(size + 1))) > 0 for size in range(len(matrix)))
 
 
 def is_positive_semidefinite(matrix: Matrix) -> bool:
-    """No principal minor is negative."""
+    """Say whether no principal minor is negative."""
     indices = range(len(matrix))
     subsets = (kept for size in indices for kept in combinations(indices, size + 1))
     return all(determinant(submatrix(matrix, kept)) >= 0 for kept in subsets)

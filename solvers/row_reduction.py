@@ -42,7 +42,7 @@ def clear_column(matrix: Matrix, row: int, column: int, above: bool = True) -> S
 
 
 class Solutions(NamedTuple):
-    """`point` is one solution, or None. `directions` are a basis of the matrix's null space."""
+    """All solutions of a system: one `point` or None, and `directions`, a basis of the null space."""
 
     point: Vector | None
     directions: list[Vector]

@@ -27,7 +27,7 @@ def _is_numeral(cell: str) -> bool:
 
 
 def mostly_numbers(cells: list[str]) -> bool:
-    """Not all, so that a mistyped number is reported rather than taken for a category."""
+    """Say whether most cells are numbers. Not all need be, so that a mistyped one is reported, not made a category."""
     return 2 * sum(map(_is_numeral, cells)) > len(cells)
 
 

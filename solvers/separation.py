@@ -20,12 +20,15 @@ class Street(NamedTuple):
 
     @property
     def width(self) -> float:
-        """It is negative where the classes overlap."""
+        """The distance between its edges, which is negative where the classes overlap."""
         return (self.high - self.low) / math.hypot(self.a, self.b)
 
 
 def widest_street(samples: Samples) -> Street:
-    """It runs along two samples of one class, or square to the line between two of different classes."""
+    """Find the widest band between the two classes.
+
+    It runs along two samples of one class, or square to the line between two of different classes.
+    """
     positives, negatives = of_class(samples, 1), of_class(samples, -1)
     normals = set()
     for (x, y, label), (u, v, other) in combinations(samples, 2):

@@ -28,6 +28,7 @@ def gini_of(counts: Counts) -> Fraction:
 
 
 def first_best(merits: dict[Any, Number]) -> Any:
+    """Give the first key whose merit is the largest, but for noise."""
     least = max(merits.values()) - TIE
     return next(key for key, merit in merits.items() if merit >= least)
 
@@ -41,7 +42,7 @@ class Attribute(NamedTuple):
     continuous: bool = False
 
 
-class Task:
+class TreeTask:
     """What a tree is grown from. Classes are in the order in which they win a tie."""
 
     def __init__(
@@ -61,7 +62,7 @@ class Task:
         return any(None in attribute.cells for attribute in self.attributes)
 
     def plain(self) -> None:
-        """It only repeats the givens."""
+        """Export nothing, since it only repeats the givens."""
 
 
 class Split:
@@ -110,7 +111,10 @@ class Split:
 
     @cached_property
     def children(self) -> list["Subset"]:
-        """A row that lacks the value goes down every branch, with that branch's share of its weight."""
+        """The rows that go down each branch.
+
+        A row that lacks the value goes down every branch, with that branch's share of its weight.
+        """
         shares: list[dict[int, Number]] = [{} for _ in self.counts]
         for row, weight in self.subset.weights.items():
             if (cell := self.attribute.cells[row]) is not None:
@@ -132,7 +136,7 @@ class Subset:
     """The rows that reach a node, counted from 0, with their weights."""
 
     def __init__(
-        self, task: Task, weights: dict[int, Number], origin: tuple[Split, int] | None = None
+        self, task: TreeTask, weights: dict[int, Number], origin: tuple[Split, int] | None = None
     ) -> None:
         self.task = task
         self.weights = weights
@@ -174,18 +178,21 @@ class Subset:
             yield Split(self, attribute, [side, rest], cut)
 
     def best_test(self, attribute: Attribute) -> Split | None:
-        """A threshold is chosen by gain even where attributes are compared by gain ratio, as in C4.5."""
+        """Find the test on this attribute with the largest gain.
+
+        A threshold is chosen by gain even where attributes are compared by gain ratio, as in C4.5.
+        """
         gains = {split: split.gain for split in self.tests(attribute)}
         return first_best(gains) if gains else None
 
     @cached_property
     def splits(self) -> list[Split | None]:
-        """One for each attribute."""
+        """The best test on each attribute, or None where it has none."""
         return [self.best_test(attribute) for attribute in self.task.attributes]
 
     @cached_property
     def candidates(self) -> dict[str, Split]:
-        """Empty at a leaf."""
+        """The best tests by their attribute's name. A leaf has none."""
         return {split.attribute.name: split for split in self.splits if split} if self.mixed else {}
 
     @property
@@ -204,5 +211,6 @@ def _thresholds(present: dict[Any, Counts]) -> Iterator[tuple[Number, Counts]]:
 
 
 def _single_values(present: dict[Any, Counts]) -> list[tuple[Any, Counts]]:
-    """Of two values, either gives the same split."""
-    return list(present.items())[: 1 if len(present) == 2 else None]
+    """List the values to test against the rest. Of two values, either gives the same split."""
+    values = list(present.items())
+    return values[:1] if len(values) == 2 else values

@@ -41,7 +41,7 @@ class Round:
     """From the last round's α, the way in which W rises."""
     alpha: Vector
     leaving: list[int]
-    check: "Check | None" = None
+    check: "MarginCheck | None" = None
 
     @property
     def names(self) -> list[str]:
@@ -61,7 +61,7 @@ class Round:
 
 
 @dataclass
-class Check:
+class MarginCheck:
     """yᵢf(xᵢ) = (Qα)ᵢ + yᵢb at every point, with b from the point `anchor`."""
 
     pulls: Vector
@@ -108,11 +108,11 @@ def _maximise_on(members: list[int], start: Vector, Q: Matrix, y: list[int]) -> 
     return Round(members, signs, reduced, stationary, direction, alpha, [i for i in members if not alpha[i]])
 
 
-def _check(alpha: Vector, Q: Matrix, y: list[int]) -> Check:
+def _check(alpha: Vector, Q: Matrix, y: list[int]) -> MarginCheck:
     pulls, anchor = apply(Q, alpha), _first_support_vector(alpha)
     b = y[anchor] * (1 - pulls[anchor])
     margins = [pull + label * b for pull, label in zip(pulls, y, strict=True)]
-    return Check(pulls, anchor, b, margins, margins.index(min(margins)) if min(margins) < 1 else None)
+    return MarginCheck(pulls, anchor, b, margins, margins.index(min(margins)) if min(margins) < 1 else None)
 
 
 @graph.step
@@ -122,7 +122,7 @@ def signed_points(points: Matrix, labels: list[int]) -> Matrix:
 
 @graph.step
 def signed_gram(points: Matrix, labels: list[int]) -> Sequence[Vector]:
-    """A large Q is a tuple, which makes it a trace: no one writes all of it down, so it is never rounded."""
+    """Q. A large Q is a tuple, which makes it a trace: no one writes all of it down, so it is never rounded."""
     rows = list(zip(points, labels, strict=True))
     Q = [[dot(x, other) * (y * label) for other, label in rows] for x, y in rows]
     return Q if len(Q) <= LARGEST_WRITTEN_GRAM else tuple(Q)
@@ -157,7 +157,10 @@ def alpha(rounds: list[Round]) -> Vector:
 
 @graph.step
 def alpha_unique(rounds: list[Round], signed_points: Matrix, labels: list[int]) -> bool:
-    """The optimal α form a polytope on the points of the margin. It is a point if it has no second corner."""
+    """Whether only one α is optimal.
+
+    The optimal α form a polytope on the points of the margin. It is a point if it has no second corner.
+    """
     last = rounds[-1]
     assert last.check
     tight = [i for i, margin in enumerate(last.check.margins) if margin == 1]
@@ -190,7 +193,7 @@ def w(weighted_points: Matrix) -> Vector:
 
 @graph.step
 def b(alpha: Vector, w: Vector, points: Matrix, labels: list[int]) -> Number:
-    """Only a point with α > 0 is sure to lie on the margin."""
+    """The bias, from the first point with α > 0, since only such a point is sure to lie on the margin."""
     anchor = _first_support_vector(alpha)
     return labels[anchor] - dot(w, points[anchor])
 
@@ -212,7 +215,7 @@ def margin(norm: Number) -> Number:
 
 @graph.step
 def dual_value(alpha: Vector, squared_norm: Number) -> Number:
-    """αᵀQα = ‖w‖²."""
+    """W(α), using αᵀQα = ‖w‖²."""
     return sum(alpha) - squared_norm / 2
 
 

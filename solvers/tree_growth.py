@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from solvers.samples import in_order, measured, mostly_numbers
-from solvers.splits import TIE, Attribute, Criterion, Split, Subset, Task, first_best
+from solvers.splits import TIE, Attribute, Criterion, Split, Subset, TreeTask, first_best
 from solvers.values import Number, Refusal, Table
 
 MOST_SPLITS = 40
@@ -12,7 +12,7 @@ MOST_CODES = 4  # a column with more different numbers than this is a measuremen
 
 
 class Tree:
-    """`splits` are the inner nodes, level by level and from left to right."""
+    """A grown tree. `splits` are the inner nodes, level by level and from left to right."""
 
     def __init__(self, top: Subset, splits: Sequence[Split]) -> None:
         self.top = top
@@ -44,12 +44,15 @@ def task(
     continuous: list[str] | None,
     missing: str | None,
     class_order: list[str],
-) -> Task:
-    """An empty cell is always missing. Unless `missing` names a mark, so are "?" and a "-" that is no sign."""
+) -> TreeTask:
+    """Read a table's attributes and classes.
+
+    An empty cell is always missing. Unless `missing` names a mark, so are "?" and a "-" that is no sign.
+    """
     *columns, labels = map(list, zip(*data.rows, strict=True))
     attributes = []
     for name, texts in zip(data.columns, columns, strict=False):
-        marks = ("", missing) if missing is not None else ("", "?") if "+" in texts else ("", "?", "-")
+        marks = _marks_of_missing(texts, missing)
         values = [text for text in in_order(texts) if text not in marks]
         if name in continuous if continuous is not None else _is_measurement(values):
             numbers = {text: measured(text, name) for text in values}
@@ -58,7 +61,13 @@ def task(
             )
         else:
             attributes.append(Attribute(name, [None if text in marks else text for text in texts], values))
-    return Task(attributes, labels, in_order(labels, class_order), criterion)
+    return TreeTask(attributes, labels, in_order(labels, class_order), criterion)
+
+
+def _marks_of_missing(texts: list[str], missing: str | None) -> tuple[str, ...]:
+    if missing is not None:
+        return "", missing
+    return ("", "?") if "+" in texts else ("", "?", "-")
 
 
 def _is_measurement(values: list[str]) -> bool:
@@ -99,7 +108,7 @@ def grow(top: Subset, order: list[str], made: Sequence[Split] = ()) -> Tree:
     return Tree(top, splits)
 
 
-def top_of(task: Task, rows: Sequence[int]) -> Subset:
+def top_of(task: TreeTask, rows: Sequence[int]) -> Subset:
     top = Subset(task, dict.fromkeys(rows, 1))
     if not top.candidates:
         cause = "no attribute takes two values" if top.mixed else "all have the same class"

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from solvers import tree_growth
 from solvers.graph import Graph, Step
-from solvers.splits import Split, Subset, Task
+from solvers.splits import Split, Subset, TreeTask
 from solvers.tree_growth import Tree, grow, top_of
 from solvers.values import Number, Refusal, Vector
 
@@ -48,7 +48,7 @@ class Plan(NamedTuple):
         return frozenset(range(1, len(self.labels) + 1) if self.method == "post" else ())
 
     def predict(self, journey: Journey, split: Collection[int]) -> str:
-        """With the tree in which just these nodes are split."""
+        """Classify a row with the tree in which just these nodes are split."""
         for number in journey.nodes:
             if number not in split:
                 return self.labels[number - 1]
@@ -70,14 +70,14 @@ class Trial(NamedTuple):
 
 
 @graph.step
-def full_tree(task: Task, train_rows: list[int], preference: list[str]) -> Tree:
+def full_tree(task: TreeTask, train_rows: list[int], preference: list[str]) -> Tree:
     return grow(top_of(task, [row - 1 for row in train_rows]), preference)
 
 
 @graph.step
 def nodes(full_tree: Tree, method: Method) -> list[Split]:
-    """Level by level and from left to right: down from the root, or up from the deepest level."""
-    return sorted(full_tree.splits, key=lambda split: len(split.subset.path) * (1 if method == "pre" else -1))
+    """The inner nodes, level by level and from left to right: down from the root, or up from the deepest level."""
+    return sorted(full_tree.splits, key=lambda split: len(split.subset.path), reverse=method != "pre")
 
 
 @graph.step
@@ -109,15 +109,15 @@ def shares(nodes: list[Split]) -> Vector:
 
 
 @graph.step
-def leaf_labels(task: Task, nodes: list[Split], shares: Vector) -> tuple[str, ...]:
+def leaf_labels(task: TreeTask, nodes: list[Split], shares: Vector) -> tuple[str, ...]:
     if len(task.classes) > 2:
         return tuple(node.subset.majority for node in nodes)
-    return tuple(task.classes[2 * share < 1] for share in shares)
+    return tuple(task.classes[1] if 2 * share < 1 else task.classes[0] for share in shares)
 
 
 @graph.step
 def tie_rule(method: Method, on_tie: Outcome | None) -> Outcome:
-    """Unless `on_tie` says otherwise, a tie leaves the tree as it is."""
+    """What a tie makes of a node. Unless `on_tie` says otherwise, it leaves the tree as it is."""
     return on_tie or ("leaf" if method == "pre" else "split")
 
 
@@ -139,7 +139,7 @@ def full_accuracy(journeys: tuple[Journey, ...]) -> Number:
 
 @graph.step
 def root_accuracy(journeys: tuple[Journey, ...], leaf_labels: tuple[str, ...], method: Method) -> Number:
-    """Of the root as a single leaf."""
+    """The accuracy of the root as a single leaf."""
     label = leaf_labels[0 if method == "pre" else -1]
     return Fraction(sum(journey.label == label for journey in journeys), len(journeys))
 

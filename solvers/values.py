@@ -35,7 +35,7 @@ def exact(text: str) -> Fraction:
 
 @lru_cache(maxsize=8192)
 def from_numeral(text: str) -> Fraction:
-    """For text that examgen wrote, which needs no bound."""
+    """Read a numeral that examgen wrote, which needs no bound."""
     return Fraction(text)
 
 

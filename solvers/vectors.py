@@ -1,6 +1,12 @@
 """Vectors, entry by entry."""
 
+from collections.abc import Sequence
+
 from solvers.values import Number, Vector
+
+
+def add(left: Vector, right: Vector) -> Vector:
+    return [a + b for a, b in zip(left, right, strict=True)]
 
 
 def subtract(left: Vector, right: Vector) -> Vector:
@@ -9,6 +15,10 @@ def subtract(left: Vector, right: Vector) -> Vector:
 
 def multiply(left: Vector, right: Vector) -> Vector:
     return [a * b for a, b in zip(left, right, strict=True)]
+
+
+def mean(values: Sequence[Number]) -> Number:
+    return sum(values) / len(values)
 
 
 def descend(parameters: Vector, gradient: Vector, rate: Number) -> Vector:

@@ -15,6 +15,7 @@ from examgen.authoring.givens import Given
 from examgen.authoring.kinds import NO_LEEWAY, Kind, Leeway
 from examgen.authoring.routes import KEPT, Route
 from examgen.errors import ExamgenError, blame, suggestion
+from examgen.figures import numbered
 from examgen.sections import template_files
 from examgen.validation import Strict
 from examgen.wording import Wording
@@ -22,6 +23,7 @@ from solvers.graph import Function, Graph, Solution, Step
 from solvers.values import Refusal
 
 Difficulty = Literal["easy", "standard", "hard"]
+DIFFICULTIES = get_args(Difficulty)
 
 
 class Options(Strict):
@@ -92,7 +94,7 @@ class Part:
         if self.texts:
             object.__setattr__(self, "choices", tuple(ascii_uppercase[: len(self.texts)]))
         if self.items and not self.rows:
-            object.__setattr__(self, "rows", [str(number + 1) for number in range(len(self.items))])
+            object.__setattr__(self, "rows", numbered(len(self.items)))
 
 
 def labels(pattern: str, count: int, start: int = 1) -> list[str]:
@@ -101,12 +103,14 @@ def labels(pattern: str, count: int, start: int = 1) -> list[str]:
 
 
 class Mistake(NamedTuple):
+    """A known wrong way to work the step or given that it `replaces`."""
+
     replaces: str
     step: Step
 
 
 class ProblemType:
-    """The decorated functions name givens and steps as their parameters, as steps do."""
+    """A way to make problems. The decorated functions name givens and steps as their parameters, as steps do."""
 
     def __init__(
         self, given: type[Given], options: type[Options] = Options, graph: Graph | None = None
@@ -130,22 +134,22 @@ class ProblemType:
         self._wordings: dict[tuple[str, Path | None], Wording] = {}
 
     def sampler(self, function: Function) -> Function:
-        """`(rng, options)` gives a candidate's givens. It may raise Refusal to be called again."""
+        """Register the function `(rng, options)` that draws givens. It may raise Refusal to be called again."""
         self.sample = function
         return function
 
     def parts(self, function: Function) -> Function:
-        """Gives the list of parts."""
+        """Register the function that gives the list of parts."""
         self.asks = Step.of(function)._replace(takes_none=True)
         return function
 
     def requires(self, function: Function) -> Function:
-        """A condition on every drawn variant. It may also take `options`."""
+        """Register a condition on every drawn variant. It may also take `options`."""
         self.requirements.append(Step.of(function))
         return function
 
     def mistake(self, replaces: str) -> Callable[[Function], Function]:
-        """Gives a wrong value for a step or a given, or None where the mistake cannot be made."""
+        """Register a function that gives a wrong value for a step or a given, or None where it cannot."""
 
         def register(function: Function) -> Function:
             self.mistakes[function.__name__] = Mistake(replaces, Step.of(function))
@@ -154,7 +158,7 @@ class ProblemType:
         return register
 
     def route(self, replaces: str, unstable: bool = False) -> Callable[[Function], Function]:
-        """Gives a step's value by another route that textbooks teach, or None. It may yield several.
+        """Register a function that gives a step's value by another textbook route, or None. It may yield several.
 
         It passes each number that a student would round through its parameter `kept`.
         """
@@ -166,7 +170,7 @@ class ProblemType:
         return register
 
     def figure(self, function: Function) -> Function:
-        """Gives the figure that a template shows as `![](name)`, or None."""
+        """Register a function that gives the figure which a template shows as `![](name)`, or None."""
         self.figures[function.__name__] = Step.of(function)
         return function
 
@@ -191,7 +195,7 @@ class ProblemType:
         return Solution(self.graph, vars(given))
 
     def solve_stored(self, given: Mapping[str, Any]) -> Solution:
-        """From givens in JSON's types, as a variant holds them."""
+        """Solve from givens in JSON's types, as a variant holds them."""
         return self.solve(self.given.model_validate(given))
 
     def parts_of(self, solution: Solution) -> list[Part]:
@@ -200,7 +204,10 @@ class ProblemType:
         return parts
 
     def wording(self, language: str, own: Path | None = None) -> Wording:
-        """A type that is not built in keeps `<name>.md` or `<name>.<language>.md` beside its code."""
+        """Load the type's templates.
+
+        A type that is not built in keeps `<name>.md` or `<name>.<language>.md` beside its code.
+        """
         if (language, own) not in self._wordings:
             beside = [self.source.with_suffix(suffix) for suffix in (f".{language}.md", ".md")]
             files = template_files(f"problems/{self.name}", language, own) if self.is_built_in else []
@@ -222,6 +229,7 @@ class ProblemType:
             raise blame(error, self.files) from error
 
     def check_names(self) -> None:
+        """Refuse a type that lacks a sampler or parts, or that names something unknown."""
         if not self.sample or not self.asks:
             raise ExamgenError(
                 f"{self.source}: a type needs a @problem.sampler and a @problem.parts function."

@@ -34,7 +34,7 @@ def installed() -> dict[str, str]:
 
 
 def load(name: str, folder: Path | None = None) -> "ProblemType":
-    """`name` is a type's name, or the path of a Python file, relative to `folder`."""
+    """Load a type by its name, or by the path of a Python file, relative to `folder`."""
     if not name.endswith(".py"):
         return _named(name)
     path = ((folder or Path()) / name).resolve()

@@ -102,9 +102,12 @@ def shows_its_kind(samples: Samples, model: str, candidates: list[str]) -> bool:
 def telling_sample(samples: Samples, small: int, large: int) -> tuple[int, int, int] | None:
     """Find the sample at which two values of k disagree most clearly, with the label that the smaller gives."""
     few, many = (MODELS[f"{k}-NN"](samples) for k in (small, large))
-    clarity, x, y = max(
-        (min(abs(few(x, y)), abs(many(x, y))) * (few(x, y) * many(x, y) < 0), x, y) for x, y, _ in samples
-    )
+
+    def disagreement(x: int, y: int) -> float:
+        one, other = few(x, y), many(x, y)
+        return min(abs(one), abs(other)) if one * other < 0 else 0
+
+    clarity, x, y = max((disagreement(x, y), x, y) for x, y, _ in samples)
     return (x, y, _sign(few(x, y))) if clarity >= CLEAR else None
 
 
@@ -143,11 +146,7 @@ def around_street(rng: Random, count: int, on_margin: int) -> list[Sample]:
         raise Refusal("the margin has room for its points")
     chosen = rng.sample(edge, on_margin) + rng.sample(behind, count - on_margin)
     samples = [(x, y, _sign(score)) for x, y, score in sorted(chosen)]
-    if abs(sum(label for *_, label in samples)) > 2 or widest_street(samples) != (
-        a,
-        b,
-        middle - half,
-        middle + half,
-    ):
+    planted = (a, b, middle - half, middle + half)
+    if abs(sum(label for *_, label in samples)) > 2 or widest_street(samples) != planted:
         raise Refusal("the planted street is the widest")
     return samples

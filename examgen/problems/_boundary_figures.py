@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from examgen.figures import Curve, HalfPlanes, Layer, Line, Panels, Plot, Points, Zone
+from examgen.figures import Curve, HalfPlanes, Layer, Line, Panels, Plot, Points, Zone, numbered
 from solvers import decision_boundary as solver
 from solvers.plane_classifiers import MODELS, Samples, of_class
 from solvers.separation import CENTRE, Street, radial_gap, tree_cuts, widest_street
@@ -12,13 +12,13 @@ from solvers.values import Number
 
 
 def two_classes(
-    layers: Sequence[Layer], samples: Samples, small: bool = True, numbered: bool = False
+    layers: Sequence[Layer], samples: Samples, small: bool = True, with_numbers: bool = False
 ) -> Plot:
     classes = [
         Points(
             of_class(samples, label),
             "dot" if label > 0 else "circle",
-            labels=[str(n) for n, sample in enumerate(samples, 1) if numbered and sample[2] == label],
+            labels=[str(n) for n, sample in enumerate(samples, 1) if with_numbers and sample[2] == label],
         )
         for label in (1, -1)
     ]
@@ -32,7 +32,7 @@ def _middle(street: Street) -> Line:
 
 def boundaries(samples: Samples, models: list[str]) -> Panels:
     plots = [two_classes([Zone(MODELS[model](samples))], samples) for model in models]
-    return Panels(plots, [f"({number})" for number in range(1, len(plots) + 1)])
+    return Panels(plots, numbered(len(plots), "({})"))
 
 
 def around_query(samples: Samples, query: tuple[int, int]) -> Plot:
@@ -97,12 +97,12 @@ def positive_side(weights: solver.Line) -> Plot:
 
 def trained_svm(points: Samples, boundary: tuple[Number, ...]) -> Plot:
     a, b, c = boundary
-    return two_classes([Line(a, b, c)], points, small=False, numbered=True)
+    return two_classes([Line(a, b, c)], points, small=False, with_numbers=True)
 
 
 def margins(points: Samples, street: Street) -> Plot:
     edges = [Line(street.a, street.b, -edge, "dashed") for edge in (street.low, street.high)]
-    return two_classes([_middle(street), *edges], points, small=False, numbered=True)
+    return two_classes([_middle(street), *edges], points, small=False, with_numbers=True)
 
 
 def retrained(points: Samples, street: Street, without: dict[int, Street]) -> Panels:

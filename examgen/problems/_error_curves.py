@@ -1,6 +1,6 @@
 """The curves of the bias-variance problem."""
 
-from examgen.figures import Curve, Layer, Line, Panels, Plot, Points, Stroke
+from examgen.figures import Curve, Layer, Line, Panels, Plot, Points, Stroke, numbered
 from solvers.values import Matrix, Number, Vector
 
 STEPS = 24
@@ -22,7 +22,7 @@ def learning_curves(ends: Matrix, target: Number) -> Panels:
             Curve(_settling(validation + 12, validation), "bold"),
         ]
         plots.append(Plot(layers, x_range=(0, 100), y_range=(0, top), small=True))
-    return Panels(plots, [f"({number})" for number in range(1, len(plots) + 1)])
+    return Panels(plots, numbered(len(plots), "({})"))
 
 
 def validation_curve(

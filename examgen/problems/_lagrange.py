@@ -67,7 +67,7 @@ def _polynomial(typed: Any, info: ValidationInfo) -> Polynomial:
 
 
 def _objective(typed: Any, info: ValidationInfo) -> Polynomial:
-    """A sampler passes its polynomial as it is, which saves parsing it."""
+    """Read a strictly convex quadratic. A sampler passes its polynomial as it is, which saves parsing it."""
     if isinstance(typed, Polynomial):
         return typed
     objective = _polynomial(typed, info)
@@ -114,7 +114,10 @@ def captions(names: list[str]) -> list[str]:
 
 
 def add_case_rules(problem: ProblemType) -> None:
-    """The first of the `cases` has no tight inequality, and the last has them all."""
+    """Add the requirement and the mistakes that concern the cases.
+
+    The first of the `cases` has no tight inequality, and the last has them all.
+    """
 
     @problem.requires
     def the_cases_must_be_examined(cases: list[Case], optimum: Case) -> bool:
@@ -145,7 +148,7 @@ def _hessian(rng: Random, size: int, coupled: bool) -> Matrix:
 
 
 def _normals(rng: Random, size: int, count: int, coefficients: Vector) -> Matrix:
-    """In lowest terms, so that no one is tempted to rescale them, and no two parallel."""
+    """Draw the constraints' normals: no two parallel, and in lowest terms, so that no one rescales them."""
     normals: Matrix = []
     while len(normals) < count:
         new = rng.choices(coefficients, k=size)
@@ -186,8 +189,10 @@ def sample_programme(
     constraints = []
     for index, (normal, multiplier) in enumerate(zip(normals, multipliers, strict=True)):
         bound = dot(normal, x) + (0 if multiplier else rng.randint(1, 6))
-        relation: Relation = "=" if index >= active + inactive else "<=" if normal[0] > 0 else ">="
         sign = 1 if normal[0] > 0 else -1
+        relation: Relation = "<=" if sign > 0 else ">="
+        if index >= active + inactive:
+            relation = "="
         left = affine(variables, [sign * entry for entry in normal])
         constraints.append(Constraint(left, relation, affine(variables, [0] * size, sign * bound)))
     # With one variable there is little else to vary, and a large class still needs different data.

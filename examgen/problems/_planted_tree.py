@@ -11,7 +11,7 @@ from typing import Any
 
 from examgen.problems._stories import CLASSES, Category, Measurement
 from solvers.samples import in_order
-from solvers.splits import Attribute, Criterion, Split, Subset, Task
+from solvers.splits import Attribute, Criterion, Split, Subset, TreeTask
 from solvers.values import Number, Refusal, exact
 
 SMALLEST_GAIN = 0.03  # a smaller one is lost in the rounding of the entropies
@@ -30,7 +30,7 @@ def levels_of(rng: Random, measurement: Measurement) -> Category:
 
 
 class Planter:
-    """`columns` holds the text of the columns made so far."""
+    """Makes a table column by column. `columns` holds the text of those made so far."""
 
     def __init__(self, rng: Random, criterion: Criterion, continuous: list[str], missing: bool) -> None:
         self.rng = rng
@@ -43,7 +43,10 @@ class Planter:
         self.to_beat: dict[Subset, Number] = {}
 
     def plant(self, categories: Sequence[Category], count: int, inner: int) -> None:
-        """The first category is the root, and the next `inner` each finish one of its branches."""
+        """Make the classes and every column.
+
+        The first category is the root, and the next `inner` each finish one of its branches.
+        """
         root = self._root(categories[0], count, inner)
         self.root_name = root.attribute.name
         mixed = [child for child in root.children if child.mixed]
@@ -100,7 +103,8 @@ class Planter:
             size = rng.choice((5, 6, 7)) if pure else count // 2 - rng.randrange(2) * (index == mixed[0])
             size = min(size, count - len(rows) - 2 * len(pure))
             minority = rng.randint(2, (size - 1) // 2) if pure and size > 4 else 2
-            sizes = [size - minority, minority][:: 1 if leanings[index] == CLASSES[0] else -1]
+            majority = size - minority
+            sizes = [majority, minority] if leanings[index] == CLASSES[0] else [minority, majority]
             rows += [
                 (rng.choice(branches[index]), label) for label in rng.sample(CLASSES, size, counts=sizes)
             ]
@@ -110,14 +114,17 @@ class Planter:
         rng.shuffle(rows)
         texts, self.labels = map(list, zip(*rows, strict=True))
         self.columns[category.name] = texts
-        top = Subset(Task([], self.labels, CLASSES, self.criterion), dict.fromkeys(range(count), 1))
+        top = Subset(TreeTask([], self.labels, CLASSES, self.criterion), dict.fromkeys(range(count), 1))
         split = top.best_test(self._attribute(category, texts))
         if not split or 2 * top.counts[0] == count or min(top.counts) < count // 4:
             raise Refusal("the classes are neither even nor lopsided")
         return split
 
     def _column(self, category: Category, own: Subset | None) -> None:
-        """It splits the node `own` perfectly, and at every other node it is a clear but not a hopeless loser."""
+        """Add a column.
+
+        It splits the node `own` perfectly, and at every other node it is a clear but not a hopeless loser.
+        """
         rng = self.rng
         for _ in range(COLUMN_TRIES):
             texts = rng.choices(category.values, k=len(self.labels))
@@ -129,9 +136,8 @@ class Planter:
                 for row in own.weights:
                     texts[row] = rng.choice(sides[self.labels[row]])
             if self.missing:
-                texts[rng.choice([row for row in range(len(texts)) if not own or row not in own.weights])] = (
-                    MISSING
-                )
+                elsewhere = [row for row in range(len(texts)) if not own or row not in own.weights]
+                texts[rng.choice(elsewhere)] = MISSING
             if not set(category.values) <= set(texts):
                 continue
             attribute = self._attribute(category, texts)

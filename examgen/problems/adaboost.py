@@ -73,7 +73,10 @@ CLEAR_MARGIN = 0.015
 
 @problem.sampler
 def sample(rng: Random, options: AdaBoostOptions) -> AdaBoostGiven:
-    """Given starting weights make the errors and coefficients a student's own: equal ones allow only a few."""
+    """Draw samples, stumps and starting weights.
+
+    Given starting weights make the errors and coefficients a student's own: equal ones allow only a few.
+    """
     features = STORIES[options.story or ""]
     count, stump_count = SAMPLES_AND_STUMPS[options.difficulty]
     sign = rng.choice((1, -1))
@@ -142,7 +145,7 @@ def from_the_error(errors1: Vector, choice1: int, kept: Kept) -> float:
 def half_to_each_side(
     weights1: Vector, errors1: Vector, choice1: int, missed: list[tuple[int, ...]]
 ) -> Vector:
-    """The samples that the stump gets wrong end up with half of the weight."""
+    """Share half of the weight among the samples that the stump gets wrong, and half among the rest."""
     error, wrong = errors1[choice1 - 1], missed[choice1 - 1]
     return [w / 2 / (error if row in wrong else 1 - error) for row, w in enumerate(weights1, 1)]
 

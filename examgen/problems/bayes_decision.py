@@ -9,7 +9,7 @@ from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
-from examgen.figures import Curve, Line, Plot
+from examgen.figures import Curve, Line, Plot, numbered
 from examgen.problems._rows import Pair
 from solvers import bayes_decision as solver
 from solvers.bayes_decision import CLASSES, RULES
@@ -72,20 +72,18 @@ def _distribution(rng: Random, count: int) -> Vector:
 
 @problem.sampler
 def sample(rng: Random, options: DecisionOptions) -> DecisionGiven:
-    """The classes are drawn alike, so that neither decision is the likelier key."""
+    """Draw both classes alike, so that neither decision is the likelier key."""
     model, count = MODELS[options.difficulty]
     model, masses, normals = options.model or model, [], []
     if model == "table":
         masses, observed = [_distribution(rng, count) for _ in CLASSES], Fraction(rng.randint(1, count))
     else:
-        deviations = rng.choice(
-            ([1, 2], [2, 4], [2, 5]) if model == "unequal-variances" else ([1, 1], [2, 2], [4, 4], [5, 5])
-        )
-        gap = (
-            rng.randint(1, deviations[0] + 1)
-            if model == "unequal-variances"
-            else rng.randint(deviations[0] + 1, 3 * deviations[0])
-        )
+        if model == "unequal-variances":
+            deviations = rng.choice(([1, 2], [2, 4], [2, 5]))
+            gap = rng.randint(1, deviations[0] + 1)
+        else:
+            deviations = rng.choice(([1, 1], [2, 2], [4, 4], [5, 5]))
+            gap = rng.randint(deviations[0] + 1, 3 * deviations[0])
         low = rng.randint(1, 6)
         means = rng.sample([low, low + gap], 2)
         normals = rng.sample([list(normal) for normal in zip(means, deviations, strict=True)], 2)
@@ -137,7 +135,7 @@ def parts(masses: Matrix, normals: Matrix) -> list[Part]:
         Part("thresholds", columns=["least error", "least risk"]),
     ]
     if masses:
-        region = Part("region", choices=[str(x + 1) for x in range(len(masses[0]))])
+        region = Part("region", choices=numbered(len(masses[0])))
         return [*at_one_point, region, Part("missed", columns=errors), Part("table_risk")]
     is_curved = normals[0][1] != normals[1][1]
     return [

@@ -121,7 +121,10 @@ def _structure(rng: Random, nodes: list[str], arrows: Arrows, difficulty: str) -
 
 
 def _inference(rng: Random, nodes: list[str], arrows: Arrows, difficulty: str) -> dict[str, Any]:
-    """Every leaf is observed, so no hidden variable drops out of the sum."""
+    """Draw the tables, the query and the evidence.
+
+    Every leaf is observed, so no hidden variable drops out of the sum.
+    """
     leaves = [node for node in nodes if not solver.descendants(node, arrows)]
     inner = rng.sample([node for node in nodes if node not in leaves], len(nodes) - len(leaves))
     unobserved = 3 if difficulty == "hard" else 2

@@ -9,12 +9,15 @@ from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, decimal, exact, labels
+from examgen.authoring.contract import DIFFICULTIES
+from examgen.figures import numbered
 from examgen.problems._error_curves import FIGURES
 from examgen.problems._networks import Real, Rows
 from solvers import bias_variance as solver
-from solvers.bias_variance import CHANGES, DIAGNOSES, READINGS, REMEDIES, mean
+from solvers.bias_variance import CHANGES, DIAGNOSES, INTERPRETATIONS, REMEDIES
 from solvers.choices import letter_of, letters_where
 from solvers.values import Kept, Matrix, Number, Vector
+from solvers.vectors import mean
 
 Task = Literal["learning-curves", "validation-curve", "effects", "decomposition"]
 NEEDS = {
@@ -98,7 +101,7 @@ def _learning_curves(rng: Random, level: int) -> dict[str, Any]:
 
 
 def _validation_curve(rng: Random, level: int) -> dict[str, Any]:
-    """Errors are drawn from the most flexible setting to the stiffest. Their labels need room between the curves."""
+    """Draw errors from the most flexible setting to the stiffest, with room for labels between the curves."""
     knob = rng.choice(list(SETTINGS))
     count = 7 + level
     best = rng.randint(1, count - 2)
@@ -137,7 +140,7 @@ SAMPLERS = dict(zip(NEEDS, (_learning_curves, _validation_curve, _effects, _deco
 
 @problem.sampler
 def sample(rng: Random, options: BiasVarianceOptions) -> BiasVarianceGiven:
-    level = Options.choices("difficulty").index(options.difficulty)
+    level = DIFFICULTIES.index(options.difficulty)
     return BiasVarianceGiven(task=options.task, **SAMPLERS[options.task](rng, level))
 
 
@@ -160,7 +163,7 @@ def each_point_has_bias_and_variance(squared_biases: Vector, variances: Vector) 
 @problem.parts
 def parts(task: str, ends: Any, remedies: Any, settings: Any, changes: Any, truths: Any) -> list[Part]:
     if task == "learning-curves":
-        plots = [f"({number})" for number in range(1, len(ends) + 1)]
+        plots = numbered(len(ends), "({})")
         return [
             Part("diagnoses", 3, texts=DIAGNOSES, items=plots, standalone=True),
             Part("gaps", 3, columns=["avoidable bias", "generalisation gap"]),
@@ -169,7 +172,7 @@ def parts(task: str, ends: Any, remedies: Any, settings: Any, changes: Any, trut
     if task == "validation-curve":
         values = [Markup(f"{float(setting):g}") for setting in settings]
         return [
-            Part("reading", 2, texts=[" ".join(reading) for reading in READINGS], standalone=True),
+            Part("reading", 2, texts=[" ".join(reading) for reading in INTERPRETATIONS], standalone=True),
             Part("best", 2, texts=values, standalone=True),
             Part("overfitting", 3.5, texts=values, standalone=True),
             Part("widest_gap", 2.5),

@@ -50,7 +50,7 @@ LEVELS = {"easy": 3, "standard": 4, "hard": 6}
 
 @problem.sampler
 def sample(rng: Random, options: MetricsOptions) -> MetricsGiven:
-    """Counts by score, not single samples: a short list has too few different confusion matrices."""
+    """Draw counts by score, not single samples, since a short list has too few different confusion matrices."""
     count = LEVELS[options.difficulty]
     band = 18 // count
     scores = [Fraction(1 + band * index + rng.randrange(band), 20) for index in reversed(range(count))]

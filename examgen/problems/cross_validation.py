@@ -10,7 +10,8 @@ from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, exact, labels
-from examgen.figures import Plot
+from examgen.authoring.contract import DIFFICULTIES
+from examgen.figures import Plot, numbered
 from examgen.problems._boundary_data import SPOTS, Plotted
 from examgen.problems._boundary_figures import two_classes
 from examgen.problems._networks import Real, Rows
@@ -82,7 +83,7 @@ problem = ProblemType(ValidationGiven, ValidationOptions, solver.graph)
 
 
 def _k_fold(rng: Random, level: int) -> dict[str, Any]:
-    """The data lie between the two models. The winner is drawn first, so that each wins as often."""
+    """Draw data that lie between the two models. The winner is drawn first, so that each wins as often."""
     count, folds = ((4, 4), (6, 3), (8, 4))[level]
     winner = rng.choice(solver.MODELS)
     while True:
@@ -97,7 +98,7 @@ def _k_fold(rng: Random, level: int) -> dict[str, Any]:
 
 
 def _leave_one_out(rng: Random, level: int) -> dict[str, Any]:
-    """The better k is drawn first, so that each wins as often."""
+    """Draw points with clear votes. The better k is drawn first, so that each wins as often."""
     winner = rng.choice(solver.KS)
     while True:
         with suppress(Refusal):
@@ -151,7 +152,7 @@ SAMPLERS = dict(zip(NEEDS, (_k_fold, _leave_one_out, _fits, _choice), strict=Tru
 
 @problem.sampler
 def sample(rng: Random, options: ValidationOptions) -> ValidationGiven:
-    level = Options.choices("difficulty").index(options.difficulty)
+    level = DIFFICULTIES.index(options.difficulty)
     return ValidationGiven(task=options.task, **SAMPLERS[options.task](rng, level))
 
 
@@ -183,7 +184,7 @@ def parts(task: str, folds: Any, points: Any, penalties: Any) -> list[Part]:
             Part("refitted"),
         ]
     if task == "leave-one-out":
-        numbers = [str(number) for number in range(1, len(points) + 1)]
+        numbers = numbered(len(points))
         return [
             *(Part(f"missed{k}", 4, choices=numbers, standalone=True) for k in solver.KS),
             Part("error_rates", 1.5, columns=[Markup(f"$k = {k}$") for k in solver.KS]),
@@ -268,4 +269,4 @@ def divided_by_the_folds(squares: Vector) -> Number:
 
 @problem.figure
 def numbered_points(points: Samples) -> Plot:
-    return two_classes([], points, small=False, numbered=True)
+    return two_classes([], points, small=False, with_numbers=True)

@@ -9,7 +9,9 @@ from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, formula, labels
+from examgen.authoring.contract import DIFFICULTIES
 from examgen.authoring.kinds.selections import SELECTION
+from examgen.figures import numbered
 from examgen.problems import _boundary_data as data
 from examgen.problems._boundary_data import Coordinate, Plotted
 from examgen.problems._boundary_figures import FIGURES
@@ -73,23 +75,23 @@ problem = ProblemType(BoundaryGiven, BoundaryOptions, solver.graph)
 for figure in FIGURES:
     problem.figure(figure)
 
-KINDS = ["1-NN", "5-NN", "stump", "tree", "logistic", "quadratic"]
+USUAL_MODELS = ["1-NN", "5-NN", "stump", "tree", "logistic", "quadratic"]
 PATTERNS = ["threshold", "line", "ring", "chequer", "stripe"]
 FEW, MANY = 3, 9
 VARIABLES = ["x1", "x2"]
 
 
 def _has_telling_rates(tallies: list[int]) -> bool:
-    """Precision and recall differ, and neither is 0 or 1."""
+    """Say whether precision and recall differ, and neither is 0 or 1."""
     return all(tallies) and tallies[1] != tallies[2]
 
 
 def _models(rng: Random, level: int) -> dict[str, Any]:
-    models = rng.sample(KINDS, (3, 4, 4)[level])
+    models = rng.sample(USUAL_MODELS, (3, 4, 4)[level])
     samples = data.noisy_classes(rng, (14, 16, 22)[level], models)
     models.sort(key=lambda model: not _has_telling_rates(solver.tallies(samples, [model])))
     models[1:] = rng.sample(models[1:], len(models) - 1)
-    return {"samples": samples, "models": models, "candidates": rng.sample(KINDS, len(KINDS))}
+    return {"samples": samples, "models": models, "candidates": rng.sample(USUAL_MODELS, len(USUAL_MODELS))}
 
 
 def _neighbours(rng: Random, level: int) -> dict[str, Any]:
@@ -123,7 +125,7 @@ def _separability(rng: Random, level: int) -> dict[str, Any]:
 
 
 def _region(rng: Random, level: int) -> dict[str, Any]:
-    """Either side of either of two lines is as likely to be the key."""
+    """Draw weights, regions and probes. Either side of either of two lines is as likely to be the key."""
     p, q = (size * rng.choice((1, -1)) for size in rng.sample(range(1, 5), 2))
     factor = rng.randint(1, level + 2)
     lines = [(p, q), rng.choice([(-p, -q), (q, p), (-p, q), (p, -q)])]
@@ -151,7 +153,7 @@ SAMPLERS = dict(zip(NEEDS, (_models, _neighbours, _separability, _region, _svm),
 
 @problem.sampler
 def sample(rng: Random, options: BoundaryOptions) -> BoundaryGiven:
-    level = Options.choices("difficulty").index(options.difficulty)
+    level = DIFFICULTIES.index(options.difficulty)
     return BoundaryGiven(task=options.task, **SAMPLERS[options.task](rng, level))
 
 
@@ -212,14 +214,14 @@ def parts(
             Part("sketch", 2, by_hand=True, optional=True),
         ]
     if task == "svm":
-        numbers = [str(number) for number in range(1, len(points) + 1)]
+        numbers = numbered(len(points))
         return [
             Part("on_margin", 2, choices=numbers, standalone=True),
             Part("movers", 3, choices=numbers, standalone=True),
             Part("canonical", 3, columns=[*labels("w_#", 2), Markup("$b$")]),
             Part("width", 2),
         ]
-    plots = [f"({number})" for number in range(1, len(models) + 1)]
+    plots = numbered(len(models), "({})")
     if task == "models":
         return [
             Part("drawn_by", 4, texts=candidates, items=plots, standalone=True),

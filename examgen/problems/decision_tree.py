@@ -14,7 +14,7 @@ from examgen.problems._samples import Query, require_fitting_query
 from examgen.problems._stories import CLASSES, STORIES, StoryName
 from examgen.problems._trees import TreeGiven, picture
 from solvers.decision_tree import PREFIXES, graph
-from solvers.splits import TIE, Criterion, Split, Subset, Task
+from solvers.splits import TIE, Criterion, Split, Subset, TreeTask
 from solvers.tree_growth import Tree
 from solvers.values import Matrix, Number, Vector
 
@@ -46,7 +46,7 @@ class TreeOptions(Options):
     @property
     def size(self) -> Size:
         size = SIZES[self.difficulty]
-        extras = self.criterion.startswith("gain-ratio") + self.continuous + self.missing
+        extras = sum([self.criterion.startswith("gain-ratio"), self.continuous, self.missing])
         if not self.shorten or not extras:
             return size
         return Size(size.rows, size.attributes if extras == 1 else 3, 1)
@@ -74,7 +74,7 @@ problem = ProblemType(DecisionTreeGiven, TreeOptions, graph)
 def sample(rng: Random, options: TreeOptions) -> DecisionTreeGiven:
     story = STORIES[options.story or ""]
     count, width, inner = options.size
-    categories = story.categories[: width - options.continuous]
+    categories = story.categories[: width - 1 if options.continuous else width]
     roles = rng.sample(categories, len(categories))
     continuous = []
     if options.continuous:
@@ -127,7 +127,7 @@ def _clearly_wins(winner: Split) -> bool:
 
 
 @problem.parts
-def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
+def parts(task: TreeTask, tree: Tree, query: Table | None) -> list[Part]:
     names = [attribute.name for attribute in task.attributes]
     asked = [Part("gains", weight=4, columns=names)] if task.by_ratio else []
     # Elsewhere the scores need not start from the root's impurity.
@@ -135,18 +135,19 @@ def parts(task: Task, tree: Tree, query: Table | None) -> list[Part]:
         asked.append(Part("impurity"))
     for prefix in PREFIXES[: len(tree.splits)]:
         # At the root, ratios only divide gains that were asked before. A lower node starts from its rows.
-        weight = 2.5 if prefix else 2 if task.by_ratio else 4.5
+        at_the_root = 2 if task.by_ratio else 4.5
+        weight = 2.5 if prefix else at_the_root
         asked += [Part(f"{prefix}scores", weight, columns=names), Part(f"{prefix}root", 0.5, choices=names)]
     return [*asked, *([Part("prediction", 0.5, choices=task.classes)] if query else [])]
 
 
 @problem.mistake("log_of_base")
-def natural_logarithm(task: Task) -> Number:
+def natural_logarithm(task: TreeTask) -> Number:
     return None if task.by_gini else math.log10(math.e)
 
 
 @problem.mistake("branch_impurities")
-def squares_not_subtracted(task: Task, branch_impurities: Matrix) -> Matrix | None:
+def squares_not_subtracted(task: TreeTask, branch_impurities: Matrix) -> Matrix | None:
     return [[1 - value for value in values] for values in branch_impurities] if task.by_gini else None
 
 
@@ -162,7 +163,7 @@ def wrong_extreme(node: Subset) -> str:
 
 @problem.mistake("second_impurity")
 def root_entropy_reused(
-    task: Task, impurity: Number, second_node: Subset | None, second_impurity: Number
+    task: TreeTask, impurity: Number, second_node: Subset | None, second_impurity: Number
 ) -> Number:
     used = second_node and any(split.complete for split in second_node.candidates.values())
     return impurity if used and not task.by_gini and abs(impurity - second_impurity) > TIE else None

@@ -32,7 +32,7 @@ class FixedGiven(Form):
     def _list_forms(self) -> Self:
         values: dict[str, Any] = {name: getattr(self, name) for name in Form.model_fields if name != "text"}
         stem = Form.model_construct(**values)
-        vars(self)["forms"] = [stem] * self.stem_is_asked + self.question
+        vars(self)["forms"] = [stem, *self.question] if self.stem_is_asked else list(self.question)
         return self
 
     @property
@@ -43,7 +43,8 @@ class FixedGiven(Form):
         """Put each part's choices in the order given for it."""
         forms = [form.arranged(order) for form, order in zip(self.forms, orders, strict=True)]
         stem = self.arranged(orders[0]) if self.stem_is_asked else self
-        changes = {"question": forms[self.stem_is_asked :], "forms": forms, "orders": list(map(list, orders))}
+        under = forms[1:] if self.stem_is_asked else list(forms)
+        changes = {"question": under, "forms": forms, "orders": list(map(list, orders))}
         return stem.model_copy(update=changes)
 
 
@@ -73,7 +74,7 @@ def sample(rng: Random, options: Options) -> FixedGiven:
 
 @problem.step
 def title_text(title: str) -> str:
-    """In a template, `title` names the section."""
+    """The title, under another name, since in a template `title` names the section."""
     return title
 
 

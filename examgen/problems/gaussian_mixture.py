@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
-from examgen.figures import Curve, Panels, Plot, Points
+from examgen.figures import Curve, Panels, Plot, Points, numbered
 from examgen.problems._rows import Triple
 from solvers import gaussian_mixture as solver
 from solvers.linear_algebra import dot, transpose
@@ -71,7 +71,7 @@ CLEAR_GAP = 0.6
 
 
 def _em_sample(rng: Random, difficulty: str) -> MixtureGiven:
-    """The points lie near 0, where the shortcut for a variance loses no digits."""
+    """Draw points near 0, where the shortcut for a variance loses no digits."""
     low, gap, weight = rng.randint(-4, 1), rng.randint(2, 4), decimal(rng, 0.2, 0.8)
     variances = [rng.randint(2, 6)] * 2 if difficulty == "easy" else rng.sample(range(2, 7), 2)
     return MixtureGiven(
@@ -87,7 +87,7 @@ def _standardised(values: list[float]) -> list[float]:
 
 
 def _cloud(rng: Random, candidate: Vector) -> Matrix:
-    """Noise is first made exactly white, so that the cloud has this very covariance."""
+    """Draw a cloud with exactly this covariance, by first making its noise exactly white."""
     noise = [[rng.gauss(0, 1), rng.gauss(0, 1)] for _ in range(3 * CLOUD_SIZE)]
     first, second = map(_standardised, transpose([at for at in noise if math.hypot(*at) < 2.2][:CLOUD_SIZE]))
     leak = dot(first, second) / CLOUD_SIZE
@@ -140,7 +140,7 @@ def eye_can_tell(correlations: Vector, aspects: Vector, clouds: list[Matrix]) ->
 def parts(data: Vector, asks_likelihood: bool, candidates: Matrix, clouds: list[Matrix]) -> list[Part]:
     if clouds:
         letters = list(ascii_uppercase[: len(candidates)])
-        numbers = [str(at + 1) for at in range(len(clouds))]
+        numbers = numbered(len(clouds))
         return [
             Part("correlations", weight=1.5, columns=letters),
             Part("aspects", columns=letters),
@@ -149,7 +149,7 @@ def parts(data: Vector, asks_likelihood: bool, candidates: Matrix, clouds: list[
     return [
         Part("densities", weight=2, rows=labels("x_#", len(data)), columns=labels("k = #", 2)),
         Part("responsibilities", weight=2, columns=labels(r"\gamma_#", len(data))),
-        *[Part("log_likelihood")] * asks_likelihood,
+        *([Part("log_likelihood")] if asks_likelihood else []),
         Part("new_weights", columns=labels(r"\pi_#", 2)),
         Part("new_means", weight=2, columns=labels(r"\mu_#", 2)),
         Part("new_variances", weight=2, columns=labels(r"\sigma^2_#", 2)),
@@ -235,4 +235,4 @@ def scatters(clouds: list[Matrix]) -> Panels:
         Plot([Points(cloud, "plus")], "x₁", "x₂", frame, frame, equal_aspect=True, small=True)
         for cloud in clouds
     ]
-    return Panels(plots, [f"({at + 1})" for at in range(len(clouds))])
+    return Panels(plots, numbered(len(clouds), "({})"))

@@ -36,7 +36,10 @@ problem = ProblemType(GaussianGiven, GaussianOptions, solver.graph)
 
 
 def _measured_column(rng: Random, measurement: Measurement, labels: list[str]) -> list[str]:
-    """Each class's mean has no more decimals than the data, which keeps the squares short."""
+    """Draw one measurement of each sample.
+
+    Each class's mean has no more decimals than the data, which keeps the squares short.
+    """
     units = [measurement.draw(rng, label) for label in labels]
     for name in CLASSES:
         rows = [row for row, label in enumerate(labels) if label == name]

@@ -52,7 +52,8 @@ def fit_is_clear_of_zero(fitted: Expression) -> bool:
 
 def _step_parts(loss: str, update: str) -> list[Part]:
     is_curved = loss != "quadratic"
-    newton = [Part("curvature", weight=1.5)] * is_curved + [Part("newton_point", weight=2.5, columns=COLUMNS)]
+    newton = [Part("curvature", weight=1.5)] if is_curved else []
+    newton.append(Part("newton_point", weight=2.5, columns=COLUMNS))
     momentum = [
         Part("new_velocity", weight=2, columns=labels("v_#", 2)),
         Part("momentum_point", columns=COLUMNS),

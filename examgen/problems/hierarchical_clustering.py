@@ -11,7 +11,7 @@ from typing import Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
-from examgen.figures import Line, Panels, Plot
+from examgen.figures import Line, Panels, Plot, numbered
 from examgen.problems._dendrograms import by_rank, drawn
 from examgen.problems._networks import Real
 from solvers import hierarchical_clustering as solver
@@ -74,7 +74,7 @@ SHAPES = 4
 
 
 def _distances(rng: Random, count: int) -> Matrix:
-    """Those of points in the plane, rounded."""
+    """Draw points in the plane, and give their rounded distances."""
     points = [(rng.uniform(0, 80), rng.uniform(0, 60)) for _ in range(count)]
     return [[Fraction(round(math.dist(a, b))) for b in points] for a in points]
 
@@ -127,7 +127,7 @@ def parts(distances: Matrix, others: list[str], shapes: list[Shape] | None) -> l
     asked = [Part("first_row", 1.5), Part("heights", 2.5, columns=labels("h_#", count - 1))]
     if shapes:
         asked.append(Part("dendrogram", choices=letters, standalone=True))
-    asked.append(Part("companions", choices=[str(number) for number in range(1, count + 1)]))
+    asked.append(Part("companions", choices=numbered(count)))
     if others:
         asked.append(Part("other_heights", 3, rows=others, columns=labels("h_#", count - 2, start=2)))
     if others and shapes:
@@ -173,14 +173,14 @@ def cut_one_merge_late(merges: Sequence[Merge], cut: Number, member: int) -> fro
 
 @problem.figure
 def candidates(shapes: list[Shape], distances: Matrix) -> Panels:
-    return Panels([drawn(by_rank(shape, len(distances)), True) for shape in shapes], ascii_uppercase)
+    return Panels([drawn(by_rank(shape, len(distances)), small=True) for shape in shapes], ascii_uppercase)
 
 
 @problem.figure
 def cut_dendrogram(merges: Sequence[Merge], cut: Number) -> Plot:
-    return drawn(merges, False, [Line(0, 1, -cut, "dashed")])
+    return drawn(merges, small=False, more=[Line(0, 1, -cut, "dashed")])
 
 
 @problem.figure
 def compared(other_merges: Sequence[Sequence[Merge]], others: list[str]) -> Panels:
-    return Panels([drawn(merges, True) for merges in other_merges], others)
+    return Panels([drawn(merges, small=True) for merges in other_merges], others)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, decimal, labels
-from examgen.figures import Line, Plot, Points, Zone
+from examgen.figures import Line, Plot, Points, Zone, numbered
 from examgen.problems._rows import Pair, Triple
 from examgen.problems._signs import points_by_class
 from solvers import kernel_svm as solver
@@ -57,7 +57,7 @@ class KernelGiven(Given):
     def _fits_its_task(self) -> Self:
         needed = {
             "kernel": ["bias", "kernel", "support", "query"],
-            "slack": ["bias", "samples", "weights", "cost", *["rival"] * bool(self.rival)],
+            "slack": ["bias", "samples", "weights", "cost", *(["rival"] if self.rival else [])],
             "dual": ["primal", "power", "multiplier", "pair", "pair_multiplier"],
         }
         self.require_only(self.task, *needed[self.task])
@@ -75,12 +75,13 @@ class KernelGiven(Given):
 
 problem = ProblemType(KernelGiven, KernelOptions, solver.graph)
 
-SIZES = {"easy": 0, "standard": 1, "hard": 2}
+SUPPORT_VECTORS = {"easy": 3, "standard": 4, "hard": 6}
+SAMPLES = {"easy": 4, "standard": 6, "hard": 8}
 GRID = [[across, up] for across in range(-3, 4) for up in range(-3, 4) if across or up]
 
 
 def _kernel_sample(rng: Random, options: KernelOptions) -> KernelGiven:
-    count, is_polynomial = (3, 4, 6)[SIZES[options.difficulty]], options.kernel == "polynomial"
+    count, is_polynomial = SUPPORT_VECTORS[options.difficulty], options.kernel == "polynomial"
     query, *points = rng.sample([at for at in GRID if is_polynomial or max(map(abs, at)) < 3], count + 1)
     side = rng.choice((-1, 1))
     classes = [side * (-1) ** index for index in range(count)]
@@ -97,7 +98,7 @@ def _kernel_sample(rng: Random, options: KernelOptions) -> KernelGiven:
 
 
 def _slack_sample(rng: Random, options: KernelOptions) -> KernelGiven:
-    count = (4, 6, 8)[SIZES[options.difficulty]]
+    count = SAMPLES[options.difficulty]
     weights = [rng.choice((-1, 1)) * decimal(rng, 0.2, 0.8) for _ in range(2)]
     bias = rng.choice((-1, 1)) * decimal(rng, 0.1, 0.6)
     points = rng.sample(GRID, count)
@@ -134,9 +135,8 @@ def _dual_sample(rng: Random, options: KernelOptions) -> KernelGiven:
 
 @problem.sampler
 def sample(rng: Random, options: KernelOptions) -> KernelGiven:
-    return {"kernel": _kernel_sample, "slack": _slack_sample, "dual": _dual_sample}[options.task](
-        rng, options
-    )
+    samplers = {"kernel": _kernel_sample, "slack": _slack_sample, "dual": _dual_sample}
+    return samplers[options.task](rng, options)
 
 
 @problem.requires
@@ -168,7 +168,7 @@ def parts(
 ) -> list[Part]:
     if task == "kernel":
         return [
-            *[Part("feature_map", weight=3, variables=["x1", "x2"])] * (len(kernel) == 2),
+            *([Part("feature_map", weight=3, variables=["x1", "x2"])] if len(kernel) == 2 else []),
             Part("kernel_values", weight=3, columns=labels("K(x^{(#)}, x)", len(support))),
             Part("score", weight=2),
             Part("label", weight=0.5, choices=["+1", "-1"]),
@@ -177,9 +177,9 @@ def parts(
         return [
             Part("margins", weight=3, columns=labels("i = #", len(samples))),
             Part("slacks", weight=1.5, columns=labels(r"\xi_#", len(samples))),
-            Part("misclassified", weight=0.5, choices=[str(at + 1) for at in range(len(samples))]),
+            Part("misclassified", weight=0.5, choices=numbered(len(samples))),
             Part("objective", weight=2),
-            *[Part("break_even", weight=2)] * bool(rival),
+            *([Part("break_even", weight=2)] if rival else []),
         ]
     every = [variable for variable in VARIABLES if power == 1 or variable != "mu_i"]
     return [

@@ -82,7 +82,7 @@ CLEAR_MARGIN = 0.05
 
 @problem.sampler
 def sample(rng: Random, options: KnnOptions) -> KnnGiven:
-    """The classes lie on either side of the query, so each is as likely to win as the other."""
+    """Draw the classes on either side of the query, so that each is as likely to win as the other."""
     story = STORIES[options.story or ""]
     count, k = POINTS_AND_K[options.difficulty]
     query = [rng.choice(centres) for centres in story.centres]

@@ -38,10 +38,15 @@ problem = ProblemType(DualGiven, DualOptions, graph)
 
 @problem.sampler
 def sample(rng: Random, options: DualOptions) -> DualGiven:
-    """Easy has one variable, the others two. Hard has a second constraint, and one of the two is inactive."""
+    """Draw a programme.
+
+    Easy has one variable, the others two. Hard has a second constraint, and one of the two is inactive.
+    """
     size, hard = 1 if options.difficulty == "easy" else 2, options.difficulty == "hard"
     positive = options.domain == "nonnegative"
-    givens = sample_programme(rng, size, coupled=False, active=1, inactive=hard, positive=positive)
+    givens = sample_programme(
+        rng, size, coupled=False, active=1, inactive=1 if hard else 0, positive=positive
+    )
     return DualGiven(**givens, domain=options.domain)
 
 
@@ -52,7 +57,7 @@ def no_answer_is_zero(minimiser: Matrix, dual_function: Polynomial, dual_value: 
 
 @problem.parts
 def parts(variables: list[str], names: list[str], multipliers_unique: bool) -> list[Part]:
-    """The multipliers are not asked where they may have several right answers."""
+    """List the parts, without the multipliers where those may have several right answers."""
     return [
         Part("minimiser", 2.5, rows=captions(variables), columns=["constant", *captions(names)], exact=True),
         Part("dual_function", 3.5, exact=True),

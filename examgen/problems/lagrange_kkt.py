@@ -34,7 +34,8 @@ class KktOptions(Options):
     def offering(self, shapes: Mapping[str, tuple[int, ...]]) -> Self:
         if self.constraints == "equalities" or not shapes.get("offsets"):
             return self
-        return self.model_copy(update={"inequalities": shapes["offsets"][0] - (self.constraints == "mixed")})
+        equalities = 1 if self.constraints == "mixed" else 0
+        return self.model_copy(update={"inequalities": shapes["offsets"][0] - equalities})
 
     @property
     def fewest_variables(self) -> int:
@@ -57,16 +58,16 @@ INEQUALITIES = {"easy": 1, "standard": 2, "hard": 2}
 
 @problem.sampler
 def sample(rng: Random, options: KktOptions) -> Programme:
-    """A hard objective has a cross term. So has a standard one where there are no cases to examine."""
+    """Draw a programme.
+
+    A hard objective has a cross term. So has a standard one where there are no cases to examine.
+    """
     size, hard = options.variables or options.fewest_variables, options.difficulty == "hard"
     if options.constraints == "equalities":
         inequalities, equalities, coupled = 0, 2 if hard else 1, options.difficulty != "easy"
     else:
-        inequalities, equalities, coupled = (
-            options.inequalities or INEQUALITIES[options.difficulty],
-            options.constraints == "mixed",
-            hard,
-        )
+        inequalities = options.inequalities or INEQUALITIES[options.difficulty]
+        equalities, coupled = 1 if options.constraints == "mixed" else 0, hard
     two_active = hard and (inequalities == 3 or not equalities)
     active = min(inequalities, 2 if two_active else 1)
     givens = sample_programme(
@@ -89,25 +90,18 @@ def the_multipliers_are_unique(multipliers_unique: bool) -> bool:
 def parts(
     variables: list[str], constraints: list[Constraint], names: list[str], multipliers_unique: bool
 ) -> list[Part]:
-    """The multipliers are not asked where they may have several right answers."""
+    """List the parts, without the multipliers where those may have several right answers."""
     inequalities = [str(number) for number, c in enumerate(constraints, 1) if not c.is_equality]
     functions = [f"{'h' if c.is_equality else 'g'}{number}" for number, c in enumerate(constraints, 1)]
-    return [
+    asked = [
         Part("free_minimum", 1.5, columns=captions(variables), exact=True),
         Part("offsets", columns=captions(functions), exact=True),
-        *(
-            [Part("multipliers", 2 + min(len(inequalities), 3), columns=captions(names))]
-            if multipliers_unique
-            else []
-        ),
-        *(
-            [Part("active", 0.5, choices=inequalities)]
-            if multipliers_unique and len(inequalities) > 1
-            else []
-        ),
-        Part("x", 1.5, columns=captions(variables)),
-        Part("value"),
     ]
+    if multipliers_unique:
+        asked.append(Part("multipliers", 2 + min(len(inequalities), 3), columns=captions(names)))
+        if len(inequalities) > 1:
+            asked.append(Part("active", 0.5, choices=inequalities))
+    return [*asked, Part("x", 1.5, columns=captions(variables)), Part("value")]
 
 
 def _add_routes(elimination: Elimination) -> None:

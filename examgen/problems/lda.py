@@ -31,7 +31,7 @@ POINTS = {"easy": 3, "standard": 4, "hard": 6}
 
 
 def _around(rng: Random, mean: Vector, count: int, trend: int) -> Matrix:
-    """The last deviation brings the sum to 0, so that the mean is whole."""
+    """Draw points about a mean. The last deviation brings the sum to 0, so that the mean is whole."""
     across = [rng.randint(-3, 3) for _ in range(count - 1)]
     up = [round(0.6 * trend * value + rng.uniform(-1.6, 1.6)) for value in across]
     deviations = transpose([[*across, -sum(across)], [*up, -sum(up)]])
@@ -82,7 +82,7 @@ def parts(asks_criterion: bool) -> list[Part]:
         Part("between", weight=0.75),
         Part("direction", weight=2.5, columns=labels("w_#", 2)),
         Part("projected_means", columns=labels(r"w^\top m_#", 2)),
-        *[Part("criterion", weight=1.25)] * asks_criterion,
+        *([Part("criterion", weight=1.25)] if asks_criterion else []),
         Part("projection", weight=0.75),
         Part("label", weight=0.5, choices=solver.CLASSES),
     ]
@@ -95,7 +95,7 @@ def by_the_inverse(within: Matrix, within_det: Number, difference: Vector, kept:
 
 @problem.route("solution")
 def as_an_eigenvector(within: Matrix, within_det: Number, between: Matrix, difference: Vector) -> Vector:
-    """S_W⁻¹S_B has rank 1, so each of its columns is the eigenvector."""
+    """Take a column of S_W⁻¹S_B. It has rank 1, so each column is the eigenvector."""
     index = 0 if difference[0] else 1
     return solver.solution(within, within_det * difference[index], transpose(between)[index])
 

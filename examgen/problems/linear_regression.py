@@ -74,11 +74,14 @@ def sample(rng: Random, options: RegressionOptions) -> RegressionGiven:
     count = ROWS[options.difficulty]
     if options.basis == "linear":
         features = story.features[: options.features or (2 if options.difficulty == "hard" else 1)]
-        count += 2 * (options.difficulty == "hard" and len(features) == 1)
+        if options.difficulty == "hard" and len(features) == 1:
+            count += 2
         rows, query = flat_rows(rng, story, features, count)
     else:
         features = story.features[1:]
-        rows, query = curved_rows(rng, story, features[0], count - (options.difficulty == "standard"))
+        if options.difficulty == "standard":
+            count -= 1
+        rows, query = curved_rows(rng, story, features[0], count)
     return RegressionGiven(
         data=Table([*(feature.name for feature in features), story.target], each(str, rows)),
         query=[query],
@@ -129,7 +132,7 @@ def parts(XtX: Matrix, query: Matrix, penalty: Number) -> list[Part]:
 
 @problem.route("theta")
 def slopes_first(XtX: Matrix, penalised: Matrix | None, Xty: Vector, theta: Vector, kept: Kept) -> Vector:
-    """The fit passes through the means, which gives the intercept."""
+    """Find the slopes, and then the intercept with which the fit passes through the means."""
     count, *totals = (penalised or XtX)[0]
     slopes = list(map(kept, theta[1:]))
     return [kept(Xty[0] / count) - dot(slopes, [kept(total / count) for total in totals]), *slopes]
@@ -209,7 +212,7 @@ def fit(
     query: Matrix,
     prediction: Vector,
 ) -> Plot:
-    """With several features there is no line to draw, so it sets fitted values against observed ones."""
+    """Plot the fit. With several features there is no line, so it sets fitted values against observed ones."""
     if len(data.columns) > 2:
         pairs = [(value, row[-1]) for value, row in zip(apply(X, theta), samples, strict=True)]
         return Plot(

@@ -47,7 +47,7 @@ DETERMINANTS = {"easy": (2, 4, 5, 10), "standard": (2, 4, 5, 8, 10, 20), "hard":
 
 @problem.sampler
 def sample(rng: Random, options: InverseOptions) -> InverseGiven:
-    """Only a hard inverse has decimals that do not end."""
+    """Draw a matrix with a small determinant. Only a hard one's inverse has decimals that do not end."""
     size = options.size or (2 if options.difficulty == "easy" else 3)
     largest = LARGEST_ENTRY[options.difficulty][size]
     values = [value for value in range(-largest, largest + 1) if value]
@@ -72,7 +72,7 @@ def x_is_hard_to_guess(x: Vector) -> bool:
 
 @problem.parts
 def parts(matrix: Matrix, b: Vector, method: str) -> list[Part]:
-    """With both columns of a 2 × 2 inverse asked, the inverse would only repeat them."""
+    """List the method's parts. A 2 × 2 inverse would only repeat its columns, so the second is optional."""
     size = len(matrix)
     working = {
         ADJUGATE: [Part("det", 2, exact=True), Part("adjugate", 2 if size == 2 else 4.5, exact=True)],

@@ -48,14 +48,14 @@ class LikelihoodGiven(Given):
 
     @model_validator(mode="after")
     def _constants_are_in_range(self) -> Self:
-        kind = FAMILIES[self.family].prior
-        if self.known <= 0 or (kind == "beta" and self.known % 1):
+        conjugate = FAMILIES[self.family].prior
+        if self.known <= 0 or (conjugate == "beta" and self.known % 1):
             raise ValueError("known must be positive, and whole where it counts trials or successes")
         if self.summary and (len(self.summary) != 2 or min(self.summary) <= 0):
             raise ValueError("summary must hold two positive numbers, n and S")
         if self.prior:
             first, second = self.prior
-            if second <= 0 or (kind != "normal" and first < 1) or (kind == "beta" and second < 1):
+            if second <= 0 or (conjugate != "normal" and first < 1) or (conjugate == "beta" and second < 1):
                 raise ValueError("the prior's shape parameters must be at least 1, and its scale positive")
         return self
 
@@ -72,7 +72,7 @@ WITH_T = ("binomial", "negative-binomial", "poisson", "normal-mean")
 
 
 def _observation(rng: Random, family: str, known: int, level: float) -> Number:
-    """`level`, between 0 and 1, sets the true θ."""
+    """Draw one value. `level`, between 0 and 1, sets the true θ."""
     match family:
         case "binomial":
             return sum(rng.random() < level for _ in range(known))
@@ -117,22 +117,22 @@ def prior_moves_the_estimate(mle: Expression, map_sample: dict[str, Number], map
 @problem.parts
 def parts(family: str, prior_family: str, prior: Vector | None, checks_maximum: bool) -> list[Part]:
     domain = {"beta": "theta: probability", "normal": "theta"}.get(prior_family, "theta > 0")
-    variables = [domain, "n: count", "S", *["T"] * (family in WITH_T)]
+    variables = [domain, "n: count", "S", *(["T"] if family in WITH_T else [])]
     of_the_data = variables[1:]
     return [
         Part("log_likelihood", weight=4, variables=variables),
         Part("score", weight=1.25 if prior else 0.75, variables=variables),
-        *[Part("second_derivative", weight=0.5, variables=variables)] * checks_maximum,
+        *([Part("second_derivative", weight=0.5, variables=variables)] if checks_maximum else []),
         Part("mle", weight=1 if prior else 0.75, variables=of_the_data),
-        *[Part("map_estimate", weight=2.5, variables=of_the_data)] * bool(prior),
+        *([Part("map_estimate", weight=2.5, variables=of_the_data)] if prior else []),
         Part("mle_value", weight=3),
-        *[Part("map_value", weight=1.5)] * bool(prior),
+        *([Part("map_value", weight=1.5)] if prior else []),
     ]
 
 
 @problem.route("log_likelihood", unstable=True)
 def constants_dropped(log_likelihood: Expression) -> Iterator[Expression]:
-    """Textbooks leave out the terms without θ, before or after splitting the logarithms."""
+    """Leave out the terms without θ, as textbooks do, before or after splitting the logarithms."""
     for form in log_likelihood, sympy.expand_log(log_likelihood).expand():
         yield form.as_independent(theta, as_Add=True)[1]
 
@@ -180,7 +180,7 @@ def posterior_mean(prior_family: str, prior: Vector) -> Expression:
 def likelihood(
     log_likelihood: Expression, prior_family: str, mle_value: Number, statistic: Number, data: Vector
 ) -> Plot:
-    """Scaled to a height of 1, over a few widths of its peak."""
+    """Plot the likelihood, scaled to a height of 1, over a few widths of its peak."""
     observed = log_likelihood.xreplace({n: sympy.S(len(data)), S: sympy.S(statistic), T: sympy.S.Zero})
     height, bend = from_sympy(observed), from_sympy(derivative(derivative(observed, theta), theta))
     width = 1 / math.sqrt(-value_at(bend, {"theta": mle_value}))

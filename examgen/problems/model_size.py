@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, formula, labels
-from examgen.figures import Edge, Network, Node
+from examgen.authoring.contract import DIFFICULTIES
+from examgen.figures import Edge, Network, Node, numbered
 from solvers import model_size as solver
 from solvers.model_size import Recurrent, Stage
 from solvers.values import Kept, Number, Vector
@@ -93,8 +94,8 @@ problem = ProblemType(SizeGiven, SizeOptions, solver.graph)
 def _cnn(rng: Random, level: int, options: SizeOptions) -> dict[str, Any]:
     filters = iter(sorted(rng.sample((6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64), 3)))
     stages: list[Stage] = []
-    for kind in ("cp", "cpc", "cpcpc")[level]:
-        if kind == "p":
+    for layer in ("cp", "cpc", "cpcpc")[level]:  # convolutions and poolings
+        if layer == "p":
             stages.append(Stage(rng.choice((2, 3)), 2))
         else:
             kernel = rng.choice((3, 5) if stages else (3, 5, 7, 9))
@@ -148,7 +149,7 @@ SAMPLERS = dict(zip(NEEDS, (_cnn, _mlp, _rnn, _softmax, _classifiers), strict=Tr
 
 @problem.sampler
 def sample(rng: Random, options: SizeOptions) -> SizeGiven:
-    level = Options.choices("difficulty").index(options.difficulty)
+    level = DIFFICULTIES.index(options.difficulty)
     return SizeGiven(task=options.task, **SAMPLERS[options.task](rng, level, options))
 
 
@@ -217,7 +218,7 @@ def parts(task: str, stages: Any, tweaks: Any, widths: Any, logits: Any, kinds: 
             Part("softmax_parameters", 2),
         ]
     return [
-        Part("counts", 6, columns=[f"({number})" for number in range(1, len(kinds) + 1)]),
+        Part("counts", 6, columns=numbered(len(kinds), "({})")),
         Part("softmax_formula", 2, variables=VARIABLES, optional=True),
         Part("bernoulli_formula", 2, variables=VARIABLES, optional=True),
     ]
@@ -291,7 +292,10 @@ def gradient_reversed(gradient: Vector) -> Vector:
 
 @problem.mistake("counts")
 def prior_left_out(counts: list[int], kinds: list[str], classes: int) -> list[int]:
-    return [count - (classes - 1) * (kind != "softmax") for count, kind in zip(counts, kinds, strict=True)]
+    return [
+        count if kind == "softmax" else count - (classes - 1)
+        for count, kind in zip(counts, kinds, strict=True)
+    ]
 
 
 @problem.figure

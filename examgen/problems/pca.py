@@ -58,7 +58,7 @@ SPREAD = 6
 
 
 def _centred(values: list[int]) -> list[int]:
-    """With one more value that brings the sum to 0, so that the mean is whole."""
+    """Add one more value that brings the sum to 0, so that the mean is whole."""
     if abs(sum(values)) > SPREAD or max(map(abs, values)) > SPREAD:
         raise Refusal("the samples lie close together")
     return [*values, -sum(values)]

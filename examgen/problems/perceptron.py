@@ -58,7 +58,10 @@ STARTS_PER_TABLE = 30
 
 @problem.sampler
 def sample(rng: Random, options: PerceptronOptions) -> PerceptronGiven:
-    """Negating the points, classes and biases together gives as likely a variant, so labels are balanced."""
+    """Draw separable rows, and a start that needs the planned number of updates.
+
+    Negating the points, classes and biases together gives as likely a variant, so labels are balanced.
+    """
     count, wanted = ROWS_AND_UPDATES[options.difficulty]
     boundary = [rng.uniform(0.3, 1), rng.uniform(0.3, 1), rng.uniform(-1.5, 1.5)]
     *points, query = rng.sample(POINTS, count + 1)

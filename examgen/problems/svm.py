@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal
 from examgen.authoring import labels as captions
-from examgen.figures import Layer, Line, Marker, Plot, Points
+from examgen.figures import Layer, Line, Marker, Plot, Points, numbered
 from solvers.distances import square_root
 from solvers.elimination import ELIMINATIONS
 from solvers.linear_algebra import apply, dot, transpose
@@ -132,11 +132,11 @@ def only_support_vectors_enter_the_working(rounds: list[Round], support_vectors:
 
 @problem.parts
 def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
-    """α is not asked where it has several right answers."""
+    """List the parts, without α where it has several right answers."""
     count = len(points)
     multipliers = [
         Part("alpha", 3.5 if count <= LARGEST_WRITTEN_GRAM else 5, columns=captions(r"\alpha_#", count)),
-        Part("support_vectors", 0.5, choices=[str(number) for number in range(1, count + 1)]),
+        Part("support_vectors", 0.5, choices=numbered(count)),
     ]
     return [
         *([Part("signed_gram", 2, exact=True)] if count <= LARGEST_WRITTEN_GRAM else []),

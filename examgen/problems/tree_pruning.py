@@ -9,11 +9,12 @@ from pydantic import Field, model_validator
 
 from examgen import figures
 from examgen.authoring import Options, Part, ProblemType, Refusal, Table, labels
+from examgen.figures import numbered
 from examgen.problems._stories import CLASSES, STORIES, Category, StoryName
 from examgen.problems._trees import TreeGiven, picture
 from solvers import tree_pruning as solver
 from solvers.graph import Solution
-from solvers.splits import Split, Task
+from solvers.splits import Split, TreeTask
 from solvers.tree_growth import Tree
 from solvers.tree_pruning import TRIALS, Journey, Method, Outcome, Plan, Trial
 from solvers.values import Number, Vector
@@ -22,7 +23,7 @@ from solvers.values import Number, Vector
 SIZES = {"easy": (11, 9, (1, 1)), "standard": (14, 11, (2, 1)), "hard": (17, 13, (2, 2))}
 LABEL_TRIES = 40
 
-Row = tuple[dict[str, str], str]
+PlannedSample = tuple[dict[str, str], str]
 """The values that a row's place in the tree fixes, and its class."""
 
 
@@ -54,10 +55,12 @@ problem = ProblemType(PruningGiven, PruningOptions, solver.graph)
 
 def _sides(category: Category, label: str) -> tuple[str, ...]:
     """Its values, from the one that speaks most for this class."""
-    return category.values[:: 1 if label == CLASSES[0] else -1]
+    return category.values if label == CLASSES[0] else category.values[::-1]
 
 
-def _subtree(rng: Random, free: list[Category], fixed: dict[str, str], label: str, depth: int) -> list[Row]:
+def _subtree(
+    rng: Random, free: list[Category], fixed: dict[str, str], label: str, depth: int
+) -> list[PlannedSample]:
     """Rows that are mostly of one class, and that `depth` more tests sort."""
     if not depth:
         return [(fixed, label)] * rng.choice((1, 1, 2))
@@ -70,10 +73,12 @@ def _subtree(rng: Random, free: list[Category], fixed: dict[str, str], label: st
 
 
 def _opposite(label: str) -> str:
-    return CLASSES[label == CLASSES[0]]
+    return CLASSES[1] if label == CLASSES[0] else CLASSES[0]
 
 
-def _training_rows(rng: Random, categories: list[Category], count: int, depths: tuple[int, int]) -> list[Row]:
+def _training_rows(
+    rng: Random, categories: list[Category], count: int, depths: tuple[int, int]
+) -> list[PlannedSample]:
     root = rng.choice([category for category in categories if len(category.values) == 3])
     free = [category for category in categories if category is not root]
     label = rng.choice(CLASSES)
@@ -98,7 +103,10 @@ def _require_shape(tree: Tree, depths: tuple[int, int]) -> None:
 
 
 def _validation_labels(rng: Random, solution: Solution) -> list[str]:
-    """Some splits are real and the others overfit: below those, the class is that of the node."""
+    """Choose the classes of the validation rows.
+
+    Some splits are real and the others overfit: below those, the class is that of the node.
+    """
     plan: Plan = solution["plan"]
     numbers = range(1, len(plan.labels) + 1)
 
@@ -154,7 +162,7 @@ def parts(nodes: list[Split], method: Method) -> list[Part]:
         Part(
             "kept",
             weight=1 + len(nodes[len(TRIALS) :]),
-            choices=[str(number + 1) for number in range(len(nodes))],
+            choices=numbered(len(nodes)),
         ),
         Part("accuracy", conclusion=True, optional=True),  # it is that of an earlier part
     ]
@@ -172,7 +180,7 @@ def training_accuracy(method: Method, full_tree: Tree) -> Number:
 
 
 @problem.mistake("shares")
-def validation_shares(task: Task, nodes: list[Split], journeys: tuple[Journey, ...]) -> Vector | None:
+def validation_shares(task: TreeTask, nodes: list[Split], journeys: tuple[Journey, ...]) -> Vector | None:
     reaching = [[j.label for j in journeys if number + 1 in j.nodes] for number in range(len(nodes))]
     return (
         [Fraction(found.count(task.classes[0]), len(found)) for found in reaching] if all(reaching) else None
@@ -195,7 +203,7 @@ def before(full_tree: Tree, nodes: list[Split]) -> figures.Tree:
 
 
 @problem.figure
-def before_and_after(full_tree: Tree, tree: Tree, nodes: list[Split]) -> figures.Row:
-    return figures.Row(
+def before_and_after(full_tree: Tree, tree: Tree, nodes: list[Split]) -> figures.PlannedSample:
+    return figures.PlannedSample(
         [_numbered(full_tree, nodes), _numbered(tree, nodes)], ["before pruning", "after pruning"]
     )
