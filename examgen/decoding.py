@@ -15,12 +15,12 @@ class Decoded(NamedTuple):
 
     @property
     def is_certain(self) -> bool:
-        """Unicode shows itself in the bytes. Any other encoding is a guess."""
+        """Say whether the encoding is known. Unicode shows itself in the bytes. Any other encoding is a guess."""
         return self.encoding.startswith("utf")
 
 
 def decode(content: bytes, name: str, encoding: str = "") -> Decoded:
-    """A byte-order mark decides first, then `encoding`, then chardetng's guess."""
+    """Turn bytes into text. A byte-order mark decides first, then `encoding`, then chardetng's guess."""
     label = encoding or detect_rs_enc_name(content)
     try:
         text, used = webencodings.decode(content, _named(label), errors="strict")
@@ -32,7 +32,7 @@ def decode(content: bytes, name: str, encoding: str = "") -> Decoded:
 
 
 def _named(label: str) -> webencodings.Encoding:
-    """Take the web's names, and Python's (cp850, latin-1)."""
+    """Look an encoding up by the web's name for it, or by Python's (cp850, latin-1)."""
     if known := webencodings.lookup("gb18030" if label.lower() in ("gbk", "gb2312") else label):
         return known
     try:

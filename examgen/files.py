@@ -35,7 +35,7 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 def cause_of(error: OSError) -> str:
-    """Windows denies access to a file that a viewer or a spreadsheet has open."""
+    """Word an error. Windows denies access to a file that another program has open, so that gets a hint."""
     hint = " Close it if it is open in another program." if isinstance(error, PermissionError) else ""
     return f"{error.strerror or error}.{hint}"
 

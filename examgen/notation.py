@@ -75,7 +75,8 @@ def _fraction(value: Number) -> str:
         return _decimal(value)
     if value.denominator == 1:
         return str(value.numerator)
-    return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    sign = "-" if value < 0 else ""
+    return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
 def _natural_style(value: Any) -> Style:
@@ -109,17 +110,21 @@ def _monomial(variables: Sequence[str], powers: Sequence[int]) -> str:
 
 
 def _combination(coefficients: Iterable[Number], symbols: Iterable[str], style: Style) -> str:
-    terms = [
-        "-" * (coefficient < 0)
-        + f"{'' if name and abs(coefficient) == 1 else style(abs(coefficient))} {name}"
-        for coefficient, name in zip(coefficients, symbols, strict=True)
-        if coefficient
-    ]
-    return _sum(term.strip() for term in terms)
+    terms = []
+    for coefficient, name in zip(coefficients, symbols, strict=True):
+        if coefficient:
+            sign = "-" if coefficient < 0 else ""
+            size = "" if name and abs(coefficient) == 1 else style(abs(coefficient))
+            terms.append(f"{sign}{size} {name}".strip())
+    return _sum(terms)
 
 
 def _sum(terms: Iterable[str]) -> str:
     return "".join(term if term[0] == "-" else f"+{term}" for term in terms).removeprefix("+") or "0"
+
+
+def _bracketed(text: str) -> Markup:
+    return Markup(rf"\left({text}\right)" if "frac" in text else f"({text})")
 
 
 def tex(value: Any) -> Markup:
@@ -128,34 +133,28 @@ def tex(value: Any) -> Markup:
 
 
 def frac(value: Any) -> Markup:
-    """With fractions, even where a decimal would be exact."""
+    """Write a value with fractions, even where a decimal would be exact."""
     return Markup(_write(value, _fraction))
 
 
 def dec(value: Any) -> Markup:
-    """With decimals, rounded to the working precision where they do not end."""
+    """Write a value with decimals, rounded to the working precision where they do not end."""
     return Markup(_write(value, _decimal))
 
 
 def par(value: Any) -> Markup:
-    """In brackets if negative, or a formula of several terms: for use after an operator."""
+    """Write a value to follow an operator: in brackets if it is negative, or a formula of several terms."""
     if isinstance(value, Formula):
         return Markup(as_latex(value.tree, needed=PRODUCT))
     text = _write(value)
-    return Markup(
-        rf"\left({text}\right)"
-        if text[0] == "-" and "frac" in text
-        else f"({text})"
-        if text[0] == "-"
-        else text
-    )
+    return _bracketed(text) if text[0] == "-" else Markup(text)
 
 
 def squared(value: Any) -> Markup:
     text = _write(value)
     if re.fullmatch(r"[\d.]+", text):
         return Markup(f"{text}^2")
-    return Markup(rf"\left({text}\right)^2" if "frac" in text else f"({text})^2")
+    return Markup(f"{_bracketed(text)}^2")
 
 
 def signed(value: Any) -> Markup:
@@ -169,7 +168,7 @@ def point(values: Iterable[Any]) -> Markup:
     items = list(values)
     style = _natural_style(items)
     text = r",\ ".join(_write(item, style) for item in items)
-    return Markup(rf"\left({text}\right)" if "frac" in text else f"({text})")
+    return _bracketed(text)
 
 
 def equals(value: Any) -> Markup:

@@ -13,7 +13,7 @@ FLOAT_NOISE = 1e-14
 
 
 class Rounding(NamedTuple):
-    """To `places` decimals and at least `figures` significant figures; either may be left out."""
+    """Rounding to `places` decimals and at least `figures` significant figures. Either may be left out."""
 
     places: int | None = 4
     figures: int = 4
@@ -58,7 +58,7 @@ def to_places(places: int, fewest_figures: int = 1) -> Rounding:
 
 
 def round_half_up(value: Number, decimals: int) -> Fraction:
-    """As people round; Python's `round` goes to the even digit."""
+    """Round as people do. Python's `round` goes to the even digit."""
     units = _units(value, decimals)
     return Fraction(units, 10**decimals) if decimals > 0 else Fraction(units * 10**-decimals)
 
@@ -66,7 +66,10 @@ def round_half_up(value: Number, decimals: int) -> Fraction:
 def _units(value: Number, decimals: int) -> int:
     """Count the units of the last decimal in the rounded value. Integers are much faster than fractions."""
     above, below = Fraction(value).as_integer_ratio()
-    above, below = (above * 10**decimals, below) if decimals > 0 else (above, below * 10**-decimals)
+    if decimals > 0:
+        above *= 10**decimals
+    else:
+        below *= 10**-decimals
     size = (2 * abs(above) + below) // (2 * below)
     return -size if above < 0 else size
 
@@ -76,7 +79,8 @@ def decimal_text(value: Number, decimals: int) -> str:
     if decimals <= 0:
         return str(units * 10**-decimals)
     digits = str(abs(units)).rjust(decimals + 1, "0")
-    return f"{'-' * (units < 0)}{digits[:-decimals]}.{digits[-decimals:]}"
+    sign = "-" if units < 0 else ""
+    return f"{sign}{digits[:-decimals]}.{digits[-decimals:]}"
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ class Precision:
         return 0 if self.is_usual else max(float(abs(r.rounded(value) - value)) for r in self.printed)
 
     def _for_rounding(self, value: Number, exact: bool) -> float:
-        """Never under that of any printed rounding, so whoever followed their paper keeps the mark."""
+        """Give a tolerance no smaller than any printed rounding's, so whoever followed their paper keeps the mark."""
         if self.is_usual:
             return 0 if exact else WORKING.unit(value)
         allowed = max(self.absolute, self.relative * abs(float(value)))

@@ -12,20 +12,20 @@ BUILT_IN = Path(str(import_module("examgen.templates").__file__)).parent
 _HEADING = re.compile(r"^# +(.+?) *$", re.MULTILINE)
 
 
-class Section(NamedTuple):
+class TemplateSection(NamedTuple):
     heading: str
     body: str
     """All from the end of the heading to the next one, line breaks included, so that lines can be counted."""
 
 
 @cache
-def read_sections(path: Path) -> list[Section]:
-    """The first section has no heading: it is what stands above the others."""
+def read_sections(path: Path) -> list[TemplateSection]:
+    """Cut a template file at its headings. The first section has no heading: it is what stands above the others."""
     try:
         pieces = ["", *_HEADING.split(path.read_text(encoding="utf-8-sig"))]
     except UnicodeDecodeError:
         raise ExamgenError(f"{path}: save this template as UTF-8.") from None
-    return [Section(*pair) for pair in zip(pieces[::2], pieces[1::2], strict=True)]
+    return [TemplateSection(*pair) for pair in zip(pieces[::2], pieces[1::2], strict=True)]
 
 
 def template_files(name: str, language: str, own: Path | None = None) -> list[Path]:

@@ -36,7 +36,10 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def validated(model: type[Model], values: Any, place: str, other_names: Iterable[str] = ()) -> Model:
-    """`other_names` are valid at the same place, though not in this model; they count for suggestions."""
+    """Make a model of a user's values, or explain the first fault at `place`.
+
+    `other_names` are valid at the same place, though not in this model; they count for suggestions.
+    """
     try:
         return model.model_validate(values)
     except ValidationError as error:

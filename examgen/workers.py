@@ -28,7 +28,7 @@ def _start(lifeline: Any, gc_thresholds: tuple[int, int, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
 
     def end_with_parent() -> None:
-        """An orphan would go on writing files, after the folder has passed to another job."""
+        """Exit when the parent does. An orphan would go on writing files after its job has ended."""
         with suppress(EOFError, OSError):
             lifeline.recv_bytes()
         os._exit(1)
@@ -38,7 +38,10 @@ def _start(lifeline: Any, gc_thresholds: tuple[int, int, int]) -> None:
 
 @contextmanager
 def _deaf_to_interrupts() -> Iterator[None]:
-    """Processes started meanwhile inherit this, and so print no traceback before they reach `_start`."""
+    """Ignore Ctrl-C in this block.
+
+    Processes started meanwhile inherit this, and so print no traceback before they reach `_start`.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -78,7 +81,7 @@ def _pool(jobs: int) -> Iterator[Any]:
 
 @contextmanager
 def same_workers() -> Iterator[None]:
-    """The steps of one job share their workers, which then start and load their modules only once."""
+    """Share workers among the steps of one job, so that they start and load their modules only once."""
     with ExitStack() as stack:
         stack.callback(_kept.reset, _kept.set((stack, {})))
         yield

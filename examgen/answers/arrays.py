@@ -8,7 +8,7 @@ from solvers.values import Matrix, Number, each, entries, shape
 
 
 class _Array(NamedTuple):
-    """`flat` marks a bare list, which does not say where a matrix's rows end."""
+    """A vector or matrix. `flat` marks a bare list, which does not say where a matrix's rows end."""
 
     rows: Matrix
     flat: bool = False
@@ -57,7 +57,10 @@ def _unboxed(value: Number | _Array) -> Number | _Array:
 
 
 def _calculate(operation: str, operands: list[Number | _Array]) -> Number | _Array:
-    """Arrays can be scaled, negated and added. A product or an inverse of matrices is left to a person."""
+    """Work one operation.
+
+    Arrays can be scaled, negated and added. A product or an inverse of matrices is left to a person.
+    """
     left, right = operands[0], operands[-1]
     match operation, isinstance(left, _Array), isinstance(right, _Array):
         case _, False, False:

@@ -70,7 +70,7 @@ def _check_formula(typed: str, key_text: str, variables: Sequence[str]) -> Check
 
 
 def links_agree(reading: Reading, accepts: Callable[[Any], bool]) -> bool:
-    """False when some links of a chain are accepted and others are not, which a person must settle."""
+    """Say whether all links of a chain are accepted, or none is. Otherwise a person must settle it."""
     return not reading.earlier or len({accepts(link) for link in (*reading.earlier, reading.value)}) == 1
 
 

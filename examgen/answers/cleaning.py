@@ -60,6 +60,7 @@ _OPERATORS = {"!=": "≠", "<>": "≠", ">=": "≥", "<=": "≤", "=>": "→", "
 
 
 def clean(typed: str) -> str:
+    """Spell each sign in one way, and make each run of white space one space or line break."""
     text = typed if typed.isascii() else _unicode(typed)
     if "\\" in text or "$" in text or "{,}" in text:
         text = _latex(text)
@@ -68,7 +69,10 @@ def clean(typed: str) -> str:
 
 
 def _unicode(text: str) -> str:
-    """NFKC would run `1½`, `10⁵` and `②③` together into other numbers, so those go first."""
+    """Replace Unicode's many forms of digits and signs.
+
+    NFKC would run `1½`, `10⁵` and `②③` together into other numbers, so those go first.
+    """
     text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\ufe0f")
     text = re.sub(f"([{_SUPERSCRIPTS}]{{1,9}})[⁄/]([₀-₉]+)", lambda m: _fraction(m, f"{m[1]}⁄{m[2]}"), text)
     text = re.sub("[¼-¾⅐-⅞]", lambda match: _fraction(match, match[0]), text)
@@ -81,7 +85,8 @@ def _unicode(text: str) -> str:
 
 def _fraction(match: re.Match[str], fraction: str) -> str:
     after_digit = match.string[: match.start()][-1:].isdecimal()
-    return MIXED * after_digit + _nfkc(fraction) + " " * match.string[match.end() :][:1].isdecimal()
+    before_digit = match.string[match.end() :][:1].isdecimal()
+    return (MIXED if after_digit else "") + _nfkc(fraction) + (" " if before_digit else "")
 
 
 def _latex(text: str) -> str:

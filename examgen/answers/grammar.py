@@ -57,17 +57,20 @@ def _is_array(tree: Node) -> bool:
 
 
 def _product(left: Node, right: Node, spaced: bool) -> Node:
-    """Factors side by side. `1/2π`, `e^2π` and `√2π` have two readings, but `1/2(3, 4)` has one."""
+    """Multiply factors that stand side by side.
+
+    `1/2π`, `e^2π` and `√2π` have two readings, but `1/2(3, 4)` has one.
+    """
     if (right.operands[0] if right.operation == "^" else right).operation == "number":
         raise Doubt("hedge" if spaced and _rightmost(left)[-1].operation == "number" else "syntax")
     if _is_array(right):
         return node("*", left, right)
     for part in _rightmost(left):
-        kinds = [operand.operation for operand in part.operands if isinstance(operand, Node)]
+        operations = [operand.operation for operand in part.operands if isinstance(operand, Node)]
         if part.operation == "/":
-            clear = spaced and kinds[1] == "number"
+            clear = spaced and operations[1] == "number"
         elif part.operation == "^":
-            clear = spaced or kinds[1] == "brackets"
+            clear = spaced or operations[1] == "brackets"
         else:
             clear = spaced or not isinstance(part, _Bare)
         if not clear:

@@ -31,7 +31,7 @@ def bare_indices(link: str) -> str:
 
 
 def members(tree: Node) -> frozenset[int]:
-    """A flat list of whole numbers. `1-3` and `(3, 3), (4, 3)` are something else."""
+    """Read a flat list of whole numbers. `1-3` and `(3, 3), (4, 3)` are refused."""
     while tree.operation in ("brackets", "square", "transpose"):
         tree = tree.operands[0]
     items = tree.operands if tree.operation in ("row", "rows") else (tree,)

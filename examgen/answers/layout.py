@@ -106,7 +106,7 @@ def _commas_joined(items: list[_Item]) -> list[_Item]:
 
 
 def _has_decimal_commas(items: list[_Item], question: Question, depth: int) -> bool:
-    """Commas separate entries, unless something else already does."""
+    """Say whether the commas mark decimals, as they do when something else separates the entries."""
     commas = [index for index, item in enumerate(items) if item.text == ","]
     if not commas or not all(_inside_number(items, index) for index in commas):
         return False

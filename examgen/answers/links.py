@@ -16,7 +16,10 @@ _ASIDE = re.compile(rf"({_NUMBER} ?|(?!.*log\S* \([^(]*$).*[\d)}}] )\(({_NUMBER}
 
 
 class Link(NamedTuple):
-    """A link that `restates` the one before, as in `9/14 (0.6429)`, might be a second guess instead."""
+    """One side of an equals sign.
+
+    A link that `restates` the one before, as in `9/14 (0.6429)`, might be a second guess instead.
+    """
 
     text: str
     restates: bool = False
@@ -42,6 +45,7 @@ def split(text: str, pattern: re.Pattern[str]) -> list[str]:
 
 
 def links_of(text: str, question: Question) -> list[Link]:
+    """Cut an answer at its equals signs, and drop the names and the words around the values."""
     if re.search(r"\.(\d)\1{1,2}\.{3}", text):
         raise Doubt("recurring")
     text = re.sub(r"(?<=\d)\.{3,}(?![\d.])", "", text)

@@ -70,7 +70,7 @@ def read_against(typed: str, key: Formula, decimal_mark: DecimalMark = None) -> 
 
 
 def read_text(typed: str, question: Question, choices: Mapping[str, Sequence[str]]) -> Reading:
-    """The general way, without shortcuts."""
+    """Read an answer in the general way, without shortcuts."""
     if typed.startswith("??"):
         return unreadable("illegible")
     text = clean(typed)

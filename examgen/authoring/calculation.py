@@ -25,15 +25,16 @@ TAG = re.compile(r"<< *([^<>|\n]*?) *(?:\| *([^<>\n]*?) *)?>>")
 MOST_NAMES = 60
 _RANGE = re.compile(r"\s*(\S+?)\s*\.\.\s*([^\s.]\S*)(?:\s+(?:step|by)\s+(\S+))?\s*")
 _RELATIONS = {
-    **{"<=": operator.le, ">=": operator.ge, "!=": operator.ne, "==": operator.eq},
-    **{
-        "≤": operator.le,
-        "≥": operator.ge,
-        "≠": operator.ne,
-        "<": operator.lt,
-        ">": operator.gt,
-        "=": operator.eq,
-    },
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "≤": operator.le,
+    "≥": operator.ge,
+    "≠": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
 }
 _RESERVED = {"options", "working", "formulas", "fingerprint"}
 _WORKABLE = {*OPERATIONS, "number", "constant", "variable"}
@@ -186,7 +187,7 @@ class Calculation(Strict):
             raise Refusal(f"{place}: the tag {unclosed[0]} is not closed with >>")
 
     def _check_data_is_shown(self, shown: set[str]) -> None:
-        """No one could answer a question whose key rests on a random number that it does not print."""
+        """Refuse a question whose key rests on a random number that it does not print."""
         seen, waiting = set(shown), list(self.ask)
         while waiting:
             name = waiting.pop()

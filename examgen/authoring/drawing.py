@@ -57,7 +57,7 @@ class Candidate(NamedTuple):
 
 
 def stream(*names: object) -> Random:
-    """Hashed, so that no one can work back from their numbers to the exam's seed."""
+    """Make a generator from a hash of these names, so that no one can work back from their numbers to the seed."""
     return Random(hashlib.sha256(repr(names).encode()).digest())
 
 
@@ -81,7 +81,7 @@ def _size(value: Any) -> tuple[int, ...]:
 
 
 def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate:
-    """Solve the parts."""
+    """Solve a candidate's parts, and measure its shape and effort."""
     parts = problem.parts_of(solution)
     for part in parts:
         if not part.by_hand and part.name not in problem.graph.steps:
@@ -100,7 +100,7 @@ def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate
 
 
 def issue(candidate: Candidate) -> Variant:
-    """Add the rounding bands."""
+    """Make a variant of a candidate, by adding the rounding bands to its keys."""
     for name, band in bands(candidate.solution, candidate.keys, candidate.keys).items():
         candidate.keys[name].band = [float(f"{width * 1.01:.3g}") for width in band]
     return Variant(candidate.given.model_dump(mode="json"), candidate.keys)
@@ -119,13 +119,14 @@ def _candidate(problem: ProblemType, options: Options, rng: Random) -> Candidate
     return examine(problem, given, solution)
 
 
-def _successes(problem: ProblemType, attempt: Callable[[], Result]) -> Iterator[Result]:
+def _successes(problem: ProblemType, try_once: Callable[[], Result]) -> Iterator[Result]:
+    """Yield the result of each call that is not refused. Too many refusals in a row are an error."""
     while True:
         failures: Counter[str] = Counter()
         for _ in range(MOST_TRIES):
             try:
                 with problem.running():
-                    result = attempt()
+                    result = try_once()
                 break
             except Refusal as refusal:
                 failures[str(refusal)] += 1
@@ -148,9 +149,10 @@ def standard_of(problem: ProblemType, options: Options) -> Standard:
 
 
 def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard | None = None) -> Variant:
+    """Draw until a candidate is like the standard, stable under rounding, and shows each mistake."""
     standard = standard or standard_of(problem, options)
 
-    def attempt() -> Variant:
+    def try_once() -> Variant:
         candidate = _candidate(problem, options, rng)
         if [slot[:3] for slot in candidate.standard.slots] != [slot[:3] for slot in standard.slots]:
             raise Refusal("the same parts as the other variants")
@@ -165,7 +167,7 @@ def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard
         _require_mistakes_show(problem, candidate.solution, variant.keys)
         return variant
 
-    return next(_successes(problem, attempt))
+    return next(_successes(problem, try_once))
 
 
 def gives_key(solution: Solution, name: str, key: Key) -> bool:

@@ -9,7 +9,7 @@ from solvers.values import is_number
 
 
 def plain(value: Any) -> Any:
-    """Exact numbers become text such as "9/14", others text of 12 significant digits.
+    """Put a value in JSON's types. An exact number becomes text such as "9/14", any other 12 digits of text.
 
     A trace may define `plain()` to choose its own form.
     """

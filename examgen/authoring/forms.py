@@ -48,7 +48,7 @@ _formula = lru_cache(maxsize=256)(formula)  # every paper asks again
 
 
 class Form(Given):
-    """Once validated, it names its `form`, and gives choices by letter."""
+    """One question that a teacher wrote. Once validated, it names its `form`, and gives choices by letter."""
 
     text: Text = ""
     choices: list[Text] = Field([], max_length=MOST_CHOICES)
@@ -89,7 +89,7 @@ class Form(Given):
 
     @model_serializer(mode="wrap")
     def _without_unused(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Every paper stores its own copy, so keep it small."""
+        """Dump only the settings in use, since every paper stores its own copy."""
         return {name: value for name, value in dump(self).items() if value or name in _ALWAYS_STORED}
 
     def _check_settings(self) -> None:
@@ -145,11 +145,9 @@ class Form(Given):
         listed = self.form != "choice" and text[:1] + text[-1:] == "[]"
         reading = self.kind.read(text[1:-1] if listed else text, self._blank_key(), Conventions())
         if reading.status != "read" or None in entries(reading.value) or reading.value == frozenset():
-            raise (
-                self._not_a_choice()
-                if self.choices
-                else ValueError(f"{text[:40]!r} is neither true nor false")
-            )
+            if self.choices:
+                raise self._not_a_choice()
+            raise ValueError(f"{text[:40]!r} is neither true nor false")
         if self.form == "ordering" and sorted(reading.value) != self.letters:
             raise ValueError("an order names each choice once")
         return reading.value
@@ -157,9 +155,8 @@ class Form(Given):
     def _numbers(self, text: str) -> Any:
         if self.form == "number" and not _ARITHMETIC.fullmatch(text.strip()):
             return exact(text)
-        reading = read(
-            text, "number" if self.form == "number" else "vector" if self.form == "vector" else "matrix"
-        )
+        assert self.form in ("number", "vector", "matrix")
+        reading = read(text, self.form)
         if (
             reading.status != "read"
             or None in entries(reading.value)
@@ -181,7 +178,7 @@ class Form(Given):
         )
 
     def part(self, name: str, ask: str | None, solve: str | None) -> Part:
-        """`ask` and `solve` are as in `Part`."""
+        """Make the part that asks this. `ask` and `solve` are as in `Part`."""
         partial = None if self.partial is None else float(self.partial)
         return Part(
             name,
@@ -226,7 +223,9 @@ def _form_of(values: dict[str, Any]) -> FormName:
     """Tell the form from the answer, as the teacher wrote it."""
     answer = values.get("answer")
     if values.get("choices"):
-        return "matching" if values.get("items") else "select-all" if isinstance(answer, list) else "choice"
+        if values.get("items"):
+            return "matching"
+        return "select-all" if isinstance(answer, list) else "choice"
     if answer is None:
         return "written"
     text = str(_as_typed(answer)).strip()

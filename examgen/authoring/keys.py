@@ -12,11 +12,11 @@ from solvers.formulas.comparison import require_markable
 from solvers.formulas.formula import as_formula
 from solvers.values import entries
 
-NUMERIC = tuple(kind for kind in KINDS.values() if kind.numeric)
-
 
 @dataclass(slots=True)
 class Key:
+    """The right answer to one part of one variant, and how near to it an answer must be."""
+
     kind: Kind
     value: Any
     band: list[float]
@@ -44,7 +44,7 @@ class Key:
         )
 
     def tolerance(self, entry: Any, precision: Precision) -> float:
-        """For one entry, without its band."""
+        """Give the error allowed in one entry, without its band."""
         return precision.tolerance(entry, self.exact)
 
     def matches(self, value: Any, target: Any, band: list[float], precision: Precision) -> list[bool]:

@@ -71,7 +71,10 @@ def evaluate(tokens: list[str]) -> list[float] | None:
 
 
 class _Calculator:
-    """Values are floats, or matrices as lists of rows. It raises ValueError or TypeError at anything else."""
+    """Works out tokens by recursive descent.
+
+    Values are floats, or matrices as lists of rows. It raises ValueError or TypeError at anything else.
+    """
 
     def __init__(self, tokens: list[str]) -> None:
         self.waiting = ["", *reversed(tokens)]
@@ -120,7 +123,9 @@ class _Calculator:
         items = self.row(",")
         self.expect(_BRACKETS[token])
         value: Number = items[0] if len(items) == 1 else [items]
-        return abs(value) if token == r"\left|" else math.floor(value) if token == r"\lfloor" else value
+        if token == r"\left|":
+            return abs(value)
+        return math.floor(value) if token == r"\lfloor" else value
 
     def row(self, separator: str) -> list[Number]:
         items = [self.sum()]

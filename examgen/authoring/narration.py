@@ -27,7 +27,10 @@ class RubricItem(NamedTuple):
 
 
 class Narration:
-    """Without `formulas`, the question and the prompts are worded for a closed-book exam."""
+    """The texts of one variant in one language.
+
+    Without `formulas`, the question and the prompts are worded for a closed-book exam.
+    """
 
     def __init__(
         self, problem: ProblemType, wording: Wording, given: Mapping[str, Any], formulas: bool = True
@@ -53,7 +56,7 @@ class Narration:
 
     @cached_property
     def _unsolved(self) -> Filled:
-        """Sees no part and nothing that rests on one, so a question cannot print its own answer."""
+        """The wording, filled with no part and nothing that rests on one, so a question cannot print its answer."""
         graph = self.problem.graph
         hidden = set(self.parts).union(*(graph.descendants.get(name, ()) for name in self.parts))
         names = {*self.problem.given.model_fields, *graph.steps} - hidden
@@ -125,7 +128,7 @@ class Narration:
         return self._solved(f"mistake {mistake}")
 
     def figure(self, name: str) -> Figure | None:
-        """Translate its text with `wording.term`."""
+        """Make a figure by its name. The caller translates its text with `wording.term`."""
         if name not in self.problem.figures:
             hint = suggestion(name, self.problem.figures)
             raise ExamgenError(f"{self.wording.files[0]}: the type has no figure {name!r}.{hint}")

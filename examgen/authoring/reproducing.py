@@ -14,7 +14,7 @@ from examgen.precision import WORKING, decimal_text
 from solvers.values import Number
 
 MOST_GUARD_DIGITS = 8
-MOST_READINGS = 64
+MOST_COMBINATIONS = 64
 HALF_A_UNIT = 0.501  # a little over, since a result may lie exactly between two roundings
 _MATH = re.compile(r"(\$\$?)(.*?)\1", re.DOTALL)
 
@@ -27,7 +27,7 @@ class _Claim(NamedTuple):
     tolerances: list[float]
 
     def holds_for(self, tokens: list[str]) -> bool:
-        """Also true of a side that is not plain arithmetic, which cannot be checked."""
+        """Say whether these tokens come to the result. What is not plain arithmetic cannot be checked, and passes."""
         values = evaluate(tokens)
         if values is None or len(values) != len(self.result):
             return True
@@ -76,7 +76,7 @@ def _lengthened(texts: list[str], rounded: Mapping[str, set[Number]]) -> Iterato
             or [text]
             for text in texts
         ]
-        yield from map(list, islice(product(*ways), MOST_READINGS))
+        yield from map(list, islice(product(*ways), MOST_COMBINATIONS))
 
 
 def with_guard_digits(markdown: str, rounded: Mapping[str, set[Number]]) -> str:

@@ -18,6 +18,8 @@ KEPT = "kept"
 
 
 class Route(NamedTuple):
+    """Another way to work the step that it `replaces`."""
+
     replaces: str
     step: Step
     unstable: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from string import ascii_uppercase
 
-from examgen.banks.forms import Answer, Entry, Question, asked, choice
+from examgen.banks.forms import Answer, Question, UnreadQuestion, asked, choice
 from examgen.banks.markup import as_question_text
 from examgen.errors import ExamgenError
 
@@ -13,7 +13,7 @@ _CHOICE = re.compile(r"([A-Z])\s?[.)．、）]\s*(.*)")
 _ANSWER = re.compile(r"(?:ANSWER|答案)\s*[:：]\s*(.*)", re.IGNORECASE)
 
 
-def aiken_entries(text: str) -> Iterator[Entry]:
+def aiken_questions(text: str) -> Iterator[UnreadQuestion]:
     lines: list[str] = []
     start = 0
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
@@ -21,15 +21,15 @@ def aiken_entries(text: str) -> Iterator[Entry]:
             continue
         follows_choices = any(map(_CHOICE.match, lines[1:][-1:]))
         if follows_choices and not (_CHOICE.match(line) or _ANSWER.match(line)):
-            yield Entry(lines[0], start, partial(_question, lines))  # its ANSWER line is missing
+            yield UnreadQuestion(lines[0], start, partial(_question, lines))  # its ANSWER line is missing
             lines = []
         start = start if lines else number
         lines.append(line)
         if _ANSWER.match(line):
-            yield Entry(lines[0], start, partial(_question, lines))
+            yield UnreadQuestion(lines[0], start, partial(_question, lines))
             lines = []
     if lines:
-        yield Entry(lines[0], start, partial(_question, lines))
+        yield UnreadQuestion(lines[0], start, partial(_question, lines))
 
 
 def _question(lines: list[str]) -> Question:

@@ -11,10 +11,11 @@ from examgen.errors import ExamgenError
 Question: TypeAlias = dict[str, Any]
 """The table of a fixed problem. While it is read, `changes` lists how it differs from its source."""
 BLANK = "______"
+MOST_QUESTIONS = 2000
 _FULL_MARKS = 0.999
 
 
-class Entry(NamedTuple):
+class UnreadQuestion(NamedTuple):
     """One question of a file, not yet read, so that a fault in it costs no other."""
 
     name: str
@@ -64,10 +65,10 @@ def _partly_right(answers: Sequence[Answer], outcome: str) -> Question:
 
 
 def _remarks(answers: Sequence[Answer]) -> Question:
-    """Without choices to hang on, feedback goes into the solution, after the answer that it is about."""
+    """Put feedback into the solution, after the answer that it is about, where there are no choices to hold it."""
     right = _right(answers)[0].text
     remarks = [
-        f"{f'≠ `{right}`' if answer.text == '*' else f'`{answer.text}`'}: {answer.feedback}"
+        (f"≠ `{right}`" if answer.text == "*" else f"`{answer.text}`") + f": {answer.feedback}"
         for answer in answers
         if answer.feedback
     ]
@@ -93,12 +94,18 @@ def choice(answers: Sequence[Answer], several: bool = False) -> Question:
 
 
 def truth(is_true: bool, if_wrong: str, if_right: str) -> Question:
-    """Every student reads the one solution, so it takes the feedback that explains, not the one that praises."""
+    """Make a true/false question.
+
+    Every student reads the one solution, so it takes the feedback that explains, not the one that praises.
+    """
     return {"answer": is_true} | ({"solution": if_wrong or if_right} if if_wrong or if_right else {})
 
 
 def word(answers: Sequence[Answer]) -> Question:
-    """A wildcard cannot be listed, so what it would have matched goes to review, as any unlisted word does."""
+    """Make a question with a word for its answer.
+
+    A wildcard cannot be listed, so what it would have matched goes to review, as any unlisted word does.
+    """
 
     def listed(chosen: Sequence[Answer]) -> list[str]:
         bare = (re.sub(r"^\*+|(?<!\\)\*+$", "", answer.text).strip() for answer in chosen)
@@ -140,7 +147,7 @@ def ordering(steps: Sequence[str]) -> Question:
 
 
 def matching(pairs: Sequence[tuple[str, str]]) -> Question:
-    """A pair with nothing on its left only adds a wrong choice."""
+    """Make a matching question. A pair with nothing on its left only adds a wrong choice."""
     matched = [[left, right] for left, right in pairs if left]
     if not matched or len(pairs) < 2 or not all(right for _, right in pairs):
         raise ExamgenError("matching needs at least two pairs, each with something on its right.")

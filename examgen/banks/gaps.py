@@ -19,15 +19,18 @@ def cloze(source: str, shown: Callable[[str], str]) -> tuple[str, Question]:
     """The text with its gaps blanked, and the parts. `shown` turns a piece of the text into Markdown."""
     found = _GAP.findall(source)
     parts = [
-        _part(kind, alternatives, shown) | {"points": int(weight or 1)}
-        for weight, kind, alternatives in found
+        _part(gap_type, alternatives, shown) | {"points": int(weight or 1)}
+        for weight, gap_type, alternatives in found
     ]
     text, form = _with_parts(source, _GAP, parts)
     return text, form | {"points": sum(int(weight or 1) for weight, _, _ in found)}
 
 
 def selected(source: str, options: Sequence[tuple[str, str]]) -> tuple[str, Question]:
-    """[[2]] is a gap that the second option fills. Each has its text and group; a gap offers its whole group."""
+    """Read gaps that are filled from lists.
+
+    [[2]] is a gap that the second option fills. Each has its text and group; a gap offers its whole group.
+    """
     parts = []
     for place in map(int, _NUMBERED_GAP.findall(source)):
         if not 0 < place <= len(options):
@@ -52,21 +55,21 @@ def _with_parts(source: str, gap: re.Pattern[str], parts: list[Question]) -> tup
     }
 
 
-def _part(kind: str, alternatives: str, shown: Callable[[str], str]) -> Question:
+def _part(gap_type: str, alternatives: str, shown: Callable[[str], str]) -> Question:
     answers = [_answer(alternative, shown) for alternative in _ALTERNATIVE.findall(alternatives)]
-    if kind.startswith(("MULTI", "MC", "MR")):
+    if gap_type.startswith(("MULTI", "MC", "MR")):
         choices = [answer._replace(text=shown(answer.text)) for answer in answers]
-        return forms.choice(choices, several=kind.startswith(("MULTIRESPONSE", "MR")))
+        return forms.choice(choices, several=gap_type.startswith(("MULTIRESPONSE", "MR")))
     typed = [answer._replace(text=unescape(answer.text)) for answer in answers]
-    if kind.startswith(("SHORTANSWER", "SA", "MW")):
+    if gap_type.startswith(("SHORTANSWER", "SA", "MW")):
         return forms.word(typed)
-    if kind in ("NUMERICAL", "NM"):
+    if gap_type in ("NUMERICAL", "NM"):
         ranges = (answer.text.partition(":") for answer in typed)
         pairs = zip(typed, ranges, strict=True)
         return forms.number(
             [answer._replace(text=value, tolerance=margin) for answer, (value, _, margin) in pairs]
         )
-    raise ExamgenError(f"examgen cannot read a gap of the type {kind}.")
+    raise ExamgenError(f"examgen cannot read a gap of the type {gap_type}.")
 
 
 def _answer(alternative: str, shown: Callable[[str], str]) -> Answer:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from examgen.banks import forms
-from examgen.banks.forms import Answer, Entry, Question
+from examgen.banks.forms import Answer, Question, UnreadQuestion
 from examgen.banks.markup import as_question_text
 from examgen.errors import ExamgenError
 from examgen.text import protect, restore
@@ -24,8 +24,8 @@ _WEIGHT = re.compile(r"\s*%(-?[0-9.,]+)%")
 _TRUTH = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 
 
-def gift_entries(text: str) -> Iterator[Entry]:
-    """Blank lines part the questions. A comment within a question does not."""
+def gift_questions(text: str) -> Iterator[UnreadQuestion]:
+    """Cut a file into questions at its blank lines. A comment within a question does not cut it."""
     line, counted = 1, 0
     for block in _BLOCK.finditer(text):
         if source := _NOT_A_QUESTION.sub("", block[0]).rstrip():
@@ -35,13 +35,13 @@ def gift_entries(text: str) -> Iterator[Entry]:
             named = _NAME.match(source)
             assert named
             body = source[named.end() :]
-            yield Entry(
+            yield UnreadQuestion(
                 restore(named[1] or body.partition("{")[0]), line + comments, partial(_question, body)
             )
 
 
 def _hidden(match: re.Match[str]) -> str:
-    """Hides what is escaped. Math that was pasted in without GIFT's escapes is hidden whole."""
+    """Hide what is escaped. Math that was pasted in without GIFT's escapes is hidden whole."""
     if match["math"] and _UNESCAPED.search(match[0]):
         return protect(match[0])
     return _ESCAPE.sub(lambda escape: "\n" if escape[0] == r"\n" else protect(escape[0][1]), match[0])
@@ -66,7 +66,7 @@ def _question(source: str) -> Question:
     style = named[1] if named else "moodle"
     answers, _, remark = answers.partition("####")
     has_gap = re.sub(r"</\w+>|\s", "", after)
-    text = _text(before + forms.BLANK * bool(has_gap) + after, style)
+    text = _text(before + (forms.BLANK if has_gap else "") + after, style)
     return forms.asked(text, _form(answers.strip(), style), _text(remark, style))
 
 
@@ -91,13 +91,13 @@ def _form(answers: str, style: str) -> Question:
 
 
 def _pieces(answers: str) -> list[str]:
-    """Where each answer has its own line, an equals sign within the line is only that."""
+    """Cut the answers apart. Where each answer has its own line, an equals sign within the line is only that."""
     by_lines = len(re.findall(r"(?m)^\s*=", answers)) > 1
     return [piece for piece in re.split(r"(?m)^\s*=" if by_lines else "=", answers) if piece.strip()]
 
 
 def _answer(source: str, share: float, style: str) -> Answer:
-    """With its text as typed."""
+    """Read one answer, with its weight and feedback. Its text stays as typed."""
     if weight := _WEIGHT.match(source):
         share, source = float(forms.decimal(weight[1])) / 100, source[weight.end() :]
     text, _, feedback = source.partition("#")
@@ -119,7 +119,8 @@ def _choice(source: str, style: str) -> Question:
     if not by_lines and re.search(r"[^\s~]=|=\s", source) and source.count("=") > 1:
         raise ExamgenError(r"an equals sign within a choice would mark a right answer. Write it as \=.")
     first, *rest = re.split(r"(?m)^\s*([=~])" if by_lines else "([=~])", source.replace("~=", "="))
-    marked = [("~", first)] * bool(first.strip()) + list(zip(rest[::2], rest[1::2], strict=True))
+    marked = [("~", first)] if first.strip() else []
+    marked += zip(rest[::2], rest[1::2], strict=True)
     answers = [_answer(text, mark == "=", style) for mark, text in marked]
     shown = [answer._replace(text=_text(answer.text, style)) for answer in answers]
     return forms.choice(shown, several=all(mark == "~" for mark, _ in marked))

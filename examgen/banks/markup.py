@@ -65,7 +65,9 @@ _EMBEDDED = "@@PLUGINFILE@@"
 
 
 def as_question_text(source: str, style: str, files: Mapping[str, str] | None = None) -> str:
-    """`style` is html, plain, markdown or moodle (HTML in which a line ends where it was typed to).
+    """Turn an imported text into Markdown.
+
+    `style` is html, plain, markdown or moodle (HTML in which a line ends where it was typed to).
 
     `files` holds the pictures that were exported with the text, in base64, by their paths.
     """
@@ -85,7 +87,7 @@ def as_question_text(source: str, style: str, files: Mapping[str, str] | None = 
 
 
 def _tidied(text: str) -> str:
-    """Without the spaces and line breaks that would print nothing."""
+    """Drop the spaces and line breaks that would print nothing."""
     text = re.sub(r"[ \xa0]*\n[ \xa0]*", "\n", re.sub("  +", " ", text))
     text = re.sub(rf"(?:{_BREAK}){{2,}}|(?:{_BREAK})+(?=\n|\Z)|(?:\A|(?<=\n\n))(?:{_BREAK})+", "\n\n", text)
     return re.sub(r"\n{3,}", "\n\n", text).strip()
@@ -104,7 +106,10 @@ def _escaped(text: str) -> str:
 
 
 def _literal(match: re.Match[str]) -> str:
-    """What looks like LaTeX is left to be read, or refused, as LaTeX. Any other backslash is only that."""
+    """Escape a mark of the teacher's own.
+
+    What looks like LaTeX is left to be read, or refused, as LaTeX. Any other backslash is only that.
+    """
     mark = match[0]
     if mark.endswith("{") or mark.startswith("___") or (mark in SYMBOLS and len(mark) > 3):
         return mark

@@ -6,7 +6,7 @@ from functools import partial
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from examgen.banks import forms, gaps
-from examgen.banks.forms import Answer, Entry, Question
+from examgen.banks.forms import Answer, Question, UnreadQuestion
 from examgen.banks.markup import as_question_text
 from examgen.errors import ExamgenError
 
@@ -15,18 +15,17 @@ _PROLOGUE = re.compile(r"\A\s*<\?xml[^>]*>")
 _NO = ("false", "0")
 
 
-def xml_entries(text: str, source: str) -> Iterator[Entry]:
+def xml_questions(text: str, source: str) -> Iterator[UnreadQuestion]:
     if "<!ENTITY" in text:
         raise ExamgenError(f"{source}: it defines XML entities, which Moodle XML never does.")
     try:
-        quiz = fromstring(
-            _PROLOGUE.sub("", text)
-        )  # the text is already decoded, whatever its first line says
+        # The text is already decoded, whatever its first line says.
+        quiz = fromstring(_PROLOGUE.sub("", text))
     except ParseError as error:
         raise ExamgenError(f"{source}: not valid XML: {error}.") from None
     for question in quiz.findall("question"):
         if question.get("type") != "category":
-            yield Entry(question.findtext("name/text", ""), None, partial(_question, question))
+            yield UnreadQuestion(question.findtext("name/text", ""), None, partial(_question, question))
 
 
 def _source(element: Element | None) -> str:
@@ -59,19 +58,19 @@ def _answers(question: Element, text_of: Callable[[Element], str] = _source) -> 
 
 
 def _question(question: Element) -> Question:
-    kind, stem = question.get("type", ""), question.find("questiontext")
-    if kind in ("cloze", "multianswer"):
+    moodle_type, stem = question.get("type", ""), question.find("questiontext")
+    if moodle_type in ("cloze", "multianswer"):
         source, form = gaps.cloze(_source(stem), partial(_text, stem))
-    elif kind in ("gapselect", "ddwtos"):
+    elif moodle_type in ("gapselect", "ddwtos"):
         options = [*question.findall("selectoption"), *question.findall("dragbox")]
         source, form = gaps.selected(
             _source(stem), [(_text(each), each.findtext("group", "")) for each in options]
         )
     else:
-        source, form = _source(stem), _form(kind, question)
+        source, form = _source(stem), _form(moodle_type, question)
     if points := float(forms.decimal(question.findtext("defaultgrade") or "0")):
         form.setdefault("points", points)
-    if kind == "multichoice" and question.findtext("shuffleanswers", "").strip() in _NO:
+    if moodle_type == "multichoice" and question.findtext("shuffleanswers", "").strip() in _NO:
         form["shuffle"] = False
     text = _text(stem, source)
     if old_picture := question.findtext("image_base64", "").strip():
@@ -81,10 +80,10 @@ def _question(question: Element) -> Question:
     )
 
 
-def _form(kind: str, question: Element) -> Question:
-    match kind:
+def _form(moodle_type: str, question: Element) -> Question:
+    match moodle_type:
         case "multichoice" | "multichoiceset" | "oumultiresponse":
-            several = kind != "multichoice" or question.findtext("single", "").strip() in _NO
+            several = moodle_type != "multichoice" or question.findtext("single", "").strip() in _NO
             return forms.choice(_answers(question, _text), several)
         case "truefalse":
             return _truth(_answers(question))
@@ -107,12 +106,17 @@ def _form(kind: str, question: Element) -> Question:
             return {}
         case "description":
             raise ExamgenError("it is a description, which asks nothing.")
-    advice = ' Write it as a problem of the type "calculated".' * kind.startswith("calculated")
-    raise ExamgenError(f"examgen cannot read questions of the type {kind!r}.{advice}")
+    advice = (
+        ' Write it as a problem of the type "calculated".' if moodle_type.startswith("calculated") else ""
+    )
+    raise ExamgenError(f"examgen cannot read questions of the type {moodle_type!r}.{advice}")
 
 
 def _truth(answers: list[Answer]) -> Question:
-    """As in Moodle, answers that are not called true and false are taken in that order."""
+    """Read a true/false question.
+
+    As in Moodle, answers that are not called true and false are taken in that order.
+    """
     if len(answers) != 2 or answers[0].is_right == answers[1].is_right:
         raise ExamgenError("it needs the answers true and false, and one of them marked as right.")
     true, false = answers[::-1] if answers[0].text.lower() == "false" else answers

@@ -79,7 +79,7 @@ def texts_of(question: Mapping[str, Any]) -> list[str]:
 
 
 def macros_of(values: Mapping[str, Any], path: Path, earlier: Macros | None = None) -> Macros:
-    """Those that a file's `macros` setting defines, added to the earlier ones."""
+    """Add the macros that a file's `macros` setting defines to the earlier ones."""
     macros, written = Macros(earlier.known if earlier else _OF_SLIDES), values.get("macros", "")
     with _at(f"{path}: macros"):
         if not isinstance(written, str):
@@ -97,7 +97,10 @@ def standing_alone(
     """
 
     def files(written: str) -> Iterator[Path]:
-        """LaTeX leaves the suffix out, Markdown editors write %20 for a space, and Windows has backslashes."""
+        """List the files that a picture's name may mean.
+
+        LaTeX leaves the suffix out, Markdown editors write %20 for a space, and Windows has backslashes.
+        """
         for name in (written, unquote(written), written.replace("\\", "/")):
             paths = (folder / (name + suffix) for suffix in _SUFFIXES)
             yield from (
@@ -129,13 +132,13 @@ def _picture(match: re.Match[str], files: Callable[[str], Iterator[Path]], usual
 
 
 def _numbered(question: dict[str, Any]) -> dict[str, Any]:
-    r"""Gives a number to each formula, figure or table that \eqref or \ref refers to."""
+    r"""Number each formula, figure or table that \eqref or \ref refers to."""
     whole = "\n".join(texts_of(question))
     wanted = {label for _, label in _REFERENCE.findall(whole)}
     labels = (
         label
-        for kind in (_DISPLAY, _FLOAT)
-        for shown in kind.finditer(whole)
+        for pattern in (_DISPLAY, _FLOAT)
+        for shown in pattern.finditer(whole)
         for label in _LABEL.findall(shown[0])
     )
     numbers = dict(zip(dict.fromkeys(label for label in labels if label in wanted), count(1)))

@@ -4,15 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import cycle, islice
 from random import Random
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from examgen.authoring.contract import Difficulty
+from examgen.authoring.contract import DIFFICULTIES
 from examgen.concepts.claims import Claim, claims_on, topic_names
 from examgen.concepts.options import ConceptOptions, QuestionForm
 from examgen.errors import ExamgenError
 
 CHOICES = 4
-_LEVELS = get_args(Difficulty)
 
 
 class Request(NamedTuple):
@@ -46,12 +45,12 @@ def choose(asked: Mapping[int, Request], rng: Random, seen: Collection[str] = ()
     for number, request in sorted(asked.items(), key=lambda item: item[1].form == "true-false"):
         ranked = _ranked(number, request, rng, seen)
         wanted |= {_Place(number, at): ranked for at in range(1 if request.form == "true-false" else CHOICES)}
-    holders: dict[str, tuple[_Place, Claim]] = {}
+    takers: dict[str, tuple[_Place, Claim]] = {}
     for place in wanted:
         tried: set[str] = set()
-        if not _seat(place, wanted, holders, tried):
+        if not _assign(place, wanted, takers, tried):
             raise _too_few([other for other in wanted if _families(wanted[other]) <= tried], wanted, asked)
-    held = dict(holders.values())
+    held = dict(takers.values())
     chosen = {number: [held[place] for place in wanted if place.number == number] for number in asked}
     return {number: rng.sample(claims, len(claims)) for number, claims in chosen.items()}
 
@@ -65,10 +64,10 @@ def _ranked(number: int, request: Request, rng: Random, seen: Collection[str]) -
     left_out = {name for phrase in options.without for name in _mentioning(phrase)}
     claims = [claim for claim in claims_on(options.topics) if claim.name not in left_out]
     rng.shuffle(claims)
-    level = _LEVELS.index(options.difficulty)
+    level = DIFFICULTIES.index(options.difficulty)
     return sorted(
         claims,
-        key=lambda c: (c.family in seen, c.topic != request.topic, abs(_LEVELS.index(c.level) - level)),
+        key=lambda c: (c.family in seen, c.topic != request.topic, abs(DIFFICULTIES.index(c.level) - level)),
     )
 
 
@@ -78,18 +77,18 @@ def _mentioning(phrase: str) -> tuple[str, ...]:
     return tuple(claim.name for claim in claims_on() if claim.mentions(phrase))
 
 
-def _seat(
+def _assign(
     place: _Place,
     wanted: Mapping[_Place, Sequence[Claim]],
-    holders: dict[str, tuple[_Place, Claim]],
+    takers: dict[str, tuple[_Place, Claim]],
     tried: set[str],
 ) -> bool:
-    """Give a place its best free family, or else one whose holder can move: a bipartite matching."""
-    for claim in sorted(wanted[place], key=lambda claim: claim.family in holders):
+    """Give a place its best free family, or else one whose taker can move: a bipartite matching."""
+    for claim in sorted(wanted[place], key=lambda claim: claim.family in takers):
         if claim.family not in tried:
             tried.add(claim.family)
-            if claim.family not in holders or _seat(holders[claim.family][0], wanted, holders, tried):
-                holders[claim.family] = place, claim
+            if claim.family not in takers or _assign(takers[claim.family][0], wanted, takers, tried):
+                takers[claim.family] = place, claim
                 return True
     return False
 

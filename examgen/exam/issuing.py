@@ -23,7 +23,7 @@ class OutOfVariants(ExamgenError):
 
 
 def digests(problem: ExamProblem, variant: Variant) -> tuple[int, int]:
-    """Of its data and of its answers."""
+    """Give the digests of a variant's data and of its answers."""
     answers = [variant.keys[part.name].to_json()[1] for part in problem.parts if not part.kind.by_hand]
     return digest((problem.type.name, variant.given)), digest((problem.number, answers))
 
@@ -58,7 +58,7 @@ def first_attempts(exam: Exam, recipient: Recipient) -> list[Variant]:
 def draw_distinct(
     exam: Exam, problem: ExamProblem, recipient: Recipient, taken: Taken, first: Variant | None = None
 ) -> Variant:
-    """Data that no one else has, and answers too while the type has enough of them."""
+    """Draw data that no one else has, and answers too while the type has enough of them."""
     if problem.pinned:
         return first or dealt(exam, problem, recipient)
     seen: set[int] = set()
@@ -82,7 +82,8 @@ def draw_distinct(
     source, remedy = problem.type.name, "Choose other options, or another type."
     if problem.type.combinations:
         source, remedy = "its `draw`", "Widen a range, or give it more decimals."
+    variants = "variants" if len(seen) > 1 else "variant"
     raise OutOfVariants(
         f"{exam.source}, problem {problem.number}: {source} gives only {len(seen)} different "
-        f"variant{'s' * (len(seen) > 1)}, too few for this many papers. {remedy}"
+        f"{variants}, too few for this many papers. {remedy}"
     )

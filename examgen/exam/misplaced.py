@@ -9,7 +9,10 @@ from examgen.exam.pools import DRAWN
 
 
 def require_outline(values: Mapping[str, Any], exam_only: Collection[str], source: str) -> None:
-    """`exam_only` are the settings that no problem has."""
+    """Refuse a missing problem or type, or an exam's setting under a problem.
+
+    `exam_only` are the settings that no problem has.
+    """
     tables = values.get("problem")
     if not isinstance(tables, list):
         raise ExamgenError(f"{source}: 'problem' is missing. Start each question with the line [[problem]].")

@@ -6,7 +6,10 @@ from examgen.scores import score_text
 
 
 def outcome_notes(exam: Exam) -> list[str]:
-    """An `outcome` is easily taken to run on through its section, as `section` does."""
+    """Name the problems without an outcome.
+
+    An `outcome` is easily taken to run on through its section, as `section` does.
+    """
     untagged = [problem for problem in exam.problems if not problem.outcomes]
     if len(untagged) in (0, len(exam.problems)):
         return []

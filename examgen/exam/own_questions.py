@@ -54,7 +54,7 @@ class Own(NamedTuple):
 
 
 def fixed_question(entry: ProblemSettings, seed: str, corrections: Mapping[str, Correction]) -> Own:
-    """`seed` is this question's own, and `corrections` go by part name."""
+    """Spell out a fixed question. `seed` is this question's own, and `corrections` go by part name."""
     values = dict(entry.model_extra or {})
     for name in values.keys() & set(_NOT_WRITTEN):
         raise ExamgenError(f"fixed: unknown name {name!r}.")
@@ -64,12 +64,14 @@ def fixed_question(entry: ProblemSettings, seed: str, corrections: Mapping[str, 
     stem, *blanks = _forms(values, problems.FIXED, seed)
     under = [(form, PartSettings()) for form in blanks] + _questions(values, seed)
     stem_is_asked = stem.answer is not None or not under
-    asked = [(stem, PartSettings())] * stem_is_asked + under
+    asked = [(stem, PartSettings()), *under] if stem_is_asked else under
     names = [fixed.part_name(at) for at in range(len(asked))]
     forms = [_corrected(form, corrections.get(name)) for name, (form, _) in zip(names, asked, strict=True)]
-    given = (forms[0] if stem_is_asked else stem).model_dump(mode="json")
+    if stem_is_asked:
+        stem, *forms = forms
+    given = stem.model_dump(mode="json")
     given["title"] = title
-    given["question"] = [form.model_dump(mode="json") for form in forms[stem_is_asked:]]
+    given["question"] = [form.model_dump(mode="json") for form in forms]
     problems.load(problems.FIXED)
     return Own(fixed.asking(len(asked)), _with_settings(entry, names, asked), {}, given, {})
 
@@ -151,7 +153,10 @@ def _sequence(short: _Shorthands) -> dict[str, Any]:
 
 
 def _scrambled(form: Form, seed: str) -> Form:
-    """As written, the choices stand in the order of the answer. A mended typo must not move them."""
+    """Mix the choices, by a seed that their text does not enter.
+
+    As written, the choices stand in the order of the answer. A mended typo must not move them.
+    """
     places = list(range(len(form.choices)))
     rng, order = stream("scramble", seed), places.copy()
     rng.shuffle(order)

@@ -22,7 +22,7 @@ def exam_standing_alone(values: Mapping[str, Any], macros: Macros, path: Path) -
 
 
 def bank_standing_alone(bank: Bank, macros: Macros, path: Path) -> Bank:
-    """A bank of the teacher's own, where a fault is to be mended, not passed over."""
+    """Make each question of the teacher's own bank stand alone. A fault is an error, and is not passed over."""
 
     def checked(tables: list[dict[str, Any]], word: str) -> list[dict[str, Any]]:
         questions = []
@@ -38,14 +38,20 @@ def bank_standing_alone(bank: Bank, macros: Macros, path: Path) -> Bank:
 
 
 def _holds_markdown(problem: object) -> bool:
-    """A type from the teacher's own Python file may mean anything by an option's name."""
+    """Say whether a problem's texts are Markdown.
+
+    A type from the teacher's own Python file may mean anything by an option's name.
+    """
     return isinstance(problem, dict) and not str(problem.get("type")).endswith(".py")
 
 
 def require_printable_exam(
     values: Mapping[str, Any], source: str, issued: Mapping[str, Any] | None = None
 ) -> None:
-    """Text that was already `issued` passes, since an earlier version took it and it can no longer be changed."""
+    """Refuse any text that could not be printed.
+
+    Text that was already `issued` passes, since an earlier version took it and it can no longer be changed.
+    """
     passed = set(texts_of(issued or {}))
     require_printable({"instructions": values["instructions"]}, source, passed)
     for number, problem in enumerate(values["problem"], 1):

@@ -43,7 +43,7 @@ def _check_character(body: str) -> str:
 
 
 def new_code(rng: Random) -> str:
-    """A letter and then a digit, so that no spreadsheet takes it for a number or a date."""
+    """Draw a code. It starts with a letter and a digit, so that no spreadsheet takes it for a number or a date."""
     body = rng.choice(_LETTERS) + rng.choice(_DIGITS) + "".join(rng.choices(_ALPHABET, k=2))
     return body + _check_character(body)
 
@@ -53,5 +53,5 @@ def is_code(text: str) -> bool:
 
 
 def digest(value: object) -> int:
-    """Short enough for an SQLite integer."""
+    """Hash a value into a number that fits an SQLite integer."""
     return int.from_bytes(hashlib.blake2b(repr(value).encode(), digest_size=7).digest())

@@ -33,7 +33,7 @@ def chosen_slots(offered: Sequence[Slot], entry: ProblemSettings) -> list[Slot]:
 
 
 def points_of(slots: Sequence[Slot], entry: ProblemSettings) -> list[float]:
-    """Points that the teacher set stand; the rest are shared by weight."""
+    """Give each part its points. Those that the teacher set stand, and the rest are shared by weight."""
     settled = {name: part.points for name, part in entry.part.items() if part.points is not None}
     settled[WORKING_PART] = entry.working
     taken = sum(settled.get(slot.name, 0) for slot in slots)
@@ -48,7 +48,7 @@ def points_of(slots: Sequence[Slot], entry: ProblemSettings) -> list[float]:
 
 
 def _share(points: float, weights: Sequence[float]) -> list[float]:
-    """In the largest round steps that leave no part without points, by largest remainder."""
+    """Share points by largest remainder, in the largest round steps that leave no part without any."""
     ideal = [points * weight / sum(weights) for weight in weights]
     fits = (
         s
@@ -66,7 +66,7 @@ def _share(points: float, weights: Sequence[float]) -> list[float]:
 def precision_of(
     levels: Sequence[PrecisionSettings], printed: Sequence[Rounding], is_fixed: bool
 ) -> Precision:
-    """`levels` run from the part to the exam."""
+    """Settle a part's precision from the `levels` of settings, which run from the part to the exam."""
     rounding = WORKING
     # One figure cannot tell a slip or a guess from the key. A fixed question's text may ask for it, though.
     fewest = 1 if is_fixed else 2
@@ -88,14 +88,19 @@ def precision_of(
 def rubric_for(
     slot: Slot, points: float, slots: Sequence[Slot], entry: ProblemSettings
 ) -> tuple[RubricSettings, ...]:
-    """A problem's own rubric is for its working, or else for its one part that is marked by hand."""
+    """Give a part's rubric.
+
+    A problem's own rubric is for its working, or else for its one part that is marked by hand.
+    """
     by_hand = [WORKING_PART] if entry.working else [s.name for s in slots if s.kind == BY_HAND.name]
     if entry.rubric and len(by_hand) != 1:
         raise ExamgenError(
             f"its `rubric` needs one part that is marked by hand, but it has {len(by_hand)}. "
             "Give it `working`, or put a rubric under each question."
         )
-    rubric = entry.part.get(slot.name, PartSettings()).rubric or entry.rubric * (slot.name in by_hand)
+    rubric = entry.part.get(slot.name, PartSettings()).rubric
+    if not rubric and slot.name in by_hand:
+        rubric = entry.rubric
     for item in rubric:
         if abs(item.points) > points:
             raise ExamgenError(

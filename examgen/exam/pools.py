@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from examgen.banks.forms import MOST_QUESTIONS
 from examgen.concepts.options import ConceptOptions
 from examgen.errors import ExamgenError
 from examgen.problems import CALCULATED, CONCEPTS
@@ -14,7 +15,6 @@ from examgen.validation import Strict, validated
 POOL = "pool"
 DRAWN = (POOL, CONCEPTS)
 """The types whose questions come from a bank."""
-MOST_QUESTIONS = 2000
 
 
 class Bank(Strict):

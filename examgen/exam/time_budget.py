@@ -54,7 +54,7 @@ def fitted_problems(
 
 
 def _choices(difficulty: str, by_part: dict[str, float]) -> Iterator[Choice]:
-    """Parts go from the end, so that none loses those that it rests on."""
+    """Offer the problem with ever more of its parts. They go from the end, so none loses those that it rests on."""
     names = list(by_part)
     for kept, minutes in enumerate(accumulate(by_part.values()), 1):
         dropped = len(names) - kept

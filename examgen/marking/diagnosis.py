@@ -109,6 +109,7 @@ def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:
 
 
 def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
+    """Accept the entries that fewer digits explain, and say whether all now have a fit."""
     if "/" in finding.typed and "." not in finding.typed and not finding.links:
         return False  # fractions claim to be exact
     if not finding.key.kind.numeric:

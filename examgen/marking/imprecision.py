@@ -61,7 +61,7 @@ class _Gap(NamedTuple):
     may_be_off_by_one: bool
 
     def is_within(self, band: float) -> bool:
-        return self.size <= _SLACK * max(self.unit / 2 + band, self.unit * self.may_be_off_by_one)
+        return self.size <= _SLACK * max(self.unit / 2 + band, self.unit if self.may_be_off_by_one else 0)
 
 
 class Digits:

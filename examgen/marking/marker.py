@@ -68,9 +68,9 @@ def read_answer(exam: Exam, problem: ExamProblem, part: ExamPart, key: Key, type
 
 
 @cache
-def _plan(kind: ProblemType, names: tuple[str, ...]) -> list[tuple[int, list[int]]]:
+def _plan(problem_type: ProblemType, names: tuple[str, ...]) -> list[tuple[int, list[int]]]:
     """Put each part after those that it rests on, with their positions."""
-    above = [kind.graph.ancestors.get(name, frozenset()) for name in names]
+    above = [problem_type.graph.ancestors.get(name, frozenset()) for name in names]
     order = sorted(range(len(names)), key=lambda index: len(above[index]))
     return [(index, [other for other in order if names[other] in above[index]]) for index in order]
 
@@ -98,6 +98,7 @@ def _leave_to_a_person(finding: Finding, answers: Mapping[str, str]) -> None:
 
 
 def _examine(finding: Finding, reading: Reading, right: list[bool], working: Working) -> None:
+    """Settle a part by how its text was read, or else diagnose its value and take it into the working."""
     part, key, typed = finding.part, finding.key, finding.typed
     if reading.status == "blank":
         return _settle(finding, Soundness.BLANK, Mark(part.id, typed, "blank"))

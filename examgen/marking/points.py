@@ -62,7 +62,8 @@ def _worths(finding: Finding, fits: list[Fit], follow_through: float) -> list[fl
     slipped = any(Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors)
     share = follow_through if slipped else 1
     each = finding.part.points / len(fits)
-    return [0 if fit is Fit.WRONG else each * share if fit in _FOLLOWING else each for fit in fits]
+    worth = {Fit.WRONG: 0, **dict.fromkeys(_FOLLOWING, each * share)}
+    return [worth.get(fit, each) for fit in fits]
 
 
 def _verdict(fits: list[Fit]) -> Verdict:

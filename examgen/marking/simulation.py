@@ -1,4 +1,4 @@
-"""Simulated students: what each kind would type for one problem, by part id."""
+"""Simulated students: what each would type for one problem, by part id."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -16,12 +16,14 @@ from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
 from solvers.values import entries, shape, shaped_like
 
-Sheet = dict[str, str]
+Answers = dict[str, str]
 
 ESTIMATE_ERROR = 0.3
 
 
 class Simulator:
+    """Answers one variant as students of several sorts would."""
+
     def __init__(self, problem: ExamProblem, variant: Variant, rng: Random) -> None:
         self.problem = problem
         self.keys = variant.keys
@@ -29,17 +31,17 @@ class Simulator:
         self.parts = [part for part in problem.parts if not part.kind.by_hand]
         self.solution = problem.type.solve_stored(variant.given)
 
-    def exact(self) -> Sheet:
+    def exact(self) -> Answers:
         return {part.id: self.keys[part.name].text for part in self.parts}
 
-    def rounding(self, share: float = 1) -> Sheet:
-        """Rounds this share of the steps and goes on from the rounded values."""
+    def rounding(self, share: float = 1) -> Answers:
+        """Round this share of the steps, and go on from the rounded values."""
         return self._write(
             worked_with_rounding(self.solution, self.keys, lambda _: self.rng.random() < share)
         )
 
-    def slipping(self, part: ExamPart) -> Sheet | None:
-        """Gets one entry of this part wrong and works on correctly; None if no slip leaves later steps defined."""
+    def slipping(self, part: ExamPart) -> Answers | None:
+        """Get one entry of this part wrong and work on correctly. Give None if every slip leaves a step undefined."""
         key = self.keys[part.name]
         for _ in range(8):
             slipped = self.solution.changed(part.name, self._slip(key))
@@ -57,28 +59,28 @@ class Simulator:
         key = self.keys[part.name]
         return key.kind.written(key, self._slip(key), part.precision.rounding)
 
-    def mistaken(self, name: str) -> Sheet | None:
-        """Makes a known mistake; None if it cannot be made here."""
+    def mistaken(self, name: str) -> Answers | None:
+        """Make a known mistake, or give None if it cannot be made here."""
         replaces, step = self.problem.type.mistakes[name]
         wrong = self.solution.call(step)
         return None if wrong is None else self._write_on(self.solution.changed(replaces, wrong), lambda _: "")
 
-    def guessing(self, number: Callable[[], Any]) -> Sheet:
+    def guessing(self, number: Callable[[], Any]) -> Answers:
         return {part.id: self._guess(self.keys[part.name], number) for part in self.parts}
 
-    def estimating(self) -> Sheet:
-        """Writes two-digit values of about the right size, and guesses the conclusions."""
-        sheet = self.guessing(lambda: Fraction(self.rng.randint(-99, 99), 10))
+    def estimating(self) -> Answers:
+        """Write two-digit values of about the right size, and guess the conclusions."""
+        answers = self.guessing(lambda: Fraction(self.rng.randint(-99, 99), 10))
         for part in self.parts:
             key = self.keys[part.name]
             if key.kind.numeric and not key.conclusion:
                 largest = max(map(abs, entries(key.value))) or 1
                 estimates = [self._estimate(entry or largest / 2) for entry in entries(key.value)]
-                sheet[part.id] = key.kind.typed(key, shaped_like(key.value, estimates))
-        return sheet
+                answers[part.id] = key.kind.typed(key, shaped_like(key.value, estimates))
+        return answers
 
-    def inventing(self, number: int | None) -> Sheet:
-        """Fills the first parts with one easy number, or the identity for None, and works on from them."""
+    def inventing(self, number: int | None) -> Answers:
+        """Fill the first parts with one easy number, or the identity for None, and work on from them."""
         invented = self._first_of(self.parts)
         if sum(math.prod(part.shape) for part in invented) == 1:
             # One wrong number before correct work is a slip, so whoever would skip the work goes further.
@@ -92,8 +94,8 @@ class Simulator:
             solution = solution.changed(part.name, value)
         return self._write_on(solution, lambda key: self._guess(key, lambda: Fraction(1)))
 
-    def by_routes(self) -> Iterator[tuple[str, Sheet]]:
-        """Takes each of the type's other routes, rounding as the paper asks, and works on from there."""
+    def by_routes(self) -> Iterator[tuple[str, Answers]]:
+        """Take each of the type's other routes, rounding as the paper asks, and work on from there."""
         for route in self.problem.type.routes:
             if route.replaces in self.solution.graph.leading_to([part.name for part in self.parts]):
                 later = self.solution.graph.descendants[route.replaces]
@@ -111,21 +113,21 @@ class Simulator:
     def _estimate(self, number: Any) -> Any:
         return Rounding(None, 2).rounded(number * (1 + self.rng.uniform(-ESTIMATE_ERROR, ESTIMATE_ERROR)))
 
-    def _write(self, solution: Solution) -> Sheet:
+    def _write(self, solution: Solution) -> Answers:
         return {part.id: self._text(solution, part) for part in self.parts}
 
     def _text(self, solution: Solution, part: ExamPart) -> str:
         key = self.keys[part.name]
         return key.kind.written(key, solution[part.name], part.precision.rounding)
 
-    def _write_on(self, solution: Solution, when_stuck: Callable[[Key], str]) -> Sheet:
-        sheet = {}
+    def _write_on(self, solution: Solution, when_stuck: Callable[[Key], str]) -> Answers:
+        answers = {}
         for part in self.parts:
             try:
-                sheet[part.id] = self._text(solution, part)
+                answers[part.id] = self._text(solution, part)
             except UNDEFINED:
-                sheet[part.id] = when_stuck(self.keys[part.name])
-        return sheet
+                answers[part.id] = when_stuck(self.keys[part.name])
+        return answers
 
     def _guess(self, key: Key, number: Callable[[], Any]) -> str:
         return key.kind.typed(key, key.kind.guess(key, self.rng, number))

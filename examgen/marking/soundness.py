@@ -11,13 +11,15 @@ EASY_VALUES = (0, 1, -1)  # these would make later steps trivial
 REAL_WORK = 2  # numbers worked out correctly, and none of them easy
 
 
-class Entry(NamedTuple):
+class Comparison(NamedTuple):
+    """One number of an answer, beside the number that was due."""
+
     written: Number
     expected: Number
 
     @property
     def is_easy(self) -> bool:
-        """A wrong sign saves no work."""
+        """Say whether it would make later steps trivial. A wrong sign saves no work."""
         return self.written in EASY_VALUES and self.written != -self.expected
 
     @property
@@ -60,13 +62,13 @@ def _is_one_slip_amid_work(finding: Finding, suspects: Sequence[Finding], every:
     return len(numbers) >= REAL_WORK and len(worked) > 2 * (len(suspects) - 1)
 
 
-def _entries(finding: Finding) -> tuple[list[Entry], list[bool]]:
+def _entries(finding: Finding) -> tuple[list[Comparison], list[bool]]:
     """List an answer's numbers, and say which are accepted."""
     if pairs := finding.key.kind.coefficients(finding.value, finding.expected):
-        return [Entry(*pair) for pair in pairs], [written == wanted for written, wanted in pairs]
+        return [Comparison(*pair) for pair in pairs], [written == wanted for written, wanted in pairs]
     if not finding.key.kind.numeric:
         return [], []
-    return list(map(Entry, entries(finding.value), entries(finding.expected))), finding.accepted
+    return list(map(Comparison, entries(finding.value), entries(finding.expected))), finding.accepted
 
 
 def _judge_slips(finding: Finding) -> Soundness:
@@ -91,7 +93,7 @@ def _judge_slips(finding: Finding) -> Soundness:
     return Soundness.DOUBTFUL if is_plausible or is_constrained else Soundness.UNSOUND
 
 
-def _causes(wrong: list[Entry]) -> int:
+def _causes(wrong: list[Comparison]) -> int:
     """Count slips, taking as one those entries that a slip in a normaliser or a mean spoils alike."""
     return sum(
         not any(_are_off_alike(entry, other) and not _agree_anyway(entry, other) for other in wrong[:at])
@@ -99,13 +101,13 @@ def _causes(wrong: list[Entry]) -> int:
     )
 
 
-def _are_off_alike(first: Entry, second: Entry) -> bool:
+def _are_off_alike(first: Comparison, second: Comparison) -> bool:
     """Say whether two entries are off by one factor or one amount."""
     a, x, b, y = map(float, (*first, *second))
     return math.isclose(a * y, b * x, rel_tol=2e-3) or math.isclose(abs(a - x), abs(b - y), rel_tol=2e-3)
 
 
-def _agree_anyway(first: Entry, second: Entry) -> bool:
-    """Twin entries and round numbers are off alike on anyone's sheet."""
+def _agree_anyway(first: Comparison, second: Comparison) -> bool:
+    """Say whether two entries are twins or round numbers, which are off alike in anyone's answers."""
     a, x, b, y = map(float, (*first, *second))
     return abs(x) == abs(y) or all(round(number, 1) == number for number in (a, x, b, y))

@@ -16,6 +16,7 @@ from examgen.marking.imprecision import FEWEST, Digits
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
 from solvers.values import entries, shape
+from solvers.vectors import add
 
 NEAR_MISS = 0.05  # nothing further off than this is down to rounding as the paper asks
 _AS_ASKED = [
@@ -93,7 +94,7 @@ class Target:
         near = [anywhere or is_near for is_near in self._near(value, wanted)]
         if close == either(close, near):
             return close
-        own = [band * is_near for band, is_near in zip(self._band(WORKING), near, strict=True)]
+        own = [band if is_near else 0 for band, is_near in zip(self._band(WORKING), near, strict=True)]
         return either(close, key.matches(value, wanted, own, precision))
 
     def _matches_by_unstated_route(self, value: Any) -> list[bool]:
@@ -104,8 +105,11 @@ class Target:
         if Digits(entries(value)).decimals < WORKING.figures:
             return [False] * len(key.band)
         rows = zip(entries(self.value), key.band, self._band_inside(WORKING), strict=True)
+        rounded_inputs = any(key.band)
         slack = [
-            min(2 * band + inside + WORKING.unit(wanted) * any(key.band), WIDEST_BAND * abs(wanted))
+            min(
+                2 * band + inside + (WORKING.unit(wanted) if rounded_inputs else 0), WIDEST_BAND * abs(wanted)
+            )
             for wanted, band, inside in rows
         ]
         return key.matches(value, self.value, slack, self.part.precision)
@@ -128,7 +132,7 @@ class Target:
         if not detour.route.unstable and (digits.decimals > FEWEST or not precision.is_usual):
             for centre, band in zip(centres, detour.bands(WORKING), strict=True):
                 slacks = zip(band, self._band(WORKING), self._near(value, centre), strict=True)
-                yield key.matches(value, centre, [(a + b) * near for a, b, near in slacks], precision)
+                yield key.matches(value, centre, [a + b if near else 0 for a, b, near in slacks], precision)
 
     def _explains_on(self, detour: Detour, digits: Digits) -> list[bool]:
         if detour.route.rounds and digits.decimals >= FEWEST:
@@ -141,7 +145,7 @@ class Target:
         return found
 
     def _band_on(self, detour: Detour, way: int, rounding: Rounding) -> list[float]:
-        return [a + b for a, b in zip(detour.bands(rounding)[way], self._band(rounding), strict=True)]
+        return add(detour.bands(rounding)[way], self._band(rounding))
 
     def _detours_for(self, is_near: bool) -> list[Detour]:
         """Leave out the routes that could only lead near this target, for an answer that is not."""
@@ -182,7 +186,7 @@ class Target:
         return [0.0] * len(self.key.band)
 
     def _whole_band(self, rounding: Rounding) -> list[float]:
-        return [a + b for a, b in zip(self._band(rounding), self._band_inside(rounding), strict=True)]
+        return add(self._band(rounding), self._band_inside(rounding))
 
     def _near(self, value: Any, wanted: Any) -> list[bool]:
         """Say, entry by entry, whether rounding as the paper asks could explain the gap."""
@@ -207,5 +211,8 @@ def either(first: list[bool], second: list[bool]) -> list[bool]:
 
 
 def _cancellation(key_entry: Any, band: float) -> float:
-    """A recomputed value may be near zero and yet carry the rounding error of one of the key's size."""
+    """Give the error to allow near zero.
+
+    A recomputed value may be near zero and yet carry the rounding error of one of the key's size.
+    """
     return 5 * band + min(WIDEST_BAND * abs(float(key_entry)) or 1, WIDEST_BAND_AT_ZERO)

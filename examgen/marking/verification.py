@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -18,7 +18,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.issuing import OutOfVariants, Taken, draw_distinct
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
-from examgen.marking.simulation import Sheet, Simulator
+from examgen.marking.simulation import Answers, Simulator
 
 EFFORT_LIMIT = 0.15
 BALANCE_LIMIT = 0.1
@@ -52,11 +52,13 @@ class Verification:
     balance: dict[str, float] = field(default_factory=dict)
     """For each part with two choices, the share of variants whose key is the first."""
     scores: dict[str, float] = field(default_factory=dict)
-    """The mean share of the points for each kind of student who does not do the work."""
+    """The mean share of the points for each sort of student who does not do the work."""
     named_mistakes: set[str] = field(default_factory=set)
 
 
 class Sweep:
+    """Checks one problem's variants, one seed at a time, and then all of them together."""
+
     def __init__(self, exam: Exam, languages: Sequence[str], number: int = 1) -> None:
         self.exam = exam
         self.problem = exam.problems[number - 1]
@@ -64,7 +66,7 @@ class Sweep:
         self.is_usual = all(part.precision.is_usual for part in self.problem.parts)
         self.result = Verification(self.problem.type.name, 0, problem=number)
         self.taken = Taken()
-        self.previous: Sheet | None = None
+        self.previous: Answers | None = None
         self.standalone: set[str] = set()
         self.efforts: dict[int, int] = {}
         self.first_choices: Counter[str] = Counter()
@@ -83,7 +85,9 @@ class Sweep:
                 if key.kind.boxes is Boxes.TICK_ONE and len(key.choices) == 2:
                     self.first_choices[name] += str(key.value) == key.choices[0]
             self._check_wording(variant)
-            self._check_honest(simulator, lambda sheet: mark_problem(self.exam, self.problem, variant, sheet))
+            self._check_careful(simulator, variant)
+            self._check_slips(simulator, variant)
+            self._check_mistakes(simulator, variant)
             self._score_dishonest(simulator, variant)
         except OutOfVariants:
             self.result.seeds, self.result.is_exhausted = self.result.seeds - 1, True
@@ -98,6 +102,14 @@ class Sweep:
         if not count:
             return result
         result.distinct_answers = len(self.taken.answers)
+        self._check_effort()
+        self._check_balance()
+        self._check_dishonest_scores()
+        self._check_choices_need_working()
+        return result
+
+    def _check_effort(self) -> None:
+        result, count = self.result, len(self.efforts)
         median = statistics.median(self.efforts.values())
         result.effort = (min(self.efforts.values()), median, max(self.efforts.values()))
         for seed, digits in self.efforts.items():
@@ -107,10 +119,16 @@ class Sweep:
                 and not self.problem.type.combinations
             ):
                 result.faults.append(f"seed {seed}: {digits} digits to write, against a median of {median:g}")
+
+    def _check_balance(self) -> None:
+        result, count = self.result, len(self.efforts)
         for name, times in self.first_choices.items():
             share = result.balance[name] = times / count
             if abs(share - 0.5) > max(BALANCE_LIMIT, 1.7 / math.sqrt(count)):
                 result.faults.append(f"the key of {name} is its first choice in {share:.0%} of variants")
+
+    def _check_dishonest_scores(self) -> None:
+        result, count = self.result, len(self.efforts)
         for student, shares in self.scores.items():
             mean = result.scores[student] = statistics.fmean(shares)
             if (
@@ -122,12 +140,13 @@ class Sweep:
                 result.faults.append(
                     f"a student with {student} scores {mean:.0%}, over {MOST_FOR[student]:.0%}"
                 )
+
+    def _check_choices_need_working(self) -> None:
         numeric = {part.name for part in self.problem.parts if not (part.kind.picked or part.kind.by_hand)}
         for part in self.problem.parts:
             needs_working = part.kind.picked and part.name not in self.standalone
             if needs_working and numeric.isdisjoint(self.problem.type.graph.ancestors[part.name]):
-                result.faults.append(f"{part.name} rests on no numeric part, so it can be guessed")
-        return result
+                self.result.faults.append(f"{part.name} rests on no numeric part, so it can be guessed")
 
     def _check_wording(self, variant: Variant) -> None:
         for language in self.languages:
@@ -146,11 +165,11 @@ class Sweep:
                 if ugly := _UGLY_MATH.search(_TEXT_IN_MATH.sub("T", formula)):
                     raise ExamgenError(f"no one writes {ugly[0]!r}, as in {formula[:200]}")
 
-    def _check_honest(self, simulator: Simulator, mark: Callable[[Sheet], list[Mark]]) -> None:
-        def losses(sheet: Sheet) -> list[Mark]:
-            marks = zip(mark(sheet), self.problem.parts, strict=True)
-            return [m for m, part in marks if not part.kind.by_hand and m.points < part.points]
+    def _losses(self, variant: Variant, answers: Answers) -> list[Mark]:
+        marks = zip(mark_problem(self.exam, self.problem, variant, answers), self.problem.parts, strict=True)
+        return [mark for mark, part in marks if not part.kind.by_hand and mark.points < part.points]
 
+    def _check_careful(self, simulator: Simulator, variant: Variant) -> None:
         careful = {
             "types the key": simulator.exact(),
             "rounds": simulator.rounding(),
@@ -158,19 +177,23 @@ class Sweep:
         }
         routes = [(f"takes the route {name}", sheet) for name, sheet in simulator.by_routes()]
         for student, sheet in (*careful.items(), *routes):
-            if lost := losses(sheet):
+            if lost := self._losses(variant, sheet):
                 raise ExamgenError(f"a student who {student} loses marks: {lost[0]}")
+
+    def _check_slips(self, simulator: Simulator, variant: Variant) -> None:
         for part in simulator.parts:
             if slipped := simulator.slipping(part):
-                lost = losses(slipped)
+                lost = self._losses(variant, slipped)
                 least = part.points * (1 - 1 / math.prod(part.shape)) - 1e-3
                 if [m.part for m in lost] != [part.id] or lost[0].points < least:
                     raise ExamgenError(
                         f"one slip in {part.name} ({slipped[part.id]}) should cost that entry alone: {lost}"
                     )
+
+    def _check_mistakes(self, simulator: Simulator, variant: Variant) -> None:
         for name in self.problem.type.mistakes:
             mistaken = simulator.mistaken(name)
-            if mistaken and (lost := [m for m in losses(mistaken) if m.verdict != "blank"]):
+            if mistaken and (lost := [m for m in self._losses(variant, mistaken) if m.verdict != "blank"]):
                 named = {m.detail for m in lost if m.reason == "mistake"}
                 # With few digits asked for, a mistake may be no further off than rounding is.
                 shown = [m for m in lost if self.is_usual or m.verdict != "imprecise"]

@@ -15,7 +15,7 @@ from examgen.precision import WORKING, Rounding
 from solvers.formulas.limits import TooMuchWork
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import entries, shaped_like
+from solvers.values import Number, entries, shaped_like
 
 MOST_BITS = 4096
 
@@ -35,11 +35,7 @@ class Working:
         if part.kind.numeric:
             flat, model = entries(value), entries(computed)
             if any(entry is None for entry in flat) or int in map(type, model):
-                pairs = zip(flat, model, strict=True)
-                value = shaped_like(
-                    value,
-                    [c if v is None else int(v) if type(c) is int and v == int(v) else v for v, c in pairs],
-                )
+                value = shaped_like(value, [_taken(*pair) for pair in zip(flat, model, strict=True)])
         self.written[part.name] = value
         self._all_right &= is_right
         if self._solution is not None:
@@ -57,11 +53,11 @@ class Working:
 
     def mistaken(self, part: ExamPart, from_key: bool = False) -> Iterator[tuple[str, Target]]:
         """Give what each known mistake would lead to from the written values, or the key's, with its name."""
-        kind = self.problem.type
+        graph, mistakes = self.problem.type.graph, self.problem.type.mistakes
         start = self._key_solution if from_key else self._own_solution
         # A mistake further back than an answered part would have shown there.
-        within_reach = kind.graph.reach(part.name, frozenset(self.written))
-        for name, (replaces, step) in kind.mistakes.items():
+        within_reach = graph.reach(part.name, frozenset(self.written))
+        for name, (replaces, step) in mistakes.items():
             try:
                 wrong = start.call(step) if replaces in within_reach else None
             except UNDEFINED:
@@ -93,7 +89,7 @@ class Working:
 
     @cached_property
     def _key_solution(self) -> Solution:
-        """It is made late, since a right answer needs no solver."""
+        """The right solution. It is made late, since a right answer needs no solver."""
         return self.problem.type.solve_stored(self.variant.given)
 
     @property
@@ -105,8 +101,14 @@ class Working:
         return self._solution
 
 
+def _taken(written: Number, computed: Number) -> Number:
+    if written is None:
+        return computed
+    return int(written) if type(computed) is int and written == int(written) else written
+
+
 def _is_manageable(value: Any) -> bool:
-    """Absurd earlier answers can lead to numbers that cannot be compared or printed."""
+    """Say whether a value can be compared and printed. Absurd earlier answers lead to some that cannot."""
     for number in value.terms.values() if isinstance(value, Polynomial) else entries(value):
         if type(number) is complex:  # the root of a negative number
             return False

@@ -35,7 +35,10 @@ def _cell_text(cell: str) -> str:
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:
-    """Answers are full of commas and semicolons, so a recognisable header counts before even rows."""
+    """Score a separator by its known headers, and then by its even rows.
+
+    Answers are full of commas and semicolons, so a recognisable header counts before even rows.
+    """
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows.extend(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), _SAMPLE_ROWS))

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Sequence
 from datetime import datetime
 
 from examgen.errors import ExamgenError
-from examgen.tables.reader import Row, Table
+from examgen.tables.reader import Table, TableRow
 from examgen.tables.timestamps import NO_TIME, UnreadTimeError, column_times, has_clock, looks_like_time
 
 _SAMPLE_ROWS = 50
 
 
-def columns_of_times(rows: Sequence[Row], columns: Sequence[int]) -> list[int]:
+def columns_of_times(rows: Sequence[TableRow], columns: Sequence[int]) -> list[int]:
     """Those of the columns that hold dates with clock times, whatever language heads them."""
     filled = ([row.cells[c] for row in rows[:_SAMPLE_ROWS] if row.cells[c] not in NO_TIME] for c in columns)
     return [
@@ -22,7 +22,11 @@ def columns_of_times(rows: Sequence[Row], columns: Sequence[int]) -> list[int]:
 
 
 def hand_in_times(
-    table: Table, rows: Sequence[Row], column: Sequence[int], rivals: Sequence[Hashable], notes: list[str]
+    table: Table,
+    rows: Sequence[TableRow],
+    column: Sequence[int],
+    rivals: Sequence[Hashable],
+    notes: list[str],
 ) -> list[datetime | None]:
     """Read the rows' times from `column`, a list of one or none. Rows with equal `rivals` compete to count."""
     hints = table.hints
@@ -48,8 +52,9 @@ def hand_in_times(
         if (hints.due or rival in repeated) and not (time and has_clock(cell))
     ]
     if untimed:
+        numbers = ", ".join(map(str, untimed[:10])) + ("…" if len(untimed) > 10 else "")
         notes.append(
-            f"{table.name} has no time of day in row {', '.join(map(str, untimed[:10]))}{'…' * (len(untimed) > 10)}. "
+            f"{table.name} has no time of day in row {numbers}. "
             "A date alone counts as the start of that day, and a row with no date bears no late penalty."
         )
     return times

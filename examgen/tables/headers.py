@@ -94,7 +94,10 @@ def _ranks(synonyms: tuple[str, ...]) -> dict[str, int]:
 
 
 def _rank(cell: str, ranks: Mapping[str, int]) -> int | None:
-    """A header may also say one thing in two languages, as "学号 (Student ID)" does."""
+    """Find a header's place among the synonyms.
+
+    A header may also say one thing in two languages, as "学号 (Student ID)" does.
+    """
     if (key := header_key(cell[:LONGEST_TITLE])) in ranks or not 0 < len(key) < 60:
         return ranks.get(key)
     pieces = set(map(header_key, _PIECE.findall(fold(cell)))) - _REMARKS

@@ -13,7 +13,7 @@ Record: TypeAlias = "dict[str, Json]"
 
 
 def json_rows(text: str, name: str) -> list[tuple[int, list[str]]]:
-    """Records are numbered from 1, after a header made of their keys."""
+    """Give a header made of the records' keys, and then the records, numbered from 1."""
 
     def unique(pairs: list[tuple[str, Json]]) -> Record:
         record = dict(pairs)

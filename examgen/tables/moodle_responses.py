@@ -9,7 +9,7 @@ from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times, hand_in_times
 from examgen.tables.headers import NAMES, find_columns, fold, listed
 from examgen.tables.person_names import full_name
-from examgen.tables.reader import HEADER_SEARCH_ROWS, Row, Table, column_counts
+from examgen.tables.reader import HEADER_SEARCH_ROWS, Table, TableRow, column_counts
 
 _VARIANT_CODE = re.compile(r"\[EG-([A-Z0-9]+)\]")
 _NUMBERED = re.compile(r"(\D+?) ?(\d+)")
@@ -31,8 +31,7 @@ class MoodleAttempt:
     """Each variant's code (without `EG-`) and the response to it."""
     name: str = ""
     finished: bool = True
-    written_time: str = ""
-    """The time of finishing as the report has it, which no time zone changes."""
+
     is_whole: bool = False
     """From the HTML download. The others drop what stands between a `<` and the next `>`, or the end."""
 
@@ -78,7 +77,7 @@ def read_attempts(table: Table, notes: list[str]) -> list[MoodleAttempt] | None:
 
 
 def _attempts(
-    table: Table, titles: list[str], rows: list[Row], questions: list[int], notes: list[str]
+    table: Table, titles: list[str], rows: list[TableRow], questions: list[int], notes: list[str]
 ) -> list[MoodleAttempt]:
     # The report also lists averages, and students who made no attempt.
     rows = [row for row in rows if any(_VARIANT_CODE.search(row.cells[column]) for column in questions)]
@@ -101,11 +100,9 @@ def _attempts(
             for column in questions
             if (code := _VARIANT_CODE.search(row.cells[column]))
         ]
-        name, written = full_name(row.first(first), row.first(last)), row.first(completed)
+        name, is_finished = full_name(row.first(first), row.first(last)), row.number in finished
         place, time = table.place(row.number), times.get(row.number)
-        attempts.append(
-            MoodleAttempt(who, place, time, answered, name, written != "-", written, table.is_html)
-        )
+        attempts.append(MoodleAttempt(who, place, time, answered, name, is_finished, table.is_html))
     sources = {who[0]: row.cells.index(who[0]) for row, who in zip(rows, people, strict=True) if who}
     read = [f"ids from {column_counts(titles, sources.values())}"] if sources else []
     read += [f"times from {titles[column]!r}" for column in completed if any(times.values())]
@@ -114,7 +111,7 @@ def _attempts(
     return attempts
 
 
-def _identities(row: Row, columns: list[int], first_question: int) -> list[str]:
+def _identities(row: TableRow, columns: list[int], first_question: int) -> list[str]:
     emails = [cell for cell in row.cells[:first_question] if "@" in cell]
     return list(dict.fromkeys(filter(None, [*(row.cells[column] for column in columns), *emails])))
 
@@ -139,11 +136,11 @@ def _number(title: str) -> str | None:
 
 
 def _is_report_header(titles: list[str]) -> bool:
-    """In any language, the report has a column such as `Grade/10.00` and numbered ones after it."""
+    """Say whether there is a column such as `Grade/10.00` and numbered ones after it, in any language."""
     has_grade = any(re.fullmatch(r"[^\d/]+/[\d.,]+", title) for title in titles)
     has_response = any(_RESPONSE.fullmatch(fold(title)) for title in titles)
     return has_response or (has_grade and any(map(_number, titles)))
 
 
-def _has_cloze(rows: list[Row]) -> bool:
+def _has_cloze(rows: list[TableRow]) -> bool:
     return any(len(split_gaps(cell)) > 1 for row in rows[:HEADER_SEARCH_ROWS] for cell in row.cells)

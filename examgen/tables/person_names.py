@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from examgen.tables import headers
 from examgen.tables.headers import find_columns
-from examgen.tables.reader import Row, Table
+from examgen.tables.reader import Table, TableRow
 
 _CHINESE = re.compile(r"[\u3400-\u9fff\U00020000-\U000323af]+")
 
@@ -21,13 +21,13 @@ class NameColumns(NamedTuple):
     def all(self) -> list[int]:
         return self.whole + self.first + self.last
 
-    def of(self, row: Row) -> str:
+    def of(self, row: TableRow) -> str:
         last = " ".join(filter(None, (row.cells[column] for column in self.last)))
         return " ".join((row.first(self.whole) or full_name(row.first(self.first), last)).split())
 
 
 def name_columns(table: Table, titles: Sequence[str], taken: Container[int] = ()) -> NameColumns:
-    """`taken` are the columns of ids."""
+    """Find the columns of names, outside the columns of ids, which are `taken`."""
 
     def column(synonyms: Sequence[str]) -> list[int]:
         return [found for found in find_columns(titles, synonyms) if found not in taken][:1]

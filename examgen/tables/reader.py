@@ -17,12 +17,12 @@ from examgen.tables.hints import NO_HINTS, Hints
 from examgen.tables.html_tables import html_rows, is_html
 from examgen.tables.json_rows import json_rows
 from examgen.tables.limits import MAX_FILE_BYTES, check_extent
-from examgen.tables.workbooks import SIGNATURES, workbook_sheets
+from examgen.tables.workbooks import SIGNATURES, workbook_tabs
 
 HEADER_SEARCH_ROWS = 30
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -37,8 +37,8 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Table:
     name: str
-    """The file's name, and the sheet's if there are several."""
-    rows: list[Row]
+    """The file's name, and the tab's if there are several."""
+    rows: list[TableRow]
     """Without the empty rows."""
     hints: Hints = NO_HINTS
     guessed_encoding: str = ""
@@ -49,10 +49,10 @@ class Table:
     def place(self, number: int) -> str:
         return f"{self.name}, row {number}"
 
-    def find_header(self, is_header: Callable[[list[str]], object]) -> Row | None:
+    def find_header(self, is_header: Callable[[list[str]], object]) -> TableRow | None:
         return next((row for row in self.rows[:HEADER_SEARCH_ROWS] if is_header(row.cells)), None)
 
-    def below(self, header: Row) -> Iterator[Row]:
+    def below(self, header: TableRow) -> Iterator[TableRow]:
         """The rows under a header, each as wide as it, without repeats of the header."""
         width = len(header.cells)
         for row in self.rows:
@@ -64,7 +64,7 @@ class Table:
                     f"{self.place(number)} has {len(cells)} cells, but the header has {width}. "
                     'Put quotation marks around a value that contains the separator, as in "[1, 2]".'
                 )
-            yield row if len(cells) == width else Row(number, (cells + [""] * width)[:width])
+            yield row if len(cells) == width else TableRow(number, (cells + [""] * width)[:width])
 
     def chosen_column(self, titles: Sequence[str], option: str) -> list[int]:
         """The column that the teacher named with this option, now or earlier, as a list of one or none."""
@@ -75,7 +75,7 @@ class Table:
         return (exact or (find_columns(titles, [title]) if header_key(title) else []))[:1]
 
     def summarise(self, students: int, columns: Iterable[str], names: Iterable[str]) -> None:
-        count = f"{students:d} student{'s' * (students != 1)}"
+        count = "1 student" if students == 1 else f"{students:d} students"
         self.summaries.append(
             f"Read {count} in {self.name}: {', '.join(columns)}.{self._encoding_remark(names)}"
         )
@@ -97,14 +97,14 @@ class Table:
 
 
 def read_tables(path: Path, hints: Hints = NO_HINTS) -> list[Table]:
-    """A table for each visible sheet that holds anything. The content tells the format, not the suffix."""
+    """A table for each visible tab that holds anything. The content tells the format, not the suffix."""
     content = _content(path)
     if content.startswith(SIGNATURES):
-        sheets = [sheet for sheet in workbook_sheets(content, path.name) if any(map(any, sheet[1]))]
-        names = [f"{path.name}, sheet {title!r}" if len(sheets) > 1 else path.name for title, _ in sheets]
+        tabs = [(title, rows) for title, rows in workbook_tabs(content, path.name) if any(map(any, rows))]
+        names = [f"{path.name}, sheet {title!r}" if len(tabs) > 1 else path.name for title, _ in tabs]
         tables = [
             Table(name, _rows(name, enumerate(rows, 1)), hints)
-            for name, (_, rows) in zip(names, sheets, strict=True)
+            for name, (_, rows) in zip(names, tabs, strict=True)
         ]
     else:
         tables = [_text_table(path, content, hints)]
@@ -171,7 +171,7 @@ def read_columns(
     ]
 
 
-def best_column(table: Table, header: Row, synonyms: Iterable[str]) -> list[int]:
+def best_column(table: Table, header: TableRow, synonyms: Iterable[str]) -> list[int]:
     """The column under the likeliest synonym, as a list of one or none."""
     columns = find_columns(header.cells, synonyms)
     if columns and len(find_columns(header.cells, [title := header.cells[columns[0]]])) > 1:
@@ -183,7 +183,7 @@ def column_counts(titles: Sequence[str], sources: Iterable[int]) -> str:
     """Name the columns that the rows' cells came from, with how many from each if there are several."""
     counts = Counter(sources).most_common()
     return " and ".join(
-        repr(titles[column][:40]) + f" ({count})" * (len(counts) > 1) for column, count in counts
+        repr(titles[column][:40]) + (f" ({count})" if len(counts) > 1 else "") for column, count in counts
     )
 
 
@@ -200,12 +200,12 @@ def _content(path: Path) -> bytes:
         raise ExamgenError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _rows(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
+def _rows(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[TableRow]:
     rows = []
     width = 0
     for number, cells in numbered:
         width = max(width, len(cells))
         check_extent(name, number, width)
         if any(cells):
-            rows.append(Row(number, cells))
+            rows.append(TableRow(number, cells))
     return rows

@@ -10,7 +10,7 @@ from examgen.exam.student import Student, id_key
 from examgen.tables import headers
 from examgen.tables.headers import find_columns, fold, header_key, is_footer
 from examgen.tables.hints import NO_HINTS, Hints
-from examgen.tables.reader import Row, Table, column_counts, read_tables
+from examgen.tables.reader import Table, TableRow, column_counts, read_tables
 from examgen.tables.roster_columns import ID_HEADERS, MOODLE_PARTICIPANT, RosterColumns, roster_columns
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
@@ -34,7 +34,7 @@ def read_roster(path: Path, hints: Hints = NO_HINTS) -> list[Student]:
 
 
 def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
-    """Read the students of every sheet that has an id column, in the file's order."""
+    """Read the students of every tab that has an id column, in the file's order."""
     tables = read_tables(path, hints)
     if sum(len(table.rows) for table in tables) > MOST_ROWS:
         raise ExamgenError(f"{path.name} has more than {MOST_ROWS:,} rows, the limit for a roster.")
@@ -65,7 +65,7 @@ def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
 
 def column_of(student: Student, synonyms: Iterable[str]) -> str:
     """The student's first filled roster cell under one of these headers."""
-    return Row(0, list(student.columns.values())).first(find_columns(list(student.columns), synonyms))
+    return TableRow(0, list(student.columns.values())).first(find_columns(list(student.columns), synonyms))
 
 
 def identities(student: Student) -> list[str]:
@@ -88,8 +88,11 @@ def with_columns_from(students: Sequence[Student], export: Sequence[Student]) ->
     return merged
 
 
-def _find_header(table: Table) -> Row | None:
-    """A title such as "Email | the teacher's address" also names an id column, so prefer one with names."""
+def _find_header(table: Table) -> TableRow | None:
+    """Find the header row.
+
+    A title such as "Email | the teacher's address" also names an id column, so prefer one with names.
+    """
     chosen = table.find_header(lambda row: table.chosen_column(row, "id_column"))
     if chosen or table.hints.id_column:
         return chosen
@@ -99,36 +102,43 @@ def _find_header(table: Table) -> Row | None:
     )
 
 
-def _with_second_row(table: Table, header: Row) -> Row:
-    """Under a merged title such as "Student details", the names' own header stands one row down."""
+def _with_second_row(table: Table, header: TableRow) -> TableRow:
+    """Join a header with the row below, if that heads the names.
+
+    Under a merged title such as "Student details", the names' own header stands one row down.
+    """
     second = next(table.below(header), header)
     names = find_columns(second.cells, headers.NAME + headers.FIRST_NAME + headers.LAST_NAME)
     if not names or second.first(find_columns(header.cells, headers.STUDENT) or [0]):
         return header
-    return Row(
+    return TableRow(
         second.number, [lower or upper for upper, lower in zip(header.cells, second.cells, strict=True)]
     )
 
 
-def _one_under_another(table: Table, header: Row) -> tuple[Table, Row, list[Row]]:
-    """A list laid out for print may stand in several blocks, side by side."""
+def _one_under_another(table: Table, header: TableRow) -> tuple[Table, TableRow, list[TableRow]]:
+    """Stack the blocks of a list that is laid out for print, where they stand side by side."""
     rows = list(table.below(header))
     titles = header.cells
     width = next((at for at in range(2, len(titles)) if titles[at] and titles[at] == titles[0]), len(titles))
     starts = range(0, len(titles), width)
     if any(title not in ("", titles[at % width]) for at, title in enumerate(titles)):
         return table, header, rows
-    blocks = (Row(n, (cells[at : at + width] + [""] * width)[:width]) for at in starts for n, cells in rows)
-    return table, Row(header.number, titles[:width]), [row for row in blocks if any(row.cells)]
+    blocks = (
+        TableRow(n, (cells[at : at + width] + [""] * width)[:width]) for at in starts for n, cells in rows
+    )
+    return table, TableRow(header.number, titles[:width]), [row for row in blocks if any(row.cells)]
 
 
-def _students(table: Table, header: Row, rows: list[Row], roster: Roster) -> Iterator[tuple[Student, str]]:
+def _students(
+    table: Table, header: TableRow, rows: list[TableRow], roster: Roster
+) -> Iterator[tuple[Student, str]]:
     """Yield each student and their place, then add to the roster's notes."""
     titles = header.cells
     if find_columns(titles, ["org defined id", "end-of-line indicator"]) or _ends_with_hash(rows):
         # Brightspace puts # before ids, to keep their zeros in a spreadsheet.
         issued = table.hints.enrolled
-        rows = [Row(n, [c if c in issued else c.removeprefix("#") for c in cells]) for n, cells in rows]
+        rows = [TableRow(n, [c if c in issued else c.removeprefix("#") for c in cells]) for n, cells in rows]
     columns = roster_columns(table, header, rows)
     ids = [id for row in rows if (id := row.first(columns.ids)) and not is_footer(id)]
     ids_are_prose = 2 * sum(bool(_PROSE.search(id)) for id in ids) > len(ids)
@@ -148,12 +158,12 @@ def _students(table: Table, header: Row, rows: list[Row], roster: Roster) -> Ite
     roster.notes += _notes(table, titles, columns, taken, skipped)
 
 
-def _ends_with_hash(rows: Sequence[Row]) -> bool:
+def _ends_with_hash(rows: Sequence[TableRow]) -> bool:
     return all(row.cells[-1] == "#" for row in rows)
 
 
 def _is_furniture(student: Student, ids_are_prose: bool) -> bool:
-    """A second header row, a count, a line to sign or a page's title. An id beside a name is none of these."""
+    """Say whether a row is a second header, a count, a line to sign or a title. An id beside a name is none."""
     if find_columns([student.id], ID_HEADERS) and (not student.name or headers.is_known_header(student.name)):
         return True
     if student.id.endswith("_previewuser") or header_key(student.name) == "pointspossible":
@@ -168,7 +178,11 @@ def _is_furniture(student: Student, ids_are_prose: bool) -> bool:
 
 
 def _notes(
-    table: Table, titles: Sequence[str], columns: RosterColumns, taken: Sequence[Row], skipped: Sequence[Row]
+    table: Table,
+    titles: Sequence[str],
+    columns: RosterColumns,
+    taken: Sequence[TableRow],
+    skipped: Sequence[TableRow],
 ) -> Iterator[str]:
     ids = column_counts(titles, (next(c for c in columns.ids if row.cells[c]) for row in taken))
     named = " and ".join(repr(titles[column]) for column in columns.names.whole or columns.names.all)

@@ -9,7 +9,7 @@ from examgen.exam.student import id_key
 from examgen.tables import headers
 from examgen.tables.headers import NAMES, find_columns, fold, header_key, listed
 from examgen.tables.person_names import NameColumns, name_columns
-from examgen.tables.reader import Row, Table, best_column
+from examgen.tables.reader import Table, TableRow, best_column
 
 MOODLE_PARTICIPANT = re.compile(rf"(?:{'|'.join(listed(NAMES['cells']['participant']))})[\s_]*(\d+)")
 ID_HEADERS = (*headers.STUDENT_NUMBER, *headers.ID, *headers.LOGIN, *headers.EMAIL, "identifier")
@@ -35,7 +35,7 @@ class RosterColumns:
     may_list_staff: bool
 
 
-def roster_columns(table: Table, header: Row, rows: Sequence[Row]) -> RosterColumns:
+def roster_columns(table: Table, header: TableRow, rows: Sequence[TableRow]) -> RosterColumns:
     titles = header.cells
     is_canvas = bool(find_columns(titles, ["sis login id"]) and find_columns(titles, ["id"]))
     is_worksheet = bool(rows and MOODLE_PARTICIPANT.fullmatch(rows[0].cells[0]))
@@ -61,16 +61,15 @@ def roster_columns(table: Table, header: Row, rows: Sequence[Row]) -> RosterColu
     return RosterColumns(ids, names, kept, is_canvas, is_moodle and is_participants and not grades)
 
 
-def _usual_ids(table: Table, header: Row, rows: Sequence[Row], is_worksheet: bool) -> list[int]:
+def _usual_ids(table: Table, header: TableRow, rows: Sequence[TableRow], is_worksheet: bool) -> list[int]:
     titles = header.cells
     names = name_columns(table, titles, taken=find_columns(titles, headers.NAME_OR_ID))
     from_lms = names.last and find_columns(
         titles, (*_LMS_IDENTITY[: -len(headers.EMAIL)], "电子邮件地址", "電子郵件信箱")
     )
     if is_worksheet or (from_lms and not find_columns(titles, headers.ID)):
-        return (
-            find_columns(titles, headers.STUDENT_NUMBER + headers.LOGIN + headers.EMAIL) + [0] * is_worksheet
-        )
+        ids = find_columns(titles, headers.STUDENT_NUMBER + headers.LOGIN + headers.EMAIL)
+        return [*ids, 0] if is_worksheet else ids
     # `student` heads ids in some files and names in others.
     unclear = find_columns(titles, headers.NAME_OR_ID)
     if names.all or any(re.search(r"\d", row.first(unclear)) for row in rows):
@@ -78,7 +77,7 @@ def _usual_ids(table: Table, header: Row, rows: Sequence[Row], is_worksheet: boo
     return best_column(table, header, ID_HEADERS + headers.NAME_OR_ID)
 
 
-def _issued_ids(table: Table, header: Row, rows: Sequence[Row], usual: list[int]) -> list[int]:
+def _issued_ids(table: Table, header: TableRow, rows: Sequence[TableRow], usual: list[int]) -> list[int]:
     """The column by which the exam already knows these students, so that no one gets a second paper."""
     others = ([column] for column in find_columns(header.cells, (*ID_HEADERS, *headers.NAME_OR_ID)))
     issued = set(map(id_key, table.hints.enrolled))
@@ -88,7 +87,7 @@ def _issued_ids(table: Table, header: Row, rows: Sequence[Row], usual: list[int]
 
 
 def _only_choice(
-    table: Table, header: Row, rows: Sequence[Row], ids: list[int], grades: set[int]
+    table: Table, header: TableRow, rows: Sequence[TableRow], ids: list[int], grades: set[int]
 ) -> list[int]:
     """Refuse to choose between two student numbers, or an email over what looks like a student number."""
     titles = header.cells
@@ -115,18 +114,18 @@ def _only_choice(
     return ids
 
 
-def _tells_apart(rows: Sequence[Row], column: int) -> bool:
+def _tells_apart(rows: Sequence[TableRow], column: int) -> bool:
     cells = [row.cells[column] for row in rows if row.cells[column]]
     return len(set(cells)) == len(cells) > len(rows) / 2
 
 
-def _holds_ids(rows: Sequence[Row], column: int) -> bool:
+def _holds_ids(rows: Sequence[TableRow], column: int) -> bool:
     cells = (row.cells[column] for row in rows if row.cells[column])
     return _tells_apart(rows, column) and all(_LIKE_AN_ID.fullmatch(c) and not _DATE.match(c) for c in cells)
 
 
 def _grade_columns(
-    titles: Sequence[str], rows: Sequence[Row], is_canvas: bool, is_worksheet: bool
+    titles: Sequence[str], rows: Sequence[TableRow], is_canvas: bool, is_worksheet: bool
 ) -> set[int]:
     if is_worksheet:
         return set(range(1, len(titles))) - set(find_columns(titles, (*headers.STUDENT, *headers.GROUP)))

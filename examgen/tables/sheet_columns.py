@@ -9,7 +9,7 @@ from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times
 from examgen.tables.headers import find_columns, fold, is_footer, named_part
 from examgen.tables.person_names import NameColumns, name_columns
-from examgen.tables.reader import Row, Table, best_column, column_counts
+from examgen.tables.reader import Table, TableRow, best_column, column_counts
 
 _MARKS = "score|points|feedback|commentaires|得分|分数|点数|反馈"
 _MARKING = re.compile(rf"^({_MARKS}) ?- |\[({_MARKS})\]$")
@@ -26,7 +26,7 @@ _RESEMBLES_PART = re.compile(r"(q|question |problem )?\d+ ?[(.]?[a-z]\b|q\d|第\
 
 
 @dataclass(frozen=True)
-class Identity:
+class IdentityColumns:
     """For each field, the columns to try in turn."""
 
     student: list[int]
@@ -34,23 +34,23 @@ class Identity:
     time: list[int]
     names: NameColumns
 
-    def student_of(self, row: Row) -> str:
+    def student_of(self, row: TableRow) -> str:
         for column in self.student:
             if row.cells[column] not in ("", "anonymous"):
                 return row.cells[column]
         return ""
 
-    def name_of(self, row: Row) -> str:
+    def name_of(self, row: TableRow) -> str:
         return self.names.of(row)
 
-    def is_answers(self, row: Row, parts: Collection[int]) -> bool:
+    def is_answers(self, row: TableRow, parts: Collection[int]) -> bool:
         """Whether the row names someone, or holds answers and is not a line of totals."""
         if self.student_of(row) or row.first(self.paper):
             return True
         label = "" if 0 in parts or 0 in self.names.all else row.cells[0]
         return bool(row.first(parts)) and not is_footer(label)
 
-    def summarise(self, table: Table, titles: Sequence[str], rows: Sequence[Row], answers: str) -> None:
+    def summarise(self, table: Table, titles: Sequence[str], rows: Sequence[TableRow], answers: str) -> None:
         """Say what was read. `answers` tells how they are laid out."""
         students = {self.student_of(row) or row.first(self.paper): row for row in rows}
         students.pop("", None)
@@ -62,7 +62,7 @@ class Identity:
         times = [
             f"times from {titles[column][:40]!r}" for column in self.time if table.hints.dates != "ignore"
         ]
-        table.summarise(len(students) or bool(rows), [*ids, *times, answers], map(self.name_of, rows))
+        table.summarise(len(students) or min(len(rows), 1), [*ids, *times, answers], map(self.name_of, rows))
 
 
 def without_marking(titles: Sequence[str]) -> list[str]:
@@ -98,7 +98,7 @@ def paper_columns(titles: Sequence[str]) -> list[int]:
     return (find_columns(titles, headers.PAPER) or _asking(titles, _ASKS_PAPER))[:1]
 
 
-def identity_columns(table: Table, header: Row) -> Identity:
+def identity_columns(table: Table, header: TableRow) -> IdentityColumns:
     titles = without_marking(header.cells)
     student = student_columns(table, titles)
     rows = list(table.below(header))
@@ -114,11 +114,14 @@ def identity_columns(table: Table, header: Row) -> Identity:
         names = names._replace(
             whole=names.whole + find_columns(titles, ["name2"]) + _asking(titles, _ASKS_NAME)
         )
-    return Identity(student, paper_columns(titles), _time_column(titles, rows), names)
+    return IdentityColumns(student, paper_columns(titles), _time_column(titles, rows), names)
 
 
-def _time_column(titles: Sequence[str], rows: Sequence[Row]) -> list[int]:
-    """In any language, Google's forms begin with the time, and Microsoft's with a counter, the start and the end."""
+def _time_column(titles: Sequence[str], rows: Sequence[TableRow]) -> list[int]:
+    """Find the column of hand-in times.
+
+    In any language, Google's forms begin with the time, and Microsoft's with a counter, the start and the end.
+    """
     if named := find_columns(titles, headers.TIME):
         return (columns_of_times(rows, named) or named)[:1]
     leading = [column for column, title in enumerate(titles[:3]) if not named_part(title)]
@@ -126,7 +129,9 @@ def _time_column(titles: Sequence[str], rows: Sequence[Row]) -> list[int]:
     return found[-1:] if found in ([0], [1, 2]) else []
 
 
-def part_columns(table: Table, header: Row, part_ids: Container[str], notes: list[str]) -> dict[str, int]:
+def part_columns(
+    table: Table, header: TableRow, part_ids: Container[str], notes: list[str]
+) -> dict[str, int]:
     columns: dict[str, int] = {}
     ignored = []
     for column, title in enumerate(without_marking(header.cells)):

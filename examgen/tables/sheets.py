@@ -14,7 +14,7 @@ from examgen.tables.hand_in_times import hand_in_times
 from examgen.tables.headers import find_columns, part_id
 from examgen.tables.hints import NO_HINTS, Hints
 from examgen.tables.moodle_responses import MoodleAttempt, read_attempts
-from examgen.tables.reader import Row, Table, best_column, read_tables
+from examgen.tables.reader import Table, TableRow, best_column, read_tables
 from examgen.tables.sheet_columns import (
     identity_columns,
     paper_columns,
@@ -51,6 +51,8 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Sheet:
+    """All that a file of answers holds."""
+
     submissions: list[SheetRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     attempts: list[MoodleAttempt] = field(default_factory=list)
@@ -60,7 +62,7 @@ class Sheet:
 def read_sheet(
     path: Path, part_ids: Sequence[str], optional: Sequence[str] = (), hints: Hints = NO_HINTS
 ) -> Sheet:
-    """Every submission in the file, repeats included, from every sheet that holds answers.
+    """Every submission in the file, repeats included, from every tab that holds answers.
 
     `optional` are further parts, whose absence is not worth a note.
     """
@@ -111,7 +113,7 @@ def _submissions(table: Table, file_stem: str, parts: set[str], notes: list[str]
     if sum(labels_parts(row.cells) for row in table.rows[:_LABELLED_ROWS]) > 1 and all(
         not any(row.cells[2:]) for row in table.rows
     ):
-        return _row_per_answer(table, Row(0, ["part", "answer"]), file_stem, parts, notes)
+        return _row_per_answer(table, TableRow(0, ["part", "answer"]), file_stem, parts, notes)
     if wide:
         return _row_per_student(table, wide, parts, notes)
     # A student's own file may be just a row of parts over a row of answers.
@@ -144,7 +146,7 @@ def _refuse_points(table: Table, titles: list[str]) -> None:
         )
 
 
-def _words(header: Row) -> list[str]:
+def _words(header: TableRow) -> list[str]:
     return [cell for cell in header.cells if cell and not cell.isdigit()]
 
 
@@ -152,12 +154,13 @@ def _answer(cell: str) -> str:
     return "" if cell in _LEFT_BLANK else cell
 
 
-def _row_per_student(table: Table, header: Row, parts: set[str], notes: list[str]) -> list[SheetRow]:
+def _row_per_student(table: Table, header: TableRow, parts: set[str], notes: list[str]) -> list[SheetRow]:
     who = identity_columns(table, header)
     columns = part_columns(table, header, parts, notes)
-    rows = [Row(number, list(map(_answer, cells))) for number, cells in table.below(header)]
+    rows = [TableRow(number, list(map(_answer, cells))) for number, cells in table.below(header)]
     rows = [row for row in rows if who.is_answers(row, columns.values())]
-    who.summarise(table, header.cells, rows, f"answers to {len(columns)} part{'s' * (len(columns) != 1)}")
+    count = "1 part" if len(columns) == 1 else f"{len(columns)} parts"
+    who.summarise(table, header.cells, rows, f"answers to {count}")
     rivals = [id_key(who.student_of(row)) or row.first(who.paper) for row in rows]
     submissions = []
     for row, time in zip(rows, hand_in_times(table, rows, who.time, rivals, notes), strict=True):
@@ -168,9 +171,12 @@ def _row_per_student(table: Table, header: Row, parts: set[str], notes: list[str
 
 
 def _row_per_answer(
-    table: Table, header: Row, file_stem: str, parts: set[str], notes: list[str]
+    table: Table, header: TableRow, file_stem: str, parts: set[str], notes: list[str]
 ) -> list[SheetRow]:
-    """A repeated answer starts a further submission: the student's sheet as it stood after the change."""
+    """Read a table with one answer in each row.
+
+    A repeated answer starts a further submission: the student's sheet as it stood after the change.
+    """
     who = identity_columns(table, header)
     part_column = best_column(table, header, headers.PART)
     answer_column = best_column(table, header, headers.ANSWER)
@@ -236,7 +242,7 @@ class _Draft:
         self.time = time
 
 
-def _labelled_identity(rows: Sequence[Row], file_stem: str) -> tuple[str, str, str]:
+def _labelled_identity(rows: Sequence[TableRow], file_stem: str) -> tuple[str, str, str]:
     """The id, paper and name in a student's own file, from cells such as `ID | s1` or `学号：s1`."""
     labels, values = [], []
     for row in rows:
@@ -244,7 +250,7 @@ def _labelled_identity(rows: Sequence[Row], file_stem: str) -> tuple[str, str, s
             label, *value = re.split("[:：]", cell, maxsplit=1)
             labels.append(label)
             values.append("".join(value).strip() or following)
-    found = Row(0, ["" if find_columns([value], _LABELS) else value for value in values])
+    found = TableRow(0, ["" if find_columns([value], _LABELS) else value for value in values])
     student, paper, name = (
         found.first(find_columns(labels, synonyms))
         for synonyms in (headers.STUDENT, headers.PAPER, headers.NAME)

@@ -43,15 +43,15 @@ def column_times(cells: Sequence[str], hints: Hints = NO_HINTS) -> list[datetime
     """Read a column, whose dates all have one order. An empty cell gives None."""
     filled = [cell for cell in dict.fromkeys(cells) if cell not in NO_TIME]
     stamps = [_Stamp(cell, hints.zone) for cell in filled]
-    readings, failures = {}, []
+    by_order, failures = {}, []
     for order in [hints.dates] if hints.dates in _PLACES else _PLACES:
         try:
-            readings[order] = [stamp.time(order) for stamp in stamps]
+            by_order[order] = [stamp.time(order) for stamp in stamps]
         except UnreadTimeError as error:
             failures.append(error)
-    if not readings:
+    if not by_order:
         raise max(failures, key=lambda error: filled.index(error.cell))
-    times = dict(zip(filled, _settled(filled, readings, hints), strict=True))
+    times = dict(zip(filled, _settled(filled, by_order, hints), strict=True))
     return [times.get(cell) for cell in cells]
 
 
@@ -65,20 +65,20 @@ def has_clock(cell: str) -> bool:
     return len(re.findall(r"\d+", cell)) not in (2, 3) or bool(_SPREADSHEET_DAYS.fullmatch(cell))
 
 
-def _settled(cells: list[str], readings: dict[str, list[datetime]], hints: Hints) -> list[datetime]:
+def _settled(cells: list[str], by_order: dict[str, list[datetime]], hints: Hints) -> list[datetime]:
     """Choose among the orders in which the whole column can be read."""
-    first, *others = readings.values()
+    first, *others = by_order.values()
     if all(other == first for other in others):
         return first
     if hints.exam_dates:
-        nearest, *farther = sorted(readings.values(), key=lambda times: _days_away(times, hints))
+        nearest, *farther = sorted(by_order.values(), key=lambda times: _days_away(times, hints))
         rival = next(times for times in farther if times != nearest)
         if _days_away(nearest, hints) <= min(NEAR_DAYS, _days_away(rival, hints) - NEAR_DAYS):
             return nearest
-    if hints.earlier.get("dates") in readings:
-        return readings[hints.earlier["dates"]]
+    if hints.earlier.get("dates") in by_order:
+        return by_order[hints.earlier["dates"]]
     # A short year comes last nearly everywhere, and no country writes month.day.year.
-    first, *others = (times for order, times in readings.items() if order != "year-first")
+    first, *others = (times for order, times in by_order.items() if order != "year-first")
     for cell, one, other in zip(cells, first, others[0] if others else first, strict=True):
         if one != other and not re.search(r"\d\. ?\d\d?\. ?\d", cell.partition(":")[0][:10]):
             raise UnreadTimeError(

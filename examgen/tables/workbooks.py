@@ -20,8 +20,8 @@ _ODS_ELEMENT = re.compile(rb"<table:(table|table-row|table-cell|covered-table-ce
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
 
 
-def workbook_sheets(content: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
-    """The title and rows of each visible sheet."""
+def workbook_tabs(content: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
+    """The title and rows of each visible tab."""
     try:
         if content.startswith(ZIP_SIGNATURE):
             _check_archive(content, name)
@@ -84,12 +84,12 @@ def _xlsx_extents(xml: bytes) -> Iterator[tuple[int, int]]:
 def _ods_extents(xml: bytes) -> Iterator[tuple[int, int]]:
     row = column = height = width = 0
     for element in _ODS_ELEMENT.finditer(xml):
-        kind, attributes = element.groups()
+        tag, attributes = element.groups()
         repeat = int(match[1]) if (match := _ODS_REPEAT.search(attributes)) else 1
-        if kind == b"table":
+        if tag == b"table":
             yield height, width
             row = column = height = width = 0
-        elif kind == b"table-row":
+        elif tag == b"table-row":
             row, column = row + repeat, 0
         else:
             column += repeat

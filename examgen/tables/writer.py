@@ -42,7 +42,7 @@ def write_csv(path: Path, rows: Rows, *, quoted: bool = False, for_excel: bool =
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
-    """Write an XLSX file with a sheet for each title."""
+    """Write an XLSX file with a tab for each title."""
     _write_xlsx(path, sheets, for_typing=False)
 
 

@@ -20,7 +20,7 @@ every_language = pytest.mark.parametrize("language", ["en", "de", "zh_cn"])
 
 def attempts(path):
     found = read_attempts(read_tables(path, Hints(zone=ZONE))[0], [])
-    return [replace(attempt, place="", written_time="") for attempt in found]
+    return [replace(attempt, place="") for attempt in found]
 
 
 @every_language

@@ -45,7 +45,9 @@ _LEAD_IN = re.compile(r"(?i)^(?:answers?|ans|答案?|选)\s*:?\s*(?=.)")
 def truth_of(text: str) -> bool | None:
     """Say whether a word means true or false, if it means either."""
     word = text.strip().casefold()
-    return True if word in TRUE_WORDS else False if word in FALSE_WORDS else None
+    if word in TRUE_WORDS:
+        return True
+    return False if word in FALSE_WORDS else None
 
 
 def spellings(key: Key, term: Term) -> dict[str, list[str]]:
@@ -58,7 +60,8 @@ def spellings(key: Key, term: Term) -> dict[str, list[str]]:
         plain = term(text).replace("**", "").replace("`", "")[:LONGEST_TEXT]
         marked = (f"{letter}. ", f"{letter}) ", f"({letter}) ", f"{letter}: ", f"{letter}、", f"{letter} ")
         # A choice whose text is another's letter is named by its own letter alone.
-        found[letter] = [plain] * (plain.strip() not in key.choices) + [mark + plain for mark in marked]
+        bare = [] if plain.strip() in key.choices else [plain]
+        found[letter] = bare + [mark + plain for mark in marked]
         if is_true_or_false:
             found[letter] += TRUE_WORDS if truth_of(text) else FALSE_WORDS
     return found

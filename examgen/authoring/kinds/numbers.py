@@ -161,8 +161,10 @@ def _echoed(entry: Any) -> str:
     if entry is None:
         return "□"
     exactly, decimal = show(entry), f"{float(entry):.{ECHOED_FIGURES}g}"
-    if isinstance(entry, float) or "/" not in exactly:
-        return decimal if isinstance(entry, float) else exactly
+    if isinstance(entry, float):
+        return decimal
+    if "/" not in exactly:
+        return exactly
     return decimal if entry == from_numeral(decimal) else f"{exactly} ≈ {decimal}"
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Selection(Set):
-    """Its value is a frozenset of letters."""
+    """Any number of lettered choices. Its value is a frozenset of letters."""
 
     def holds(self, value: Any) -> bool:
         return isinstance(value, frozenset) and any(isinstance(member, str) for member in value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
@@ -26,7 +27,7 @@ _NUMBERED = re.compile(r"\(?(\d{1,2})\)?[\s.:=→-]*\(?([A-Z])\b\)?[\s,;.]*|(\d{
 
 
 class Matching(Kind):
-    """Its value is a list of letters, and each earns its share."""
+    """A letter for each item. Its value is a list of letters, and each earns its share."""
 
     boxes = Boxes.TICK_EACH
     picked = True
@@ -70,7 +71,7 @@ class Matching(Kind):
         return letters if len(letters) == size[0] else None
 
     def guess(self, key: Key, rng: Random, number: Callable[[], Number]) -> Any:
-        letters = list(key.choices) * -(-len(key.value) // len(key.choices))
+        letters = list(key.choices) * math.ceil(len(key.value) / len(key.choices))
         return rng.sample(letters, len(key.value))
 
     def slip(self, key: Key, rng: Random, slipped: Callable[[Number], Number]) -> Any:
@@ -80,7 +81,7 @@ class Matching(Kind):
 
 
 class Ordering(Matching):
-    """Marked by pairs and not by places, since one item out of place moves all the others."""
+    """A letter for each place. It is marked by pairs, since one item out of place moves all the others."""
 
     def holds(self, value: Any) -> bool:
         return False

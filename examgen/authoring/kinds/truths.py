@@ -22,7 +22,7 @@ TRUE_OR_FALSE = ("True", "False")
 
 
 class Truth(Kind):
-    """Its value is a bool."""
+    """True or false. Its value is a bool."""
 
     boxes = Boxes.TICK_ONE
     picked = True

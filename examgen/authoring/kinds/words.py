@@ -42,11 +42,9 @@ class Word(Kind):
         if text.startswith("??"):
             return unreadable("illegible")
         # A dash means "no answer", unless it is the answer.
-        return (
-            BLANK
-            if not text or (phrases.BLANK.fullmatch(text) and not _is_listed(key, text))
-            else Reading("read", text)
-        )
+        if not text or (phrases.BLANK.fullmatch(text) and not _is_listed(key, text)):
+            return BLANK
+        return Reading("read", text)
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
         return "" if _is_listed(key, value) else "unlisted"
