@@ -6,6 +6,8 @@ from fractions import Fraction
 from solvers.values import Number, Refusal
 
 SATURATED = 1e-6
+# Below it σ(z) is under 0.1 and needs a fifth decimal, which e^z / (1 + e^z) from a rounded e^z gets wrong.
+LOWEST_NET = -2.15
 
 
 def exponential(z: Number) -> Number:

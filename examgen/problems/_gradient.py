@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Refusal, decimal
-from examgen.problems._rows import Pair
+from examgen.problems._numbers import Pair
 from solvers.gradient_least_squares import LETTERS
 
 MOST_SAMPLES = 12

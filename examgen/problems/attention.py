@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import Grid, subscripted
-from examgen.problems._networks import Rows
+from examgen.problems._numbers import Rows
 from solvers.attention import graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Matrix, Number, entries

@@ -11,7 +11,8 @@ from pydantic import Field, model_validator
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import Edge, Network, Node, subscripted
 from examgen.precision import WORKING
-from examgen.problems._networks import LOWEST_NET, Rate, Real, Rows
+from examgen.problems._numbers import Rate, Real, Rows
+from solvers.activations import LOWEST_NET
 from solvers.backprop import affine, graph
 from solvers.linear_algebra import apply, transpose
 from solvers.values import Matrix, Number, Vector, entries

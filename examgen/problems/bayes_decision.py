@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
 from examgen.figures import Curve, Line, Plot, numbered
-from examgen.problems._rows import Pair
+from examgen.problems._numbers import Pair
 from solvers import bayes_decision as solver
 from solvers.bayes_decision import CLASSES, RULES
 from solvers.values import Matrix, Number, Vector, each, entries

@@ -12,7 +12,7 @@ from examgen.authoring import Given, Options, Part, ProblemType, decimal, exact,
 from examgen.authoring.contract import DIFFICULTIES
 from examgen.figures import numbered
 from examgen.problems._error_curves import FIGURES
-from examgen.problems._networks import Real, Rows
+from examgen.problems._numbers import Real, Rows
 from solvers import bias_variance as solver
 from solvers.bias_variance import CHANGES, DIAGNOSES, INTERPRETATIONS, REMEDIES
 from solvers.choices import letter_of, letters_where

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType
 from examgen.figures import Grid, Row
-from examgen.problems._networks import Real, Rows
+from examgen.problems._numbers import Real, Rows
 from solvers.convolution import Layer, graph, output_size, pooled, positions
 from solvers.values import Matrix, Number, Vector, entries
 

@@ -14,7 +14,7 @@ from examgen.authoring.contract import DIFFICULTIES
 from examgen.figures import Plot, numbered
 from examgen.problems._boundary_data import SPOTS, Plotted
 from examgen.problems._boundary_figures import two_classes
-from examgen.problems._networks import Real, Rows
+from examgen.problems._numbers import Real, Rows
 from solvers import cross_validation as solver
 from solvers.plane_classifiers import Samples
 from solvers.values import Kept, Matrix, Number, Vector

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
 from examgen.figures import Curve, Panels, Plot, Points, numbered
-from examgen.problems._rows import Triple
+from examgen.problems._numbers import Triple
 from solvers import gaussian_mixture as solver
 from solvers.linear_algebra import dot, transpose
 from solvers.values import Kept, Matrix, Number, Vector

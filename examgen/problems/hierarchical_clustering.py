@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import Line, Panels, Plot, numbered
 from examgen.problems._dendrograms import by_rank, drawn
-from examgen.problems._networks import Real
+from examgen.problems._numbers import Real
 from solvers import hierarchical_clustering as solver
 from solvers.hierarchical_clustering import Merge, Shape
 from solvers.values import Kept, Matrix, Number, Vector

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, decimal, labels
 from examgen.figures import Line, Plot, Points, Zone, numbered
-from examgen.problems._rows import Pair, Triple
+from examgen.problems._numbers import Pair, Triple
 from examgen.problems._signs import points_by_class
 from solvers import kernel_svm as solver
 from solvers.formulas.formula import Formula

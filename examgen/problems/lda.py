@@ -8,7 +8,7 @@ from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.figures import CLASS_MARKERS, Arrow, Line, Plot, Points
-from examgen.problems._rows import Pair
+from examgen.problems._numbers import Pair
 from solvers import lda as solver
 from solvers.distances import centre
 from solvers.linear_algebra import adjugate_of, apply, dot, transpose

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, decimal, labels
 from examgen.figures import Curve, Layer, Plot, Points
-from examgen.problems._networks import LOWEST_NET, NumericData, Rate, Real, check_classified
-from solvers.activations import sigmoid
+from examgen.problems._numbers import NumericData, Rate, Real, check_classified
+from solvers.activations import LOWEST_NET, sigmoid
 from solvers.linear_algebra import apply, with_intercept
 from solvers.logistic_regression import STEPS_BY_HAND, graph
 from solvers.values import Matrix, Number, Vector

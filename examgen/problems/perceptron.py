@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, labels
 from examgen.figures import Layer, Line, Plot, Points
-from examgen.problems._networks import NumericData, Rate, Real, check_classified
+from examgen.problems._numbers import NumericData, Rate, Real, check_classified
 from examgen.problems._signs import points_by_class
 from solvers.linear_algebra import dot
 from solvers.perceptron import Update, graph, signed_rows, training

@@ -1,4 +1,4 @@
-"""Givens that the neural types share. Their sizes are bounded, so that no float overflows."""
+"""Givens that are made of numbers. A `Real` is bounded, so that no float overflows."""
 
 from typing import Annotated
 
@@ -8,8 +8,6 @@ from examgen.authoring import Data, Exact, Table
 from solvers.values import Matrix, Number, entries
 
 LARGEST = 10**6
-# Below it σ(z) is under 0.1 and needs a fifth decimal, which e^z / (1 + e^z) from a rounded e^z gets wrong.
-LOWEST_NET = -2.15
 
 
 def _moderate(number: Number) -> Number:
@@ -36,6 +34,8 @@ def _numeric(table: Table) -> Table:
     return table
 
 
+Pair = Annotated[list[Exact], Field(min_length=2, max_length=2)]
+Triple = Annotated[list[Exact], Field(min_length=3, max_length=3)]
 Real = Annotated[Exact, AfterValidator(_moderate)]
 Rate = Annotated[Real, AfterValidator(_positive)]
 Rows = Annotated[list[list[Real]], Field(min_length=1), AfterValidator(_rectangular)]
