@@ -12,23 +12,23 @@ from examgen.authoring.drawing import stream
 from examgen.authoring.kinds import Boxes
 from examgen.errors import ExamgenError
 from examgen.files import write_whole
-from examgen.marking.simulation import Sheet, Simulator
+from examgen.marking.simulation import Answers, Simulator
 from examgen.progress import Progress, silent
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.tables.writer import write_table
 
 
-def _slipping(student: Simulator) -> Sheet:
+def _slipping(student: Simulator) -> Answers:
     return student.slipping(student.rng.choice(student.parts)) or student.rounding()
 
 
-def _mistaken(student: Simulator) -> Sheet:
+def _mistaken(student: Simulator) -> Answers:
     sheets = filter(None, map(student.mistaken, student.problem.type.mistakes))
     return next(sheets, None) or student.rounding()
 
 
-def _average(student: Simulator) -> Sheet:
+def _average(student: Simulator) -> Answers:
     blank = dict.fromkeys(student.exact(), "")
     return student.rng.choice((_slipping, _mistaken, Simulator.rounding, Simulator.exact, lambda _: blank))(
         student
@@ -36,7 +36,7 @@ def _average(student: Simulator) -> Sheet:
 
 
 COPIES, ABSENT, HEDGES = "copies from s01", "is absent", "hedges one answer"
-HABITS: dict[str, Callable[[Simulator], Sheet]] = {
+HABITS: dict[str, Callable[[Simulator], Answers]] = {
     "works exactly": Simulator.exact,
     "rounds every step": Simulator.rounding,
     "slips once in each problem": _slipping,
@@ -76,8 +76,8 @@ def demo(folder: Path | str = "out/demo", *, language: str = "en", progress: Pro
     return grade(folder, [sheet], progress=progress)
 
 
-def _sit(record: Record) -> dict[str, Sheet]:
-    sheets: dict[str, Sheet] = {}
+def _sit(record: Record) -> dict[str, Answers]:
+    sheets: dict[str, Answers] = {}
     codes = {head.owner: code for code, head in papers.issued(record).items()}
     for id, habit in HABIT_OF.items():
         if habit == ABSENT:

@@ -203,7 +203,7 @@ def before(full_tree: Tree, nodes: list[Split]) -> figures.Tree:
 
 
 @problem.figure
-def before_and_after(full_tree: Tree, tree: Tree, nodes: list[Split]) -> figures.PlannedSample:
-    return figures.PlannedSample(
+def before_and_after(full_tree: Tree, tree: Tree, nodes: list[Split]) -> figures.Row:
+    return figures.Row(
         [_numbered(full_tree, nodes), _numbered(tree, nodes)], ["before pruning", "after pruning"]
     )
