@@ -4,13 +4,13 @@ from examgen.answers.check import Check, check, is_date_serial, links_agree
 from examgen.answers.formulas.reader import formula
 from examgen.answers.grid import from_grid, to_grid
 from examgen.answers.reader import read, read_against
-from examgen.answers.reading import DOUBTS, Kind, Reading
+from examgen.answers.reading import DOUBTS, Grammar, Reading
 from examgen.answers.show import show
 
 __all__ = [
     "DOUBTS",
     "Check",
-    "Kind",
+    "Grammar",
     "Reading",
     "check",
     "formula",

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from examgen.answers.formulas.reader import formula
 from examgen.answers.reader import read, read_against
-from examgen.answers.reading import DOUBTS, Kind, Reading, unreadable
+from examgen.answers.reading import DOUBTS, Grammar, Reading, unreadable
 from examgen.answers.show import show
 from examgen.errors import ExamgenError
 from examgen.precision import Precision, Rounding, to_places
@@ -23,7 +23,7 @@ class Check(NamedTuple):
 def check(
     typed: str,
     key: Any,
-    kind: Kind | Literal["formula"] = "number",
+    kind: Grammar | Literal["formula"] = "number",
     places: int = 4,
     variables: Sequence[str] = (),
     choices: Mapping[str, Sequence[str]] | None = None,

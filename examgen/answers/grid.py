@@ -7,13 +7,13 @@ import json
 import re
 
 from examgen.answers.plain import NUMBER, is_plain_number
-from examgen.answers.reading import Kind
+from examgen.answers.reading import Grammar
 
 _CELL = rf'(?:_|{NUMBER}|"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00[01][0-9a-f])*")'
 _ROW = rf"\[{_CELL}(?:, {_CELL})*\]"
 
 
-def from_grid(cells: list[list[str]], kind: Kind) -> str:
+def from_grid(cells: list[list[str]], kind: Grammar) -> str:
     """The text to record for a grid. A vector's cells may stand in a row or a column."""
     if kind == "matrix":
         return f"[{', '.join(map(_row, cells))}]"
@@ -31,7 +31,7 @@ def _cell(text: str) -> str:
     return text if is_plain_number(text) else json.dumps(text, ensure_ascii=False)
 
 
-def grid_cells(typed: str, kind: Kind) -> list[list[str]] | None:
+def grid_cells(typed: str, kind: Grammar) -> list[list[str]] | None:
     """The cells of a text that `from_grid` could have written, with a vector as one row."""
     if not re.fullmatch(rf"\[{_ROW}(?:, {_ROW})*\]" if kind == "matrix" else _ROW, typed):
         return None
@@ -41,7 +41,7 @@ def grid_cells(typed: str, kind: Kind) -> list[list[str]] | None:
     ]
 
 
-def to_grid(typed: str, kind: Kind, rows: int, columns: int) -> list[list[str]] | None:
+def to_grid(typed: str, kind: Grammar, rows: int, columns: int) -> list[list[str]] | None:
     """The inverse of `from_grid`. None if the text is no grid of that size."""
     typed = typed.strip()
     if not typed:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from examgen.answers.arithmetic import bounded
 from examgen.answers.cleaning import MIXED
-from examgen.answers.reading import DecimalMark, Doubt, Kind
+from examgen.answers.reading import DecimalMark, Doubt, Grammar
 from solvers.arithmetic import MAX_BITS
 from solvers.values import Number, from_numeral
 
@@ -13,7 +13,7 @@ NUMERAL = rf"(?:(?:[0-9]+{MIXED})?[0-9]+⁄[0-9]+|(?:[0-9]+(?:\.[0-9]*)*|\.[0-9]
 _MAX_DIGITS = MAX_BITS * 3 // 10
 
 
-def join_numerals(text: str, kind: Kind) -> str:
+def join_numerals(text: str, kind: Grammar) -> str:
     """Close the spaces inside numbers, where the kind of answer leaves no other reading."""
     if kind != "expression":
         text = re.sub(r"(?<=\d) ?[eE] ?([-+]?) ?(?=\d)", r"e\1", text)

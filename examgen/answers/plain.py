@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from examgen.answers.reading import MAX_ENTRIES, Kind
+from examgen.answers.reading import MAX_ENTRIES, Grammar
 from solvers.values import from_numeral
 
 _WHOLE = r"(?:0|[1-9][0-9]{0,29})"
@@ -16,7 +16,7 @@ _is_matrix = re.compile(rf"\[\[{_LIST}\](?:, ?\[{_LIST}\])*\]").fullmatch
 _is_set = re.compile(r"\{(?:0|[1-9][0-9]{0,5})(?:, ?(?:0|[1-9][0-9]{0,5}))*\}").fullmatch
 
 
-def read_plain(typed: str, kind: Kind) -> Any:
+def read_plain(typed: str, kind: Grammar) -> Any:
     """The value, or None if the grammar has to decide."""
     if kind == "number":
         return from_numeral(typed) if is_plain_number(typed) else None

@@ -20,7 +20,7 @@ from examgen.answers.reading import (
     MAX_LENGTH,
     DecimalMark,
     Doubt,
-    Kind,
+    Grammar,
     Question,
     Reading,
     unreadable,
@@ -31,7 +31,7 @@ from solvers.values import entries, is_number, shaped_like
 
 def read(
     typed: str,
-    kind: Kind,
+    kind: Grammar,
     *,
     variables: Sequence[str] = (),
     choices: Mapping[str, Sequence[str]] | None = None,

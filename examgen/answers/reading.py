@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from solvers.formulas.variables import Variable
 
-Kind: TypeAlias = Literal["number", "vector", "matrix", "set", "label", "expression"]
+Grammar: TypeAlias = Literal["number", "vector", "matrix", "set", "label", "expression"]
+"""The rules by which a text is read. Several kinds of answer may share one."""
 DecimalMark: TypeAlias = Literal[".", ","] | None
 
 MAX_LENGTH = 4000
@@ -29,7 +30,7 @@ BLANK = Reading("blank")
 class Question(NamedTuple):
     """All that the reader may know about what was asked."""
 
-    kind: Kind
+    kind: Grammar
     variables: Sequence[str | Variable] = ()
     decimal_mark: DecimalMark = None
     log_base: Literal[2, 10, "e"] | None = None
