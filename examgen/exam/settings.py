@@ -238,7 +238,7 @@ def read_bank(path: Path, macros: Macros | None = None) -> Bank:
     if not path.is_file():
         raise ExamgenError(f"The bank {path} is missing.")
     if path.suffix.lower() != ".toml":
-        from examgen.banks.reading import read_imported
+        from examgen.banks.importing import read_imported
 
         questions, skipped = read_imported(path, macros_of({}, path, macros))
         return Bank(questions=questions, skipped=skipped)

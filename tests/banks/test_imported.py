@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from PIL import Image as Bitmap
 
+from examgen.banks.importing import read_imported
 from examgen.banks.markup import as_question_text
-from examgen.banks.reading import read_imported
 from examgen.errors import ExamgenError
 from examgen.typeset.contents import contents
 from examgen.typeset.html_writer import to_html
