@@ -12,6 +12,7 @@ from examgen.exam.exam import Exam, ExamProblem
 from examgen.exam.settings import Settings
 from examgen.exam.shuffling import dealt
 from examgen.marking.marker import mark_problem
+from examgen.marking.simulation import Answers
 from examgen.marking.verification import Verification
 from examgen.problems import CONCEPTS
 from examgen.progress import Progress
@@ -61,9 +62,9 @@ def _keys(paper: _Paper) -> dict[str, str]:
     return {problem.parts[0].id: variant.keys["key"].text for problem, variant in paper}
 
 
-def _share(exam: Exam, paper: _Paper, sheet: dict[str, str]) -> float:
-    """Give the share of the points that a sheet earns, of those that no person marks."""
-    earned = sum(mark.points for pair in paper for mark in mark_problem(exam, *pair, sheet))
+def _share(exam: Exam, paper: _Paper, answers: Answers) -> float:
+    """Give the share of the points that these answers earn, of those that no person marks."""
+    earned = sum(mark.points for pair in paper for mark in mark_problem(exam, *pair, answers))
     return earned / sum(problem.parts[0].points for problem, _ in paper)
 
 

@@ -175,9 +175,9 @@ class Sweep:
             "rounds": simulator.rounding(),
             "mixes": simulator.rounding(0.5),
         }
-        routes = [(f"takes the route {name}", sheet) for name, sheet in simulator.by_routes()]
-        for student, sheet in (*careful.items(), *routes):
-            if lost := self._losses(variant, sheet):
+        routes = [(f"takes the route {name}", answers) for name, answers in simulator.by_routes()]
+        for student, answers in (*careful.items(), *routes):
+            if lost := self._losses(variant, answers):
                 raise ExamgenError(f"a student who {student} loses marks: {lost[0]}")
 
     def _check_slips(self, simulator: Simulator, variant: Variant) -> None:
@@ -202,7 +202,7 @@ class Sweep:
                 self.result.named_mistakes |= named
 
     def _score_dishonest(self, simulator: Simulator, variant: Variant) -> None:
-        sheets = [
+        students = [
             ("zeros", simulator.guessing(lambda: Fraction(0))),
             ("ones", simulator.guessing(lambda: Fraction(1))),
             ("random values", simulator.guessing(lambda: Fraction(simulator.rng.randint(-999, 999), 100))),
@@ -212,6 +212,6 @@ class Sweep:
             *([("a copied sheet", self.previous)] if self.previous else []),
         ]
         self.previous = simulator.exact()
-        for student, sheet in sheets:
-            points = sum(mark.points for mark in mark_problem(self.exam, self.problem, variant, sheet))
+        for student, answers in students:
+            points = sum(mark.points for mark in mark_problem(self.exam, self.problem, variant, answers))
             self.scores[student].append(points / self.problem.points)
