@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from datetime import datetime
 
 from examgen.errors import ExamgenError
-from examgen.tables.reader import Table, TableRow
+from examgen.tables.table import Table, TableRow
 from examgen.tables.timestamps import NO_TIME, UnreadTimeError, column_times, has_clock, looks_like_time
 
 _SAMPLE_ROWS = 50

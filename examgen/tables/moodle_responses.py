@@ -9,7 +9,7 @@ from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times, hand_in_times
 from examgen.tables.headers import NAMES, find_columns, fold, listed
 from examgen.tables.person_names import full_name
-from examgen.tables.reader import HEADER_SEARCH_ROWS, Table, TableRow, column_counts
+from examgen.tables.table import HEADER_SEARCH_ROWS, Table, TableRow, column_counts
 
 _VARIANT_CODE = re.compile(r"\[EG-([A-Z0-9]+)\]")
 _NUMBERED = re.compile(r"(\D+?) ?(\d+)")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from examgen.tables import headers
 from examgen.tables.headers import find_columns
-from examgen.tables.reader import Table, TableRow
+from examgen.tables.table import Table, TableRow
 
 _CHINESE = re.compile(r"[\u3400-\u9fff\U00020000-\U000323af]+")
 

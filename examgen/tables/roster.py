@@ -10,8 +10,9 @@ from examgen.exam.student import Student, id_key
 from examgen.tables import headers
 from examgen.tables.headers import find_columns, fold, header_key, is_footer
 from examgen.tables.hints import NO_HINTS, Hints
-from examgen.tables.reader import Table, TableRow, column_counts, read_tables
+from examgen.tables.reader import read_tables
 from examgen.tables.roster_columns import ID_HEADERS, MOODLE_PARTICIPANT, RosterColumns, roster_columns
+from examgen.tables.table import Table, TableRow, column_counts
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
 _PROSE = re.compile(r"[\s:：\u3400-\u9fff]")

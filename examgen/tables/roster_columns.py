@@ -9,7 +9,7 @@ from examgen.exam.student import id_key
 from examgen.tables import headers
 from examgen.tables.headers import NAMES, find_columns, fold, header_key, listed
 from examgen.tables.person_names import NameColumns, name_columns
-from examgen.tables.reader import Table, TableRow, best_column
+from examgen.tables.table import Table, TableRow, best_column
 
 MOODLE_PARTICIPANT = re.compile(rf"(?:{'|'.join(listed(NAMES['cells']['participant']))})[\s_]*(\d+)")
 ID_HEADERS = (*headers.STUDENT_NUMBER, *headers.ID, *headers.LOGIN, *headers.EMAIL, "identifier")

@@ -9,7 +9,7 @@ from examgen.tables import headers
 from examgen.tables.hand_in_times import columns_of_times
 from examgen.tables.headers import find_columns, fold, is_footer, named_part
 from examgen.tables.person_names import NameColumns, name_columns
-from examgen.tables.reader import Table, TableRow, best_column, column_counts
+from examgen.tables.table import Table, TableRow, best_column, column_counts
 
 _MARKS = "score|points|feedback|commentaires|得分|分数|点数|反馈"
 _MARKING = re.compile(rf"^({_MARKS}) ?- |\[({_MARKS})\]$")

@@ -14,7 +14,7 @@ from examgen.tables.hand_in_times import hand_in_times
 from examgen.tables.headers import find_columns, part_id
 from examgen.tables.hints import NO_HINTS, Hints
 from examgen.tables.moodle_responses import MoodleAttempt, read_attempts
-from examgen.tables.reader import Table, TableRow, best_column, read_tables
+from examgen.tables.reader import read_tables
 from examgen.tables.sheet_columns import (
     identity_columns,
     paper_columns,
@@ -22,6 +22,7 @@ from examgen.tables.sheet_columns import (
     student_columns,
     without_marking,
 )
+from examgen.tables.table import Table, TableRow, best_column
 
 _LEFT_BLANK = {"(空)", "(跳过)", "（空）", "（跳过）"}
 _LABELS = headers.STUDENT + headers.PAPER + headers.NAME

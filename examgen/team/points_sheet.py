@@ -9,7 +9,7 @@ from examgen.exam.exam import Exam
 from examgen.results.decisions import POINTS_SHEET, Override
 from examgen.results.result import Result
 from examgen.tables.headers import STUDENT, find_columns, fold, named_part
-from examgen.tables.reader import Table, best_column
+from examgen.tables.table import Table, best_column
 from examgen.tables.writer import Cell
 from solvers.values import Refusal, exact
 
