@@ -55,6 +55,7 @@ def test_every_doubt_has_a_sentence_in_both_languages():
         "chain",
         "domain",
         "letters",
+        "percent",
         "unlisted",
         "unworked",
     }
