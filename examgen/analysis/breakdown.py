@@ -60,7 +60,9 @@ class Breakdown:
         marks = {mark.part: mark for mark in result.marks}
         for part in self.exam.parts.values():
             mark = marks.get(part.id)
-            for group in () if mark and mark.reason == "dropped" else groups_of(part.id):
+            if mark and mark.reason == "dropped":
+                continue
+            for group in groups_of(part.id):
                 earned[group] += mark.points if mark else 0
                 out_of[group] += part.points
         return {group: Tally(earned[group], out_of[group]) for group in out_of}

@@ -36,21 +36,21 @@ class Analysis(NamedTuple):
 def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
     marked = [result for result in results if result.status == "marked"]
     scores = [sum(mark.points for mark in result.marks) for result in marked]
-    sittings: dict[str, list[tuple[Mark, float]]] = defaultdict(list)
+    scored: dict[str, list[tuple[Mark, float]]] = defaultdict(list)
     totals: dict[int, list[float]] = {problem.number: [0.0] * len(marked) for problem in exam.problems}
     numbers = {part.id: problem.number for problem in exam.problems for part in problem.parts}
     mistakes: Counter[tuple[int, str]] = Counter()
     for at, (result, score) in enumerate(zip(marked, scores, strict=True)):
         for mark in result.marks:
             question = result.question(mark.part)
-            sittings[question].append((mark, score))
+            scored[question].append((mark, score))
             # A question drawn from a pool is on few papers, so it counts where it stands.
             totals[numbers.get(question, numbers[mark.part])][at] += mark.points
         mistakes.update(
             {(numbers[mark.part], mark.detail) for mark in result.marks if mark.reason == "mistake"}
         )
     items = [
-        _item(replace(part, id=id), sittings[id]) for id, (_, part) in exam.questions.items() if sittings[id]
+        _item(replace(part, id=id), scored[id]) for id, (_, part) in exam.questions.items() if scored[id]
     ]
     spreads = list(map(_variance, totals.values())) if marked else []
     count = len(spreads)
@@ -62,13 +62,13 @@ def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
     return Analysis([result.score or 0 for result in marked], items, reliability, mistakes)
 
 
-def _item(part: ExamPart, sittings: Sequence[tuple[Mark, float]]) -> QuestionStatistics:
-    """`sittings` pairs each mark with its paper's score."""
-    points = [mark.points for mark, _ in sittings]
-    rest = [score - mark.points for mark, score in sittings]
+def _item(part: ExamPart, scored: Sequence[tuple[Mark, float]]) -> QuestionStatistics:
+    """`scored` pairs each mark with its paper's score."""
+    points = [mark.points for mark, _ in scored]
+    rest = [score - mark.points for mark, score in scored]
     facility = statistics.fmean(points) / part.points if part.points else None
     return QuestionStatistics(
-        part, facility, _correlation(points, rest), Counter(mark.verdict for mark, _ in sittings)
+        part, facility, _correlation(points, rest), Counter(mark.verdict for mark, _ in scored)
     )
 
 
@@ -81,10 +81,14 @@ def choices_made(
         for id, (problem, part) in exam.questions.items()
         if (key := own_keys(problem).get(part.name)) and key.texts and not part.shape
     }
+    if not counts:
+        return counts
     places = {part.id: (problem, part) for problem in exam.problems for part in problem.parts}
-    for result in results if counts else ():
-        variants = variants_of(result.paper) if result.status == "marked" else ()
-        for mark in result.marks if variants else ():
+    for result in results:
+        if result.status != "marked":
+            continue
+        variants = variants_of(result.paper)
+        for mark in result.marks:
             if (question := result.question(mark.part)) in counts:
                 problem, part = places[mark.part]
                 variant = variants[problem.number - 1]

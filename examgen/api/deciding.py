@@ -145,9 +145,8 @@ def question_text(folder: Path | str, part: str) -> str:
         )
         for text in right
     )
-    return f"Question {id} is: {shorten(problem.pinned.given['text'], 100)}" + f" Key: {answers}" * bool(
-        answers
-    )
+    text = f"Question {id} is: {shorten(problem.pinned.given['text'], 100)}"
+    return f"{text} Key: {answers}" if answers else text
 
 
 def set_attendance(

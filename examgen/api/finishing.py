@@ -127,7 +127,8 @@ def _due(ledger: Ledger, only: Collection[str], regrading: bool) -> list[Seat]:
 
 def _note_release(outcome: Released, earlier: Ledger, seat: Seat, reason: str) -> None:
     is_again = seat.place in earlier.released
-    outcome.frozen += not (is_again and reason)
+    if not (is_again and reason):
+        outcome.frozen += 1
     if is_again:
         before, after = earlier.result(seat).score, Ledger(earlier.record).result(seat).score
         log_move(earlier.record, seat, before, after, reason or "The answers came after the release.")
@@ -170,8 +171,9 @@ def export(
     suffix, applicable = _FORMATS[to]
     given = {"variants": variants, "fresh": fresh, "ask": ask, "per_problem": per_problem, "roster": roster}
     given |= {"percent": percent, "reference_doc": reference_doc, "student": student}
-    for option in (name for name, value in given.items() if value and name not in applicable):
-        raise ExamgenError(f"--{option.replace('_', '-')} does not apply to --to {to}.")
+    for option, value in given.items():
+        if value and option not in applicable:
+            raise ExamgenError(f"--{option.replace('_', '-')} does not apply to --to {to}.")
     if suffix and out.suffix.lower() != suffix:
         raise ExamgenError(f"Cannot write {out}: the name of a {to} file must end in {suffix}.")
     if roster and out.exists() and out.samefile(roster):

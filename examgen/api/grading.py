@@ -125,8 +125,7 @@ def _take_in(
         if sheet.attempts:
             MoodleIntake(intake).load(sheet.attempts, own)
         notes += sheet.notes + own.notes
-        rows = own.rows
-        if record.exam.settings.late and rows and not any(row.time for row in rows):
+        if record.exam.settings.late and own.rows and not any(row.time for row in own.rows):
             untimed.append(path.name)
     stored = in_force(entries.of_kinds(record, (*ANSWERS, "stray")))
     filing = Filing(loaded, stored, replaces=replaced, also=also, sitting=sitting)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.online_settings import base_url
+from examgen.output.folder import LINKS as LINKS
 from examgen.record import markers as stored
 from examgen.record import own_files, papers
 from examgen.record.connection import Record
@@ -16,8 +17,6 @@ from examgen.tables.writer import write_table
 from examgen.team.markers import appoint, dismiss
 
 LOCAL_URL = "http://127.0.0.1:8000"
-
-LINKS = "links.csv"
 
 
 def links(
@@ -74,11 +73,12 @@ def public_url(records: Sequence[Record], url: str | None) -> str | None:
 def _require_known_students(record: Record) -> None:
     """A mistyped id would quietly cost a student their extra time."""
     known = [*(person.id for person in people(record).values()), *papers.issued(record)]
-    for id in record.settings.online.extra_time.keys() - known:
-        raise ExamgenError(
-            f"{record.folder}: extra_time names {id!r}, who is not on the roster.{suggestion(id, known)} "
-            "Correct the exam file and run `examgen generate` again."
-        )
+    for id in record.settings.online.extra_time:
+        if id not in known:
+            raise ExamgenError(
+                f"{record.folder}: extra_time names {id!r}, who is not on the roster.{suggestion(id, known)} "
+                "Correct the exam file and run `examgen generate` again."
+            )
 
 
 class MarkerLink(NamedTuple):

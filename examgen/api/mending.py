@@ -53,7 +53,7 @@ def _concerned(ledger: Ledger, action: int, student: str) -> list[Seat]:
 
 def scores_of(record: Record, seats: Iterable[Seat] | None = None) -> dict[tuple[str, int], float | None]:
     ledger = Ledger(record)
-    places = {seat.place for seat in ledger.seats if seats is None} | {seat.place for seat in seats or ()}
+    places = {seat.place for seat in (ledger.seats if seats is None else seats)}
     return {seat.place: ledger.result(seat).score for seat in ledger.seats if seat.place in places}
 
 

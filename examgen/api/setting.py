@@ -109,7 +109,8 @@ def generate(
                 for column in filter(None, (settings.group_by, settings.order_by)):
                     papers.roster_column(record, column)
                 _require_known_large_print(record, exam_file)
-            result.notes += reuse_notes(record) if fresh else []
+            if fresh:
+                result.notes += reuse_notes(record)
             result.notes += outcome_notes(record.exam)
             for done in deal(record, wants, jobs):
                 progress("Drawing variants", done, len(wants))
@@ -174,7 +175,6 @@ def keys(folder: Path | str, *, steps: bool = True) -> Iterator[dict[str, Any]]:
 
 
 def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, Any]:
-    kind = problem.type
     parts = [
         {
             "id": part.id,
@@ -186,8 +186,8 @@ def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, A
         }
         for part in problem.on(variant).parts
     ]
-    solved = {"steps": plain(kind.solve_stored(variant.given).steps())} if steps else {}
-    return {"type": kind.name, "given": variant.given, **solved, "parts": parts}
+    solved = {"steps": plain(problem.type.solve_stored(variant.given).steps())} if steps else {}
+    return {"type": problem.type.name, "given": variant.given, **solved, "parts": parts}
 
 
 def _resits(record: Record, roster: Sequence[Student]) -> list[Want]:

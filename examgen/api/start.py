@@ -84,9 +84,9 @@ def describe(type: str) -> dict[str, Any]:
     from examgen.exam.exam import exam_of
 
     problem = exam_of(type).problems[0]
-    kind = problem.type
+    problem_type = problem.type
     is_concepts = type == problems.CONCEPTS
-    settable = ConceptOptions if is_concepts else kind.options
+    settable = ConceptOptions if is_concepts else problem_type.options
     options = [
         {
             "name": name,
@@ -97,9 +97,9 @@ def describe(type: str) -> dict[str, Any]:
         for name, field in settable.model_fields.items()
     ]
     return {
-        "type": type if is_concepts else kind.name,
-        "about": inspect.getdoc(inspect.getmodule(settable if is_concepts else kind.sample)) or "",
+        "type": type if is_concepts else problem_type.name,
+        "about": inspect.getdoc(inspect.getmodule(settable if is_concepts else problem_type.sample)) or "",
         "options": options,
         "parts": [{"name": part.name, "kind": part.kind, "points": part.points} for part in problem.parts],
-        "mistakes": list(kind.mistakes),
+        "mistakes": list(problem_type.mistakes),
     }

@@ -53,7 +53,7 @@ def override(
         if not results:
             say(f"No points are filled in on {sheet}, so nothing changed.")
             return
-    elif sheet or not student or not part or (points is not None) + (read_as is not None) + undo != 1:
+    elif sheet or not student or not part or [points is not None, read_as is not None, undo].count(True) != 1:
         raise click.UsageError("Give STUDENT PART and one of POINTS, --read-as and --undo; or --from alone.")
     elif read_as is not None:
         results = [deciding.enter_answers(folder, student, {part: read_as}, sitting)]
@@ -123,9 +123,11 @@ def correct(folder: Path, part: str, answer: str, reason: str, also: bool, wrong
     """
     if also and wrong:
         raise click.UsageError("Give --also or --wrong, not both.")
-    say_moves(
-        examgen.correct(folder, part, answer, reason, "also" if also else "wrong" if wrong else "instead")
-    )
+    if also or wrong:
+        moved = examgen.correct(folder, part, answer, reason, "also" if also else "wrong")
+    else:
+        moved = examgen.correct(folder, part, answer, reason)
+    say_moves(moved)
     say_question(folder, part)
     say_how_to_refresh(folder)
     if not (also or wrong or "." in part):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from examgen.cli.outcomes import plural
 from examgen.cli.terminal import (
     FILE,
     FOLDER,
@@ -83,7 +84,7 @@ def practice(
     if sheet:
         chosen.write_blank_sheet(sheet)
     chosen.write(out, engine)
-    say(f"Wrote {out}: {chosen.count} problem{'s' * (chosen.count > 1)}, seed {chosen.seed}.", aside=as_json)
+    say(f"Wrote {out}: {plural(chosen.count, 'problem')}, seed {chosen.seed}.", aside=as_json)
     say(f"To make it again:  {chosen.command}", aside=as_json)
     say(f"To mark answers:   the same, with --grade {sheet or 'FILE'} or -a 1a=TEXT", aside=as_json)
     if as_json:
@@ -129,7 +130,7 @@ def _mark(chosen: "PracticeSet", sheet: Path | None, typed: tuple[str, ...], as_
             if mark.verdict != "blank"
         ]
         print_table(("Part", "Answer", "Key", "Points", "Verdict"), rows)
-        who = f"{result.student.id}: " * (len(results) > 1)
+        who = f"{result.student.id}: " if len(results) > 1 else ""
         say(
             f"{who}{score_text(result.score or 0)} of {score_text(result.out_of)} points, "
             f"with {len(result.marks) - len(rows)} parts blank."

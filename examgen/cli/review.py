@@ -1,6 +1,7 @@
 """`examgen review`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from examgen.cli.terminal import (
     print_table,
     say,
 )
+
+if TYPE_CHECKING:
+    from examgen.api.grading import Pending
 
 
 @main.command()
@@ -38,24 +42,22 @@ def review(folder: Path, as_json: bool, out: Path | None, by_question: bool) -> 
     elif not pending:
         say("Nothing awaits review.")
     else:
-        moved = any(item.question != item.part for item in pending)
-        print_table(
-            ("Student", "Part", *["In exam file"] * moved, "Typed", "Key", "Why"),
-            (
-                (
-                    i.student + f" +{i.writers - 1}" * (i.writers > 1),
-                    i.part,
-                    *[i.question] * moved,
-                    i.typed,
-                    i.key,
-                    i.why,
-                )
-                for i in pending
-            ),
+        _list(pending, folder)
+
+
+def _list(pending: "list[Pending]", folder: Path) -> None:
+    is_shuffled = any(item.question != item.part for item in pending)
+    rows = []
+    for item in pending:
+        who = f"{item.student} +{item.writers - 1}" if item.writers > 1 else item.student
+        ids = (item.part, item.question) if is_shuffled else (item.part,)
+        rows.append((who, *ids, item.typed, item.key, item.why))
+    id_titles = ("Part", "In exam file") if is_shuffled else ("Part",)
+    print_table(("Student", *id_titles, "Typed", "Key", "Why"), rows)
+    say(f"Decide in the browser with `examgen serve {folder}`, or here with `examgen override`.")
+    if word := next((item for item in pending if item.writers), None):
+        caution = ". It takes the part's number in the exam file." if is_shuffled else ""
+        say(
+            f'Decide a word for all who wrote it: examgen correct {folder} {word.question} "WORD" '
+            f'--also (or --wrong) --reason "…"{caution}'
         )
-        say(f"Decide in the browser with `examgen serve {folder}`, or here with `examgen override`.")
-        if word := next((item for item in pending if item.writers), None):
-            say(
-                f'Decide a word for all who wrote it: examgen correct {folder} {word.question} "WORD" '
-                '--also (or --wrong) --reason "…"' + ". It takes the part's number in the exam file." * moved
-            )

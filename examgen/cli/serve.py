@@ -51,6 +51,7 @@ def serve(folders: tuple[Path, ...], port: int, host: str, url: str | None, type
 def links(folders: tuple[Path, ...], url: str | None, out: Path | None, renew: tuple[str, ...]) -> None:
     """Write each student's private link to a sheet for mailing."""
     from examgen.api import linking
+    from examgen.output import folder
 
-    out = out or folders[0] / linking.LINKS
+    out = out or folders[0] / folder.LINKS
     say(f"Wrote {len(linking.links(folders, out, url=url, renew=renew))} links to {out}.")

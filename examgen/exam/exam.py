@@ -48,6 +48,11 @@ class ExamPart:
     rubric: tuple[RubricSettings, ...] = field(default=(), compare=False)
     """As the exam file has it."""
 
+    @property
+    def letter(self) -> str:
+        """Empty for a problem's only part."""
+        return self.id.lstrip("0123456789")
+
 
 @dataclass(frozen=True)
 class ExamProblem:

@@ -30,11 +30,8 @@ class Edit(NamedTuple):
     def is_change(self) -> bool:
         if not self.old or not self.new:
             return True
-        return (self.old.source, self.old.paper, self.old.value) != (
-            self.new.source,
-            self.new.paper,
-            self.new.value,
-        )
+        old, new = self.old, self.new
+        return (old.source, old.paper, old.value) != (new.source, new.paper, new.value)
 
     @property
     def written(self) -> Cells:
@@ -53,8 +50,8 @@ class Edit(NamedTuple):
     def described(self) -> Iterator[str]:
         """Name each cell that was changed or cleared, or filled in beside others."""
         if self.old and self.new:
-            before, after = self.before, self.after if self.before else {}
-            before, after = before | {"paper": self.old.paper}, after | {"paper": self.new.paper}
+            before = self.before | {"paper": self.old.paper}
+            after = (self.after if self.before else {}) | {"paper": self.new.paper}
             for column in before | after:
                 if before.get(column, "") != after.get(column, ""):
                     yield f"{self.new.holder} {difference(column, before.get(column, ''), after.get(column, ''))}"

@@ -123,7 +123,10 @@ class Filing:
             if row and row.source == source and cells and (row.holder, _fingerprint(cells)) not in claimed:
                 remains = row._replace(value=row.value | {"answers": cells if edit.after else row.answers})
                 # One whose place is taken by the student's resit stays with the sitting that it was filed under.
-                (resat if row.sitting < newest.get(row.holder, 0) else lost).append(remains)
+                if row.sitting < newest.get(row.holder, 0):
+                    resat.append(remains)
+                else:
+                    lost.append(remains)
         if source in self._replaces:
             lost = []
         if lost and not self._also:
@@ -152,15 +155,12 @@ class Filing:
                 others = [other for other in self._in_force[row.holder] if other.sitting == row.sitting]
                 found = list(disagreements(row, edit.written, others))
                 self._append(as_further_attempt(row, others) if found else row)
-                for source, cell in () if self._also else found:
-                    clashes[row.source, source].append(f"{row.holder} {cell}")
+                if not self._also:
+                    for source, cell in found:
+                        clashes[row.source, source].append(f"{row.holder} {cell}")
         for (source, other), cells in clashes.items():
-            self._questions.append(
-                (
-                    f"{self._names[source]} disagrees with {self._names[other]}: {listing(cells, MOST_SHOWN)}.",
-                    other,
-                )
-            )
+            fact = f"{self._names[source]} disagrees with {self._names[other]}: {listing(cells, MOST_SHOWN)}."
+            self._questions.append((fact, other))
 
     def _append(self, row: Entry) -> None:
         self.entries.append(row)

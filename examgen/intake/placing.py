@@ -10,7 +10,7 @@ from examgen.record import papers
 from examgen.record.connection import timestamp
 from examgen.record.entries import Entry
 from examgen.record.erasure import ERASED, fingerprint
-from examgen.results.attempts import Cells
+from examgen.results.attempts import Cells, filled
 from examgen.results.identity import Stray
 from examgen.results.ledger import Ledger
 from examgen.tables.sheets import SheetRow
@@ -42,7 +42,7 @@ class Loaded(NamedTuple):
 
 
 def stray_key(who: str, answers: Cells) -> object:
-    return who, frozenset(pair for pair in answers.items() if pair[1])
+    return who, frozenset(filled(answers).items())
 
 
 class Intake:

@@ -97,8 +97,9 @@ def _sitting_of(
 
 
 def _is_unchanged(row: Placed, entry: Entry) -> bool:
-    is_same_hand_in = (entry.paper, entry.value["time"]) == (
-        row.paper,
-        row.time,
-    ) and entry.sitting in row.sittings
-    return is_same_hand_in and filled(entry.answers) == filled(row.answers)
+    return (
+        entry.paper == row.paper
+        and entry.value["time"] == row.time
+        and entry.sitting in row.sittings
+        and filled(entry.answers) == filled(row.answers)
+    )

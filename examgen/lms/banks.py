@@ -86,7 +86,10 @@ def _canvas_group(record: Record, problem: ExamProblem, size: int, part: ExamPar
     guessable: list[Banked] = []
     for banked in supply:
         part = part or usual_part(problem, banked)
-        (guessable if is_guessable(banked, part) and not problem.pinned else usable).append(banked)
+        if is_guessable(banked, part) and not problem.pinned:
+            guessable.append(banked)
+        else:
+            usable.append(banked)
         if len(usable) == size:
             break
     assert part

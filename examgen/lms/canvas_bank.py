@@ -17,9 +17,8 @@ from examgen.lms.html import LmsHtml, xml_text
 from examgen.pages.problem_blocks import naming
 from examgen.record.bank import Banked
 
-LONGEST_QUESTION = (
-    16_000  # Canvas drops the text of one that exceeds 16,384 characters once its links are set
-)
+LONGEST_QUESTION = 16_000
+"""Canvas drops the text of one that exceeds 16,384 characters once its links are set."""
 _FIGURES = "figures"
 _RESPONSE = "response1"
 _TYPES = {
@@ -78,8 +77,8 @@ def _item(question: BankQuestion, banked: Banked, asked: AskedPart, html: LmsHtm
     item = Element("item", ident=f"{quiz}_{question.code.replace('-', '')}", title=question.name)
     metadata = _nest(item, "itemmetadata/qtimetadata")
     boxes = Boxes.SPACE if part.kind.many_forms else part.kind.boxes
-    kind = _TYPES.get(boxes, "short_answer_question" if is_typed(key) else "numerical_question")
-    for label, entry in ("question_type", kind), ("points_possible", f"{question.problem.points:g}"):
+    question_type = _TYPES.get(boxes, "short_answer_question" if is_typed(key) else "numerical_question")
+    for label, entry in ("question_type", question_type), ("points_possible", f"{question.problem.points:g}"):
         field = _nest(metadata, "qtimetadatafield")
         _nest(field, "fieldlabel", label)
         _nest(field, "fieldentry", entry)
@@ -200,6 +199,10 @@ def _manifest(name: str, figures: Sequence[str]) -> Element:
     settings_type = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
     others = [(f"{name}_meta", settings_type, f"{name}/assessment_meta.xml")]
     others += [(f"figure{Path(file).stem}", "webcontent", file) for file in figures]
-    for identifier, kind, file in others:
-        _nest(_nest(resources, "resource", identifier=identifier, type=kind, href=file), "file", href=file)
+    for identifier, resource_type, file in others:
+        _nest(
+            _nest(resources, "resource", identifier=identifier, type=resource_type, href=file),
+            "file",
+            href=file,
+        )
     return manifest

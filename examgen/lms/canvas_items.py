@@ -67,12 +67,13 @@ def item_blocks(question: BankQuestion, banked: Banked, asked: AskedPart) -> lis
         blocks += question.prompt(step, answered=False)
     blocks += question.prompt(part)
     if entry := asked_entry(banked, part):
-        letter = part.id.lstrip("0123456789") if steps else ""
+        letter = part.letter if steps else ""
         blocks += _request(question, part, letter, entry[0])
-        blocks += question.says("scaled", asked.power) if asked.power else []
+        if asked.power:
+            blocks += question.says("scaled", asked.power)
         blocks += question.rules("canvas")
     elif steps:
-        blocks += question.says("last only", part.id.lstrip("0123456789"))
+        blocks += question.says("last only", part.letter)
     return blocks + (question.says("typed formula") if part.kind.many_forms else [])
 
 
@@ -97,4 +98,6 @@ def _request(question: BankQuestion, part: ExamPart, letter: str, index: int) ->
     text = [piece for block in blocks if isinstance(block, Paragraph) for piece in block.text]
     for position, name in enumerate(names):
         text += [", " if position else " [", *name]
-    return [Paragraph([Styled("bold", [*text, "]" * bool(names)])])] if text else []
+    if names:
+        text.append("]")
+    return [Paragraph([Styled("bold", text)])] if text else []

@@ -15,7 +15,7 @@ def write_form_titles(path: Path, exam: Exam) -> None:
     ]
     for problem in exam.problems:
         for part in (part for part in problem.parts if not part.kind.by_hand):
-            name = lms_text(exam, "form part", problem.number, part.id.lstrip("0123456789"))
+            name = lms_text(exam, "form part", problem.number, part.letter)
             # Where papers differ in the question at a number, only the paper can say how to answer.
             section, size = ("form any", ()) if problem.pool else (f"form {part.kind}", part.shape)
             titles.append(f"[Q{part.id}] {name} {lms_text(exam, section, *size)}")

@@ -72,7 +72,7 @@ class LmsHtml:
     def _block(self, block: Block) -> str:
         match block:
             case model.Paragraph(text, _, _, aside, shaded):
-                style = ' style="border-top: 1px solid #999; padding-top: 6px"' * shaded
+                style = ' style="border-top: 1px solid #999; padding-top: 6px"' if shaded else ""
                 return f"<p{style}>{self.text([*text, aside and f' {aside}'])}</p>"
             case model.Formula(source):
                 return f'<p style="text-align: center; overflow-x: auto">{_math(source, display=True)}</p>'
@@ -80,7 +80,7 @@ class LmsHtml:
                 return f"<h4>{self.text(text)}</h4>"
             case model.Table(rows, _, rules):
                 lines = (f"<tr>{''.join(f'<td>{self.text(cell)}</td>' for cell in row)}</tr>" for row in rows)
-                border = ' border="1" rules="all"' * (rules != "none")
+                border = ' border="1" rules="all"' if rules != "none" else ""
                 style = "text-align: center; border-collapse: collapse; margin-bottom: 1em"
                 return f'<table{border} cellpadding="5" style="{style}">{"".join(lines)}</table>'
             case model.Listing(items, start):
@@ -114,6 +114,6 @@ def _escaped(text: str) -> str:
 
 def _math(source: str, display: bool) -> str:
     r"""Always between \( and \), the one pair that makes both systems load MathJax and that neither rewrites."""
-    style = r"\displaystyle " * display
+    style = r"\displaystyle " if display else ""
     tex = _ROW_END_AND_BRACKET.sub(r"\1 ", layout.converted(source, display, mathjax_math))
     return rf"\({style}{_escaped(tex)}\)"

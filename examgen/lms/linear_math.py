@@ -63,7 +63,9 @@ def _token(text: str) -> str:
     # Few fonts have the bold and italic alphabets of mathematics.
     plain = "".join(unicodedata.normalize("NFKC", c) if c >= "\U0001d400" else c for c in text)
     plain = escape(re.sub("[\u2061-\u2064]", " ", plain), quote=False)
-    return f" {plain} " if text in _SPACED else plain + " " * (text == ",")
+    if text in _SPACED:
+        return f" {plain} "
+    return ", " if text == "," else plain
 
 
 def _script(tag: str, text: str) -> str:

@@ -37,9 +37,8 @@ def write_moodle_bank(path: Path, exam: Exam, bank: Sequence[Banked], advance: C
         for banked in bank:
             with naming(banked.problem):
                 question = BankQuestion(exam, banked)
-                elements = [_category(question, bank[0].code)] * (banked.problem is not problem) + [
-                    _question(question)
-                ]
+                elements = [] if banked.problem is problem else [_category(question, bank[0].code)]
+                elements.append(_question(question))
             problem = banked.problem
             file.writelines(tostring(element, "unicode") + "\n" for element in elements)
             advance()
@@ -139,7 +138,7 @@ class _Cloze:
                 names = (caption(question.narration, text) for text in asked.rows)
                 rows = [[name, *row] for name, row in zip(names, rows, strict=True)]
                 columns = columns and [[], *columns]
-            return [Table([columns] * bool(columns) + rows, rules="none")]
+            return [Table([columns, *rows] if columns else rows, rules="none")]
         terms = question.term_captions(part)
         opening, columns = (question.says("coefficients"), terms) if terms else ([], columns)
         starts = range(0, len(gaps), GAPS_ACROSS)
@@ -150,14 +149,14 @@ class _Cloze:
         ticks, choices = right_ticks(self.question.key(part)), self.question.choices(part)
         if part.kind.boxes is Boxes.TICK_ALL:
             # One wrong tick cancels all the right ones, so ticking everything earns nothing.
-            kind, wrong, right = "MULTIRESPONSE_H", "%-100%", set(ticks[0])
+            gap_type, wrong, right = "MULTIRESPONSE_H", "%-100%", set(ticks[0])
         else:
-            kind, wrong, right = "MULTICHOICE", "%0%", {answer[row] for answer in ticks}
+            gap_type, wrong, right = "MULTICHOICE", "%0%", {answer[row] for answer in ticks}
         options = (
             ("=" if choice in right else wrong) + _within_gap(self.html.text([text]))
             for choice, text in choices.items()
         )
-        return Raw(f"{{{self.weights[part]}:{kind}:{'~'.join(options)}}}")
+        return Raw(f"{{{self.weights[part]}:{gap_type}:{'~'.join(options)}}}")
 
     def _text_gap(self, part: ExamPart) -> Raw:
         """In a short answer, Moodle takes `*` for any text."""
@@ -177,9 +176,11 @@ class _Cloze:
     def _numerals(self, part: ExamPart) -> list[list[tuple[str, str]]]:
         """For each gap, the right answers and then the known wrong answers with their feedback."""
         right = targets(part, self.question.key(part))
+        if not right:
+            return []
         others = other_targets(part, self.question.key(part))
         gaps = [[(_numeral(target), "") for target in same] for same in zip(right, *others, strict=True)]
-        for numbers, feedback in self._mistakes(part) if right else ():
+        for numbers, feedback in self._mistakes(part):
             for gap, target, number in zip(gaps, right, numbers, strict=True):
                 # A guess of 0 or 1 is no sign of this mistake.
                 if abs(number - target.value) > target.tolerance and number not in EASY_VALUES:
@@ -189,9 +190,15 @@ class _Cloze:
 
     def _mistakes(self, part: ExamPart) -> Iterator[tuple[list[Number], str]]:
         """Those that first show in this part, with the numbers that they give."""
-        kind, narration, key = self.question.problem.type, self.question.narration, self.question.key(part)
-        within_reach = kind.graph.reach(part.name, frozenset(p.name for p in self.parts if p is not part))
-        for name, (replaces, step) in kind.mistakes.items():
+        problem_type, narration, key = (
+            self.question.problem.type,
+            self.question.narration,
+            self.question.key(part),
+        )
+        within_reach = problem_type.graph.reach(
+            part.name, frozenset(p.name for p in self.parts if p is not part)
+        )
+        for name, (replaces, step) in problem_type.mistakes.items():
             try:
                 wrong = narration.solution.call(step) if replaces in within_reach else None
                 value = None if wrong is None else narration.solution.changed(replaces, wrong)[part.name]

@@ -51,9 +51,9 @@ def _files(record: Record, jobs: int | None) -> Iterator[tuple[str, bytes]]:
         "exam.json",
         json.dumps(exam.settings.model_dump(mode="json"), ensure_ascii=False, indent=1).encode(),
     )
-    for code, head in heads.items():
-        for kind in ("papers", "solutions"):
-            name = f"{kind}/{stem_of(head.owner or code, head.sitting)}.pdf"
+    for head in heads.values():
+        for folder in ("papers", "solutions"):
+            name = f"{folder}/{head.stem}.pdf"
             yield name, (record.folder / name).read_bytes()
     ledger = Ledger(record)
     answers: list[CsvLine] = [("student", "sitting", "time", "source", "part", "typed", "crop", "taken_back")]

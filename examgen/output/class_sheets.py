@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from examgen.output.folder import CANDIDATES
 from examgen.record import own_files, papers
 from examgen.record.candidates import unmasked
 from examgen.record.connection import Record
@@ -17,7 +18,7 @@ def write_candidates(record: Record) -> list[Path]:
     if not record.exam.settings.anonymous:
         return []
     people = {number: unmasked(candidate) for number, candidate in papers.students(record).items()}
-    path = record.folder / "candidates.csv"
+    path = record.folder / CANDIDATES
     rows = [("candidate", "id", "name"), *((number, who.id, who.name) for number, who in people.items())]
     with own_files.rewriting(record, [path]):
         write_table(path, rows)

@@ -137,15 +137,14 @@ def _total(
         weights |= {folder: weight / len(due[cut:]) for folder in due[cut:]}
     if not any(result.status == "marked" for result in results.values()):
         return CourseTotal(student, None, results, dropped, {})
-    total = sum(weight * _percent(results.get(folder)) for folder, weight in weights.items()) / sum(
-        weights.values()
-    )
+    weighted = sum(weight * _percent(results.get(folder)) for folder, weight in weights.items())
+    total = weighted / sum(weights.values())
     earned: dict[str, float] = defaultdict(float)
     most: dict[str, float] = defaultdict(float)
     for folder, result in results.items():
-        for tag, tally in (
-            breakdowns[folder].by_outcome(result).items() if folder in weights and result.out_of else ()
-        ):
+        if folder not in weights or not result.out_of:
+            continue
+        for tag, tally in breakdowns[folder].by_outcome(result).items():
             earned[tag] += weights[folder] * tally.earned / result.out_of
             most[tag] += weights[folder] * tally.out_of / result.out_of
     attainment = {tag: earned[tag] / most[tag] for tag in most if most[tag]}

@@ -10,7 +10,7 @@ from examgen.errors import ExamgenError, suggestion
 from examgen.exam.paper import stem_of
 from examgen.exam.student import Student, id_key
 from examgen.output.class_sheets import write_answer_sheet, write_candidates
-from examgen.output.folder import held
+from examgen.output.folder import CANDIDATES, LINKS, held
 from examgen.output.print_files import BUNDLES
 from examgen.output.printing import print_papers
 from examgen.output.result_files import write_tables
@@ -32,7 +32,7 @@ SHARED_FILES = (
     f"{BUNDLES}/*",
     f"{RESULTS}/*.*",
     "answers*.xlsx",
-    "candidates.csv",
+    CANDIDATES,
 )
 OWN_FOLDERS = ("papers", "solutions", "practice", f"{RESULTS}/feedback")
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".html")
@@ -105,7 +105,11 @@ def _is_theirs(stray: Entry, student: Student, traces: Traces) -> bool:
     if not stray.value:
         return False
     who, keys = stray.value["who"], set(map(id_key, traces.names))
-    return id_key(who) in keys or id_key(who.partition("@")[0]) in keys or who == unmasked(student).name != ""
+    return (
+        id_key(who) in keys
+        or id_key(who.partition("@")[0]) in keys
+        or bool(who and who == unmasked(student).name)
+    )
 
 
 def _personal_files(record: Record, traces: Traces, ending: str) -> Iterator[Path]:
@@ -118,7 +122,7 @@ def _remove_files(record: Record, traces: Traces) -> None:
     shared = [path for pattern in SHARED_FILES for path in record.folder.glob(pattern)]
     files = [*_personal_files(record, traces, ".pdf"), *_personal_files(record, traces, ".tex"), *shared]
     own_files.remove(record, [path for path in files if own_files.is_own(record, path)])
-    links = record.folder / "links.csv"
+    links = record.folder / LINKS
     if own_files.is_own(record, links):
         kept = [row.cells for row in read_table(links).rows if row.cells[0] not in traces.names]
         with own_files.rewriting(record, [links]):

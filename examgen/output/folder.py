@@ -16,6 +16,7 @@ from examgen.record.kept_file import KEPT
 WAIT_SECONDS = 900
 MOVING = "being-replaced"
 JOURNAL = f"{RECORD}-wal"
+LINKS, CANDIDATES = "links.csv", "candidates.csv"
 OUTPUTS = (
     "papers",
     "solutions",
@@ -23,10 +24,10 @@ OUTPUTS = (
     RESULTS,
     "print*.pdf",
     "bundles",
-    "candidates.csv",
+    CANDIDATES,
     "marking-*.pdf",
     "answers*.xlsx",
-    "links.csv",
+    LINKS,
 )
 
 

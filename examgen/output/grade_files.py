@@ -51,7 +51,7 @@ def export_grades(
     groups = [[problem] for problem in exam.problems] if per_problem else [exam.problems]
     columns: Columns = [
         (
-            exam.settings.title + f" Q{group[0].number}" * per_problem,
+            f"{exam.settings.title} Q{group[0].number}" if per_problem else exam.settings.title,
             sum(part.points for problem in group for part in problem.parts if part.id not in dropped),
         )
         for group in groups
@@ -116,7 +116,9 @@ def _score(result: Result, problems: Sequence[ExamProblem]) -> Score:
         return EXCUSED if result.status == "excused" else None
     parts = {part.id for problem in problems for part in problem.parts}
     earned = sum(mark.points for mark in result.marks if mark.part in parts)
-    return earned and earned * (result.score or 0) / sum(mark.points for mark in result.marks)
+    if not earned:
+        return earned
+    return earned * (result.score or 0) / sum(mark.points for mark in result.marks)
 
 
 def _without_marks(rows: Sequence[Counting], absent: str, excused: str) -> Iterator[str]:

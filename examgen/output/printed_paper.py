@@ -1,6 +1,7 @@
 """Takes papers to their printed form: planned, typeset, marked for the scanner and imposed."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import NamedTuple
 
 from examgen.exam.exam import Exam
@@ -39,9 +40,9 @@ def printed_papers(
             pages = len(layout.pages)
             if pages > asking + loose:
                 overflowed.append(paper)
-            sheets = -(-pages // 2)
+            sheets = ceil(pages / 2)
             if exam.settings.paper == "a3":
-                pdf, sheets = folded(pdf, loose), -(-(pages - loose) // 4) + -(-loose // 4)
+                pdf, sheets = folded(pdf, loose), ceil((pages - loose) / 4) + ceil(loose / 4)
             done[paper.code] = PrintedPaper(pdf, result.tex, layout, pages, sheets)
         if not (waiting := overflowed):
             break

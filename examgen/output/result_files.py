@@ -41,11 +41,8 @@ def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> lis
     """Bring results/ up to date, but for the feedback that is then missing."""
     record, folder = ledger.record, ledger.record.folder / RESULTS
     _discard_stale_feedback(record, results)
-    group_by = record.exam.settings.group_by
     form = analysis_form(record.exam, counted(record.exam, results))
-    report = report_document(
-        record, results, by or (group_by and papers.roster_column(record, group_by)), form
-    )
+    report = report_document(record, results, by, form)
     tables = gradebook_tables(record.exam, results)
     paths = [folder / name for name in (*tables, REPORT, ANALYSIS)]
     with own_files.rewriting(record, paths):

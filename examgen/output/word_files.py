@@ -37,8 +37,11 @@ def export_word(
         for name, paper in chosen.items()
         for kind, document_of in (("paper", paper_for_word), ("scheme", scheme_for_word))
     ]
-    for path in (path for path, _, _ in wanted if path.exists() and not is_unedited(path)):
-        raise ExamgenError(f"{path} has been edited, or is not examgen's. Move it, or name another folder.")
+    for path, _, _ in wanted:
+        if path.exists() and not is_unedited(path):
+            raise ExamgenError(
+                f"{path} has been edited, or is not examgen's. Move it, or name another folder."
+            )
     made = {}
     contents = in_workers(_word_file, (record.exam, template), wanted, jobs, worthwhile=WORTH_WORKERS)
     for (path, _, _), content in zip(wanted, contents, strict=True):
@@ -71,8 +74,9 @@ def _one_of_each(record: Record) -> dict[str, Paper]:
 def _of_students(record: Record, students: Sequence[str]) -> dict[str, Paper]:
     """Each one's latest paper."""
     latest = {head.owner or code: code for code, head in papers.issued(record).items()}
-    for student in (student for student in students if student not in latest):
-        raise ExamgenError(f"{record.folder} has no paper for {student!r}.{suggestion(student, latest)}")
+    for student in students:
+        if student not in latest:
+            raise ExamgenError(f"{record.folder} has no paper for {student!r}.{suggestion(student, latest)}")
     found = {student: papers.paper(record, latest[student]) for student in students}
     return {file_stem(student) + _sitting(paper.sitting): paper for student, paper in found.items()}
 

@@ -53,7 +53,10 @@ def _request(part: ExamPart, key: Key) -> PanelRequest:
     if part.kind.picked and key.choices:
         longest = max(map(len, key.choices))
         per_line = next((count for most, count in _BUBBLES_PER_LINE if longest <= most), 1)
-        return layout.bubble_boxes(part.id, len(key.choices) + (part.kind.boxes is Boxes.TICK_ALL), per_line)
+        count = len(key.choices)
+        if part.kind.boxes is Boxes.TICK_ALL:
+            count += 1  # a bubble for none of them
+        return layout.bubble_boxes(part.id, count, per_line)
     if part.kind is WORD:
         return layout.free_space(part.id, 13, per_line=3)
     return layout.free_space(part.id, 50 if part.kind.by_hand else 19)

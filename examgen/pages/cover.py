@@ -5,6 +5,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.pages.page_text import PageText, identity
 from examgen.pages.problem_blocks import all_evaluated, usual_rounding
+from examgen.pages.questions.answer_boxes import evenly
 from examgen.pages.section_headings import section_label
 from examgen.precision import WORKING
 from examgen.scores import score_text
@@ -53,7 +54,8 @@ def front_blocks(
         return [title, Paragraph([" · ".join(facts.values())], "center"), *grids, *ending]
 
     details = [(words.plain(name), value) for name, value in facts.items()]
-    details += [] if is_sealed(exam) else identity(exam, paper, words)
+    if not is_sealed(exam):
+        details += identity(exam, paper, words)
     rows: list[list[Text]] = [
         [[Blank(0, 7, "none"), Styled("bold", [label])], [value or Blank(60, 0, "line")]]
         for label, value in details
@@ -94,7 +96,7 @@ def _score_grid(exam: Exam, words: PageText, width: float) -> list[Block]:
         scores = [(section_label(section, words), section.points) for section in exam.sections]
     scores.append((words.plain("total"), exam.points))
     width -= CAPTION_WIDTH
-    across = -(-len(scores) // -(-len(scores) // int(width / NARROWEST_SCORE)))
+    across = evenly(len(scores), int(width / NARROWEST_SCORE))
     room = Blank(min(14, width / across - 4), 6, "none")
     captions = ("section caption" if by_section else "problem", "available", "score", "marker")
     grids: list[Block] = []

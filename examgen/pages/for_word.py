@@ -49,9 +49,8 @@ def scheme_for_word(exam: Exam, paper: Paper) -> Document:
                     else words.markdown("by hand")
                 )
                 answers.append([[part.id], inline(stated), [score_text(part.points)]])
-        solutions += solution_blocks(exam, problem, variant, language) + _rubric(
-            exam, problem, variant, language
-        )
+        solutions += solution_blocks(exam, problem, variant, language)
+        solutions += _rubric(exam, problem, variant, language)
     opening: list[Block] = [Heading([title], 0), Paragraph(_which_paper(exam, paper, language), "center")]
     blocks: list[Block] = [*opening, Table(answers, ["center", "left", "center"], "grid"), *solutions]
     return exam_document(exam, blocks, title, language)

@@ -58,15 +58,16 @@ def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0)
 
 def planned_pages(document: Document) -> tuple[int, int]:
     """Count the pages that a paper's plan has: those of the questions, and the answer sheets."""
-    kinds = [type(block) for block in document.blocks]
-    return kinds.count(PageBreak) + 1, kinds.count(Sheet)
+    types = [type(block) for block in document.blocks]
+    return types.count(PageBreak) + 1, types.count(Sheet)
 
 
 def flowing_blocks(exam: Exam, paper: Paper) -> list[Block]:
     """Give the paper's content for a writer that breaks pages by itself. Its boxes are beside the questions."""
     words, ruler = page_text(exam.settings.language, exam.templates), Ruler.of(_empty_document(exam, paper))
     blocks = front_blocks(exam, paper, words, "", ruler.width, sheets=False)
-    blocks += [PageBreak()] if has_cover_page(exam) else []
+    if has_cover_page(exam):
+        blocks.append(PageBreak())
     for unit in _units(exam, paper, ruler, boxes=True):
         blocks += unit.blocks()
     return [*blocks, _remark(exam, "end")]

@@ -73,7 +73,9 @@ def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | 
         return words.plain("formula in", ", ".join(variables))
     if not key.kind.numeric or all(type(entry) is int for entry in entries(key.value)):
         return ""
-    notes = [words.plain("evaluated")] * (part.precision.evaluated and not evaluated)
+    notes = []
+    if part.precision.evaluated and not evaluated:
+        notes.append(words.plain("evaluated"))
     if key.exact:
         notes.append(words.plain("exactly"))
     elif part.precision.rounding != usual:
@@ -100,7 +102,7 @@ def lettered(
     prompt: Sequence[Block], part: ExamPart, words: PageText, note: str = "", points: bool = True
 ) -> list[Block]:
     blocks = list(prompt)
-    letter = part.id.lstrip("0123456789")
+    letter = part.letter
     if letter:
         opening: Text = [Styled("bold", [f"({letter})"]), Blank(2, 0, "none")]
         first = blocks.pop(0) if blocks and isinstance(blocks[0], Paragraph) else None
@@ -109,7 +111,7 @@ def lettered(
     if note or aside:
         last = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
         text = last.text if isinstance(last, Paragraph) else []
-        joint = " " * (bool(text) and not words.language.startswith("zh"))
+        joint = " " if text and not words.language.startswith("zh") else ""
         blocks.append(Paragraph([*text, joint + note] if note else text, aside=aside))
     return blocks
 

@@ -96,7 +96,7 @@ def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) 
                 questions += prompt_blocks(
                     narration, part, words, _how_to_choose(narration, part, words), points=False
                 )
-                letter = part.id.lstrip("0123456789")
+                letter = part.letter
                 key = inline(key_markdown(narration, variant.keys[part.name], words))
                 short += [" ", GAP, letter and f"({letter})\u00a0", *key]
             answers.append(Paragraph(short))

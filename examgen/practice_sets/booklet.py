@@ -21,7 +21,7 @@ def write_booklet(
     """It says how to round, since its answers can be graded."""
     language = exam.settings.language
     exact = [
-        f"{position}{part.id.lstrip('0123456789')}"
+        f"{position}{part.letter}"
         for position, (problem, variant) in enumerate(drawn, 1)
         for part in problem.parts
         if part.name in variant.keys and variant.keys[part.name].exact

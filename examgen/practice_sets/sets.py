@@ -86,8 +86,11 @@ class PracticeSet:
     def command(self) -> str:
         """The command that makes this set again."""
         words = ["examgen", "practice", *self.types, "-n", str(self.count), "--seed", self.seed]
-        words += ["--difficulty", self.difficulty] if self.difficulty else []
-        return shlex.join(words + ["--language", self.language] * (self.language != "en"))
+        if self.difficulty:
+            words += ["--difficulty", self.difficulty]
+        if self.language != "en":
+            words += ["--language", self.language]
+        return shlex.join(words)
 
     @cached_property
     def exam(self) -> Exam:

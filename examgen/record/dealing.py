@@ -67,8 +67,9 @@ def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[in
         with record.transaction():
             for want, (version, variants) in batch:
                 rng = stream("code", edition, want.recipient(record), [variant.given for variant in variants])
-                while (code := new_code(rng)) in codes:
-                    continue
+                code = new_code(rng)
+                while code in codes:
+                    code = new_code(rng)
                 codes.add(code)
                 given_out = [
                     digest for pair in zip(exam.problems, variants, strict=True) for digest in digests(*pair)

@@ -77,13 +77,27 @@ class Entry(NamedTuple):
     author: str = ""
 
     @property
+    def place(self) -> tuple[str, int]:
+        return self.holder, self.sitting
+
+    @property
     def answers(self) -> dict[str, str]:
         answers: dict[str, str] = self.value["answers"]
         return answers
 
     def undoing(self, reason: str = "") -> "Entry":
         """Make the entry that takes this one back. It is filed alike, so any query finds both or neither."""
-        return Entry(*self[:4], None, reason, self.paper, self.source, undoes=self.id)
+        return Entry(
+            self.kind,
+            self.holder,
+            self.sitting,
+            self.part,
+            None,
+            reason,
+            self.paper,
+            self.source,
+            undoes=self.id,
+        )
 
 
 def file_name(source: str) -> str:
@@ -125,7 +139,22 @@ def _current_author() -> str:
 def append(record: Record, entries: Iterable[Entry], crops: Mapping[str, bytes] | None = None) -> None:
     """Add entries. All those of one transaction are one action. `crops`, by part, belong to the last."""
     time, author = timestamp(), _current_author()
-    rows = [(*e[:4], to_json(e.value), *e[5:9], e.time or time, e.author or author) for e in entries]
+    rows = [
+        (
+            e.kind,
+            e.holder,
+            e.sitting,
+            e.part,
+            to_json(e.value),
+            e.reason,
+            e.paper,
+            e.source,
+            e.undoes,
+            e.time or time,
+            e.author or author,
+        )
+        for e in entries
+    ]
     if not rows:
         return
     with record.transaction():
@@ -166,7 +195,7 @@ def _select(record: Record, condition: str, *values: object) -> list[Entry]:
     return [Entry(*row[:4], json.loads(row[4]), *row[5:]) for row in rows.fetchall()]  # type: ignore[call-arg]
 
 
-def _marks(items: Collection[object]) -> str:
+def _placeholders(items: Collection[object]) -> str:
     return ", ".join("?" * len(items))
 
 
@@ -188,7 +217,7 @@ def of_class(record: Record) -> list[Entry]:
 
 def of_kinds(record: Record, kinds: Collection[EntryKind], first: int = 0) -> list[Entry]:
     """`first` is the id to start from."""
-    return _select(record, f"kind IN ({_marks(kinds)}) AND id >= ?", *kinds, first)
+    return _select(record, f"kind IN ({_placeholders(kinds)}) AND id >= ?", *kinds, first)
 
 
 def of_action(record: Record, action: int) -> list[Entry]:
@@ -197,7 +226,7 @@ def of_action(record: Record, action: int) -> list[Entry]:
 
 def all_but(record: Record, kinds: Collection[EntryKind], actions: int = -1) -> list[Entry]:
     """`actions` keeps only so many of the latest."""
-    others = f"kind NOT IN ({_marks(kinds)})"
+    others = f"kind NOT IN ({_placeholders(kinds)})"
     latest = f"SELECT DISTINCT action FROM entries WHERE {others} ORDER BY action DESC LIMIT ?"
     return _select(record, f"{others} AND action IN ({latest})", *kinds, *kinds, actions)
 
@@ -212,7 +241,9 @@ def claims(record: Record) -> list[Entry]:
 def headings(record: Record, kinds: Collection[EntryKind], condition: str = "1") -> list[Entry]:
     """List the entries in force of these kinds, without their values."""
     columns = _COLUMNS.replace("value", "NULL")
-    query = f"SELECT {columns} FROM entries WHERE kind IN ({_marks(kinds)}) AND {condition} ORDER BY id"
+    query = (
+        f"SELECT {columns} FROM entries WHERE kind IN ({_placeholders(kinds)}) AND {condition} ORDER BY id"
+    )
     return in_force([Entry(*row) for row in record.db.execute(query, tuple(kinds))])
 
 

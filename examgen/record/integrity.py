@@ -87,19 +87,23 @@ def _fingerprint(*files: Path) -> str:
 
 
 def _solve_again(record: Record, problem: ExamProblem) -> None:
-    kind = problem.type
+    problem_type = problem.type
     rows = record.db.execute("SELECT paper, given, keys FROM variants WHERE problem = ?", (problem.number,))
     for code, *texts in rows:
         variant = restored(*texts)
         solution = None
         for part in (part for part in problem.parts if not part.kind.by_hand):
             try:
-                solution = solution or kind.solve_stored(variant.given)
+                solution = solution or problem_type.solve_stored(variant.given)
                 same = _is_key(solution[part.name], variant.keys[part.name])
             except (*UNDEFINED, NameError, AttributeError):
                 same = False
             if not same:
-                culprit = f"the type {kind.name} in this examgen" if kind.is_built_in else kind.source
+                culprit = (
+                    f"the type {problem_type.name} in this examgen"
+                    if problem_type.is_built_in
+                    else problem_type.source
+                )
                 raise ExamgenError(
                     f"{culprit} has changed: it no longer gives the key of part {part.id} on paper {code}. "
                     "Nothing was marked. Restore the version that issued the papers."

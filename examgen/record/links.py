@@ -40,8 +40,9 @@ def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list
     """Everyone with their oldest valid token, made where there is none. Each record learns all its students'."""
     bearers = _bearers(records)
     ids = {bearer.student.id for bearer in bearers}
-    for id in set(renew) - ids:
-        raise ExamgenError(f"There is no student {id!r}.{suggestion(id, ids)}")
+    for id in renew:
+        if id not in ids:
+            raise ExamgenError(f"There is no student {id!r}.{suggestion(id, ids)}")
     stored = defaultdict(list)
     for record in records:
         for token, holder, time, withdrawn in record.db.execute("SELECT * FROM links"):

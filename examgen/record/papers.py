@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from examgen.authoring.keys import Key, Variant
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.paper import Paper
+from examgen.exam.paper import Paper, stem_of
 from examgen.exam.student import OWN_COLUMN, Student
 from examgen.record.connection import Record
 from examgen.record.database import to_json
@@ -25,6 +25,11 @@ class Issued(NamedTuple):
     sitting: int
     version: str
     rendered: int | None
+
+    @property
+    def stem(self) -> str:
+        """The name of its files."""
+        return stem_of(self.owner or self.code, self.sitting)
 
 
 def enrol(record: Record, roster: Iterable[Student]) -> None:

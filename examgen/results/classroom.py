@@ -50,14 +50,16 @@ def mark_class(
         index.add(code, key_fingerprints(record.exam, papers.variants(record, code)))
     for result, wrong in zip(results, wrong_answers, strict=True):
         for code, parts in index.sources(result.paper, wrong).items():
-            result.flags += [Flag("copy", other.student.id, parts) for other in sitters[code]] or [
-                Flag("other-paper", code, parts)
-            ]
+            if sitters[code]:
+                result.flags += [Flag("copy", other.student.id, parts) for other in sitters[code]]
+            else:
+                result.flags.append(Flag("other-paper", code, parts))
         if not papers.is_from_bank(result.paper) and result.status == "marked":
             others = (
                 other for other in sitters[result.paper] if other is not result and other.status == "marked"
             )
-            result.flags += [Flag("same-paper", other.student.id) for other in others][:1]
+            if other := next(others, None):
+                result.flags.append(Flag("same-paper", other.student.id))
     return results
 
 

@@ -73,8 +73,9 @@ class KeyIndex:
         matches: dict[str, list[Suspect]] = defaultdict(list)
         for suspect in wrong:
             sharers = self._papers.get(suspect.fingerprint, [])
-            for paper in sharers if len(sharers) <= MOST_SHARERS else ():
-                matches[paper].append(suspect)
+            if len(sharers) <= MOST_SHARERS:
+                for paper in sharers:
+                    matches[paper].append(suspect)
         needed = FEWEST_PARTS + len(wrong) // WRONG_PARTS_PER_EXTRA_MATCH
         # A classmate who merely shares some keys with the real source is left out.
         needed = max(needed, max(map(len, matches.values()), default=0) // 2 + 1)

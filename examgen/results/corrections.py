@@ -1,7 +1,7 @@
 """Changes to the key of a teacher's own question after the exam. The ledger's entries say what each key is."""
 
 from collections.abc import Collection, Sequence
-from string import ascii_lowercase, digits
+from string import ascii_lowercase
 from typing import Any, Literal
 
 from examgen.authoring.keys import Key
@@ -36,9 +36,9 @@ def find_question(exam: Exam, name: str) -> str:
 def find_questions(exam: Exam, name: str) -> list[str]:
     """Find what a ruling names. The number of a concept question names all its variants in the first sitting."""
     for problem in exam.problems:
-        for part in problem.parts if problem.sittings else ():
-            if part.id in (name.strip().lower(), named_part(name)):
-                return [id + part.id.lstrip(digits) for id in problem.sittings[0]]
+        for part in problem.parts:
+            if problem.sittings and part.id in (name.strip().lower(), named_part(name)):
+                return [id + part.letter for id in problem.sittings[0]]
     return [find_question(exam, name)]
 
 
@@ -97,7 +97,9 @@ def _folded(logged: Sequence[Entry], is_word: bool) -> Correction:
     reject: list[str] = []
     for change in map(_change_in, in_force(logged)):
         if "answer" in change:
-            answer, accept = change["answer"], accept if is_word else []
+            answer = change["answer"]
+            if not is_word:
+                accept = []
         right, wrong = change.get("accept", []), change.get("reject", [])
         named = {same_word(str(text)) for text in (*right, *wrong, answer or "")} if is_word else set()
         accept = [text for text in accept if same_word(text) not in named] + right

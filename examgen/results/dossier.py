@@ -224,12 +224,12 @@ class Dossier(Decided):
         today = [
             (a.paper, self.penalty_at(a.time), answers)
             for a in self.candidates
-            if (answers := _filled(self.fair_copy(a.cells, a.paper).answers))
+            if (answers := _as_written(self.fair_copy(a.cells, a.paper).answers))
         ]
         released = [
             (s.paper, s.penalty, answers)
             for s in self.marked_attempts
-            if (answers := _filled(s.fair_copy.answers))
+            if (answers := _as_written(s.fair_copy.answers))
         ]
         has_news = any(entry.kind in ANSWERS and entry.time > release.time for entry in self.entries)
         if released and not has_news:  # format 1 kept only the best of several
@@ -251,5 +251,5 @@ def _is_written(marked: MarkedAttempt) -> bool:
     return any(marked.cells.values()) or any(marked.fair_copy.answers.values())
 
 
-def _filled(cells: Cells) -> Cells:
+def _as_written(cells: Cells) -> Cells:
     return {part: without_doubt(text) for part, text in cells.items() if text}

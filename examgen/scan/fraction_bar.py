@@ -68,7 +68,11 @@ def _split(ink: Ink, bar: Blob, others: list[Blob]) -> Stack | None:
             return None
     heights = [digit_height(half) for half in halves]
     beside = any(blob.height > _LOWEST_DIGIT and abs(depth(blob)) < 0.3 * blob.height for blob in rest)
-    flaw = "a mixed number" if beside else "unlike halves" if max(heights) > 2.2 * min(heights) else ""
+    flaw = ""
+    if beside:
+        flaw = "a mixed number"
+    elif max(heights) > 2.2 * min(heights):
+        flaw = "unlike halves"
     return Stack(only(ink, halves[0]), only(ink, halves[1]), bool(signs), flaw)
 
 

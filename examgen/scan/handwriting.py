@@ -14,6 +14,7 @@ from examgen.scan.ink import (
     Blob,
     blobs_in,
     bounds,
+    digit_height,
     full_contrast,
     has_writing,
     only,
@@ -60,7 +61,8 @@ def read_number(darkness: Ink) -> Recognition:
 def _fraction(above: Recognition, below: Recognition, negative: bool) -> Recognition:
     odds: Odds = {}
     for (top, top_chance), (bottom, bottom_chance) in product(above.odds.items(), below.odds.items()):
-        text = f"{'-' * (negative != top.startswith('-'))}{top.lstrip('-')}/{bottom}"
+        sign = "-" if negative != top.startswith("-") else ""
+        text = f"{sign}{top.lstrip('-')}/{bottom}"
         chance = top_chance * bottom_chance * (0.01 if "." in text else 1)
         if NUMBER.fullmatch(text) and chance > 1e-12:
             odds[text] = odds.get(text, 0) + chance
@@ -83,9 +85,8 @@ def _read_line(ink: Ink) -> Recognition:
     above, below = (_read_digits(only(ink, side), side) for side in (before, after))
     split = _fraction(above, below, negative=False)
     whole = _read_digits(ink, blobs)
-    if (
-        "." in split.text and "." in whole.text
-    ):  # Few fractions hold a decimal, and many decimals a leaning 1.
+    # Few fractions hold a decimal, and many decimals a leaning 1.
+    if "." in split.text and "." in whole.text:
         chance = min(chance, _DECIMAL_OVER_A_SLASH)
     odds = {
         text: chance * split.odds.get(text, 0) + (1 - chance) * whole.odds.get(text, 0)
@@ -118,13 +119,13 @@ def _line(ink: Ink, blobs: list[Blob]) -> Ink:
 def _weighed_by_shape(odds: Odds, blobs: list[Blob]) -> Odds:
     """Signs, points and the count of digits are plainer in the ink than to the model."""
     tall = tall_ones(blobs)
-    height = float(np.median([blob.height for blob in tall]))
+    height = digit_height(blobs)
     first, small = blobs[0], [blob for blob in blobs if blob not in tall]
     signed = first in small and first.width > max(1.7 * first.height, 0.25 * height)
     # A sign or point may touch a digit, and so may another digit; then the blob is wide.
     unsigned = first in tall and first.width < 0.95 * height
     apart = all(blob.width < 1.05 * height for blob in tall)
-    marks = small[signed:]
+    marks = small[1:] if signed else small
     point = None
     if len(marks) == 1 and marks[0].top > np.median([blob.top for blob in tall]) + height / 2:
         point = sum(blobs.index(blob) < blobs.index(marks[0]) for blob in tall)
@@ -164,7 +165,7 @@ def _with_blind_spots(odds: Odds) -> Odds:
 def _flaw(blobs: list[Blob], recognition: Recognition) -> str:
     """The model reads straight through a crossing-out and skips what it cannot place, so check the shapes."""
     tall = tall_ones(blobs)
-    height = float(np.median([blob.height for blob in tall]))
+    height = digit_height(blobs)
     if is_crossed_out(blobs, recognition.text):
         return "crossed out"
     text = recognition.text

@@ -36,9 +36,8 @@ class ScannedPicture:
 
 
 def jpeg(picture: cv2.typing.MatLike) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_OPTIMIZE, 1])[
-        1
-    ].tobytes()
+    _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_OPTIMIZE, 1])
+    return encoded.tobytes()
 
 
 def kept_image(page: Pixels, scale: float = 1) -> bytes:

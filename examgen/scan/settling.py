@@ -14,10 +14,9 @@ from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.exam.exam import Exam, ExamPart, ExamProblem
 from examgen.marking.marker import mark_problem
+from examgen.results.attempts import UNSURE
 from examgen.scan.handwriting import Recognition
 from solvers.values import entries
-
-FOR_REVIEW = "??"
 
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
 CHANCE_OF_GAIN = 3e-4
@@ -26,6 +25,7 @@ CHANCE_OF_LOSS = 0.4
 _CHANCE_OF_GAIN_IF_HARD = 3e-6
 _CLEAR, _LONG = 0.9, 5
 _SURE = 0.95
+_CHANCE_IF_KEY = 0.01
 _MOST_TRIALS = 5  # For one box. Marking a problem takes as long as reading a box.
 
 
@@ -38,7 +38,7 @@ class ScannedAnswer:
 
     @property
     def typed(self) -> str:
-        return f"{FOR_REVIEW} {self.text}".strip() if self.doubtful else self.text
+        return f"{UNSURE} {self.text}".strip() if self.doubtful else self.text
 
 
 def settle(
@@ -67,11 +67,8 @@ def settle(
     unsettled = {part.name for part in parts if answers[part.id].doubtful}
     graph = problem.type.graph
     for part, index, chance in unlike_key:
-        above, below = (
-            graph.ancestors.get(part.name, frozenset()),
-            graph.descendants.get(part.name, frozenset()),
-        )
-        if unseen & {*above, *below} or (chance < _SURE and unsettled & {*above, *below}):
+        related = {*graph.ancestors.get(part.name, ()), *graph.descendants.get(part.name, ())}
+        if unseen & related or (chance < _SURE and unsettled & related):
             answers[part.id].doubtful.add(index)
     return answers
 
@@ -136,14 +133,20 @@ class _Trial:
         if is_key and certainty > 1 - CHANCE_OF_LOSS:
             return False
         is_hard = certainty < _CLEAR or sum(map(str.isdigit, likeliest)) >= _LONG
-        least = 0.01 if is_key else _CHANCE_OF_GAIN_IF_HARD if is_hard else CHANCE_OF_GAIN
+        if is_key:
+            least = _CHANCE_IF_KEY
+        elif is_hard:
+            least = _CHANCE_OF_GAIN_IF_HARD
+        else:
+            least = CHANCE_OF_GAIN
         cells = [recognition.text for recognition in recognitions]
         plausible = [(text, chance) for text, chance in others if chance >= least]
         # With another box misread too, mending this one alone may gain nothing.
-        for text, _ in () if is_key else plausible:
-            cells[index] = text
-            if _matches_key(part, self.variant.keys[part.name], cells)[index]:
-                return True
+        if not is_key:
+            for text, _ in plausible:
+                cells[index] = text
+                if _matches_key(part, self.variant.keys[part.name], cells)[index]:
+                    return True
         losing = 0.0
         for text, chance in plausible[:_MOST_TRIALS]:
             cells[index] = text
@@ -151,7 +154,8 @@ class _Trial:
             pairs = list(
                 zip(mark_problem(self.exam, self.problem, self.variant, texts), self.marks, strict=True)
             )
-            losing += chance * any(new.points != old.points for new, old in pairs)
+            if any(new.points != old.points for new, old in pairs):
+                losing += chance
             if losing > CHANCE_OF_LOSS or any(new.points > old.points for new, old in pairs):
                 return True
         return False

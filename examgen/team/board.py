@@ -1,7 +1,7 @@
 """A class as its teacher and markers see it, kept up with the ledger by looking only at what is new."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Generic, TypeVar
@@ -101,7 +101,7 @@ class Board:
         """Give a ledger that need not work out the seats, nor mark again what has not changed."""
         return _KnowingLedger(record, self)
 
-    def _renew(self, record: Record, views: _Views[View], stale: Collection[Place]) -> Iterator[Place]:
+    def _renew(self, record: Record, views: _Views[View], stale: Collection[Place]) -> None:
         ledger = self.ledger(record)
         for place in stale:
             if seat := self.seats.get(place):
@@ -109,13 +109,11 @@ class Board:
             else:
                 views.known.pop(place, None)
                 self.remembered.pop(place, None)
-            yield place
 
     def summaries(self, record: Record) -> list[Summary]:
         """In the roster's order."""
         with self._news:
-            for _ in self._renew(record, self._summaries, self._summaries.stale):
-                pass
+            self._renew(record, self._summaries, self._summaries.stale)
             self._summaries.stale = set()
             return [self._summaries.known[place] for place in self.seats]
 
@@ -127,12 +125,14 @@ class Board:
             return
         try:
             self._mark_in_workers(record, stale)
+            self._renew(record, self._marked, stale)
             tasks = {question: dict(own) for question, own in self._tasks.items()}
-            for place in self._renew(record, self._marked, stale):
+            for place in stale:
                 for own in tasks.values():
                     own.pop(place, None)
-                for task in self._marked.known[place].tasks if place in self._marked.known else ():
-                    tasks.setdefault(task.question, {})[place] = task
+                if marked := self._marked.known.get(place):
+                    for task in marked.tasks:
+                        tasks.setdefault(task.question, {})[place] = task
             self._tasks = tasks
         except Exception:
             with self._news:

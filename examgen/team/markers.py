@@ -98,7 +98,8 @@ def require_own_action(ledger: Ledger, actor: Actor, action: int) -> None:
     made = [entry for entry in entries.of_action(ledger.record, action) if entry.kind != "rubric"]
     if any(entry.author != actor.name or entry.kind not in _OWN_WORK for entry in made):
         raise Forbidden("You can undo only your own marking.")
-    if any(ledger.released if not entry.holder else entry[1:3] in ledger.released for entry in made):
+    is_for_class = any(not entry.holder for entry in made)
+    if (is_for_class and ledger.released) or any(entry.place in ledger.released for entry in made):
         raise Forbidden("The marks have been released, so only the teacher can undo this.")
     for entry in made:
         if not entry.holder:

@@ -93,6 +93,8 @@ def _alike(exam: Exam, result: Result, mark: Mark, is_typed: bool) -> Hashable:
 def marked_of(dossier: Dossier, position: int) -> Marked:
     result, seat = dossier.result(), dossier.seat
     doubts = doubts_of(dossier)
+    if result.status != "marked":
+        return Marked(result, [], doubts)
     # A box in doubt may hold up the other automatic marks of its problem, which checking it will settle.
     unchecked, is_typed = {problem_number(doubt.part) for doubt in doubts}, not pages_of(dossier)
     clock = online.clock(dossier, seat.student.id)
@@ -109,7 +111,7 @@ def marked_of(dossier: Dossier, position: int) -> Marked:
             clock.deadline(dossier.exam.settings) if is_at_work else None,
             result.released,
         )
-        for mark in (result.marks if result.status == "marked" else ())
+        for mark in result.marks
         if mark.reason in ("override", "by-hand")
         or (mark.review and problem_number(mark.part) not in unchecked)
     ]

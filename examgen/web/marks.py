@@ -10,7 +10,7 @@ from examgen.authoring.keys import Variant
 from examgen.exam.exam import ExamPart
 from examgen.marking.marks import Mark
 from examgen.pages.graded.explanation import Explained, explain
-from examgen.pages.graded.marked_pages import annotated, marked_pages, telling_crops
+from examgen.pages.graded.marked_pages import MarkedPage, annotated, marked_pages, telling_crops
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks
 from examgen.results.ledger import Ledger
@@ -57,9 +57,11 @@ def row(item: Explained, crops: Mapping[str, bytes] = {}) -> MarkedPart:
 def marked_script(ledger: Ledger, seat: Seat, language: str) -> MarkedScript:
     exam, result = ledger.exam, ledger.result(seat)
     variants, crops = ledger.variants(result.paper), telling_crops(ledger, ledger.dossier(seat), result)
+    if not result.marks:
+        return MarkedScript(result, variants, [])
     rows = (row(item, crops) for item in explain(exam, variants, result.marks, language))
     problems = []
-    for problem, variant in zip(exam.problems, variants, strict=True) if result.marks else ():
+    for problem, variant in zip(exam.problems, variants, strict=True):
         words = page_text(language, exam.templates)
         heading = question_blocks(exam.narrate(problem, variant, language), words, problem.number)[0]
         assert isinstance(heading, Heading)
@@ -77,9 +79,13 @@ def shown_sitting(ledger: Ledger, latest: Seat) -> tuple[Seat, Result | None]:
     return (sat[-1], counted(ledger.exam, results)[0]) if sat else (latest, None)
 
 
+def page_with(pages: Sequence[MarkedPage], digest: str) -> MarkedPage:
+    return next((marked for marked in pages if marked.page.digest == digest), None) or abort(404)
+
+
 def marked_page_response(ledger: Ledger, seat: Seat, digest: str) -> Response:
     """Send one of a student's pages as they get it back."""
     dossier = ledger.dossier(seat)
     own = marked_pages(ledger.record, dossier, dossier.result())
-    marked = next((marked for marked in own if marked.page.digest == digest), None) or abort(404)
+    marked = page_with(own, digest)
     return Response(annotated(ledger.record, dossier, marked) or abort(404), mimetype="image/jpeg")

@@ -89,13 +89,12 @@ class _Form:
         floors = sorted({*self.settings.grade_bands, 0}, reverse=True)
         counts = Counter(next(floor for floor in floors if reaches(t.share, floor)) for t in self.totals)
         for ceiling, floor in zip([None, *floors], floors, strict=False):
-            band = (
-                f"≥ {floor:g}"
-                if ceiling is None
-                else f"{floor:g} – < {ceiling:g}"
-                if floor
-                else f"< {ceiling:g}"
-            )
+            if ceiling is None:
+                band = f"≥ {floor:g}"
+            elif floor:
+                band = f"{floor:g} – < {ceiling:g}"
+            else:
+                band = f"< {ceiling:g}"
             yield [band, counts[floor], _percent(counts[floor] / len(self.totals))]
 
     def measured(self, groups: Sequence[str], tallies_of: Callable[[Result], Tallies]) -> Iterator[FormLine]:

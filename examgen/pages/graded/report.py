@@ -34,7 +34,13 @@ LONGEST_QUOTED = 45  # characters
 def report_document(
     record: Record, results: Sequence[Result], by: str = "", form: Sequence[FormTable] = ()
 ) -> Document:
-    """`by` names a column of the roster, for a table of its groups. `form` is the analysis form, if it is at hand."""
+    """Make the class report.
+
+    `by` names a column of the roster to group by, in place of `group_by`. `form` is the analysis form, if at hand.
+    """
+    group_by = record.exam.settings.group_by
+    if group_by and not by:
+        by = papers.roster_column(record, group_by)
     report = _Report(record, results)
     title = f"{record.exam.settings.title} · {report.words('heading')}"
     blocks: list[Block] = [Heading([title], 0), *report.summary()]
@@ -137,9 +143,9 @@ class _Report:
                 count = made[item.part.id][letter]
                 rows.append(
                     [
-                        item.part.id * (letter == key.choices[0]),
+                        item.part.id if letter == key.choices[0] else "",
                         [f"{letter}. ", *_opening(text)],
-                        self.words("right choice") * (letter in right),
+                        self.words("right choice") if letter in right else "",
                         str(count),
                         f"{count / item.verdicts.total():.0%}",
                     ]
@@ -179,7 +185,7 @@ class _Report:
     def pending(self) -> list[Block]:
         rows: list[list[str | Text]] = [
             [
-                _who(result) + f" +{writers - 1}" * (writers > 1),
+                f"{_who(result)} +{writers - 1}" if writers > 1 else _who(result),
                 item.part.id,
                 shown(item.mark.typed),
                 item.key,
@@ -205,11 +211,14 @@ class _Report:
 
 
 def _form_blocks(table: FormTable) -> list[Block]:
-    cells: list[list[Text]] = [
-        [[cell if isinstance(cell, str) else "" if cell is None else score_text(cell)] for cell in row]
-        for row in table.rows
-    ]
+    cells: list[list[Text]] = [[[_form_text(cell)] for cell in row] for row in table.rows]
     return [Heading([table.title]), Table(cells, ["left"] * len(cells[0]), align="left")]
+
+
+def _form_text(cell: str | float | None) -> str:
+    if cell is None:
+        return ""
+    return cell if isinstance(cell, str) else score_text(cell)
 
 
 def _opening(markdown: str) -> Text:

@@ -1,6 +1,7 @@
 """The boxes that a part's answer is written in. They depend on the part's shape, never on its value."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import assert_never
 
 from examgen.authoring.kinds import Boxes
@@ -102,7 +103,8 @@ def entries_asked(narration: Narration, part: ExamPart, words: PageText) -> list
 
 def evenly(count: int, most: int) -> int:
     """Give the length of the lines that hold `count` things, at `most` to a line."""
-    return -(-count // -(-count // max(1, most)))
+    lines = ceil(count / max(1, most))
+    return ceil(count / lines)
 
 
 def _entry_width(across: int, room: float) -> float:

@@ -215,9 +215,8 @@ class Asking:
             return replace(piece, room=10 * sum(rooms.get(name, 0) for name in names), stretches=False)
         is_written = self.boxes and parts[0].kind.by_hand
         if self.is_own and (blanks or not is_written):
-            is_short = self.entry.working == 0 and sum(
-                part.points for part in parts
-            ) <= POINTS_WITHOUT_ROOM * max(1, blanks)
+            points = sum(part.points for part in parts)
+            is_short = self.entry.working == 0 and points <= POINTS_WITHOUT_ROOM * max(1, blanks)
             if is_short or all(part.kind.picked for part in parts):
                 return piece
         if self.compact and not is_written:

@@ -58,9 +58,8 @@ def _in_lines(entries: list[list[Block]], width: float) -> list[Block]:
         return []
     widest = max(natural_width(block) for entry in entries for block in entry)
     across = evenly(len(entries), int(width / widest))
-    across = (
-        4 if across == len(entries) < 4 and 4 * widest < width else across
-    )  # to line up with its neighbours
+    if across == len(entries) < 4 and 4 * widest < width:
+        across = 4  # to line up with its neighbours
     lines = (entries[start : start + across] for start in range(0, len(entries), across))
     widths = [INDENT - 0.5, *[width / across] * across]
     return [Columns(widths, [[], *line, *[[]] * (across - len(line))]) for line in lines]

@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from examgen.api.finishing import release
 from examgen.api.grading import grade
-from examgen.api.linking import LINKS, links
+from examgen.api.linking import links
 from examgen.errors import ExamgenError
+from examgen.output.folder import LINKS
 from examgen.pages.graded.report import report_document
-from examgen.record import papers
 from examgen.record.entries import OUT_OF_DATE
 from examgen.results import online
 from examgen.results.classroom import mark_class
@@ -80,10 +80,7 @@ def overview(number: int) -> ResponseReturnValue:
 @pages.get("/<int:number>/report")
 def report(number: int) -> ResponseReturnValue:
     ledger = ledger_of(served_exam(number))
-    column = ledger.exam.settings.group_by and papers.roster_column(
-        ledger.record, ledger.exam.settings.group_by
-    )
-    blocks = report_document(ledger.record, mark_class(ledger), column).blocks
+    blocks = report_document(ledger.record, mark_class(ledger)).blocks
     return render("teacher/report", report=html(blocks[1:]))
 
 

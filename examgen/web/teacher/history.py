@@ -35,7 +35,8 @@ def actions(number: int) -> ResponseReturnValue:
 @open_to_markers
 def undo(number: int) -> ResponseReturnValue:
     served, form = served_exam(number), request.form
-    action, student = form.get("action", 0, int), form.get("student", "") * g.actor.is_teacher
+    action = form.get("action", 0, int)
+    student = form.get("student", "") if g.actor.is_teacher else ""
     ledger = served.board.ledger(record_of(served))
     with ledger.record.transaction():
         require_own_action(ledger, g.actor, action)

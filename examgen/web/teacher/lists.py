@@ -1,6 +1,7 @@
 """Lists of students, a screenful at a time."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Generic, NamedTuple, TypeVar
 
 from flask import request
@@ -28,6 +29,6 @@ def paged(rows: Sequence[Listed], seat_of: Callable[[Listed], Seat]) -> Paged[Li
             for row, seat in named
             if wanted in fold(f"{seat.student.name} {seat.student.id} {seat.paper}")
         ]
-    pages = max(1, -(-len(rows) // ROWS_A_PAGE))
+    pages = max(1, ceil(len(rows) / ROWS_A_PAGE))
     page = min(max(request.args.get("page", 1, int), 1), pages)
     return Paged(rows[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE], page, pages)

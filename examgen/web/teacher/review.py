@@ -21,6 +21,7 @@ from examgen.team.markers import Forbidden
 from examgen.team.points_sheet import read_points
 from examgen.team.rubrics import Decision, give
 from examgen.team.views import Task, problem_number
+from examgen.web.marks import page_with
 from examgen.web.served import ServedExam, now
 from examgen.web.teacher.access import (
     lease_holder,
@@ -77,7 +78,7 @@ def where_to_mark(served: ServedExam, undone: Entry) -> str:
         if not undone.holder and undone.part == question:
             return url_for("teacher.review.queue", number=served.number, question=question)
         for task in tasks:
-            if (task.seat.place, task.mark.part) == (undone[1:3], undone.part):
+            if (task.seat.place, task.mark.part) == (undone.place, undone.part):
                 return address_of(task)
     return url_for("teacher.review.queue", number=served.number)
 
@@ -141,8 +142,10 @@ def decide(number: int) -> ResponseReturnValue:
             served, partial(_transcribe, task.seat, task.mark.part, seen.version, form["reading"])
         )
     else:
-        alike = [t for t in tasks if t.alike == task.alike and t is not task and t.waits(now())]
-        points, action = _give(served, [seen, *alike * ("writers" in form)])
+        alike = []
+        if "writers" in form:
+            alike = [t for t in tasks if t.alike == task.alike and t is not task and t.waits(now())]
+        points, action = _give(served, [seen, *alike])
     flash(t("decided", task.seat.student.id, task.mark.part, score_text(points)).unescape(), action)
     return redirect(url_for(".queue", number=number, question=form.get("question"), after=task.position), 303)
 
@@ -197,9 +200,7 @@ def page(number: int) -> ResponseReturnValue:
     task, ledger = named_task(served)[0], served.board.ledger(record_of(served))
     dossier = ledger.dossier(task.seat)
     own = marked_pages(ledger.record, dossier, dossier.result(), problem_number(task.mark.part))
-    marked = next((marked for marked in own if marked.page.digest == request.args["digest"]), None) or abort(
-        404
-    )
+    marked = page_with(own, request.args["digest"])
     image = page_image(ledger.record, marked.page) or abort(404)
     if g.exam.settings.anonymous and not g.actor.is_teacher:
         image = without_name(g.exam, marked, image)

@@ -34,7 +34,7 @@ def named_seat(ledger: Ledger) -> Seat:
     return ledger.seats_of(request.values["student"], request.values.get("sitting", type=int))[-1]
 
 
-def set_points(served: ServedExam, text: str) -> None:
+def _set_points(served: ServedExam, text: str) -> None:
     """Override the part that the request names. An empty text withdraws the override."""
     form = request.form
     reason = form.get("reason", "").strip() or t("usual reason").unescape()
@@ -45,7 +45,7 @@ def set_points(served: ServedExam, text: str) -> None:
     )
 
 
-def last_action(served: ServedExam, seat: Seat) -> str:
+def _last_action(served: ServedExam, seat: Seat) -> str:
     """Give the number by which a message offers to undo what was just done."""
     ledger = ledger_of(served)
     return str(max(entry.action for entry in (*ledger.history(seat), *ledger.of_class)))
@@ -90,7 +90,7 @@ def page(number: int) -> ResponseReturnValue:
 
 @pages.post("/<int:number>/student/points")
 def points(number: int) -> ResponseReturnValue:
-    set_points(served_exam(number), "" if "withdraw" in request.form else request.form["points"])
+    _set_points(served_exam(number), "" if "withdraw" in request.form else request.form["points"])
     return _back(number)
 
 
@@ -182,7 +182,7 @@ def enter(number: int) -> ResponseReturnValue:
     score = "–" if result.score is None else score_text(result.score)
     flash(
         t("entered", seat.student.name or seat.student.id, score, score_text(result.out_of)).unescape(),
-        last_action(served, seat),
+        _last_action(served, seat),
     )
     return redirect(url_for(".entry", number=number), 303)
 
