@@ -48,7 +48,7 @@ class Breakdown:
         return self._tallies(result, lambda part: [self._section[part]])
 
     def by_outcome(self, result: Result) -> Tallies:
-        """A problem with several outcomes counts in full for each. Tags follow a question wherever it is shuffled."""
+        """Add up by outcome. A problem with several counts in full for each, wherever it is shuffled."""
         tags = {part.id: problem.outcomes for problem in self.exam.problems for part in problem.parts}
         for part, question in result.questions.items():
             tags[part] = self.exam.questions[question][0].outcomes
@@ -80,7 +80,10 @@ class Measures(NamedTuple):
 
 
 def measures(tallies: Sequence[Tally], scores: Sequence[float], pass_mark: float) -> Measures:
-    """`scores` are the same students' totals, and `pass_mark` is in percent."""
+    """Measure one problem, section or outcome.
+
+    `scores` are the same students' totals, and `pass_mark` is in percent.
+    """
     shares = [tally.share for tally in tallies]
     ranked = sorted(scores)
     count = max(1, round(EXTREME_SHARE * len(ranked)))

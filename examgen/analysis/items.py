@@ -34,6 +34,7 @@ class Analysis(NamedTuple):
 
 
 def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
+    """Work out each question's statistics and the exam's reliability, from those who were marked."""
     marked = [result for result in results if result.status == "marked"]
     scores = [sum(mark.points for mark in result.marks) for result in marked]
     scored: dict[str, list[tuple[Mark, float]]] = defaultdict(list)
@@ -63,7 +64,7 @@ def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
 
 
 def _item(part: ExamPart, scored: Sequence[tuple[Mark, float]]) -> QuestionStatistics:
-    """`scored` pairs each mark with its paper's score."""
+    """Measure one question. `scored` pairs each mark with its paper's score."""
     points = [mark.points for mark, _ in scored]
     rest = [score - mark.points for mark, score in scored]
     facility = statistics.fmean(points) / part.points if part.points else None

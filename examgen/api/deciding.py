@@ -168,6 +168,7 @@ def set_attendance(
 
 
 def waive_lateness(folder: Path | str, student: str, reason: str, *, undo: bool = False) -> None:
+    """Let a student off the late penalty, or with `undo` apply it again."""
     require_reason(reason)
     with Record(folder) as record:
         seat = Ledger(record).seat(student, 1)

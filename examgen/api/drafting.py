@@ -48,7 +48,7 @@ class Preview:
 
 
 def preview(source: Path | str, out: Path | str = "preview.pdf", *, engine: str = "typst") -> Preview:
-    """One paper and its solution, from an exam file or from a type's name or file. No student gets its numbers."""
+    """Write one paper and its solution, from an exam file or a type's name or file. No student gets its numbers."""
     from examgen.output.printing import print_preview, teachers_files
 
     exam = _exam(source)
@@ -97,7 +97,7 @@ class Solved:
 def solve(
     case: Path | str, out: Path | str | None = None, *, language: str = "en", engine: str = "typst"
 ) -> Solved:
-    """Every step for a case file, in JSON's types. `out` is a PDF for the worked solution."""
+    """Give every step for a case file, in JSON's types. `out` is a PDF for the worked solution."""
     path = Path(case)
     name, values = read_case(path)
     try:

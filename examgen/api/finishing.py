@@ -159,7 +159,9 @@ def export(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Exported:
-    """`to` is moodle, qti, moodle-feedback, form-titles, docx, or a system's grades, such as blackboard-grades.
+    """Write questions, grades or feedback for a learning system, a form or Word.
+
+    `to` is moodle, qti, moodle-feedback, form-titles, docx, or a system's grades, such as blackboard-grades.
 
     A bank has `variants` of each problem: those exported before, unless `fresh`. `ask` names the parts that
     Canvas is to ask. `roster` is a class list from the LMS, if the exam was not generated from one.

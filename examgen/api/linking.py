@@ -26,7 +26,7 @@ def links(
     url: str | None = None,
     renew: Collection[str] = (),
 ) -> dict[str, str]:
-    """One link for each student of these exams, by id. Those in `renew` get a new one, and lose the old.
+    """Give one link for each student of these exams, by id. Those in `renew` get a new one, and lose the old.
 
     `out` is a .csv or .xlsx file to write. `url` takes the place of the one in the exam files.
     """
@@ -55,7 +55,7 @@ def links(
 
 
 def _write_links(folder: Path, out: Path, rows: list[list[str]]) -> None:
-    """In the exam's folder, links.csv is examgen's own: erasure takes a student out of it."""
+    """Write the links. In the exam's folder, links.csv is examgen's own: erasure takes a student out of it."""
     with Record(folder) as record:
         is_usual = out.resolve() == (folder / LINKS).resolve()
         with own_files.rewriting(record, [folder / LINKS] if is_usual else []):
@@ -63,7 +63,7 @@ def _write_links(folder: Path, out: Path, rows: list[list[str]]) -> None:
 
 
 def public_url(records: Sequence[Record], url: str | None) -> str | None:
-    """The address given, or else the first that an exam file names."""
+    """Give the address that was named, or else the first that an exam file has."""
     try:
         return base_url(url) if url else next(filter(None, (r.settings.online.url for r in records)), None)
     except ValueError as error:
@@ -71,7 +71,7 @@ def public_url(records: Sequence[Record], url: str | None) -> str | None:
 
 
 def _require_known_students(record: Record) -> None:
-    """A mistyped id would quietly cost a student their extra time."""
+    """Refuse a mistyped id, which would quietly cost a student their extra time."""
     known = [*(person.id for person in people(record).values()), *papers.issued(record)]
     for id in record.settings.online.extra_time:
         if id not in known:

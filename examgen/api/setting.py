@@ -133,7 +133,7 @@ def generate(
 
 
 def _require_known_large_print(record: Record, exam_file: Path) -> None:
-    """A mistyped id would quietly cost a student their large print."""
+    """Refuse a mistyped id, which would quietly cost a student their large print."""
     if not record.settings.large_print:
         return
     known = [*(person.id for person in people(record).values()), *papers.issued(record)]
@@ -145,7 +145,7 @@ def _require_known_large_print(record: Record, exam_file: Path) -> None:
 
 
 def _is_unfinished(folder: Path, job: int) -> bool:
-    """The same `replace`, given again after an interruption, goes on where it stopped."""
+    """Say whether this same `replace` was interrupted, so that it goes on where it stopped."""
     try:
         with Record(folder) as record:
             return bool(record.fact(UNFINISHED) == job)
@@ -165,7 +165,7 @@ def _open_record(folder: Path, fresh: Exam | None, job: int | None) -> Record:
 
 
 def keys(folder: Path | str, *, steps: bool = True) -> Iterator[dict[str, Any]]:
-    """Each student's latest paper, then the spares under their codes, in JSON's types."""
+    """Yield the keys of each student's latest paper, then of the spares under their codes, in JSON's types."""
     with Record(folder) as record:
         require_same_keys(record)
         latest = {head.owner or head.code: head.code for head in papers.issued(record).values()}
@@ -191,7 +191,7 @@ def _problem(problem: ExamProblem, variant: Variant, steps: bool) -> dict[str, A
 
 
 def _resits(record: Record, roster: Sequence[Student]) -> list[Want]:
-    """Want a further sitting for each student, but for those who hold a resit paper that they have not yet sat."""
+    """List a further paper for each student, but for those who hold a resit paper that they have not yet sat."""
     ledger = Ledger(record)
     latest = {seat.student.id: seat for seat in ledger.seats}
     due = []

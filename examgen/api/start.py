@@ -48,7 +48,7 @@ def _fitted_problems(types: Sequence[str], minutes: int, seed: str, folder: Path
 
 
 def new_type(name: str, folder: Path | str = ".") -> list[Path]:
-    """A working problem type to edit: NAME.py and NAME.md."""
+    """Write a working problem type to edit: NAME.py and NAME.md."""
     name = name.removesuffix(".py")
     if not re.fullmatch(r"\w[\w-]{0,60}", name):
         raise ExamgenError(f"{name!r} cannot name a type: use letters, digits, - and _.")
@@ -66,7 +66,7 @@ def _write_new(files: dict[Path, bytes]) -> list[Path]:
 
 
 def list_types() -> list[dict[str, str]]:
-    """Each type's name and title. It loads no built-in type, so it is quick."""
+    """List each type's name and title. It loads no built-in type, so it is quick."""
     found = []
     for name in sorted([*problems.built_in(), problems.CONCEPTS]):
         sections = dict(read_sections(BUILT_IN / "problems" / name / "en.md"))
@@ -77,7 +77,7 @@ def list_types() -> list[dict[str, str]]:
 
 
 def describe(type: str) -> dict[str, Any]:
-    """A type's summary, options and known mistakes, and its parts under the default options."""
+    """Give a type's summary, options and known mistakes, and its parts under the default options."""
     import inspect
 
     from examgen.concepts.options import ConceptOptions

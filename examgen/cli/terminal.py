@@ -49,7 +49,7 @@ jobs_option = click.option(
 
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options for a roster or a sheet that examgen cannot read unaided. The exam remembers them."""
+    """Add the options for a roster or a sheet that examgen cannot read unaided. The exam remembers them."""
     for name, metavar, text in (
         ("--name-column", "HEADER", "The column of names, if examgen does not find it."),
         ("--id-column", "HEADER", "The column of student ids, if examgen does not find it."),
@@ -106,7 +106,7 @@ def main() -> None:
 
 
 def say(message: str, *, aside: bool = False) -> None:
-    """An aside goes to standard error, which leaves standard output to JSON."""
+    """Print a line. An aside goes to standard error, which leaves standard output to JSON."""
     click.echo(message.translate(_CONTROLS), err=aside)
 
 

@@ -69,7 +69,7 @@ def edits(old: Iterable[Entry], new: Iterable[Entry]) -> list[Edit]:
 
 
 def _grouped(rows: Iterable[Entry]) -> dict[Group, list[Entry]]:
-    """An empty row is kept only where its group has no other."""
+    """Group the rows. An empty row is kept only where its group has no other."""
     groups: dict[Group, list[Entry]] = defaultdict(list)
     for row in sorted(rows, key=slot_of):
         groups[row.holder, row.sitting, row.value["time"], slot_of(row)[2]].append(row)

@@ -33,7 +33,10 @@ class Undecided(ExamgenError):
 
 
 class Filing:
-    """`sheets` are by source. `stored` are the answers and stray rows in force. It may raise Undecided."""
+    """The entries that bring the ledger up to date with some sheets.
+
+    `sheets` are by source. `stored` are the answers and stray rows in force. It may raise Undecided.
+    """
 
     def __init__(
         self,
@@ -112,6 +115,7 @@ class Filing:
         ]
 
     def _settle_losses(self, source: str, changed: Sequence[Edit], strays: Sequence[Entry]) -> None:
+        """Ask about the answers that a file has lost, or keep them counting if the teacher said so."""
         added = [edit.new for edit in changed if edit.new and not edit.old]
         newest = {row.holder: row.sitting for row in sorted(added, key=lambda row: row.sitting)}
         claimed = {(row.paper, _fingerprint(row.answers)) for row in added if row.paper}

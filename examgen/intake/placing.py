@@ -46,6 +46,8 @@ def stray_key(who: str, answers: Cells) -> object:
 
 
 class Intake:
+    """Places the rows of an exam's sheets, and keeps those that are no one's as strays."""
+
     def __init__(self, ledger: Ledger) -> None:
         self.record = ledger.record
         self.directory = ledger.directory

@@ -26,7 +26,7 @@ from examgen.wording import page
 
 
 def lms_text(exam: Exam, section: str, *arguments: object) -> Markup:
-    """A section of templates/pages/lms, as Markdown."""
+    """Give a section of templates/pages/lms, as Markdown."""
     return page("lms", exam.settings.language, exam.templates).fill({})(section, *arguments).strip()
 
 
@@ -57,19 +57,19 @@ class BankQuestion:
         return parse(lms_text(self.exam, section, *arguments))
 
     def opening(self) -> list[Block]:
-        """The code comes first: Moodle's report cuts a long question short."""
+        """Set the code, heading and statement. The code is first, since Moodle's report cuts the rest short."""
         title = self.words.text("heading", self.problem.number, Markup(self.narration.title().strip()))
         question = narrated(self.narration, self.narration.question())
         return [Paragraph([f"[{self.code}]"]), Heading(title), *question]
 
     def rules(self, system: str) -> list[Block]:
-        """How to round, and what this system takes for a number."""
+        """Say how to round, and what this system takes for a number."""
         final = self.words.rounding(usual_rounding(self.exam))
         rounding = lms_text(self.exam, "rounding", self.words.rounding(WORKING), final)
         return self.says(f"{system} rules", rounding)
 
     def prompt(self, part: ExamPart, *, answered: bool = True, points: bool = False) -> list[Block]:
-        """A part that is not `answered` is only a step on the way."""
+        """Set a part's prompt. One that is not `answered` is only a step on the way."""
         note = ""
         if self.narration.parts[part.name].exact:
             section = "exact answer" if answered else "exact step"
@@ -79,7 +79,7 @@ class BankQuestion:
         return prompt_blocks(self.narration, part, self.words, note, points)
 
     def choices(self, part: ExamPart) -> dict[str, str]:
-        """Each choice with its plain text, in the type's own order."""
+        """Give each choice with its plain text, in the type's own order."""
         key = self.key(part)
         if not key.choices:
             raise ExamgenError(f"an LMS asks the set {part.name!r} by choices, so its Part needs `choices`.")
@@ -90,7 +90,7 @@ class BankQuestion:
         return choices
 
     def term_captions(self, part: ExamPart) -> list[Text]:
-        """What each of an expression's coefficients multiplies."""
+        """Name what each of an expression's coefficients multiplies."""
         key = self.key(part)
         return [
             [xml_text(lms_text(self.exam, "constant"))] if is_constant(term) else [Math(notation.tex(term))]

@@ -26,7 +26,7 @@ DRAWS_PER_CANVAS_ITEM = 10
 def export_bank(
     record: Record, system: str, out: Path, size: int, fresh: bool, ask: Sequence[str], progress: Progress
 ) -> list[str]:
-    """Returns notes for the teacher."""
+    """Write a bank of `size` variants of each problem. Returns notes for the teacher."""
     if not 1 <= size <= MOST_VARIANTS:
         raise ExamgenError(f"A bank holds 1 to {MOST_VARIANTS:,} variants of each problem, not {size}.")
     exam = record.exam
@@ -80,7 +80,7 @@ def _asked_parts(record: Record, names: Sequence[str]) -> dict[int, ExamPart]:
 
 
 def _canvas_group(record: Record, problem: ExamProblem, size: int, part: ExamPart | None) -> Group:
-    """Variants whose one answer is 0 or ±1 are passed over, as long as there are others."""
+    """Draw a problem's variants, passing over those whose one answer is 0 or ±1 while there are others."""
     supply = islice(bank.supply(record, "qti", problem), DRAWS_PER_CANVAS_ITEM * size)
     usable: list[Banked] = []
     guessable: list[Banked] = []

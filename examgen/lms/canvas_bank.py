@@ -33,7 +33,7 @@ Group = tuple[Sequence[Banked], ExamPart]
 
 
 def write_canvas_bank(path: Path, exam: Exam, groups: Sequence[Group], advance: Callable[[], None]) -> None:
-    """`advance` is called after each item."""
+    """Write the quiz's package. `advance` is called after each item."""
     # Canvas replaces a quiz that was imported under the same identifier.
     name = f"examgen{digest([([banked.code for banked in group], part.id) for group, part in groups]):x}"
     title = xml_text(exam.settings.title)
@@ -170,7 +170,7 @@ def _ask_matching(presentation: Element, processing: Element, question: BankQues
 
 
 def _settings(name: str, title: str, exam: Exam) -> Element:
-    """Results stay hidden: the worked solution would reach classmates who drew the same variant."""
+    """Make the quiz's settings. Results stay hidden, or a solution would reach classmates with that variant."""
     quiz = Element("quiz", identifier=name, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
     values = {
         "title": title,

@@ -23,7 +23,7 @@ class AskedPart(NamedTuple):
 
 
 def usual_part(problem: ExamProblem, sample: Banked) -> ExamPart:
-    """The part that takes the most work to reach, and if possible one that cannot be guessed."""
+    """Pick the part that takes the most work to reach, and if possible one that cannot be guessed."""
 
     def merit(part: ExamPart) -> tuple[bool, bool, float]:
         above = problem.type.graph.ancestors.get(part.name, frozenset())
@@ -35,19 +35,19 @@ def usual_part(problem: ExamProblem, sample: Banked) -> ExamPart:
 
 
 def asked_entry(banked: Banked, part: ExamPart) -> tuple[int, GapTarget] | None:
-    """The first entry that is not easy to guess, or else the first. None if the part is not asked by a number."""
+    """Pick the first entry that is not easy to guess, or else the first. None if no number is asked."""
     numbered = enumerate(targets(part, banked.variant.keys[part.name]))
     return min(numbered, key=lambda pair: (pair[1].value in EASY_VALUES, not pair[1].value), default=None)
 
 
 def is_guessable(banked: Banked, part: ExamPart) -> bool:
-    """Canvas also reads any text that is not a number as 0."""
+    """Say whether the asked number is easy to guess. Canvas also reads any other text as 0."""
     entry = asked_entry(banked, part)
     return entry is not None and entry[1].value in EASY_VALUES
 
 
 def scaling(group: Sequence[Banked], part: ExamPart) -> AskedPart:
-    """One power for the whole group, so that it says nothing about one variant's answer."""
+    """Choose one power of ten for the whole group, so that it says nothing about one variant's answer."""
     values = [entry[1].value for banked in group if (entry := asked_entry(banked, part))]
     # Zeros at the end need no room, unless the student must write them to reach the tolerance.
     needed = [
@@ -59,7 +59,7 @@ def scaling(group: Sequence[Banked], part: ExamPart) -> AskedPart:
 
 
 def item_blocks(question: BankQuestion, banked: Banked, asked: AskedPart) -> list[Block]:
-    """Every earlier prompt stays, since it may name a symbol or fix a convention."""
+    """Set an item's text. Every earlier prompt stays, since it may name a symbol or fix a convention."""
     part = asked.part
     steps = question.parts[: question.parts.index(part)]
     blocks = question.opening() + (question.says("steps") if steps else [])
@@ -78,7 +78,7 @@ def item_blocks(question: BankQuestion, banked: Banked, asked: AskedPart) -> lis
 
 
 def _request(question: BankQuestion, part: ExamPart, letter: str, index: int) -> list[Block]:
-    """Which number to enter: by its captions if it has any, and by its position."""
+    """Say which number to enter: by its captions if it has any, and by its position."""
     narration, shown = question.narration, question.narration.parts[part.name]
     names: list[Text] = []
     if terms := question.term_captions(part):

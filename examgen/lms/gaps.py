@@ -24,7 +24,7 @@ class GapTarget(NamedTuple):
 
 
 def targets(part: ExamPart, key: Key) -> list[GapTarget]:
-    """The marker's tolerance plus the rounding band, but never so wide that 0 passes for another number."""
+    """Give each gap's number. Its tolerance is the marker's plus the rounding band, but never lets 0 pass."""
     numbers = key.kind.gap_numbers(key, key.value)
     if not key.kind.numeric:
         widths = [0 if WORKING.rounded(number) == number else WORKING.unit(number) for number in numbers]
@@ -65,7 +65,7 @@ def gap_count(key: Key) -> int:
 
 
 def answer_from(part: ExamPart, key: Key, cells: list[str], none: str) -> str:
-    """The text to mark, given what stood in a part's gaps. `none` is the choice that means the empty set."""
+    """Give the text to mark for what stood in a part's gaps. `none` is the choice that means the empty set."""
     if not any(cells):
         return ""
     if key.kind.terms(key):
@@ -86,7 +86,7 @@ def _expression(part: ExamPart, key: Key, cells: list[str]) -> str:
 
 
 def _unrounded(cell: str, target: GapTarget) -> str:
-    """Expressions are marked exactly, so a decimal stands for the key or the simple fraction that it rounds."""
+    """Put the key, or a simple fraction, for a decimal that rounds it, since expressions are marked exactly."""
     if not _DECIMAL.fullmatch(cell):
         return cell
     typed = from_numeral(cell)

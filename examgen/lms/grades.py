@@ -67,7 +67,7 @@ def as_percent(columns: Columns, rows: Grades) -> tuple[Columns, Grades]:
 
 
 def write_blackboard_grades(path: Path, columns: Columns, rows: Grades, existing: Sequence[str]) -> list[str]:
-    """Blackboard finds a student by username, and a column by the number that ends its header."""
+    """Write Blackboard's file. It finds a student by username, and a column by the number in its header."""
     known = _by_title(_BLACKBOARD_COLUMN, existing)
     titles = _distinct([" ".join(title.replace("|", " ").split()) for title, _ in columns])
     # The header is in the language of the course, which its own download shows.
@@ -93,7 +93,7 @@ def write_blackboard_grades(path: Path, columns: Columns, rows: Grades, existing
 
 
 def write_brightspace_grades(path: Path, columns: Columns, rows: Grades, existing: Sequence[str]) -> None:
-    """Brightspace takes the identity first, an item's name with "Points Grade", and # at each line's end."""
+    """Write Brightspace's file: the identity, each item with "Points Grade", and # at each line's end."""
     people = [_brightspace_identity(student) for student, _ in rows]
     identity = [title for title in ("OrgDefinedId", "Username") if any(person[title] for person in people)]
     known = _by_title(_BRIGHTSPACE_COLUMN, existing)
@@ -130,7 +130,7 @@ def write_canvas_grades(path: Path, columns: Columns, rows: Grades) -> None:
 
 
 def write_moodle_grades(path: Path, columns: Columns, rows: Grades) -> None:
-    """Moodle's import has no mark for an excused student, so their cells are empty."""
+    """Write Moodle's file. It has no mark for an excused student, so their cells are empty."""
     people = [_moodle_identity(student) for student, _ in rows]
     # One unknown student aborts the import, so offer only columns that every student has.
     identity = [
@@ -148,7 +148,7 @@ def write_moodle_grades(path: Path, columns: Columns, rows: Grades) -> None:
 
 
 def write_moodle_feedback_zip(path: Path, files: Sequence[tuple[Student, Path]]) -> None:
-    """The ZIP for an assignment's "Upload multiple feedback files in a zip"."""
+    """Write the ZIP for an assignment's "Upload multiple feedback files in a zip"."""
     participants = [_participant(student) for student, _ in files]
     for student, file in files:
         if not file.is_file():
@@ -198,13 +198,16 @@ def _moodle_identity(student: Student) -> dict[str, str]:
 
 
 def _canvas_title(title: str) -> str:
-    """Canvas skips a column such as "Final Score", and takes a closing "(2027)" for an assignment's id."""
+    """Make a title safe.
+
+    Canvas skips a column such as "Final Score", and takes a closing "(2027)" for an assignment's id.
+    """
     title = _CANVAS_TOTAL.sub(r"\1-\2", " ".join(title.split()))
     return _CANVAS_ASSIGNMENT_ID.sub(r"[\1]", title)
 
 
 def _distinct(titles: Sequence[str]) -> list[str]:
-    """Canvas finds a column by its title, so a repeated title would get the first one's cells."""
+    """Number the repeated titles. Canvas finds a column by its title, and would give them the first one's cells."""
     distinct: list[str] = []
     for title in titles:
         count = 1

@@ -35,7 +35,7 @@ class LmsHtml:
     """Collects the pictures of what it prints. An LMS strips inline SVG, but shows an SVG file in an <img>."""
 
     def __init__(self, folder: str, *, typeset: bool = True) -> None:
-        """MathJax does not run in a pop-up or a drop-down list, so what stands there is not `typeset`."""
+        """Keep pictures under `folder`. MathJax does not run in a pop-up or a list, so those are not `typeset`."""
         self.folder = folder
         self.typeset = typeset
         self.files: dict[str, bytes] = {}
@@ -108,7 +108,7 @@ class LmsHtml:
 
 
 def _escaped(text: str) -> str:
-    """Also hides what Moodle would take for a gap or for a gap's placeholder."""
+    """Escape text for HTML, and hide what Moodle would take for a gap or for a gap's placeholder."""
     return _MOODLE_SYNTAX.sub("&#123;", escape(xml_text(text), quote=False))
 
 

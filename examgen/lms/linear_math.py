@@ -52,7 +52,7 @@ def _line(node: Element) -> str:
 
 
 def _row(node: Element, parts: list[str]) -> str:
-    """A fraction beside a factor is bracketed, since 1/2x would be misread. A leading sign is not spaced."""
+    """Join a row. A fraction beside a factor is bracketed, since 1/2x would be misread."""
     for place, child in enumerate(node):
         if child.tag.endswith("mfrac") and re.match(r"[\w(‖|∑]", "".join(parts[place + 1 :])):
             parts[place] = f"({parts[place]})"

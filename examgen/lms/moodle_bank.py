@@ -30,7 +30,7 @@ _FILES = "@@PLUGINFILE@@"
 
 
 def write_moodle_bank(path: Path, exam: Exam, bank: Sequence[Banked], advance: Callable[[], None]) -> None:
-    """`bank` is in order of problem. `advance` is called after each question."""
+    """Write the bank, which is in order of problem. `advance` is called after each question."""
     with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
         problem = None
@@ -46,7 +46,7 @@ def write_moodle_bank(path: Path, exam: Exam, bank: Sequence[Banked], advance: C
 
 
 def _category(question: BankQuestion, first_code: str) -> Element:
-    """The code keeps Moodle from pouring two banks with one title into the same categories."""
+    """Start a problem's category. The code keeps two banks with one title apart."""
     names = [f"{xml_text(question.exam.settings.title)} [{first_code}]", question.heading[:200]]
     path = "/".join(name.strip(" /").replace("/", "//") for name in names)
     element = Element("question", type="category")
@@ -79,7 +79,7 @@ def _add_html(question: Element, tag: str, blocks: Sequence[Block]) -> None:
 
 
 def whole_weights(shares: Sequence[Fraction], counts: Sequence[int]) -> list[int]:
-    """Whole numbers in proportion to the shares, each of which is used `count` times."""
+    """Give whole numbers in proportion to the shares, each of which is used `count` times."""
     scale = Fraction(math.lcm(*(share.denominator for share in shares)))
     total = sum(share * count for share, count in zip(shares, counts, strict=True))
     if total * scale > LARGEST_TOTAL_WEIGHT:
@@ -159,7 +159,7 @@ class _Cloze:
         return Raw(f"{{{self.weights[part]}:{gap_type}:{'~'.join(options)}}}")
 
     def _text_gap(self, part: ExamPart) -> Raw:
-        """In a short answer, Moodle takes `*` for any text."""
+        """Make a short-answer gap. Moodle takes an unescaped `*` in it for any text."""
         texts = right_texts(self.question.key(part))
         options = [
             "=" + _within_gap(text.replace("*", "\\*")).replace("<", "&lt;") for text in map(xml_text, texts)
@@ -174,7 +174,7 @@ class _Cloze:
         return Raw(f"{{{self.weights[part]}:NUMERICAL:{'~'.join(options)}~%0%{self.filler}}}")
 
     def _numerals(self, part: ExamPart) -> list[list[tuple[str, str]]]:
-        """For each gap, the right answers and then the known wrong answers with their feedback."""
+        """List for each gap the right answers, and then the known wrong answers with their feedback."""
         right = targets(part, self.question.key(part))
         if not right:
             return []
@@ -189,7 +189,7 @@ class _Cloze:
         return gaps
 
     def _mistakes(self, part: ExamPart) -> Iterator[tuple[list[Number], str]]:
-        """Those that first show in this part, with the numbers that they give."""
+        """Yield the numbers and the feedback of each known mistake that first shows in this part."""
         problem_type, narration, key = (
             self.question.problem.type,
             self.question.narration,
@@ -213,7 +213,7 @@ class _Cloze:
 
 
 def _numeral(target: GapTarget) -> str:
-    """`value:tolerance`, with so many digits that writing the two down moves neither end noticeably."""
+    """Write `value:tolerance`, with so many digits that writing the two down moves neither end noticeably."""
     decimals = (
         max(Rounding(None, 3).decimals(target.tolerance), 0)
         if target.tolerance
@@ -226,7 +226,10 @@ def _numeral(target: GapTarget) -> str:
 
 
 def _within_gap(html: str) -> str:
-    """Moodle decodes entities once, then unescapes `}` and `#`. It has no escape for `~` or a last backslash."""
+    """Escape HTML for a gap.
+
+    Moodle decodes entities once, then unescapes `}` and `#`. It has no escape for `~` or a last backslash.
+    """
     html = html.replace("~", "&#126;")
     html = html[:-1] + "&#92;" if html.endswith("\\") else html
     return html.replace("&", "&amp;").replace("#", "\\#").replace("}", "\\}")

@@ -92,7 +92,7 @@ class MoodleIntake:
         return self.directory.identify(*names)
 
     def _read(self, attempt: MoodleAttempt) -> tuple[dict[int, Banked], dict[str, str]]:
-        """The variants by problem, and the answers by part."""
+        """Give an attempt's variants by problem, and its answers by part."""
         drawn: dict[int, Banked] = {}
         answers: dict[str, str] = {}
         for code, response in attempt.questions:

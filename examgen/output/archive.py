@@ -31,7 +31,7 @@ CsvLine = Sequence[Cell]
 def archive(
     folder: Path | str, out: Path | str, *, jobs: int | None = None, progress: Progress = silent
 ) -> int:
-    """Returns how many files it holds."""
+    """Write the papers, keys, answers, marks and history to a ZIP. Returns how many files it holds."""
     sums = []
     with Record(folder) as record, held(record.folder):
         print_papers(record, record.fact("engine", "typst"), jobs, progress, only_missing=True)

@@ -14,7 +14,7 @@ LISTED = "papers in answer sheets"
 
 
 def write_candidates(record: Record) -> list[Path]:
-    """Who is who in an anonymous exam: for the exam office, not the markers."""
+    """Write who is who in an anonymous exam: for the exam office, not the markers."""
     if not record.exam.settings.anonymous:
         return []
     people = {number: unmasked(candidate) for number, candidate in papers.students(record).items()}
@@ -26,7 +26,7 @@ def write_candidates(record: Record) -> list[Path]:
 
 
 def write_answer_sheet(record: Record) -> list[Path]:
-    """A sheet that someone has typed in is never overwritten: papers that it lacks go in a further one."""
+    """Write the blank sheet for typing answers. If one has been typed in, new papers go in a further one."""
     parts = [part.id for part in record.exam.parts.values() if not part.kind.by_hand]
     sheets: dict[str, list[str]] = record.fact(LISTED, {})
     heads = papers.issued(record)

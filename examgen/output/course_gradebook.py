@@ -39,7 +39,9 @@ class CourseTotal(NamedTuple):
 def combine(
     components: Sequence[Component], out: Path | str, *, drop_lowest: int = 0, same: Collection[str] = ()
 ) -> list[CourseTotal]:
-    """An absence counts as 0. An excused exam is left out, and the others take up its weight.
+    """Write a course's gradebook, with each student's weighted total.
+
+    An absence counts as 0. An excused exam is left out, and the others take up its weight.
 
     The `drop_lowest` worst of each component are left out too, as long as one remains.
     `same` are the ids of students who go by different names in different exams.

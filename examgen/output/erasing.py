@@ -148,7 +148,7 @@ def _foreign_files(record: Record, student: Student, traces: Traces) -> Iterator
 
 
 def _is_anothers(record: Record, path: Path) -> bool:
-    """A replaced exam, and the files that are one classmate's alone, are not searched."""
+    """Say whether a file is a replaced exam's, or one classmate's alone. Those are not searched."""
     place = path.relative_to(record.folder).as_posix()
     return place.startswith(("replaced-", *(f"{folder}/" for folder in OWN_FOLDERS)))
 

@@ -56,7 +56,7 @@ def held(folder: Path) -> Iterator[None]:
 
 
 def has_exam(folder: Path) -> bool:
-    """A record, or the papers of one that has been lost."""
+    """Say whether a folder has a record, or the papers of one that has been lost."""
     return any(any(folder.glob(pattern)) for pattern in (RECORD, JOURNAL, "print.pdf"))
 
 
@@ -87,7 +87,7 @@ def _keep(folder: Path) -> Path:
 
 
 def _settle_move(folder: Path) -> None:
-    """The record moves last, and the files of an interrupted move belong where it is."""
+    """Finish or take back an interrupted move. The record moves last, and the files belong where it is."""
     if (folder / MOVING / RECORD).exists():
         _keep(folder)
     elif (folder / MOVING).exists():

@@ -43,7 +43,7 @@ def export_grades(
     jobs: int | None,
     progress: Progress,
 ) -> list[str]:
-    """Returns notes for the teacher."""
+    """Write the grades for a learning system. Returns notes for the teacher."""
     exam, ledger = record.exam, Ledger(record)
     rows, notes, titles = _rows(ledger, mark_class(ledger, jobs, partial(progress, "Marking")), roster)
     marked = next(result for _, result in rows if result.status == "marked")
@@ -67,7 +67,7 @@ def export_grades(
 def export_feedback(
     record: Record, out: Path, roster: Path | None, engine: str, jobs: int | None, progress: Progress
 ) -> list[str]:
-    """Feedback that is missing or shows an old mark is written first. Returns notes for the teacher."""
+    """Write Moodle's ZIP of feedback, after any that is missing or stale. Returns notes for the teacher."""
     ledger = Ledger(record)
     sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
     rows, notes, _ = _rows(ledger, sittings, roster)
@@ -111,7 +111,7 @@ def _rows(
 
 
 def _score(result: Result, problems: Sequence[ExamProblem]) -> Score:
-    """A late penalty or a resit's cap is shared out, so that the problems add up to the score."""
+    """Give the points for some problems. A penalty or a cap is shared out, so that they add up to the score."""
     if result.status != "marked":
         return EXCUSED if result.status == "excused" else None
     parts = {part.id for problem in problems for part in problem.parts}

@@ -17,7 +17,7 @@ def gradebook_tables(exam: Exam, sittings: Sequence[Result]) -> dict[str, list[S
 
 
 def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:
-    """Whoever did not sit has empty cells, not zeros."""
+    """Give a header and a row for each result. Whoever did not sit has empty cells, not zeros."""
     header = ["student", "name", "sitting", "paper", "status", "score", "out_of", *exam.parts]
     breakdown = Breakdown(exam)
     problems = [str(problem.number) for problem in exam.problems if len(problem.parts) > 1]

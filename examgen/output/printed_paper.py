@@ -28,7 +28,7 @@ class PrintedPaper(NamedTuple):
 def printed_papers(
     exam: Exam, papers: Sequence[Paper], engine: str, links: Mapping[str, str]
 ) -> list[PrintedPaper]:
-    """A paper that overflows its plan, as a preamble's larger font may make it, is planned again."""
+    """Print papers. One that overflows its plan, as with a preamble's larger font, is planned again."""
     done: dict[str, PrintedPaper] = {}
     waiting = list(papers)
     for caution in CAUTIONS:

@@ -83,7 +83,7 @@ def _discard_stale_feedback(record: Record, results: Sequence[Result]) -> None:
 def write_feedback(
     ledger: Ledger, results: Sequence[Result], engine: str, jobs: int | None, progress: Progress
 ) -> Path:
-    """Write it for everyone marked who has none."""
+    """Write the feedback of everyone marked who has none."""
     record = ledger.record
     (record.folder / RESULTS / "feedback").mkdir(parents=True, exist_ok=True)
     _discard_stale_feedback(record, results)

@@ -28,7 +28,7 @@ def export_word(
     jobs: int | None,
     progress: Progress,
 ) -> list[str]:
-    """Returns notes for the teacher."""
+    """Write a paper and a marking scheme for each version, or for these students. Returns notes for the teacher."""
     if out.exists() and not out.is_dir():
         raise ExamgenError(f"{out} is a file. Word files need a folder.")
     chosen = _of_students(record, students) if students else _one_of_each(record)
@@ -64,7 +64,7 @@ def _word_file(shared: tuple[Exam, Path | None], wanted: _Wanted) -> bytes:
 
 
 def _one_of_each(record: Record) -> dict[str, Paper]:
-    """The first paper of each version in each sitting, without its student."""
+    """Pick the first paper of each version in each sitting, without its student."""
     codes: dict[str, str] = {}
     for code, head in papers.issued(record).items():
         codes.setdefault((head.version or "sample") + _sitting(head.sitting), code)
@@ -72,7 +72,7 @@ def _one_of_each(record: Record) -> dict[str, Paper]:
 
 
 def _of_students(record: Record, students: Sequence[str]) -> dict[str, Paper]:
-    """Each one's latest paper."""
+    """Pick each student's latest paper."""
     latest = {head.owner or code: code for code, head in papers.issued(record).items()}
     for student in students:
         if student not in latest:

@@ -28,7 +28,7 @@ _BUBBLES_PER_LINE = ((2, 8), (6, 6), (22, 4), (55, 2))  # By the most characters
 
 
 def sheets_of(exam: Exam, paper: Paper) -> list[layout.Panels]:
-    """The working has no panel: it stays on the paper itself."""
+    """Lay out a paper's answer sheets. The working has no panel: it stays on the paper itself."""
     requests = (
         [
             _request(part, variant.keys[part.name])
@@ -63,7 +63,7 @@ def _request(part: ExamPart, key: Key) -> PanelRequest:
 
 
 def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
-    """The pages to append to the paper, from an odd page on."""
+    """Draw the pages to append to the paper, from an odd page on."""
     sheets, grids = sheets_of(exam, paper), _grids(exam)
     captions: dict[str, list[str]] = {}
     row_lengths: dict[str, int] = {}
@@ -93,7 +93,7 @@ def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
 
 
 def _captions(exam: Exam, narration: Narration, part: ExamPart) -> list[str]:
-    """Markdown for each box: its choice, or the names of its row and column."""
+    """Give Markdown for each box: its choice, or the names of its row and column."""
 
     def markdown(texts: Sequence[str]) -> list[str]:
         return [text if isinstance(text, Markup) else protect(narration.wording.term(text)) for text in texts]
@@ -145,7 +145,7 @@ def _caption(x: float, y: float, markdown: str, size: float, width: float, ancho
 
 
 def _panel(panel: Panel, captions: Sequence[str], row_length: int | None) -> Iterator[Item]:
-    """Rows of bubbles, each of `row_length`, are numbered."""
+    """Draw a part's boxes. Rows of bubbles, each of `row_length`, are numbered."""
     for index, box in enumerate(panel.boxes):
         if row_length and not index % row_length:
             yield Label(box.left, box.top - 1.6, f"{panel.part} ({index // row_length + 1})", 10, bold=True)

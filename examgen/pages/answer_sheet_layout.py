@@ -85,7 +85,7 @@ def free_space(part: str, height: float, per_line: int = 1) -> PanelRequest:
 
 
 def number_boxes(part: str, count: int, columns: int | None = None) -> PanelRequest:
-    """A matrix keeps its `columns`; a vector runs on over as many rows as it needs."""
+    """Ask room for numbers. A matrix keeps its `columns`; a vector runs on over as many rows as it needs."""
     across = columns or ceil(count / ceil(count / _USUAL_COLUMNS))
     height = min(_NUMBER_HEIGHT, _SHORTEST_BODY // ceil(count / across) - _BETWEEN_ROWS)
     if across > _MOST_COLUMNS or height < _LOWEST_NUMBER_HEIGHT:
@@ -98,7 +98,7 @@ def bubble_boxes(part: str, count: int, per_line: int) -> PanelRequest:
 
 
 def bubble_rows(part: str, rows: int, choices: int) -> PanelRequest:
-    """A row of all the choices for each item."""
+    """Ask room for a row of all the choices for each item."""
     return _if_it_fits(
         PanelRequest(part, "bubbles", rows * choices, choices, max(choices, 8), _BUBBLE_HEIGHT)
     )
@@ -114,7 +114,7 @@ def bubble_centre(box: Area) -> tuple[float, float]:
 
 
 def grids(width: float, height: float, sealed: bool) -> tuple[PanelGrid, PanelGrid]:
-    """For a sheet's front and its back. A sealed strip lies on the left of one and the right of the other."""
+    """Give the grids of a sheet's front and back. A sealed strip lies left on one and right on the other."""
     inner, outer = 29 if sealed else 11, 11
     front, back = (Area(left, 40, width - inner - outer, height - 61) for left in (inner - 1, outer))
     return PanelGrid(front), PanelGrid(back)

@@ -29,19 +29,19 @@ QR_SIZE = 24.0
 
 
 def is_sealed(exam: Exam) -> bool:
-    """Whether names stand only in a strip that is bound shut for marking."""
+    """Say whether names stand only in a strip that is bound shut for marking."""
     return exam.settings.cover and exam.settings.language.startswith("zh")
 
 
 def has_cover_page(exam: Exam) -> bool:
-    """On a compact paper the questions begin under the score grid."""
+    """Say whether the front has a page to itself. On a compact paper the questions begin under the score grid."""
     return exam.settings.cover and exam.settings.layout != "compact"
 
 
 def front_blocks(
     exam: Exam, paper: Paper, words: PageText, link: str, width: float, sheets: bool
 ) -> list[Block]:
-    """`sheets` says whether the answers go on answer sheets."""
+    """Set all that comes before the questions. `sheets` says whether the answers go on answer sheets."""
     settings = exam.settings
     extent = words.plain("extent", len(exam.problems), score_text(exam.points))
     duration = words.plain("minutes", settings.duration) if settings.duration else ""
@@ -89,7 +89,7 @@ def _link_blocks(link: str, words: PageText) -> list[Block]:
 
 
 def _score_grid(exam: Exam, words: PageText, width: float) -> list[Block]:
-    """By section, or by problem if there are no sections."""
+    """Set the grid for the markers' scores: by section, or by problem if there are no sections."""
     by_section = len(exam.sections) > 1
     scores = [(str(problem.number), problem.points) for problem in exam.problems]
     if by_section:
@@ -111,7 +111,7 @@ def _score_grid(exam: Exam, words: PageText, width: float) -> list[Block]:
 
 
 def seal(exam: Exam, paper: Paper, words: PageText) -> tuple[list[Item], list[Item]]:
-    """The strip of an odd page and of an even one, which is its back."""
+    """Draw the strip of an odd page and of an even one, which is its back."""
     width, height = model.PAPER_SIZES[exam.settings.page_size]
     fields = identity(exam, paper, words)
     share = (height - 70) / len(fields)

@@ -16,14 +16,14 @@ from examgen.wording import page
 
 
 def _which_paper(exam: Exam, paper: Paper, language: str) -> Text:
-    """A version is copied for many students, so it does not bear one student's code."""
+    """Name the paper. A version is copied for many students, so it does not bear one student's code."""
     if paper.version and not paper.student:
         return inline(page("word", language, exam.templates).fill({})("version", paper.version))
     return page_text(language, exam.templates).text("paper", paper.code, paper.version)
 
 
 def paper_for_word(exam: Exam, paper: Paper) -> Document:
-    """Whose paper it is stands in the text, since a department's template has its own header."""
+    """Set a paper, with its owner in the text, since a department's template has its own header."""
     language = exam.settings.language
     owner = identity_line(exam, paper, page_text(language, exam.templates))
     blocks = [Paragraph([*owner, GAP, *_which_paper(exam, paper, language)]), *flowing_blocks(exam, paper)]
@@ -31,7 +31,7 @@ def paper_for_word(exam: Exam, paper: Paper) -> Document:
 
 
 def scheme_for_word(exam: Exam, paper: Paper) -> Document:
-    """A table of the answers and their points, then each problem's solution and the rubric for its working."""
+    """Set a table of the answers and their points, then each problem's solution and rubric."""
     language = solution_language(exam)
     words, say = page_text(language, exam.templates), page("word", language, exam.templates).fill({})
     title = restore(str(say("scheme", exam.settings.title))).strip()

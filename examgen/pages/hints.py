@@ -9,7 +9,7 @@ from examgen.wording import page
 
 
 def hints(narration: Narration, part: str, key: Key, words: PageText) -> list[list[Block]]:
-    """A nudge, then the working block by block, then the answer."""
+    """List a nudge, then the working block by block, then the answer."""
     nudge = narration.hint(part) or page("hints", words.language)("nudge")
     working = narrated(narration, narration.working(part))
     answer = Paragraph(words.text("answer", key_markdown(narration, key, words)))

@@ -51,7 +51,7 @@ def _written_solutions(exam: Exam, problem: ExamProblem, variant: Variant, words
 
 
 def _in_columns(problems: list[Drawing]) -> Drawing:
-    """Two columns, or more for a long exam. The writer scales the whole to its page."""
+    """Set the problems in two columns, or more for a long exam. The writer scales the whole to its page."""
     total = sum(problem.height for problem in problems)
     count = max(2, round((2 * total / (LINES_PER_COLUMN * LINE)) ** 0.5))
     items: list[Item] = []

@@ -62,7 +62,9 @@ class Frame(NamedTuple):
 
     @classmethod
     def of(cls, width: float, height: float, number: int) -> Self:
-        """The marks lie clear of a sealed strip, and the code in the corner that no staple or binding takes.
+        """Place a page's marks and code.
+
+        The marks lie clear of a sealed strip, and the code in the corner that no staple or binding takes.
 
         Pages that were printed earlier rely on these places.
         """
@@ -119,7 +121,7 @@ class Layout:
     pages: tuple[PageLayout, ...]
 
     def stored(self) -> Any:
-        """In JSON's types."""
+        """Give it in JSON's types."""
 
         def sides(area: Area) -> list[float]:
             return [round(side, 1) for side in (area.left, area.top, area.width, area.height)]

@@ -57,13 +57,13 @@ def page_text(language: str, own: Path | None = None) -> PageText:
 
 
 def shortened(text: str, width: float) -> str:
-    """For a header or footer, which has one line."""
+    """Cut a text to fit a header or footer, which has one line."""
     share = size_to_fit(text, width) / 9
     return text if share == 1 else text[: int(share * len(text)) - 1] + "…"
 
 
 def identity(exam: Exam, paper: Paper, words: PageText) -> list[tuple[str, str]]:
-    """Whose paper it is, as (label, value). The values of a spare paper are empty."""
+    """Say whose paper it is, as (label, value). The values of a spare paper are empty."""
     student = paper.student
     if exam.settings.anonymous:
         return [(words.plain("candidate"), student.id if student else "")]
@@ -74,7 +74,7 @@ def identity(exam: Exam, paper: Paper, words: PageText) -> list[tuple[str, str]]
 
 
 def identity_line(exam: Exam, paper: Paper, words: PageText, share: float = 1) -> Text:
-    """With a line to write on for whatever is not known. It takes this `share` of its usual width."""
+    """Say whose paper it is, with a line for what is not known, in this `share` of the usual width."""
     line: Text = []
     for label, value in identity(exam, paper, words):
         shown = shortened(value, share * (42 if line else 55)) or Blank(
@@ -87,7 +87,7 @@ def identity_line(exam: Exam, paper: Paper, words: PageText, share: float = 1) -
 def exam_document(
     exam: Exam, blocks: Sequence[Block], title: str, language: str, paper: Paper | None = None
 ) -> Document:
-    """In the exam's paper size and font, with the title and page numbers, and the paper's owner and code."""
+    """Make a document in the exam's size and font, with its title, page numbers, and the paper's owner and code."""
     settings, words = exam.settings, page_text(language, exam.templates)
     document = Document(blocks, title, language, settings.page_size, font=settings.font or "")
     document.footer = [shortened(restore(title), 115)], words.page_of()

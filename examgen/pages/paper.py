@@ -30,7 +30,7 @@ def is_large_print(exam: Exam, code: str, owner: Student | None) -> bool:
 
 
 def has_answer_sheets(exam: Exam, paper: Paper) -> bool:
-    """An answer sheet cannot be enlarged, so a large-print paper has its boxes beside the questions."""
+    """Say whether a paper has answer sheets. They cannot be enlarged, so one in large print has none."""
     return exam.settings.answer_sheets and not is_large_print(exam, paper.code, paper.student)
 
 

@@ -27,6 +27,7 @@ _prompts: Memo[list[Block]] = Memo(500)
 
 @contextmanager
 def naming(problem: ExamProblem) -> Iterator[None]:
+    """Begin any error's message with the problem's number and type."""
     try:
         yield
     except ExamgenError as error:
@@ -37,7 +38,7 @@ _parsed = lru_cache(maxsize=1000)(parse)
 
 
 def narrated(narration: Narration, markdown: str) -> list[Block]:
-    """Any of a narration's text, with its figures drawn."""
+    """Parse any of a narration's text, and draw its figures."""
     has_figure = "![" in markdown
     blocks = parse(markdown, narration.figure, narration.wording.term) if has_figure else [*_parsed(markdown)]
     if not narration.problem.is_built_in and (causes := unread_in(blocks)):
@@ -46,19 +47,19 @@ def narrated(narration: Narration, markdown: str) -> list[Block]:
 
 
 def caption(narration: Narration, text: str) -> Text:
-    """A row's or column's caption, or a choice."""
+    """Set a row's or column's caption, or a choice."""
     return inline(text) if isinstance(text, Markup) else [label_text(text, narration.wording.term)]
 
 
 @lru_cache(maxsize=RECENT_NARRATIONS)
 def question_blocks(narration: Narration, words: PageText, number: int, aside: str = "") -> list[Block]:
-    """The list is shared: do not change it."""
+    """Set a problem's heading and statement. The list is shared: do not change it."""
     title = words.text("heading", number, Markup(narration.title().strip()))
     return [Heading(title, 1, aside), *narrated(narration, narration.question())]
 
 
 def usual_rounding(exam: Exam) -> Rounding:
-    """What the instructions ask for. A part that differs says so itself."""
+    """Give the rounding that the instructions ask for. A part that differs says so itself."""
     roundings = [part.precision.rounding for part in exam.parts.values()]
     return max(dict.fromkeys(roundings), key=roundings.count)
 
@@ -68,7 +69,7 @@ def all_evaluated(exam: Exam) -> bool:
 
 
 def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | None, evaluated: bool) -> str:
-    """What a part asks beyond the instructions, which state `usual` and whether all is to be `evaluated`."""
+    """Say what a part asks beyond the instructions, which state `usual` and whether all is to be `evaluated`."""
     if variables := key.kind.variables(key):
         return words.plain("formula in", ", ".join(variables))
     if not key.kind.numeric or all(type(entry) is int for entry in entries(key.value)):
@@ -86,7 +87,7 @@ def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | 
 def prompt_blocks(
     narration: Narration, part: ExamPart, words: PageText, note: str = "", points: bool = True
 ) -> list[Block]:
-    """The prompt after its letter, then the note, and the points at the right."""
+    """Set a part's prompt after its letter, then the note, and the points at the right."""
     if part.name == WORKING_PART:
         return lettered(narrated(narration, words.markdown("working")), part, words, note, points)
     asking = lettered(narrated(narration, narration.ask(part.name)), part, words, note, points)
@@ -101,6 +102,7 @@ def listed_blocks(narration: Narration, part: ExamPart) -> list[Block]:
 def lettered(
     prompt: Sequence[Block], part: ExamPart, words: PageText, note: str = "", points: bool = True
 ) -> list[Block]:
+    """Put a part's letter before a prompt, and its note and points after it."""
     blocks = list(prompt)
     letter = part.letter
     if letter:
@@ -124,7 +126,7 @@ def key_markdown(narration: Narration, key: Key, words: PageText, rounding: Roun
 
 
 def _needs_answer_line(narration: Narration, part: ExamPart, key: Key, working: str) -> bool:
-    """Whether the working leaves the key unstated, or states it to other digits than the part asks for."""
+    """Say whether the working leaves the key unstated, or states it to other digits than the part asks for."""
     if key.kind.by_hand:
         return False
     value = protect(narration.wording.term(key.value)) if isinstance(key.value, str) else key.value
@@ -134,7 +136,7 @@ def _needs_answer_line(narration: Narration, part: ExamPart, key: Key, working: 
 def working_blocks(
     narration: Narration, parts: Sequence[ExamPart], variant: Variant, words: PageText, points: bool = True
 ) -> list[Block]:
-    """Every step up to the last part that is asked, since later working rests on the unasked ones too."""
+    """Set every step up to the last part that is asked, since later working rests on the unasked ones too."""
     narration = narration.with_formulas
     asked = {part.name: part for part in parts}
     names = list(narration.parts)
@@ -170,7 +172,7 @@ def _shaded(prompt: Sequence[Block]) -> list[Block]:
 
 
 def solution_blocks(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> list[Block]:
-    """The question again, then its worked solution."""
+    """Set the question again, then its worked solution."""
     words = page_text(language, exam.templates)
     with naming(problem):
         narration = exam.narrate(problem, variant, language).with_formulas

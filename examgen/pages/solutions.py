@@ -51,7 +51,7 @@ def solution_document(exam: Exam, paper: Paper) -> Document:
 
 
 def case_document(problem: ProblemType, given: Mapping[str, Any], language: str = "en") -> Document:
-    """The worked solution of a teacher's own data."""
+    """Set the worked solution of a teacher's own data."""
     words = page_text(language)
     narration = Narration(problem, problem.wording(language), given)
     with problem.running():
@@ -79,7 +79,7 @@ def _how_to_choose(narration: Narration, part: ExamPart, words: PageText) -> str
 
 
 def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) -> Document:
-    """The problems in the order given, then short answers, then worked solutions."""
+    """Set the problems in the order given, then short answers, then worked solutions."""
     language = exam.settings.language
     words = page_text(language, exam.templates)
     questions: list[Block] = [Heading(words.text("practice"), 0)]

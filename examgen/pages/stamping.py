@@ -21,7 +21,10 @@ _TOP_OF_PAGE = model.TOP_MARGIN + 10  # A heading above this leaves no room for 
 
 
 def stamp(exam: Exam, paper: Paper, pdf: bytes) -> tuple[bytes, Layout]:
-    """`pdf` has the paper's pages in reading order, and ends with its answer sheets if it has any."""
+    """Print the codes and marks on a paper, and give its layout.
+
+    `pdf` has the paper's pages in reading order, and ends with its answer sheets if it has any.
+    """
     layouts = []
 
     def stamps(pages: list[TypesetPage]) -> list[list[Rectangle]]:
@@ -36,7 +39,7 @@ def stamp(exam: Exam, paper: Paper, pdf: bytes) -> tuple[bytes, Layout]:
 
 
 def questions_digest(exam: Exam, paper: Paper) -> int:
-    """The teacher's own questions stay out: their givens hold their answers, which may be corrected later."""
+    """Hash what a paper asks. The teacher's own questions stay out, since their keys may be corrected."""
     problems = zip(exam.problems, paper.variants, strict=True)
     drawn = [v.given.get("origin") if p.pinned or p.type.name == FIXED else v.given for p, v in problems]
     return digest(to_json([drawn, [id for id, part in exam.parts.items() if part.name != WORKING_PART]]))
@@ -67,7 +70,7 @@ def _layout(exam: Exam, paper: Paper, pages: list[TypesetPage]) -> Layout:
 
 
 def _headings(page: TypesetPage) -> dict[int, float]:
-    """How far down the page each problem begins, from the first to the last."""
+    """Give how far down the page each problem begins, from the first to the last."""
     tops = {int(name): top for name, (_, top, _, _) in page.places.items() if name.isdigit()}
     return dict(sorted(tops.items(), key=lambda item: item[1]))
 

@@ -18,7 +18,7 @@ from examgen.wording import page
 def write_booklet(
     exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]], subtitle: Text, path: Path, engine: str
 ) -> None:
-    """It says how to round, since its answers can be graded."""
+    """Write problems with their answers and solutions. It says how to round, since its answers can be graded."""
     language = exam.settings.language
     exact = [
         f"{position}{part.letter}"

@@ -67,7 +67,7 @@ def personal_practice(
 
 
 def _with_fresh_data(exam: Exam) -> Exam:
-    """Where everyone was given the teacher's own data, practice draws other data, with whatever parts that has."""
+    """Free the exam of the teacher's own data, so that practice draws other data, with whatever parts that has."""
     entries = [
         entry.model_copy(update={"given": None, "parts": None, "part": {}, "points": None, "working": 0})
         if entry.given is not None
@@ -82,7 +82,7 @@ def _with_fresh_data(exam: Exam) -> Exam:
 def _draw_sets(
     record: Record, exam: Exam, results: list[Result], progress: Progress
 ) -> Iterator[tuple[Result, Drawn]]:
-    """Practice data is noted as taken, so that no later paper has it, but it stays free for practice."""
+    """Draw each student's set. Its data is then taken for later papers, but stays free for practice."""
     practised = set(record.fact("practised", []))
     for done, result in enumerate(results, 1):
         taken = Taken(lambda digest: digest not in practised and papers.is_taken(record, digest))
@@ -102,7 +102,7 @@ def _draw_sets(
 
 
 def _missed(problem: ExamProblem, result: Result) -> list[str]:
-    """The names of the parts that lost points. One that awaits review, or was dropped, was not missed."""
+    """Name the parts that lost points. One that awaits review, or was dropped, was not missed."""
     marks = {mark.part: mark for mark in result.marks if not mark.review and mark.reason != "dropped"}
     return [
         part.name
@@ -115,7 +115,7 @@ def _missed(problem: ExamProblem, result: Result) -> list[str]:
 
 
 def _narrowed(problem: ExamProblem, missed: list[str]) -> ExamProblem:
-    """With the missed parts and those that they rest on, lettered afresh."""
+    """Keep only the missed parts and those that they rest on, lettered afresh."""
     needed = set(missed).union(*(problem.type.graph.ancestors.get(name, ()) for name in missed))
     kept = [part for part in problem.parts if part.name in needed] or problem.parts
     lettered = zip(ascii_lowercase, kept, strict=False)

@@ -117,7 +117,7 @@ class PracticeSet:
         return [(p, draw_distinct(self.exam, p, (PRACTICE,), taken)) for p in self.exam.problems]
 
     def mark(self, answers: Mapping[str, str]) -> list[Mark]:
-        """`answers` holds typed text by part id, such as `2b`. A part that it lacks is blank."""
+        """Mark typed texts, which are by part id, such as `2b`. A part that is left out is blank."""
         from examgen.tables.headers import part_id
 
         typed = dict.fromkeys(self.exam.parts, "")
@@ -131,7 +131,7 @@ class PracticeSet:
         return list(explain(self.exam, [variant for _, variant in self.drawn], marks))
 
     def read_answers(self, path: Path | str) -> list[tuple[str, dict[str, str]]]:
-        """Whose they are and what they typed, from any sheet that `examgen grade` reads."""
+        """List who typed what, from any sheet that `examgen grade` reads."""
         from examgen.tables.sheets import read_sheet
 
         return [
@@ -146,7 +146,7 @@ class PracticeSet:
         write_blank_sheet(Path(path), [["part", "answer"], *([id, ""] for id in self.exam.parts)])
 
     def write(self, path: Path | str, engine: str = "typst") -> None:
-        """The booklet: problems, short answers, worked solutions."""
+        """Write the booklet: problems, short answers, worked solutions."""
         from examgen.practice_sets.booklet import write_booklet
         from examgen.typeset.model import Styled
 
@@ -163,7 +163,7 @@ def practice(
     language: str = "en",
     engine: str = "typst",
 ) -> PracticeSet:
-    """`count` problems that take the types in turn; without types, a mix of all. `out` is a PDF for the booklet."""
+    """Draw `count` problems that take the types in turn, or a mix of all. `out` is a PDF for the booklet."""
     types = [types] if isinstance(types, str) else types
     seed = new_seed() if seed in (None, "") else str(seed)
     if count is None:

@@ -24,18 +24,20 @@ ATTEMPT_CODE_LENGTH = 12
 
 
 class Banked(NamedTuple):
+    """One variant in a bank."""
+
     code: str
     problem: ExamProblem
     variant: Variant
 
 
 def start_edition(record: Record, system: str) -> None:
-    """Later exports for this system hold new variants. The earlier ones can still be graded."""
+    """Make later exports for this system hold new variants. The earlier ones can still be graded."""
     record.set_fact(f"{system} bank", record.fact(f"{system} bank", 1) + 1)
 
 
 def supply(record: Record, system: str, problem: ExamProblem) -> Iterator[Banked]:
-    """The variants exported before, in the same order, and then new ones, which are recorded as they are drawn."""
+    """Yield the variants exported before, in the same order, and then new ones, each recorded as it is drawn."""
     edition = f"{system} {record.fact(f'{system} bank', 1)}"
     query = (
         "SELECT code, given, keys FROM papers JOIN variants ON paper = code "
@@ -57,6 +59,7 @@ def supply(record: Record, system: str, problem: ExamProblem) -> Iterator[Banked
 
 
 def find(record: Record, code: str) -> Banked | None:
+    """Look up a bank's variant by its code."""
     rows = record.db.execute("SELECT problem, given, keys FROM variants WHERE paper = ?", (code,)).fetchall()
     if len(rows) != 1:
         return None
@@ -66,7 +69,10 @@ def find(record: Record, code: str) -> Banked | None:
 
 
 def paper_of_attempt(record: Record, drawn: Mapping[int, Banked], own_paper: str | None) -> str:
-    """The code of a paper with these variants, by problem. For any other problem the student's own stands in."""
+    """Give the code of a paper with these variants, by problem, and record that paper if it is new.
+
+    For any other problem the student's own variant stands in.
+    """
     exam = record.exam
     stand_in = own_paper if len(drawn) < len(exam.problems) else None
     code = _code(record, ATTEMPT_CODE_LENGTH, sorted(banked.code for banked in drawn.values()), stand_in)
@@ -83,14 +89,14 @@ def paper_of_attempt(record: Record, drawn: Mapping[int, Banked], own_paper: str
 
 
 def _in_decimals(key: Key) -> Key:
-    """An LMS takes no fractions, so a key such as 1/3 cannot be asked exactly."""
+    """Stop asking a key such as 1/3 exactly, since an LMS takes no fractions."""
     if key.kind.numeric and any(WORKING.rounded(entry) != entry for entry in entries(key.value)):
         return replace(key, exact=False)
     return key
 
 
 def _code(record: Record, length: int, *names: object) -> str:
-    """It rests on the exam's questions too, since a replaced exam's codes must not fit its successor."""
+    """Make a code. It rests on the exam's questions too, so that a replaced exam's do not fit its successor."""
     rng = stream("bank code", questions(record.exam.settings), *names)
     return BANK + b32encode(rng.randbytes(length)).decode()[:length]
 

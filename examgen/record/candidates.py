@@ -13,7 +13,7 @@ NUMBER_HEADERS = {"candidate", "candidate number", "candidate no", "exam number"
 
 
 def masked(record: Record, roster: Sequence[Student]) -> list[Student]:
-    """The roster as candidates, in order of number. Numbers come from the roster if it has them."""
+    """Turn the roster into candidates, in order of number. Numbers come from the roster if it has them."""
     numbers = {unmasked(candidate).id: candidate.id for candidate in papers.students(record).values()}
     used = set(numbers.values())
     seed = record.settings.seed
@@ -36,6 +36,6 @@ def masked(record: Record, roster: Sequence[Student]) -> list[Student]:
 
 
 def unmasked(student: Student) -> Student:
-    """Who a candidate is; anyone else as they are."""
+    """Give the student behind a candidate number, and anyone else as they are."""
     columns = dict(student.columns)
     return Student(columns.pop(REAL_ID, student.id), columns.pop(REAL_NAME, student.name), columns)

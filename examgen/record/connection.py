@@ -25,7 +25,7 @@ BUSY_SECONDS = 120
 
 
 def timestamp(time: datetime | None = None) -> str:
-    """Text that sorts as the times do."""
+    """Write a time, or now, as text that sorts as the times do."""
     return (time or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="microseconds")
 
 
@@ -94,7 +94,7 @@ class Record:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All of the block's changes, or none. Blocks may nest."""
+        """Store all of the block's changes, or none. Blocks may nest."""
         if self.db.in_transaction:
             yield
             return
@@ -118,6 +118,7 @@ class Record:
         copy_database(self.path, target)
 
     def fact(self, name: str, default: Any = None) -> Any:
+        """Read a named value that is kept beside the ledger."""
         row = self.db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
         return json.loads(row[0]) if row else default
 
@@ -125,12 +126,12 @@ class Record:
         self.db.execute("REPLACE INTO facts VALUES (?, ?)", (name, to_json(value)))
 
     def source_name(self, path: Path) -> str:
-        """What a file of answers is stored under. It keeps that name when it moves along with this folder."""
+        """Give the name that a file of answers is stored under. It stays when the file moves with this folder."""
         name: str = self.fact("sources", {}).get(self._relative(path.resolve()), str(path.resolve()))
         return name
 
     def source_path(self, name: str) -> str:
-        """Where that file lies now, if it has moved along with this folder."""
+        """Give where a stored file lies now, if it has moved along with this folder."""
         places = (self.folder / near for near, source in self.fact("sources", {}).items() if source == name)
         return next((str(place.resolve()) for place in places if place.exists()), name)
 
@@ -161,7 +162,7 @@ class Record:
         return self.revised(settings, folder, str(self.path))
 
     def revised(self, settings: Settings, folder: Path, source: str) -> Exam:
-        """The exam that these settings describe, bound by what has been issued."""
+        """Build the exam that these settings describe, bound by what has been issued."""
         standards = [
             Standard(
                 tuple(Slot(name, kind, tuple(shape), weight) for name, kind, shape, weight in slots), *rest
@@ -175,7 +176,7 @@ class Record:
         return Exam(settings, folder, standards, printed, source, pictures)
 
     def store_exam(self, exam: Exam, *, printed: bool = True) -> None:
-        """`printed`: papers will ask for this exam's rounding, so it must be accepted from now on."""
+        """Make this the record's exam. If papers are `printed` from it, its rounding is accepted from now on."""
         with self.transaction():
             self.set_fact("settings", exam.settings.model_dump(mode="json"))
             self.db.executemany("INSERT OR IGNORE INTO pictures VALUES (?, ?)", exam.pictures.items())

@@ -35,7 +35,7 @@ class Want(NamedTuple):
 
 
 def first_sitting(record: Record, roster: Sequence[Student], spares: int) -> list[Want]:
-    """Enrols the roster."""
+    """Enrol the roster, and list the papers that it and the spares still lack."""
     papers.enrol(record, roster)
     heads = papers.issued(record).values()
     served = {head.owner for head in heads}
@@ -45,7 +45,7 @@ def first_sitting(record: Record, roster: Sequence[Student], spares: int) -> lis
 
 
 def in_order(record: Record, due: Sequence[tuple[Student, int]]) -> list[Want]:
-    """By id, so that the roster's order does not decide who is redrawn after a collision."""
+    """List the papers due by id, so that the roster's order does not decide who is redrawn after a collision."""
     position = dict(record.db.execute("SELECT id, position FROM students"))
     return [Want(position[s.id], s, sitting) for s, sitting in sorted(due, key=lambda pair: pair[0].id)]
 
@@ -97,7 +97,7 @@ def _own_variants(
 def _common_versions(
     record: Record, wants: Sequence[Want], taken: Taken
 ) -> Iterator[tuple[str, list[Variant]]]:
-    """The versions go round in turn."""
+    """Deal the versions in turn, drawing each when it is first needed."""
     exam = record.exam
     heads = papers.issued(record).values()
     dealt = Counter(head.sitting for head in heads)

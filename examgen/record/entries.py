@@ -61,6 +61,8 @@ _author: ContextVar[str] = ContextVar("author", default="")
 
 
 class Entry(NamedTuple):
+    """One stored fact: answers, a decision, or the undoing of another entry."""
+
     kind: EntryKind
     holder: str = ""
     """A student's id; a paper's code, for whoever sat it; or empty, for the whole class."""
@@ -112,7 +114,7 @@ def in_force(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def undone_ids(entries: Sequence[Entry]) -> set[int]:
-    """`entries` are oldest first."""
+    """Give the ids of the entries that stand undone. `entries` are oldest first."""
     undone: set[int] = set()
     for entry in reversed(entries):
         if entry.undoes and entry.id not in undone:
@@ -216,7 +218,7 @@ def of_class(record: Record) -> list[Entry]:
 
 
 def of_kinds(record: Record, kinds: Collection[EntryKind], first: int = 0) -> list[Entry]:
-    """`first` is the id to start from."""
+    """List the entries of these kinds, from the id `first` on."""
     return _select(record, f"kind IN ({_placeholders(kinds)}) AND id >= ?", *kinds, first)
 
 
@@ -225,7 +227,7 @@ def of_action(record: Record, action: int) -> list[Entry]:
 
 
 def all_but(record: Record, kinds: Collection[EntryKind], actions: int = -1) -> list[Entry]:
-    """`actions` keeps only so many of the latest."""
+    """List the entries of all other kinds, or only those of the latest so many `actions`."""
     others = f"kind NOT IN ({_placeholders(kinds)})"
     latest = f"SELECT DISTINCT action FROM entries WHERE {others} ORDER BY action DESC LIMIT ?"
     return _select(record, f"{others} AND action IN ({latest})", *kinds, *kinds, actions)

@@ -36,7 +36,7 @@ def fingerprint(seed: str, name: str) -> str:
 
 
 def erase_student(record: Record, traces: Traces, strays: Collection[Entry]) -> None:
-    """`strays` are the unmatched rows that were theirs."""
+    """Delete a student's entries, papers and links. `strays` are the unmatched rows that were theirs."""
     execute, id = record.db.execute, traces.id
     erase_from_kept(record.folder, [*traces.names, *(stray.value["who"] for stray in strays)], traces.codes)
     execute("PRAGMA secure_delete=ON")
@@ -92,12 +92,14 @@ def _remove_mentions(record: Record, traces: Traces) -> None:
 
 
 def _strike_off(settings: dict[str, Any], names: Collection[str]) -> None:
+    """Take these names out of the settings that list students."""
     for name in names:
         settings["online"]["extra_time"].pop(name, None)
     settings["large_print"] = [id for id in settings.get("large_print", ()) if id not in names]
 
 
 def finish_erasure(record: Record) -> None:
+    """Rebuild the file and empty its journal, so that nothing deleted can be read from them."""
     execute = record.db.execute
     execute("PRAGMA secure_delete=ON")
     execute("VACUUM")

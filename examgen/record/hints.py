@@ -38,7 +38,7 @@ def with_exam(hints: Hints, record: Record, role: Role) -> Hints:
 
 
 def roster_hints(hints: Hints, folder: Path, *, afresh: bool) -> Hints:
-    """As `with_exam`, for a folder that may hold no exam yet. Starting afresh keeps only the options."""
+    """Do as `with_exam` does, for a folder that may hold no exam yet. Starting afresh keeps only the options."""
     with suppress(ExamgenError), Record(folder) as record:
         known = with_exam(hints, record, "roster")
         return replace(known, enrolled=()) if afresh else known

@@ -22,7 +22,7 @@ WORDING = ("title", "text", "solution")
 
 
 def questions(settings: Settings) -> dict[str, Any]:
-    """All in an exam file that decides what students are asked. `exam.revision` guards the teacher's own keys."""
+    """Gather all in an exam file that decides what students are asked, but for the teacher's own keys."""
     found: dict[str, Any] = {
         "the seed": settings.seed,
         "the language": settings.language,
@@ -62,7 +62,7 @@ def require_same_questions(record: Record, settings: Settings, source: str) -> N
 
 
 def require_same_keys(record: Record) -> list[str]:
-    """Follow-through reruns today's solvers, so they must give the issued keys. Returns notes for the teacher.
+    """Check that today's solvers, which follow-through reruns, give the issued keys. Returns notes for the teacher.
 
     Solving every variant again is costly, so it is done only when the code differs from that last checked.
     """

@@ -26,18 +26,18 @@ class Bearer:
 
 
 def people(record: Record) -> dict[str, Student]:
-    """Who the record's students really are."""
+    """Give the record's students as they really are, by what the record calls them."""
     return {id: unmasked(student) for id, student in papers.students(record).items()}
 
 
 def tokens(record: Record) -> dict[str, str | None]:
-    """Each token's holder, or None if it has been withdrawn."""
+    """Give each token's holder, or None if it has been withdrawn."""
     rows = record.db.execute("SELECT token, holder, withdrawn FROM links")
     return {token: None if withdrawn else holder for token, holder, withdrawn in rows}
 
 
 def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list[Bearer]:
-    """Everyone with their oldest valid token, made where there is none. Each record learns all its students'."""
+    """Give everyone their oldest valid token, or a new one, and store each in all of their records."""
     bearers = _bearers(records)
     ids = {bearer.student.id for bearer in bearers}
     for id in renew:
@@ -67,7 +67,7 @@ def share_tokens(records: Sequence[Record], renew: Collection[str] = ()) -> list
 
 
 def paper_links(record: Record) -> dict[str, str]:
-    """By paper code, the addresses to print as QR codes; none unless the exam asks for them."""
+    """Give the addresses to print as QR codes, by paper code; none unless the exam asks for them."""
     online = record.settings.online
     if not online.qr:
         return {}

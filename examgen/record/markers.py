@@ -19,7 +19,7 @@ class Marker(NamedTuple):
 
 
 def markers(record: Record) -> dict[str, Marker]:
-    """By name. Those whose links were withdrawn are not among them."""
+    """List the markers by name. Those whose links were withdrawn are not among them."""
     return {name: Marker(name, *rest) for name, *rest in record.fact(_FACT, ())}
 
 

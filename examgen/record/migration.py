@@ -58,7 +58,10 @@ def migrate_format_1(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _written_files(record: Path) -> Iterator[tuple[str, str]]:
-    """Format 1 kept no checksums. Its PDFs are taken as examgen's, and its tables if nothing was saved over them."""
+    """List the files that examgen wrote, with their checksums.
+
+    Format 1 kept no checksums. Its PDFs are taken as examgen's, and its tables if nothing was saved over them.
+    """
     folder, last_written = record.parent, record.stat().st_mtime
     pdfs = (
         "*.pdf",
@@ -252,7 +255,7 @@ class _Migration:
         undoes: int = 0,
         action: object = None,
     ) -> int:
-        """Entries with the same `action` share a number."""
+        """Insert an entry, and give its id. Entries with the same `action` share a number."""
         number = self.actions.setdefault(action or (kind, time), len(self.actions) + 1)
         values = (
             number,

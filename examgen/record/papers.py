@@ -50,7 +50,7 @@ def enrol(record: Record, roster: Iterable[Student]) -> None:
 
 
 def students(record: Record) -> dict[str, Student]:
-    """By id, in the roster's order."""
+    """List the students by id, in the roster's order."""
     rows = record.db.execute("SELECT id, name, columns FROM students ORDER BY position")
     return {id: Student(id, name, json.loads(columns)) for id, name, columns in rows}
 
@@ -63,7 +63,7 @@ def student(record: Record, id: str) -> Student:
 
 
 def issued(record: Record) -> dict[str, Issued]:
-    """By code, in print order: by sitting, with the spares last. A bank's variants are not among them."""
+    """List the papers by code, by sitting and with the spares last. A bank's variants are not among them."""
     rows = record.db.execute("SELECT * FROM papers ORDER BY sitting, owner IS NULL, number")
     return {row[0]: Issued(*row) for row in rows if not is_from_bank(row[0])}
 
@@ -85,6 +85,7 @@ def add_paper(record: Record, paper: Paper, digests: Iterable[int] = (), first_p
 
 
 def note_taken(record: Record, digests: Iterable[int]) -> None:
+    """Remember these variants' digests, so that no later paper gets the same."""
     record.db.executemany("INSERT OR IGNORE INTO taken VALUES (?)", [(digest,) for digest in digests])
 
 
@@ -133,7 +134,7 @@ def set_rendered(record: Record, code: str, digest: int | None) -> None:
 
 
 def roster_column(record: Record, name: str) -> str:
-    """The roster's own spelling of a column's name."""
+    """Give the roster's own spelling of a column's name."""
     columns = {
         column.casefold(): column
         for student in students(record).values()

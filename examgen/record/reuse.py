@@ -17,6 +17,7 @@ MOST_LOOKED_AT = 200
 
 
 def occasion(settings: Settings) -> list[str]:
+    """List what tells this exam from a copy of its file for another day."""
     return [settings.title, settings.course, str(settings.date), *map(str, settings.times)]
 
 

@@ -20,7 +20,7 @@ BATCHES_WORTH_WORKERS = 4
 def mark_class(
     ledger: Ledger, jobs: int | None = None, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> list[Result]:
-    """One result per student and sitting, in the roster's order. It reads only what has been committed."""
+    """Mark each student's sittings, in the roster's order. It reads only what has been committed."""
     record, every_seat = ledger.record, ledger.seats
     if not all(seat.place in ledger.released for seat in every_seat):
         require_same_keys(record)

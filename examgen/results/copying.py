@@ -25,12 +25,13 @@ class Suspect(NamedTuple):
 
 
 def _figures(value: Any) -> list[float]:
-    """Three significant figures, as the copied student may have rounded on the way."""
+    """Round to three significant figures, as the copied student may have on the way."""
     numbers = map(float, entries(value))
     return [number if number.is_integer() else float(f"{number:.3g}") for number in numbers]
 
 
 def key_fingerprints(exam: Exam, variants: Sequence[Variant]) -> list[int]:
+    """Hash each numeric key of a paper, as `suspects` hashes an answer."""
     return [
         hash((problem.number, index, *_figures(variant.keys[part.name].value)))
         for problem, variant in zip(exam.problems, variants, strict=True)
@@ -40,6 +41,7 @@ def key_fingerprints(exam: Exam, variants: Sequence[Variant]) -> list[int]:
 
 
 def suspects(exam: Exam, variants: Sequence[Variant], marks: Sequence[Mark]) -> list[Suspect]:
+    """List the wrong numeric answers that no slip or known mistake explains."""
     found = []
     remaining = iter(marks)
     for problem, variant in zip(exam.problems, variants, strict=True):
@@ -59,6 +61,8 @@ def suspects(exam: Exam, variants: Sequence[Variant], marks: Sequence[Mark]) -> 
 
 
 class KeyIndex:
+    """Which papers have each key."""
+
     def __init__(self) -> None:
         self._papers: dict[int, list[str]] = defaultdict(list)
 
@@ -69,7 +73,7 @@ class KeyIndex:
                 sharers.append(paper)
 
     def sources(self, own_paper: str, wrong: Sequence[Suspect]) -> dict[str, tuple[str, ...]]:
-        """The papers that these answers seem to come from, with the matching parts."""
+        """Find the papers that these answers seem to come from, with the matching parts."""
         matches: dict[str, list[Suspect]] = defaultdict(list)
         for suspect in wrong:
             sharers = self._papers.get(suspect.fingerprint, [])

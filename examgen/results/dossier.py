@@ -29,7 +29,7 @@ class Remembered(NamedTuple):
 
 
 class Dossier(Decided):
-    """One seat's attempts, scripts and result."""
+    """One seat's attempts, their marks and its result."""
 
     def __init__(
         self, exam: Exam, seat: Seat, entries: Sequence[Entry], variants: Callable[[str], Sequence[Variant]]
@@ -39,6 +39,7 @@ class Dossier(Decided):
         self.remembered = Remembered((), {})
 
     def after(self, later: Sequence[Entry]) -> "Dossier":
+        """Give the dossier as it would be with these further entries."""
         return Dossier(self.exam, self.seat, [*self.entries, *later], self.variants)
 
     # Which answers count
@@ -85,6 +86,7 @@ class Dossier(Decided):
     # Their marks
 
     def marked_today(self) -> list[MarkedAttempt]:
+        """Mark the attempts that may count by today's rules, whatever was released."""
         marked_attempts = []
         for attempt in self.candidates:
             fair_copy = self.fair_copy(attempt.cells, attempt.paper)
@@ -106,6 +108,7 @@ class Dossier(Decided):
         return amended(self.exam, self.variants(paper), known, fair_copy, self._rekeyed(keys, paper)).marks
 
     def penalty_at(self, time: str) -> float:
+        """Give the share of the score that work handed in at this time loses."""
         late = self.exam.settings.late
         if not late or not time or self.seat.sitting > 1:
             return 0
@@ -117,13 +120,14 @@ class Dossier(Decided):
 
     @cached_property
     def marked_attempts(self) -> list[MarkedAttempt]:
-        """The released ones, if there are any."""
+        """The attempts that may count, with their released marks if there are any, and else with today's."""
         release = self.last("marks")
         if not release:
             return self.marked_today()
         return list(map(MarkedAttempt.from_json, self._amendment(release)["scripts"]))
 
     def _amendment(self, release: Entry) -> dict[str, Any]:
+        """Give the released marks as last amended, in their stored form."""
         later = [e.value for e in self.entries if e.kind == "amendment" and e.value["of"] == release.id]
         stored: dict[str, Any] = later[-1] if later else release.value
         return stored
@@ -168,7 +172,7 @@ class Dossier(Decided):
 
     @cached_property
     def counting(self) -> MarkedAttempt | None:
-        """The one that counts: the best after all decisions, and the earliest of equals."""
+        """The attempt that counts: the best after all decisions, and the earliest of equals."""
         if len(self.marked_attempts) < 2:
             return next(iter(self.marked_attempts), None)
         return max(
@@ -252,4 +256,5 @@ def _is_written(marked: MarkedAttempt) -> bool:
 
 
 def _as_written(cells: Cells) -> Cells:
+    """Give the filled cells, without signs of doubt."""
     return {part: without_doubt(text) for part, text in cells.items() if text}

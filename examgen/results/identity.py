@@ -16,7 +16,10 @@ class Stray(Exception):
 
 
 class Directory:
-    """With `real`, candidates go by who they are, as an LMS knows them, and not by their numbers."""
+    """The students, by every name that they go by.
+
+    With `real`, candidates go by who they are, as an LMS knows them, and not by their numbers.
+    """
 
     def __init__(self, students: Iterable[Student], *, real: bool = False) -> None:
         self._real = real

@@ -94,7 +94,7 @@ class Ledger:
 
     @cached_property
     def released(self) -> set[tuple[str, int]]:
-        """By student and sitting. A late student's or a resit's marks need a release of their own."""
+        """The students and sittings whose marks are released. A late student or a resit needs its own release."""
         frozen = entries.headings(self.record, ["marks"], f"id <= {self.version:d}")
         return {(entry.holder, entry.sitting) for entry in frozen}
 
@@ -122,6 +122,7 @@ def deciding(record: Record, seats: Iterable[Seat] | None, reason: str) -> Itera
 
 
 def log_move(record: Record, seat: Seat, before: float | None, after: float | None, reason: str) -> None:
+    """Log that a released score has moved, if it has."""
     if after != before:
         entries.append(
             record, [Entry("regrade", *seat.place, value={"from": before, "to": after}, reason=reason)]

@@ -11,7 +11,7 @@ from examgen.results.attempts import UNSURE, Cells
 
 
 class FairCopy(NamedTuple):
-    """An attempt as the marker is to see it."""
+    """An attempt's answers after the teacher's decisions, as the marker is to see them."""
 
     answers: Cells
     """After the teacher's corrections."""
@@ -58,6 +58,7 @@ def without_doubt(text: str) -> str:
 
 
 def marks_of(exam: Exam, variants: Sequence[Variant], fair_copy: FairCopy) -> list[Mark]:
+    """Mark every part of a paper."""
     pairs = zip(exam.problems, variants, strict=True)
     return [mark for problem, variant in pairs for mark in _problem_marks(exam, problem, variant, fair_copy)]
 

@@ -66,6 +66,7 @@ class Desk(NamedTuple):
 
 
 def clock(dossier: Dossier, holder: str) -> Clock:
+    """Work out when a holder started and finished, and what extra time they have."""
     own = {entry.kind: entry for entry in dossier.entries if entry.holder == holder}
     started, ended, reopened = own.get("start"), own.get("hand-in"), own.get("reopen")
     if reopened:

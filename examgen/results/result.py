@@ -29,6 +29,8 @@ class Flag(NamedTuple):
 
 @dataclass
 class Result:
+    """One sitting's marks after all decisions, and its score."""
+
     student: Student
     sitting: int
     paper: str

@@ -19,14 +19,14 @@ from examgen.results.rubrics import following_exam_file
 
 
 def take_exam_file(record: Record, exam_file: Path, *, printed: bool) -> list[str]:
-    """Returns notes for the teacher."""
+    """Check a changed exam file and store it. Returns notes for the teacher."""
     notes = try_exam_file(record, exam_file)
     store_revision(record, record.exam, printed=printed)
     return notes
 
 
 def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -> list[str]:
-    """Make it `record.exam`, without storing it. Points, tolerance, wording and looks may change, but no key."""
+    """Make an exam file `record.exam`, without storing it. Points, tolerance and looks may change, but no key."""
     settings = read_settings(exam_file, record.settings.time_zone)
     stored, source = record.settings, str(exam_file)
     issued = record.revised(stored, exam_file.parent, str(record.path))
@@ -71,7 +71,7 @@ def _banks(record: Record, issued: Exam, settings: Settings) -> tuple[dict[str, 
 
 
 def _with_filed_keys(settings: Settings) -> Settings:
-    """A key that was replaced must be replaced in the exam file too. One from a bank, such as 6.12, is not in it."""
+    """Forget the replaced keys that the exam file must hold itself. One from a bank, such as 6.12, is kept."""
     corrections = {
         origin: {
             name: correction if "." in origin else correction.model_copy(update={"answer": None})
@@ -89,7 +89,7 @@ def own_key(exam: Exam, question: str) -> Key | None:
 
 
 def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
-    """The teacher's own keys and wording stand in every paper's variant, so those follow."""
+    """Store a revised exam, and carry the teacher's own keys and wording into every paper's variants."""
     before, after = record.settings, exam.settings
     entries = enumerate(zip(before.problem, after.problem, strict=True), 1)
     changed = {str(number) for number, (old, new) in entries if old.model_extra != new.model_extra}
@@ -109,7 +109,7 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
 
 
 def _weighing(exam: Exam) -> object:
-    """What would move a released score, frozen though its marks are."""
+    """Gather the settings that would move a released score, frozen though its marks are."""
     settings = exam.settings
     return (
         [part.points for part in exam.parts.values()],

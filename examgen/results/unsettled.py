@@ -16,6 +16,7 @@ class Unsettled(NamedTuple):
 
 
 def unsettled(ledger: Ledger, uncounted: Mapping[tuple[str, int], Sequence[Uncounted]]) -> Unsettled:
+    """Gather the unmatched rows, and the sittings with something that does not count."""
     # Each download of a report brings its unmatched rows again.
     strays = {(e.value["who"], *e.value["answers"].items()): e.value["cause"] for e in ledger.strays}
     sittings = {why: [place for place, own in uncounted.items() if why in own] for why in get_args(Uncounted)}

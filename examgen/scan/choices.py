@@ -21,7 +21,7 @@ _TICK, _STRAY_INK = 0.1, 0.035  # Shares of the box.
 
 
 def read_bubble(square: Ink) -> Recognition:
-    """A tick, a cross or a rubbed-out fill may mean yes or no."""
+    """Read whether a bubble is filled. A tick, a cross or a rubbed-out fill may mean yes or no."""
     offsets = (np.arange(len(square)) - (len(square) - 1) / 2) / PIXELS_PER_MM
     radius = np.hypot(*np.meshgrid(offsets, offsets))
     paper = np.median(square[radius > BUBBLE_RADIUS + 1])
@@ -34,7 +34,7 @@ def read_bubble(square: Ink) -> Recognition:
 
 
 def read_ticks(view: Pixels, boxes: Sequence[Area]) -> list[Recognition]:
-    """A tick, a cross or a fill each choose a box, as long as the part's marks are alike."""
+    """Read a part's tick-boxes. A tick, a cross or a fill each choose one, as long as all are alike."""
     insides = [darkness(view, box.grown(-OUTLINE_REACH)) for box in boxes]
     shares = [float(np.mean(inside > _PEN)) for inside in insides]
     ticked = [share for share in shares if share > _TICK]
@@ -53,7 +53,7 @@ def read_ticks(view: Pixels, boxes: Sequence[Area]) -> list[Recognition]:
 
 
 def _is_grazed(view: Pixels, box: Area) -> bool:
-    """Whether a tick has missed the box, or a ring goes round it."""
+    """Say whether a tick has missed the box, or a ring goes round it."""
     around = darkness(view, box.grown(_AROUND_A_TICK_BOX)) > 0.3
     rim = in_pixels(_AROUND_A_TICK_BOX - OUTLINE_REACH)
     around[rim:-rim, rim:-rim] = False

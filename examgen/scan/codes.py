@@ -23,7 +23,7 @@ class FoundCode:
 
 
 def find_codes(lit: Pixels) -> list[FoundCode]:
-    """Try harder for as long as the picture has room for a page whose code has not been read."""
+    """Find the pages' codes, trying harder while the picture has room for one that has not been read."""
     found: dict[PageCode | SheetCode, FoundCode] = {}
     for scale, attempt in _attempts(lit):
         for code in zxingcpp.read_barcodes(attempt, formats=_QR_ONLY):

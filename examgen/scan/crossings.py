@@ -7,7 +7,7 @@ from examgen.scan.ink import Blob, digit_height, tall_ones
 
 
 def is_crossed_out(blobs: list[Blob], text: str) -> bool:
-    """`text` is the likeliest reading. It tells which shapes are to be expected: an 8's holes, a 4's bar."""
+    """Say whether writing is crossed out. Its likeliest `text` tells what to expect: an 8's holes, a 4's bar."""
     height, tall = digit_height(blobs), tall_ones(blobs)
     digits = text.replace("-", "").replace(".", "")
     for index, blob in enumerate(tall):
@@ -35,7 +35,7 @@ def _has_cross(blob: Blob) -> bool:
 
 
 def _is_struck_through(blob: Blob) -> bool:
-    """Whether a straight stroke crosses the middle. Unlike the bar of a 4, it is long or juts out both ways."""
+    """Say whether a straight stroke crosses the middle. Unlike a 4's bar, it is long or juts out both ways."""
     if blob.width < 0.9 * blob.height:
         return False
     for slope in np.linspace(-0.35, 0.35, 11):

@@ -33,7 +33,7 @@ class SheetCode(NamedTuple):
 
 
 def sheets_named_by(code: SheetCode, exam: Exam, paper: Paper) -> tuple[PageLayout, ...] | None:
-    """All the paper's sheets, or None if the code is not that of one of them."""
+    """Give all the paper's sheets, or None if the code is not that of one of them."""
     drawn = [v.given for problem, v in zip(exam.problems, paper.variants, strict=True) if not problem.pinned]
     issue = to_json([paper.student and paper.student.id, drawn])
     sheets = first_sheets(exam, paper)

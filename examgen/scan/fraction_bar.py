@@ -22,7 +22,7 @@ class Stack(NamedTuple):
 
 
 def stacked(ink: Ink, blobs: list[Blob]) -> Stack | None:
-    """The halves, if there is a straight stroke with writing both above and below it."""
+    """Give a fraction's halves, if there is a straight stroke with writing both above and below it."""
     bars = [
         blob
         for blob in blobs
@@ -77,7 +77,7 @@ def _split(ink: Ink, bar: Blob, others: list[Blob]) -> Stack | None:
 
 
 def _split_where_touching(ink: Ink, blobs: list[Blob]) -> Stack | None:
-    """A digit may stand on the bar or hang from it. The bar is then the longest level run of ink near the middle."""
+    """Split a fraction whose digits touch the bar, which is the longest level run of ink near the middle."""
     left, top, right, bottom = bounds(blobs)
     height = bottom - top
     if height < 7.5 * PIXELS_PER_MM:
@@ -112,6 +112,6 @@ def _split_where_touching(ink: Ink, blobs: list[Blob]) -> Stack | None:
 
 
 def _is_a_shred(blob: Blob, bar: Blob) -> bool:
-    """Whether it is what remains of a bar that is not quite straight."""
+    """Say whether a blob is what remains of a bar that is not quite straight."""
     near = blob.bottom > bar.top - 4 and blob.top < bar.bottom + 4 and blob.right > bar.left - 4
     return near and blob.height < PIXELS_PER_MM

@@ -27,7 +27,7 @@ def in_pixels(millimetres: float) -> int:
 
 
 def window(area: Area) -> tuple[slice, slice]:
-    """The index of an area in an upright page."""
+    """Give the index of an area in an upright page."""
     top, left = max(in_pixels(area.top), 0), max(in_pixels(area.left), 0)
     return slice(top, top + in_pixels(area.height)), slice(left, left + in_pixels(area.width))
 
@@ -49,7 +49,7 @@ def is_empty(lit: Pixels) -> bool:
 
 
 def upright_views(lit: Pixels, code: Points, frame: Frame) -> Iterator[Pixels]:
-    """The page as four corner marks place it, or three: a staple may have taken one. The likeliest first.
+    """Yield the page as four corner marks place it, the likeliest first, or as three do if a staple took one.
 
     A filled tick box or the facing page's mark may pass for a mark. The right ones put the QR code in its place.
     """
@@ -73,7 +73,7 @@ def upright_views(lit: Pixels, code: Points, frame: Frame) -> Iterator[Pixels]:
 
 
 def _possible_marks(lit: Pixels, code: Points, frame: Frame) -> Iterator[list[Points]]:
-    """The QR code gives the scale and the direction; each mark is among the squares nearest to where that points."""
+    """Yield for each corner mark the squares nearest to where the QR code's scale and direction put it."""
     rough = np.linalg.lstsq(np.c_[frame.code.corners, np.ones(4)], code, rcond=None)[0]
     scale = float(np.sqrt(abs(np.linalg.det(rough[:2]))))
     squares = _solid_squares(lit, frame.marks[0].width * scale).reshape(-1, 2)
@@ -96,7 +96,7 @@ def _solid_squares(lit: Pixels, side: float) -> Points:
 
 
 def find_box(view: Pixels, box: Area) -> tuple[Area, float]:
-    """Where the box's printed outline really is, and how well it is seen there, up to 1."""
+    """Find where a box's printed outline really is, and how well it is seen there, up to 1."""
     outline = _outline(round(box.width, 1), round(box.height, 1))
     match = cv2.matchTemplate(view[window(box.grown(1 + _DRIFT_MM))], outline, cv2.TM_CCOEFF_NORMED)
     _, best, _, (x, y) = cv2.minMaxLoc(match)

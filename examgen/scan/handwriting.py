@@ -105,7 +105,7 @@ def _read_digits(ink: Ink, blobs: list[Blob]) -> Recognition:
 
 
 def _line(ink: Ink, blobs: list[Blob]) -> Ink:
-    """The writing alone, with narrow gaps widened so that 111 does not run together."""
+    """Cut out the writing, with narrow gaps widened so that 111 does not run together."""
     left, top, right, bottom = bounds(blobs)
     height = max(bottom - top, 2 * PIXELS_PER_MM)
     line = np.pad(ink[top:bottom, left:right], ((height // 3,) * 2, (height // 3,) * 2))
@@ -117,7 +117,7 @@ def _line(ink: Ink, blobs: list[Blob]) -> Ink:
 
 
 def _weighed_by_shape(odds: Odds, blobs: list[Blob]) -> Odds:
-    """Signs, points and the count of digits are plainer in the ink than to the model."""
+    """Weigh the texts by their signs, points and count of digits, which are plainer in the ink than to the model."""
     tall = tall_ones(blobs)
     height = digit_height(blobs)
     first, small = blobs[0], [blob for blob in blobs if blob not in tall]
@@ -163,7 +163,7 @@ def _with_blind_spots(odds: Odds) -> Odds:
 
 
 def _flaw(blobs: list[Blob], recognition: Recognition) -> str:
-    """The model reads straight through a crossing-out and skips what it cannot place, so check the shapes."""
+    """Name any shape that makes the text unsafe. The model reads through a crossing-out, and skips what is odd."""
     tall = tall_ones(blobs)
     height = digit_height(blobs)
     if is_crossed_out(blobs, recognition.text):

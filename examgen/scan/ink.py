@@ -41,7 +41,7 @@ class Blob:
 
 
 def has_writing(darkness: Ink) -> bool:
-    """Even faint pencil counts: a box that is wrongly taken for blank would never be looked at."""
+    """Say whether a box is written in. Even faint pencil counts, since a blank is never looked at."""
     smooth = cv2.GaussianBlur(darkness, (0, 0), 1)
     faint = (smooth > np.median(smooth) + _FAINTEST_PEN).astype(np.uint8)
     areas = cv2.connectedComponentsWithStats(faint)[2][1:, cv2.CC_STAT_AREA]
@@ -55,7 +55,7 @@ def full_contrast(darkness: Ink) -> Ink:
 
 
 def blobs_in(ink: Ink) -> list[Blob]:
-    """From the left, without specks that are too far from the writing to be its decimal point."""
+    """List the blobs from the left, without specks that are too far from the writing to be its decimal point."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > INKED).astype(np.uint8))
     blobs = [
         Blob(x, y, width, height, (labels[y : y + height, x : x + width] == label).astype(np.float32))
@@ -76,7 +76,7 @@ def blobs_in(ink: Ink) -> list[Blob]:
 
 
 def tall_ones(blobs: Sequence[Blob]) -> list[Blob]:
-    """Digits and slashes, as opposed to points, signs and loose strokes."""
+    """Pick the digits and slashes, as opposed to points, signs and loose strokes."""
     tallest = max(blob.height for blob in blobs)
     return [blob for blob in blobs if blob.height > 0.45 * tallest]
 
@@ -91,7 +91,7 @@ def bounds(blobs: Sequence[Blob]) -> tuple[int, int, int, int]:
 
 
 def only(ink: Ink, blobs: Sequence[Blob]) -> Ink:
-    """The ink of these blobs alone, with their soft edges."""
+    """Keep the ink of these blobs alone, with their soft edges."""
     mask = np.zeros(ink.shape, np.uint8)
     for blob in blobs:
         mask[blob.points] = 1

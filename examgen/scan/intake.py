@@ -110,7 +110,7 @@ class PageIntake:
 
 
 def _doubts(page: Page, read: ReadPanel, answer: ScannedAnswer) -> list[Any]:
-    """The page's number, each box's text, and the index, flaw and place of each that is in doubt."""
+    """Give the page's number, each box's text, and the index, flaw and place of each that is in doubt."""
 
     def shares(area: Area) -> list[float]:
         width, height = read.page.width, read.page.height

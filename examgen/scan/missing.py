@@ -26,7 +26,9 @@ class Missing(NamedTuple):
 
 
 def missing_pages(record: Record) -> list[Missing]:
-    """Spares, other sittings and papers answered another way count only once a page of theirs has been seen.
+    """List the pages of each paper that no scan has shown.
+
+    Spares, other sittings and papers answered another way count only once a page of theirs has been seen.
 
     Where there are answer sheets, the pages before them count only once one of those has been seen.
     """
@@ -65,7 +67,7 @@ def missing_pages(record: Record) -> list[Missing]:
 
 
 def _printed(record: Record, code: str, seen: Sequence[ScannedPage]) -> tuple[PageLayout, ...]:
-    """The pages of the printing that was scanned, or else of the newest."""
+    """Give the pages of the printing that was scanned, or else of the newest."""
     printings = layouts(record, code)
     name = seen[-1].layout if seen else next(reversed(printings), "")
     if name:

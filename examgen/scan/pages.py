@@ -63,7 +63,7 @@ class Page:
 
 
 def read_picture(job: Job, picture: ScannedPicture) -> list[Page]:
-    """A page for each one in the picture, or one that says why there is none."""
+    """Read each page in a picture, or give one that says why there is none."""
     cv2.setNumThreads(1)  # Its own threads gain little, and compete with the other workers.
     lit = evenly_lit(picture.pixels)
     if is_empty(lit):
@@ -99,7 +99,7 @@ def _read(job: Job, picture: ScannedPicture, lit: Pixels, found: FoundCode) -> P
 
 
 def _facing_half(job: Job, page: Page, lit: Pixels, found: FoundCode) -> list[Page]:
-    """The blank pages that fill up a folded sheet have no code, but a student may work there."""
+    """Keep a folded sheet's other half if it is written on. A blank page that fills it up has no code."""
     frame = Frame.of(*PAPER_SIZES[job.exam.settings.page_size], page.number)
     right = frame.page.width * (1 if page.number % 2 else -1)
     facing = Frame(

@@ -34,7 +34,7 @@ class ReadPanel:
     """Compressed, since a page waits in memory for the rest of its paper."""
 
     def crop(self, ringed: Collection[int] = ()) -> bytes:
-        """A JPEG of the panel, with a red frame around the boxes that need a look."""
+        """Make a JPEG of the panel, with a red frame around the boxes that need a look."""
         if not ringed or not self.panel.boxes:
             return self.picture
         picture = cv2.imdecode(np.frombuffer(self.picture, np.uint8), cv2.IMREAD_COLOR)
@@ -47,7 +47,7 @@ class ReadPanel:
 
 
 def find_boxes(view: Pixels, panels: Sequence[Panel]) -> dict[Area, Area] | None:
-    """Where each box that can be seen really is, or None if the view does not show these boxes."""
+    """Find where each box that can be seen really is, or None if the view does not show these boxes."""
     matches = {box: find_box(view, box) for panel in panels for box in panel.boxes}
     found = {box: at for box, (at, match) in matches.items() if match > _OUTLINE_SEEN}
     clear = [box for box, (_, match) in matches.items() if match > _OUTLINE_CLEAR]
@@ -90,7 +90,7 @@ def _read_box(view: Pixels, box: Area | None, panel: Panel) -> Recognition:
 
 
 def _overflows(view: Pixels, box: Area) -> bool:
-    """Whether a stroke crosses the outline. What stays outside is a caption, or the student's working."""
+    """Say whether a stroke crosses the outline. What stays outside is a caption, or the student's working."""
     ink = (darkness(view, box.grown(_OVERFLOW_REACH)) > 0.3).astype(np.uint8)
     # A line one pixel thin is the outline of curled paper, not a pen.
     ink = np.asarray(cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)), np.uint8)

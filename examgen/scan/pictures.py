@@ -41,13 +41,13 @@ def jpeg(picture: cv2.typing.MatLike) -> bytes:
 
 
 def kept_image(page: Pixels, scale: float = 1) -> bytes:
-    """A JPEG for people to read."""
+    """Make a JPEG for people to read."""
     scale = min(scale, _KEPT_SIDE / max(page.shape))
     return jpeg(cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 
 def page_indexes(path: Path, numbers: Collection[int]) -> list[int]:
-    """Of the pages with these numbers, or else of all."""
+    """Give the indexes of the pages with these numbers, or else of all."""
     with _opened(path) as file:
         count = _count(file)
     if beyond := [number for number in numbers if not 1 <= number <= count]:
@@ -56,7 +56,7 @@ def page_indexes(path: Path, numbers: Collection[int]) -> list[int]:
 
 
 def pictures_in(path: Path, indexes: Iterable[int]) -> Iterator[ScannedPicture]:
-    """One page at a time, so that memory does not grow with the file."""
+    """Yield one page at a time, so that memory does not grow with the file."""
     with _opened(path) as file:
         count = _count(file)
         for index in indexes:

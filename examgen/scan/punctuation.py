@@ -37,7 +37,7 @@ def with_plain_points(ink: Ink) -> tuple[Ink, list[Blob]]:
 
 
 def likeliest_slash(blobs: list[Blob]) -> tuple[Blob | None, float]:
-    """A straight stroke between digits is a slash, not a 1, by as much as it outgrows them and leans further."""
+    """Find the stroke between digits that is likeliest a slash, not a 1, by how it outgrows them and leans."""
     tall = tall_ones(blobs)
     best: tuple[Blob | None, float] = None, _WORTH_TRYING
     for blob in tall[1:-1]:

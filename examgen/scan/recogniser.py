@@ -48,7 +48,7 @@ _NEGLIGIBLE = 1e-6
 
 @cache
 def _model() -> tuple[onnxruntime.InferenceSession, list[list[int]]]:
-    """The network, and its outputs that stand for a gap and for each character of a number."""
+    """Load the network, and find its outputs that stand for a gap and for each character of a number."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Pages are read side by side instead.
     path = distribution("rapidocr").locate_file(_MODEL)
@@ -60,7 +60,7 @@ def _model() -> tuple[onnxruntime.InferenceSession, list[list[int]]]:
 
 
 def recognise(views: Sequence[Ink]) -> tuple[Odds, bool]:
-    """The numbers that these views of one line may show, and whether any looks like a number at all."""
+    """Give the numbers that these views of one line may show, and whether any looks like a number at all."""
     results = [_recognise(view) for view in views]
     odds: Odds = {}
     for view_odds, _ in results:
@@ -83,7 +83,7 @@ def _recognise(line: Ink) -> tuple[Odds, bool]:
 
 
 def _frames(line: Ink) -> Ink:
-    """For each narrow slice of the line, the probability of a gap and of each character."""
+    """Give for each narrow slice of the line the probability of a gap and of each character."""
     session, outputs = _model()
     width = (
         max(round(_SQUEEZE * line.shape[1] * _LINE_HEIGHT / line.shape[0] / _FRAME_WIDTH), 2) * _FRAME_WIDTH
@@ -103,7 +103,7 @@ def _printed(digit: str) -> Ink:
 
 
 def numbers_in(frames: Ink) -> Odds:
-    """CTC prefix search over well-formed numbers."""
+    """Find the well-formed numbers that the frames may spell, by CTC prefix search."""
     beam = {"": (1.0, 0.0)}  # The probability of each prefix ending in a gap, and in its last character.
     for gap, *chances in frames.tolist():
         likely = [(c, chance) for c, chance in zip(_LOOKALIKES, chances, strict=True) if chance > _NEGLIGIBLE]

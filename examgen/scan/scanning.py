@@ -38,7 +38,9 @@ def scan(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> ScanReport:
-    """Each page is stored whole, once. With `replace`, a new picture of a page takes the old one's place.
+    """Read scanned pages into the record.
+
+    Each page is stored whole, once. With `replace`, a new picture of a page takes the old one's place.
 
     `pages` picks pages of the files, from 1. Those that cannot be read become the loose sheets of `student`, if one
     is named, and are shown with `problems`, or else with every problem.

@@ -44,7 +44,7 @@ class ScannedAnswer:
 def settle(
     exam: Exam, problem: ExamProblem, variant: Variant, boxes: Mapping[str, Sequence[Recognition]]
 ) -> dict[str, ScannedAnswer]:
-    """`boxes` holds the readings of the parts whose sheets are at hand."""
+    """Give each part's likeliest text, and its doubtful boxes. `boxes` has only the parts that are at hand."""
     problem = problem.on(variant)
     parts = [part for part in problem.parts if part.id in boxes]
     answers = {part.id: _likeliest(part, variant.keys[part.name], boxes[part.id]) for part in parts}

@@ -36,7 +36,7 @@ class _Views(Generic[View]):
 
 
 class Board:
-    """Threads may share it. What it hands out is never changed afterwards."""
+    """The marks and tasks of a served exam. Threads may share it, and what it hands out never changes."""
 
     def __init__(self) -> None:
         self._news, self._marking = Lock(), Lock()
@@ -91,6 +91,7 @@ class Board:
         }
 
     def _with_items(self, question: str) -> set[Place]:
+        """Find the seats whose marks may rest on a question's rubric."""
         # Those who are being marked just now may have items that are not in `_tasks` yet.
         if self._marking.locked():
             return set(self.seats)
@@ -111,14 +112,14 @@ class Board:
                 self.remembered.pop(place, None)
 
     def summaries(self, record: Record) -> list[Summary]:
-        """In the roster's order."""
+        """List each seat's state, in the roster's order."""
         with self._news:
             self._renew(record, self._summaries, self._summaries.stale)
             self._summaries.stale = set()
             return [self._summaries.known[place] for place in self.seats]
 
     def _bring_marks_up(self, record: Record) -> None:
-        """Marking is slow, so pages that need no marks must not wait for it."""
+        """Mark the seats that have changed. That is slow, so it holds no lock that other pages need."""
         with self._news:
             stale, self._marked.stale = self._marked.stale, set()
         if not stale:
@@ -140,13 +141,13 @@ class Board:
             raise
 
     def marked(self, record: Record) -> list[Marked]:
-        """In the roster's order."""
+        """List each seat's result and tasks, in the roster's order."""
         with self._marking:
             self._bring_marks_up(record)
             return [self._marked.known[place] for place in self.seats if place in self._marked.known]
 
     def tasks(self, record: Record) -> dict[str, dict[Place, Task]]:
-        """By question, in the exam's order."""
+        """List the tasks by question, in the exam's order."""
         with self._marking:
             self._bring_marks_up(record)
             return {id: self._tasks[id] for id in record.exam.questions if self._tasks.get(id)}
@@ -158,7 +159,7 @@ class Board:
         return marked
 
     def _mark_in_workers(self, record: Record, places: Collection[Place]) -> None:
-        """A large class is first marked in other processes, which is quicker and holds up no student's save."""
+        """Mark a large class in other processes first, which is quicker and holds up no student's save."""
         remembered = self.remembered
         new = [seat for place, seat in self.seats.items() if place in places and place not in remembered]
         if len(new) > 2 * _SEATS_A_BATCH:
@@ -186,7 +187,7 @@ class _KnowingLedger(Ledger):
 
 
 def _rules(exam: Exam) -> object:
-    """All that automatic marks rest on, but for corrected keys, which a dossier follows by itself."""
+    """Gather all that automatic marks rest on, but for corrected keys, which a dossier follows by itself."""
     return exam.settings.model_dump(exclude={"corrections"}), exam.printed
 
 

@@ -44,7 +44,7 @@ class Actor(NamedTuple):
 
 
 def actor_of(exam: Exam, marker: Marker) -> Actor:
-    """Whoever has one place of a pool has all its questions, since any of them may stand there."""
+    """Give a marker their questions. One place of a pool brings all of it, since any may stand there."""
     own = [problem for problem in exam.problems if problem.number in marker.problems]
     origins = {problem.origin for problem in own} | {id for p in own for id in p.pool if "." in id}
     return Actor(marker.name, frozenset(id for id, (p, _) in exam.questions.items() if p.origin in origins))
@@ -92,7 +92,7 @@ def _named(team: dict[str, Marker], name: str) -> Marker | None:
 
 
 def require_own_action(ledger: Ledger, actor: Actor, action: int) -> None:
-    """A marker takes back only their own marking, and nothing that a released mark or a colleague's rests on."""
+    """Let a marker take back only their own marking, and nothing that a released mark or a colleague's rests on."""
     if actor.is_teacher:
         return
     made = [entry for entry in entries.of_action(ledger.record, action) if entry.kind != "rubric"]

@@ -24,7 +24,7 @@ class Pin(NamedTuple):
 
 
 def pins_on(dossier: Dossier, page: ScannedPage) -> list[Pin]:
-    """A pin stays on a numbered page when that is scanned again."""
+    """List a page's pins. They stay on a numbered page when that is scanned again."""
     own = (e for e in dossier.entries if e.kind == "pin" and e.value["page"] == (page.number or page.digest))
     return [Pin(at, e.value["across"], e.value["down"], e.value["text"], e) for at, e in enumerate(own, 1)]
 
@@ -38,7 +38,7 @@ def require_comment(text: str) -> str:
 def pin(
     record: Record, dossier: Dossier, part: str, digest: str, across: float, down: float, text: str
 ) -> None:
-    """`digest` names the picture that the marker saw."""
+    """Pin a comment to a page. `digest` names the picture that the marker saw."""
     page = next((page for page in pages_of(dossier) if page.digest == digest), None)
     if page is None:
         raise Stale("That page has been scanned again or taken back. Nothing was stored. Look at it again.")

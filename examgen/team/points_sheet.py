@@ -44,7 +44,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def read_points_sheet(exam: Exam, tables: Sequence[Table]) -> list[Override]:
-    """Empty cells are passed over."""
+    """Make an override of each cell that is filled in."""
     found = [(table, header) for table in tables if (header := table.find_header(_is_header))]
     if not found:
         raise tables[0].lacks(
@@ -77,7 +77,7 @@ def read_points_sheet(exam: Exam, tables: Sequence[Table]) -> list[Override]:
 
 
 def _parts(exam: Exam, table: Table, number: int, titles: Sequence[str]) -> dict[int, str]:
-    """By column. A problem's bare number means its one part that is marked by hand."""
+    """Find the part that each column names. A problem's bare number means its one part that is marked by hand."""
     parts: dict[int, str] = {}
     for column, title in enumerate(titles):
         if not (name := _named(title)):

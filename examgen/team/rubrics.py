@@ -36,7 +36,7 @@ def _is_stored(ledger: Ledger, question: str) -> bool:
 
 
 def _store_starting(ledger: Ledger, task: Task, rubric: Rubric) -> None:
-    """Once a rubric is used it is the record's, so that no later version's wording or weights move a mark."""
+    """Store a rubric at its first use, so that no later version's wording or weights move a mark."""
     if not _is_stored(ledger, task.question):
         out_of = ledger.exam.questions[task.question][1].points
         entries.append(ledger.record, [changing("rubric", task.question, out_of, rubric)])
@@ -119,6 +119,7 @@ def edit(
 
 
 def _require_leave(actor: Actor, having: Sequence[Task], item: RubricItem | None, reason: str) -> None:
+    """Refuse a change to an item that this person may not make, or not without a reason."""
     released = sum(task.is_released for task in having)
     if released and not actor.is_teacher:
         raise Forbidden("Released marks have this item, so only the teacher can change it.")

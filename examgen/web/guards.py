@@ -47,7 +47,7 @@ class RateLimit:
 
 
 def refuse_cross_site() -> None:
-    """Besides this, a student's forms hold their token and the teacher's hold one of their own."""
+    """Refuse a form from another site. Besides this, every form holds a token."""
     if request.method in ("GET", "HEAD"):
         return
     if site := request.headers.get("Sec-Fetch-Site"):

@@ -70,7 +70,7 @@ def marked_script(ledger: Ledger, seat: Seat, language: str) -> MarkedScript:
 
 
 def shown_sitting(ledger: Ledger, latest: Seat) -> tuple[Seat, Result | None]:
-    """The last released sitting that the student sat and, after a resit, the result that counts."""
+    """Give the last released sitting that the student sat and, after a resit, the result that counts."""
     if latest.sitting == 1:
         return latest, None
     own = [seat for seat in ledger.seats_of(latest.student.id) if seat.place in ledger.released]

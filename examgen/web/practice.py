@@ -48,7 +48,7 @@ def _preferred(name: str, offered: Container[str], usual: str) -> str:
 
 
 def offer(app: Flask, types: Sequence[str]) -> None:
-    """These types, or else all that are installed. An address shows a file's name, never its folder."""
+    """Offer these types, or else all that are installed. An address shows a file's name, never its folder."""
     check_types(types)
     for name in types:
         _title(name, "en")  # a missing template stops the command, not a student's page
@@ -138,7 +138,7 @@ def _letter(part: str) -> str:
 
 
 def _for_page(mark: Mark) -> Mark:
-    """There is no teacher to ask, and parts go by their letters."""
+    """Fit a mark to a page that has no teacher to ask, and on which parts go by their letters."""
     names_a_part = mark.reason in ("unsound", "unsupported")
     return replace(mark, review=False, detail=_letter(mark.detail) if names_a_part else mark.detail)
 
@@ -153,7 +153,7 @@ def _verdict(exam: Exam, one: Explained) -> dict[str, object]:
 
 @pages.get(f"{_problem_path}/hint/<part>")
 def hint(topic: str, level: str, seed: str, part: str) -> ResponseReturnValue:
-    """One hint for a part. The first is a nudge, and the last is its answer."""
+    """Send one hint for a part. The first is a nudge, and the last is its answer."""
     chosen = _chosen(topic, level, seed)
     (problem, variant), words = chosen.drawn[0], page_text(g.language)
     name = (chosen.exam.parts.get(part) or abort(404)).name

@@ -25,6 +25,7 @@ class AnswerPreview(NamedTuple):
 
 
 def previews(exam: Exam, variants: Sequence[Variant], answers: Mapping[str, str]) -> dict[str, AnswerPreview]:
+    """Say how each of these answers is read, by part."""
     return {
         part.id: _preview(exam, problem, part, variant, answers[part.id])
         for problem, variant in zip(exam.problems, variants, strict=True)

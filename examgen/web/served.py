@@ -50,7 +50,7 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True)
 class Roll:
-    """What only commands and the teacher's pages change."""
+    """An exam's people, links and desks, which only commands and the teacher's pages change."""
 
     exam: Exam
     people: dict[str, Student]
@@ -73,7 +73,7 @@ class Roll:
         return Standing(self.exam, desk, clock, phase, dossier)
 
     def holder_of(self, person: Student) -> str | None:
-        """Finds someone who joined this exam after the links were last shared."""
+        """Find someone who joined this exam after the links were last shared."""
         holder = self.holders.get(person.id) or self.holders.get(id_key(person.id))
         return holder if holder and is_same_person(person, self.people[holder]) else None
 
@@ -120,7 +120,7 @@ class ServedExam:
     def standing(
         self, record: Record, holder: str, time: datetime, grace: timedelta = timedelta()
     ) -> Standing:
-        """For use within a job, before its transaction has written anything."""
+        """Give a holder's sitting. Call it within a job, before its transaction has written anything."""
         roll = self._current_roll(record)
         dossier = self._sittings.dossier(record, roll.exam, roll.desks[holder])
         return roll.standing_by(dossier, holder, time, grace)
@@ -169,7 +169,7 @@ class Course:
         self._stack.close()
 
     def admit(self, token: str) -> tuple[Student, dict[int, tuple[ServedExam, str]]] | None:
-        """Whose link this is, and by number each of their exams with what it calls them."""
+        """Find whose link this is, and by number each of their exams with what it calls them."""
         rolls = [(served, served.roll()) for served in self.exams]
         named = [(roll, roll.tokens[token]) for _, roll in rolls if token in roll.tokens]
         if not named or not all(holder for _, holder in named):

@@ -14,7 +14,7 @@ from examgen.results.online import Desk
 
 
 class Sittings:
-    """For one thread. Ask before a transaction writes, so that nothing is kept which may be rolled back."""
+    """One thread's dossiers. Ask before a transaction writes, so that nothing is kept which may be rolled back."""
 
     def __init__(self) -> None:
         self._dossiers: dict[str, Dossier] = {}

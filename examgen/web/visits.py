@@ -71,7 +71,7 @@ class Visit(NamedTuple):
 
 
 def visit(number: int, *, start: bool = False) -> Visit:
-    """An exam without a duration starts when it is opened."""
+    """Open a student's sitting. An exam without a duration starts when it is opened."""
     (served, holder), time = served_to_student(number), g.arrived
 
     def job(record: Record) -> tuple[Standing, int]:

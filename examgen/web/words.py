@@ -25,7 +25,7 @@ def line_html(text: Text) -> Markup:
 
 @cache
 def interface(language: str, own: Path | None = None) -> Callable[..., Markup]:
-    """Gives a section as HTML. `own` is the teacher's folder of templates."""
+    """Make the function that gives a section as HTML. `own` is the teacher's folder of templates."""
     filled = page("web", language, own).fill({})
 
     @lru_cache(maxsize=4096, typed=True)
@@ -36,7 +36,7 @@ def interface(language: str, own: Path | None = None) -> Callable[..., Markup]:
 
 
 def speak(language: str, own: Path | None = None) -> None:
-    """For the rest of this request."""
+    """Use this language for the rest of the request."""
     g.language, g.own = language, own
 
 
@@ -45,6 +45,7 @@ def speak_as(exam: Exam) -> None:
 
 
 def t(section: str, *arguments: Hashable) -> Markup:
+    """Give a section of the interface text, in the request's language."""
     return interface(g.language, g.own)(section, *arguments)
 
 

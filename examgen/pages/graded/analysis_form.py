@@ -22,7 +22,7 @@ class FormTable(NamedTuple):
 
 
 def analysis_form(exam: Exam, results: Sequence[Result]) -> list[FormTable]:
-    """`results` are those that count. Only students with a mark are analysed, so a class with none has no form."""
+    """Make the form's tables from the results that count. A class in which no one has a mark has none."""
     form = _Form(exam, results)
     if not form.marked:
         return []

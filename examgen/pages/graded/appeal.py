@@ -72,7 +72,7 @@ def appeal_document(
 
 
 def _telling(answers: Sequence[RawAnswer]) -> Iterator[RawAnswer]:
-    """An empty box is worth a row only where the same source had something before."""
+    """Leave out each empty box, unless the same source had something there before."""
     written = set()
     for answer in answers:
         if answer.typed or (answer.source, answer.part) in written:

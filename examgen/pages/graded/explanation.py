@@ -39,7 +39,7 @@ def explain(
     language: str | None = None,
     only: Callable[[Mark], bool] = lambda mark: True,
 ) -> Iterator[Explained]:
-    """For a whole paper's marks."""
+    """Explain each of a whole paper's marks, or `only` some."""
     remaining = iter(marks)
     for problem, variant in zip(exam.problems, variants, strict=True):
         for part, mark in zip(problem.on(variant).parts, remaining, strict=False):
@@ -116,5 +116,5 @@ def awaiting_review(
 
 
 def _short(text: str) -> str:
-    """Long decimals cut to what a reader can use."""
+    """Cut long decimals to what a reader can use."""
     return re.sub(r"\d*\.\d{9,}(e-?\d+)?", lambda match: f"{float(match[0]):.6g}", text)

@@ -45,7 +45,7 @@ _parts: Memo[Piece] = Memo(500)
 
 
 class Asking:
-    """`boxes` says whether answers go on the paper itself, and not on an answer sheet."""
+    """Sets one problem. `boxes` says whether answers go on the paper itself, and not on an answer sheet."""
 
     def __init__(self, exam: Exam, problem: ExamProblem, variant: Variant, ruler: Ruler, boxes: bool) -> None:
         self.exam, self.variant, self.ruler, self.boxes = exam, variant, ruler, boxes

@@ -41,7 +41,7 @@ def on_one_line(choices: Sequence[Block]) -> Paragraph | None:
 
 
 def _entry(narration: Narration, markdown: str) -> list[Block]:
-    """A choice that is one display formula stands on its letter's line."""
+    """Set a choice. One that is a single display formula stands on its letter's line."""
     match narrated(narration, markdown):
         case [Formula(source)]:
             return [Paragraph([Math(source)])]

@@ -58,7 +58,7 @@ def home() -> ResponseReturnValue:
 
 @pages.get("/links.csv")
 def links_sheet() -> ResponseReturnValue:
-    """Written afresh, so that it holds students who were added since the server started."""
+    """Send the links, written afresh so that they hold students who were added since the server started."""
     path = g.course.exams[0].folder.resolve() / LINKS
     links([served.folder for served in g.course.exams], path, url=current_app.config["URL"])
     return send_file(path, as_attachment=True)

@@ -30,12 +30,12 @@ def own_doubts(served: ServedExam) -> list[tuple[DoubtfulBox, str]]:
 
 
 def _name(doubt: DoubtfulBox) -> str:
-    """It changes with the picture and with the reading, so it also serves as the version."""
+    """Name a box. The name changes with the picture and with the text, so it also serves as the version."""
     return f"{digest((*doubt[:5], doubt.page.digest)):014x}"
 
 
 def _reading(doubt: DoubtfulBox) -> str:
-    """What was crossed out is not offered, or accepting the screen would make it count."""
+    """Give the text to offer: none for what was crossed out, or accepting the screen would make it count."""
     return "" if doubt.flaw == "crossed out" else doubt.text
 
 
@@ -64,7 +64,7 @@ def boxes(number: int) -> ResponseReturnValue:
 @pages.post("/<int:number>/doubts")
 @open_to_markers
 def check(number: int) -> ResponseReturnValue:
-    """A box that had no reading, and was neither filled in nor called blank, goes on waiting."""
+    """Store the checked boxes. One without a text that was not called blank goes on waiting."""
     served, form = served_exam(number), request.form
     waiting = {_name(doubt): doubt for doubt, _ in own_doubts(served)}
     texts = {

@@ -55,7 +55,7 @@ def named_task(served: ServedExam) -> tuple[Task, list[Task]]:
 
 
 def may_change(task: Task) -> bool:
-    """A marker changes only their own marks, and only until the release."""
+    """Say whether the visitor may change a mark. A marker changes only their own, until the release."""
     if g.actor.is_teacher or task.waits(now()):
         return True
     return bool(task.decision and task.decision.author == g.actor.name and not task.is_released)
@@ -128,7 +128,7 @@ def queue(number: int) -> ResponseReturnValue:
 @pages.post("/<int:number>/review")
 @open_to_markers
 def decide(number: int) -> ResponseReturnValue:
-    """Either what the student wrote, which is then marked as any answer is, or the points."""
+    """Store either what the student wrote, which is then marked as any answer is, or the points."""
     served, form = served_exam(number), request.form
     task, tasks = named_task(served)
     seen = task._replace(version=form.get("version") or task.version)
