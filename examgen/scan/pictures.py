@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from examgen.errors import ExamgenError
+from examgen.photos import upright_grey
 
 Pixels = NDArray[np.uint8]
 
@@ -97,10 +98,6 @@ def _pdf_page(document: pypdfium2.PdfDocument, index: int) -> Image.Image:
 
 def _frame(file: Image.Image, index: int) -> Image.Image:
     file.seek(index)
-    file = ImageOps.exif_transpose(file)
-    # Pillow clips 16-bit greys when it converts them, which would leave a white page.
-    grey = (
-        file.convert("I").point(lambda value: value / 256) if file.mode.startswith("I") else file
-    ).convert("L")
+    grey = upright_grey(file)
     grey.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE), Image.Resampling.BOX)
     return grey

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Literal
 
-from PIL import Image, ImageOps
+from PIL import Image
+
+from examgen.photos import upright_grey
 
 MOST_MEGAPIXELS = 110
 MOST_SECONDS = 60
@@ -56,12 +58,7 @@ def _photo(file: bytes) -> Image.Image:
     if photo.width * photo.height > MOST_MEGAPIXELS * 10**6:
         raise Refused("pixels")
     photo.draft("L", (_LONGEST_SIDE, _LONGEST_SIDE))
-    upright = ImageOps.exif_transpose(photo)
-    if upright.mode.startswith("I"):  # Pillow would clip 16-bit greys to white
-        return upright.convert("I").point(lambda value: value / 256)
-    if upright.has_transparency_data:  # as from a tablet's notes, where black ink lies on nothing
-        return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
-    return upright
+    return upright_grey(photo)
 
 
 def _jpeg(picture: Image.Image) -> bytes:

@@ -20,6 +20,7 @@ from examgen.pages.answer_sheet_layout import bubble_centre
 from examgen.record.connection import Record
 from examgen.results.ledger import Ledger
 from examgen.scan import scan
+from examgen.scan.pictures import pictures_in
 from tests.scripts import save, scanned
 
 
@@ -149,6 +150,14 @@ def test_a_stapled_corner_and_sixteen_bit_greys_are_read(handed_in, folder):
     page[: 22 * DOTS_PER_MM, : 36 * DOTS_PER_MM] = 255
     file = save(folder / "deep.png", scanned(page).astype(np.uint16) * 257)
     assert scan(folder, [file]).pages[0].status == "read"
+
+
+def test_ink_on_a_transparent_page_is_dark_on_white(tmp_path):
+    page = Image.new("RGBA", (40, 40), (0, 0, 0, 0))
+    page.paste("black", (10, 10, 20, 20))
+    page.save(tmp_path / "notes.png")
+    (picture,) = pictures_in(tmp_path / "notes.png", [0])
+    assert (picture.pixels[15, 15], picture.pixels[30, 30]) == (0, 255)
 
 
 def test_overflow_ticks_and_cancelled_bubbles_go_to_review(issued, folder, digits):
