@@ -87,6 +87,12 @@ def test_only_listed_topics_levels_and_languages_are_served(client, path):
     assert client.get(f"/practice/{path}").status_code == 404
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_front_page_offers_every_type(language):
+    page = practice_app().test_client().get(f"/?language={language}").text
+    assert all(f'value="{name}"' in page for name in problems.built_in())
+
+
 def test_the_site_offers_just_the_chosen_types_and_they_may_be_ones_own(tmp_path):
     examgen.new_type("own", tmp_path)
     client = practice_app(types=[str(tmp_path / "own.py"), "svm"]).test_client()
