@@ -14,6 +14,7 @@ from examgen.web import guards, practice, student
 from examgen.web.fields import LONGEST_ANSWER
 from examgen.web.served import Course
 from examgen.web.teacher import site as teachers_site
+from examgen.web.teacher_link import TeacherKey
 from examgen.web.words import render, speak, t
 
 STATIC_SECONDS = 600
@@ -27,7 +28,7 @@ def practice_app(url: str = "", types: Sequence[str] = ()) -> Flask:
     return app
 
 
-def exam_app(course: Course, teacher_secret: str, url: str = "") -> Flask:
+def exam_app(course: Course, key: TeacherKey, url: str = "") -> Flask:
     app = _app(course.language, url)
     app.extensions.update(
         course=course,
@@ -35,7 +36,7 @@ def exam_app(course: Course, teacher_secret: str, url: str = "") -> Flask:
         wrong_links=guards.RateLimit(guards.WRONG_LINKS_PER_ADDRESS),
     )
     app.register_blueprint(student.pages)
-    teachers_site.install(app, teacher_secret)
+    teachers_site.install(app, key)
     app.add_url_rule("/", "front", lambda: render("notice", heading=t("front"), message=t("use your link")))
     return app
 

@@ -1,8 +1,6 @@
 """Runs the site on waitress."""
 
 import logging
-import re
-import secrets
 import socket
 import sys
 from collections.abc import Sequence
@@ -18,20 +16,16 @@ from waitress.task import WSGITask
 
 from examgen.api.linking import LINKS, links, public_url
 from examgen.errors import ExamgenError
-from examgen.files import write_whole
 from examgen.record.connection import Record
-from examgen.record.links import TOKEN_BYTES
-from examgen.record.markers import KEY_PATH
 from examgen.web.app import exam_app, practice_app
 from examgen.web.guards import LARGEST_REQUEST, LARGEST_UPLOAD
 from examgen.web.served import Course
+from examgen.web.teacher_link import TEACHER_FILE, TOKEN, share_key
 
-TEACHER_FILE = "teacher-link.txt"
 THREADS = 10
 IDLE_SECONDS, IDLE_SECONDS_IN_A_CROWD = 20, 2
 OTHER_FILES = 64
 MOST_CONNECTIONS = 480  # Windows can wait on 512 sockets. More queue in the system until one is free.
-_TOKEN = re.compile(rf"[0-9a-f]{{{2 * TOKEN_BYTES}}}")
 
 
 class _ClosingTask(WSGITask):
@@ -71,8 +65,10 @@ class Server:
             if paths:
                 self.links_file, self.teacher_file = paths[0] / LINKS, paths[0] / TEACHER_FILE
                 links(paths, self.links_file, url=self.url)
-                secret = self._teacher_secret()
-                app = exam_app(stack.enter_context(Course(paths)), secret, self.url)
+                with ExitStack() as writing:
+                    key = share_key([writing.enter_context(Record(path)) for path in paths], self.url)
+                self.teacher_link = key.link(self.url)
+                app = exam_app(stack.enter_context(Course(paths)), key, self.url)
             else:
                 app = practice_app(self.url, types)
             server = create_server(
@@ -113,15 +109,6 @@ class Server:
         sys.setswitchinterval(0.0005)
         self._server.run()
 
-    def _teacher_secret(self) -> str:
-        """The same after a restart, unless its file has been deleted."""
-        earlier = self.teacher_file.read_text(encoding="utf-8") if self.teacher_file.exists() else ""
-        secret: str = (_TOKEN.findall(earlier) or [secrets.token_hex(TOKEN_BYTES)])[-1]
-        self.teacher_link = f"{self.url}{KEY_PATH}{secret}"
-        write_whole(self.teacher_file, f"{self.teacher_link}\n".encode())
-        self.teacher_file.chmod(0o600)
-        return secret
-
 
 def serve(
     folders: Path | str | Sequence[Path | str] = (),
@@ -139,7 +126,7 @@ def serve(
 
 def hide_tokens(entry: logging.LogRecord) -> bool:
     """Flask and waitress both log the path of a request that fails."""
-    entry.msg, entry.args = _TOKEN.sub("…", entry.getMessage()), None
+    entry.msg, entry.args = TOKEN.sub("…", entry.getMessage()), None
     return True
 
 

@@ -13,6 +13,7 @@ from examgen.record.addresses import exam_numbers
 from examgen.record.connection import Record
 from examgen.record.entries import Entry, append
 from examgen.web.app import exam_app
+from examgen.web.teacher_link import TeacherKey
 from tests.school import CHOICE, REGRESSION, rows_of
 
 SECRET = "0123456789abcdef" * 2
@@ -27,7 +28,7 @@ class Site:
         self.folders = [served.folder for served in course.exams]
         self.numbers = [served.number for served in course.exams]
         self.base = f"/teacher/{self.numbers[0]}"
-        self.app = exam_app(course, SECRET, "http://localhost")
+        self.app = exam_app(course, TeacherKey(SECRET), "http://localhost")
         self.teacher = self.app.test_client()
         self.teacher.get(f"/teacher/key/{SECRET}")
 

@@ -18,11 +18,10 @@ from examgen.results.decisions import Stale
 from examgen.results.ledger import Ledger
 from examgen.team.markers import Actor, Forbidden, actor_of
 from examgen.web.served import Course, ServedExam
+from examgen.web.teacher_link import SIGNED_OUT, TeacherKey
 from examgen.web.words import render, speak_as, t
 
 TEACHER_PATH = "/teacher"
-SIGNED_OUT = "signed out"
-"""The fact that lists ended sessions. It is kept in the first folder, as the secret is."""
 
 Outcome = TypeVar("Outcome")
 View = TypeVar("View", bound=Callable[..., ResponseReturnValue])
@@ -35,11 +34,12 @@ def open_to_markers(view: View) -> View:
     return view
 
 
-def install(app: Flask, secret: str, *blueprints: Blueprint) -> None:
-    """Put these pages behind the secret."""
+def install(app: Flask, key: TeacherKey, *blueprints: Blueprint) -> None:
+    """Put these pages behind the teacher's link."""
+    app.extensions["teacher_key"] = key
     # Cookies ignore the port, so two servers on one computer need two names.
-    name = f"examgen-{hashlib.sha256(secret.encode()).hexdigest()[:8]}"
-    app.config.update(SECRET_KEY=secret, SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax")
+    name = f"examgen-{hashlib.sha256(key.secret.encode()).hexdigest()[:8]}"
+    app.config.update(SECRET_KEY=key.secret, SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax")
     app.add_url_rule(f"{KEY_PATH}<secret>", "sign_in", _sign_in)
     guarded = Blueprint("teacher", __name__, url_prefix=TEACHER_PATH)
     guarded.before_request(_admit)
@@ -109,7 +109,7 @@ def _marker_with(served: ServedExam, token: str) -> Marker | None:
 
 def _sign_in(secret: str) -> ResponseReturnValue:
     """A browser is the teacher's or a marker's, by the link that it opened last."""
-    if _matches(secret, current_app.config["SECRET_KEY"]):
+    if current_app.extensions["teacher_key"].accepts(secret):
         session["token"] = (not session.pop("markers", None) and _session_token()) or secrets.token_urlsafe(
             16
         )
@@ -127,7 +127,8 @@ def _sign_in(secret: str) -> ResponseReturnValue:
 @open_to_markers
 def _sign_out() -> ResponseReturnValue:
     token = g.form_token
-    g.course.exams[0].ask(lambda record: record.set_fact(SIGNED_OUT, [*record.fact(SIGNED_OUT, []), token]))
+    for served in g.course.exams:
+        served.ask(lambda record: record.set_fact(SIGNED_OUT, [*record.fact(SIGNED_OUT, []), token]))
     session.clear()
     return redirect(url_for("front"), 303)
 

@@ -14,8 +14,9 @@ from examgen.web.teacher import (
     student,
     team,
 )
+from examgen.web.teacher_link import TeacherKey
 
 
-def install(app: Flask, secret: str) -> None:
+def install(app: Flask, key: TeacherKey) -> None:
     modules = classroom, doubts, gradebook, history, relooks, review, rubric, student, team
-    access.install(app, secret, *(module.pages for module in modules))
+    access.install(app, key, *(module.pages for module in modules))
