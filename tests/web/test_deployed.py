@@ -81,7 +81,6 @@ def test_a_student_and_the_teacher_through_https_under_a_path(device, school):
         student.get_by_label("Answer to 1c").fill(right["1c"])
         student.get_by_role("link", name="photos of your working").click()
         student.get_by_label("Photos or a PDF").set_input_files("working.png")
-        student.get_by_role("button", name="Upload").click()
         expect(student.get_by_alt_text("Page 1")).to_have_js_property("naturalWidth", 1200)
         assert faults_of(student) == []
         student.get_by_role("link", name="Back to the paper").click()

@@ -51,8 +51,13 @@ function show() {
 
 function listUnsaved(boxes) {
   const lines = boxes.map((box) => `${paper?.nameOf(box) ?? box.split("/")[0]}: ${saver.text(box) || "–"}`);
+  const isNew = byId("unsaved").hidden && lines.length;
   byId("unsaved").hidden = !lines.length;
   setText(byId("unsaved").querySelector(".typed"), lines.join("\n"));
+  if (!isNew) return;
+  // The student is usually far down the paper, where a reload would put them back.
+  history.scrollRestoration = "manual";
+  scrollTo(0, 0);
 }
 
 function changed() {
