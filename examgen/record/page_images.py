@@ -8,6 +8,9 @@ from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import Entry
 
+UPLOAD = "upload"
+"""The source of the pages that a student adds in the browser."""
+
 
 class ScannedPage(NamedTuple):
     number: int
@@ -20,6 +23,9 @@ class ScannedPage(NamedTuple):
     problems: Sequence[int] = ()
     """Those that lie on it. A loose sheet that names none may hold any."""
     entry: int = 0
+
+    def may_hold(self, problem: int) -> bool:
+        return problem in self.problems or not (self.number or self.problems)
 
     @property
     def file(self) -> str:

@@ -1,6 +1,6 @@
 """From a seat's entries to its attempts, and to the answers that may count."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
@@ -10,7 +10,7 @@ from examgen.record.entries import ANSWERS, WEB, Entry
 from examgen.record.papers import is_from_bank
 
 UNSURE = "??"
-"""Starts a text that a person must check: a scan's doubtful reading, or two transcriptions that differ."""
+"""Starts a text that a person must check: a scan's doubtful reading, or rival texts from two sources or devices."""
 WHOLE = "whole"
 """Marks a row from Moodle's HTML download. Its other downloads cut what students typed."""
 
@@ -29,6 +29,8 @@ class Attempt:
     sources: frozenset[str] = field(default_factory=frozenset)
     has_working: bool = False
     """Whether the student uploaded pages with it."""
+    rivals: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By part: the texts between which a person must choose. Its cell holds them all."""
 
     @property
     def is_empty(self) -> bool:
@@ -75,31 +77,44 @@ def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: st
             continue
         by_source.setdefault(entry.source, {}).update(entry.answers)
     cells, *others = by_source.values()
-    if others:
-        parts = dict.fromkeys(part for given in by_source.values() for part in given)
-        cells = {part: _merged([given.get(part, "") for given in by_source.values()]) for part in parts}
     named = [entry.paper for entry in entries if entry.paper and entry.value.get("time")]
-    return Attempt(slot[2] or min(named, default=paper), slot[0], cells, frozenset(by_source))
+    attempt = Attempt(slot[2] or min(named, default=paper), slot[0], cells, frozenset(by_source))
+    if not others:
+        return attempt
+    parts = dict.fromkeys(part for given in by_source.values() for part in given)
+    return _merged(attempt, {part: [given.get(part, "") for given in by_source.values()] for part in parts})
 
 
-def _merged(texts: Sequence[str]) -> str:
-    distinct = sorted({" ".join(text.split()): text for text in sorted(texts) if text}.values())
-    sure = [text for text in distinct if not text.startswith(UNSURE)] or distinct
-    return f"{UNSURE} {' | '.join(sure)}" if len(sure) > 1 else "".join(sure)
+def _merged(attempt: Attempt, texts: Mapping[str, Sequence[str]]) -> Attempt:
+    """Give each of these parts its one text or, where they differ, all of them for review."""
+    cells, rivals = dict(attempt.cells), {}
+    for part, own in texts.items():
+        distinct = sorted({" ".join(text.split()): text for text in sorted(own) if text}.values())
+        sure = [text for text in distinct if not text.startswith(UNSURE)] or distinct
+        cells[part] = "".join(sure)
+        if len(sure) > 1:
+            cells[part], rivals[part] = f"{UNSURE} {' | '.join(sure)}", sure
+    return replace(attempt, cells=cells, rivals=rivals)
 
 
 def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
-    """Date a browser's attempt by the first day that ended with its final answers, so that no change costs nothing."""
+    """Date a browser's attempt by the first day that ended with its final texts, so that no change costs nothing."""
     cells: Cells = {}
+    rivals: dict[str, list[str]] = {}
     working: list[str] = []
     days = []
     for _, of_day in groupby(saves, lambda save: settings.days_late(datetime.fromisoformat(save.time))):
         for save in of_day:
             cells |= save.answers
+            for part in rivals.keys() & save.value.get("boxes", ()):
+                del rivals[part]
+            rivals |= save.value.get("rivals", {})
             working = save.value.get("working", working)
-        days.append((save.time, (dict(cells), working)))
-    time = next(time for time, state in days if state == (cells, working))
-    return Attempt(paper, time, cells, frozenset([WEB]), bool(working))
+        held = {*cells.items(), *((part, text) for part, texts in rivals.items() for text in texts)}
+        days.append((save.time, held, working))
+    time = next(time for time, texts, pages in days if held <= texts and pages == working)
+    attempt = Attempt(paper, time, cells, frozenset([WEB]), bool(working))
+    return _merged(attempt, {part: [cells.get(part, ""), *texts] for part, texts in rivals.items()})
 
 
 def _dated(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam, ExamPart
 from examgen.marking.marks import Mark
 from examgen.record.entries import Entry, EntryKind
+from examgen.record.page_images import UPLOAD, pages_in
 from examgen.results.attempts import UNSURE, Cells
 from examgen.results.marked_attempts import FairCopy, MarkedAttempt, without_doubt
 from examgen.results.rubrics import RubricItem, items_named, points_with, rubric_in
@@ -107,12 +109,29 @@ class Decided:
                 if without_doubt(mark.typed) == typed or all(
                     s.marks[at].typed != typed for s in marked_attempts
                 ):
-                    marks[at] = _overridden(mark, part, override, self._items_given(override, marked.paper))
+                    items = list(self.items_given(override, marked.paper).values())
+                    marks[at] = _overridden(mark, part, override, items)
+                    if part.kind.by_hand and self._has_page_since(override):
+                        marks[at] = replace(marks[at], review=True)
         return marks
 
-    def _items_given(self, override: Entry, paper: str) -> list[RubricItem]:
+    def _has_page_since(self, override: Entry) -> bool:
+        """Say whether work on its problem has come that its author could not see, such as a missing page."""
+        if not self.last("scan"):
+            return False
+        earlier = list(takewhile(lambda entry: entry is not override, self.entries))
+        later = [entry for entry in self.entries[len(earlier) :] if entry.kind == "scan"]
+        if not later:
+            return False
+        seen = {page.number or page.digest for page in pages_in(earlier)}
+        # Points that came before any page were given from the paper itself, to which scanning adds nothing.
+        news = pages_in(entry for entry in later if seen or entry.source == UPLOAD)
+        number = next(p.number for p in self.exam.problems for part in p.parts if part.id == override.part)
+        return any(page.may_hold(number) and (page.number or page.digest) not in seen for page in news)
+
+    def items_given(self, override: Entry, paper: str) -> dict[str, RubricItem]:
         if "items" not in override.value:
-            return []
+            return {}
         question = self._questions(paper).get(override.part, override.part)
         rubric = rubric_in(self.entries, question, self.exam.parts[override.part].points)
         return items_named(rubric, override.value["items"])

@@ -95,9 +95,11 @@ def _override(dossier: Dossier, override: Override) -> list[Entry]:
         total = points_with(points, override.items.values(), part.points)
         value |= {"points": total, "start": points, "items": list(override.items)}
     earlier = dossier.last("override", part.id)
-    if earlier and (earlier.value, earlier.reason) == (value, override.reason):
-        return []
     mark = result.mark(part.id)
+    # The same points settle a mark that is back in review, unless they come from a sheet made before that.
+    confirms = mark.review and not override.source and override.version in ("", result.version(part.id))
+    if earlier and (earlier.value, earlier.reason) == (value, override.reason) and not confirms:
+        return []
     if override.source and earlier and earlier.source != override.source and not mark.review:
         if mark.points == points:
             return []

@@ -69,8 +69,8 @@ def points_with(start: float, items: Iterable[RubricItem], out_of: float) -> flo
     return round(min(max(start + sum(item.points for item in items), 0), out_of), 6)
 
 
-def items_named(rubric: Mapping[str, RubricItem | None], ids: Iterable[str]) -> list[RubricItem]:
-    return [item for id in ids if (item := rubric.get(id))]
+def items_named(rubric: Mapping[str, RubricItem | None], ids: Iterable[str]) -> dict[str, RubricItem]:
+    return {id: item for id in ids if (item := rubric.get(id))}
 
 
 def following_exam_file(of_class: Sequence[Entry], exam: Exam) -> list[Entry]:

@@ -43,11 +43,7 @@ class _Boxes(NamedTuple):
 
 def pages_of(dossier: Dossier, problem: int | None = None) -> list[ScannedPage]:
     """List a script's pages, or those that may hold work on one problem. `page_image` gives each one's picture."""
-    return [
-        page
-        for page in pages_in(dossier.entries)
-        if problem is None or problem in page.problems or not (page.number or page.problems)
-    ]
+    return [page for page in pages_in(dossier.entries) if problem is None or page.may_hold(problem)]
 
 
 def doubts_of(dossier: Dossier) -> list[DoubtfulBox]:

@@ -6,13 +6,11 @@ from datetime import datetime
 
 from examgen.record import entries
 from examgen.record.connection import Record, timestamp
-from examgen.record.page_images import ScannedPage, add_images, pages_in
+from examgen.record.page_images import UPLOAD, ScannedPage, add_images, pages_in
 from examgen.results import online
 from examgen.results.dossier import Dossier
 from examgen.results.online import STUDENT, Desk
 
-UPLOAD = "upload"
-"""The source of their entries."""
 MOST_PAGES = 20
 MOST_EVER = 3 * MOST_PAGES
 """A page that is removed stays in the ledger."""

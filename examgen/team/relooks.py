@@ -7,7 +7,7 @@ from examgen.errors import ExamgenError
 from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import Entry
-from examgen.results.decisions import Override, Stale, overriding, require_version
+from examgen.results.decisions import Override, Stale, overriding, require_version, require_within
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger, deciding, log_move
 from examgen.results.online import STUDENT
@@ -75,6 +75,15 @@ def ask(record: Record, seat: Seat, part: str, text: str, now: datetime) -> bool
         return True
 
 
+def _revised(dossier: Dossier, part: str, points: float, reason: str) -> Override:
+    """Give new points, and keep the rubric's items, which are the student's feedback."""
+    require_within(dossier.exam.parts[part], points)
+    earlier = dossier.last("override", part)
+    items = dossier.items_given(earlier, dossier.result().paper) if earlier else {}
+    start = round(points - sum(item.points for item in items.values()), 6)
+    return Override(dossier.seat.student.id, part, start, reason, dossier.seat.sitting, items=items)
+
+
 def reply(record: Record, seat: Seat, request: int, text: str, points: float | None, version: str) -> None:
     """Answer a request, and with `points` other than today's change the mark, in one action."""
     if not 0 < len(text := text.strip()) <= LONGEST_MESSAGE:
@@ -88,7 +97,7 @@ def reply(record: Record, seat: Seat, request: int, text: str, points: float | N
         require_version(dossier, asked.part, version)
         entries.append(record, [Entry("reply", *seat.place, asked.part, {"text": text, "to": request})])
         if points is not None and points != dossier.result().mark(asked.part).points:
-            decided = overriding(ledger, [Override(seat.student.id, asked.part, points, text, seat.sitting)])
+            decided = overriding(ledger, [_revised(dossier, asked.part, points, text)])
             with deciding(record, [seat], text):
                 entries.append(record, decided[1])
             if not any(entry.kind == "regrade" for entry in entries.of_action(record, record.action)):

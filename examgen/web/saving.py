@@ -1,7 +1,7 @@
 """The server's half of saving. static/saving.js is the browser's half.
 
 A write puts a text in one box, and names the versions that its author saw there. It replaces just those. A version
-that it did not see stays beside it until the student chooses, and meanwhile the first of them counts.
+that it did not see stays beside it until the student chooses. If they never do, the part goes to review with both.
 A writer numbers its writes, so one that comes twice, or after its successor, changes nothing.
 """
 
@@ -50,7 +50,7 @@ class Box(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        """The one that counts, then any others from which the student has still to choose."""
+        """The one that the box shows, then any others from which the student has still to choose."""
         return list(dict.fromkeys(version.text for version in self.versions))
 
     @property
@@ -136,7 +136,7 @@ class SavedPaper:
             if len(answer) > LONGEST_ANSWER or len(json.dumps(after, ensure_ascii=False)) > LARGEST_PART:
                 raise RequestEntityTooLarge
             stored[part] = [_checksum(answer), _compact(after, answer)]
-            if others := [text for box in after.values() for text in box.texts[1:]]:
+            if others := _rival_answers(self.layout[part], after):
                 rivals[part] = others
         more = {"boxes": stored} | ({"rivals": rivals} if rivals else {})
         return online.saving(self.dossier, self.desk, answers, more) if stored else None
@@ -176,6 +176,15 @@ class SavedPaper:
                 part: {name: box._asdict() for name, box in self.boxes(part).items()} for part in parts
             },
         }
+
+
+def _rival_answers(field: fields.Field, boxes: PartBoxes) -> list[str]:
+    """Give the part's whole answer with each box's second text, then with each one's third, and so on."""
+    texts = {name: box.texts for name, box in boxes.items() if box.text}
+    return [
+        field.joined({name: own[min(turn, len(own) - 1)] for name, own in texts.items()})
+        for turn in range(1, max(map(len, texts.values()), default=0))
+    ]
 
 
 def _compact(boxes: PartBoxes, answer: str) -> dict[str, Any]:

@@ -29,9 +29,9 @@ def sit(school, top="", ids=("s1", "s2", "s3"), essay="{} thinks so."):
     return keys
 
 
-def scanned_page(student, problems=(2,), digest="sample"):
+def scanned_page(student, problems=(2,), digest="sample", number=1):
     """A black page, so that whatever is drawn on it shows."""
-    page, image = ScannedPage(1, digest, "sample.pdf", problems=problems), BytesIO()
+    page, image = ScannedPage(number, digest, "sample.pdf", problems=problems), BytesIO()
     Image.new("L", (420, 594)).save(image, "JPEG", comment=f"page of {student}")
     with Record("out") as record, record.transaction():
         value = {"answers": {}, "sheets": [page]}

@@ -6,6 +6,7 @@ import pytest
 
 import examgen
 from tests.school import REGRESSION
+from tests.web.marking import Desk
 from tests.web.sites import ESSAY, SVM, hidden_fields, scanned, typed_by
 
 
@@ -39,10 +40,43 @@ def test_both_texts_of_a_box_are_kept_for_the_student_and_the_teacher(school, se
     laptop, phone = devices
     laptop.type({"3": "A long essay."})
     phone.type({"3": "Another start"})
-    assert typed_by(school, "s1")["3"] == "A long essay."
+    assert typed_by(school, "s1")["3"] == "A long essay. | Another start"
     assert "Two devices differ" in laptop.client.get(f"{laptop.base}/hand-in").text.partition("<table")[2]
     assert "Another start" in serve().student("s1").open()
     assert "Another start" in examgen.history("out", "s1")[-1].detail
+
+
+def test_a_box_whose_texts_the_student_never_chose_between_goes_to_review_with_both(school, serve, devices):
+    laptop, phone = devices
+    cells = re.findall(r"[^][, ]+", school.keys()["s1"]["1a"])
+    laptop.save({"1a": ["9999", *cells[1:]]})
+    phone.type({"1a/0": cells[0]})
+    laptop.type({"1c": "5"})
+    laptop.hand_in()
+    assert school.grade()["s1"]["parts"][0]["review"]
+    desk = Desk(serve()).open("/review?question=1a")
+    offered = re.findall(r'name="reading" value="([^"]+)">', desk.said)
+    assert sorted(re.findall(r"[^][, ]+", text) for text in offered) == sorted([cells, ["9999", *cells[1:]]])
+    desk.post("/review", **desk.fields, reading=next(text for text in offered if "9999" not in text))
+    mark = school.grade()["s1"]["parts"][0]
+    assert (mark["verdict"], mark.get("review", False)) == ("right", False)
+
+
+@pytest.mark.parametrize("choice", [0, 1])
+def test_choosing_between_two_texts_that_came_on_time_is_not_late(school, serve, at, choice):
+    school.start(ESSAY, "[late]\ndue = 2030-03-01T10:00:00Z\npenalty = 0.1")
+    at(0)
+    site, texts = serve(), ["One", "Other"]
+    devices = [site.student("s1") for _ in texts]
+    for device in devices:
+        device.open()
+    for device, text in zip(devices, texts, strict=True):
+        device.type({"1": text})
+    at(61)
+    page = device.open()
+    submit(device, page, {"keep": re.findall(r'name="keep" value="(.*?)"', page)[choice]})
+    result = school.grade()["s1"]
+    assert (result["parts"][0]["typed"], result["late_penalty"]) == (texts[choice], 0)
 
 
 def test_the_plain_form_erases_nothing_that_it_did_not_show(school, devices):
@@ -51,7 +85,8 @@ def test_the_plain_form_erases_nothing_that_it_did_not_show(school, devices):
     form = {"1a": ["", "9/14", "", ""], "1c": "", "2c": ["", "3"], "3": "From the phone"}
     page = submit(phone, phone.page, form).text
     typed = typed_by(school, "s1")
-    assert [typed[part] for part in form] == ["[[1, 9/14], [_, _]]", "5", "{1, 3}", "From the laptop"]
+    both = "From the laptop | From the phone"
+    assert [typed[part] for part in form] == ["[[1, 9/14], [_, _]]", "5", "{1, 3}", both]
     second = re.findall(r'name="keep" value="(.*?)"', page)[1]
     page = submit(phone, page, {"1c": "", "3": "From the laptop", "keep": second}).text
     assert 'name="keep"' not in page

@@ -110,7 +110,9 @@ def test_a_student_asks_once_within_the_period_and_sees_the_reply(school, site, 
     assert "See &lt;line&gt; two." in teacher.text
     form, before = teacher.fields, school.scores()["s1"]
     assert teacher.post("/requests", **form, text="So it is.", points="9").status == 422
+    given = school.grade()["s1"]["parts"][-1]["detail"]
     teacher.post("/requests", **form, text="So it is.", points="2")
+    assert school.grade()["s1"]["parts"][-1]["detail"] == f"{given}; So it is."
     assert teacher.post("/requests", **form, text="No.").status == 409
     assert ("So it is." in student.open(), school.scores()["s1"]) == (True, 10)
     school.run("appeal out s1 -o appeal.pdf")

@@ -1,8 +1,8 @@
 """The ledger's actions in words."""
 
 from examgen.record.entries import SCAN
+from examgen.record.page_images import UPLOAD
 from examgen.results.history import Action
-from examgen.results.uploads import UPLOAD
 from examgen.text import restore
 from examgen.wording import page
 

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from flask import g
 
+from examgen.marking.marks import Mark
 from examgen.pages.graded.explanation import explain
 from examgen.pages.graded.marked_pages import marked_pages
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import question_blocks, solution_blocks
+from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
+from examgen.results.marked_attempts import without_doubt
 from examgen.results.rubrics import RubricItem, points_with, usual_start
 from examgen.team.progress import progress_of
 from examgen.team.rubrics import rubric_of
@@ -49,6 +52,15 @@ def _is_set_apart(task: Task, offered: Sequence[Offered], out_of: float) -> bool
     return bool(task.decision) and task.mark.points != by_items
 
 
+def _rivals(dossier: Dossier, mark: Mark) -> Sequence[str]:
+    held = (
+        attempt
+        for attempt in dossier.attempts
+        if without_doubt(attempt.cells.get(mark.part, "")) == mark.typed
+    )
+    return next((attempt.rivals.get(mark.part, ()) for attempt in held), ())
+
+
 def marking_screen(ledger: Ledger, task: Task, tasks: Sequence[Task], **values: object) -> str:
     exam, dossier, time = ledger.exam, ledger.dossier(task.seat), now()
     result, problem = dossier.result(), exam.problems[problem_number(task.mark.part) - 1]
@@ -65,6 +77,7 @@ def marking_screen(ledger: Ledger, task: Task, tasks: Sequence[Task], **values: 
         "teacher/review",
         task=task,
         row=rows.pop(task.mark.part),
+        rivals=_rivals(dossier, task.mark),
         others=list(rows.values()),
         pages=shown,
         own_parts=ids,
