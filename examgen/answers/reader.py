@@ -62,10 +62,14 @@ def read(
 
 
 def read_against(typed: str, key: Formula, decimal_mark: DecimalMark = None) -> Reading:
-    """Read an answer to a formula question. The key tells only its variables, its shape and its logarithm."""
+    """Read an answer to a formula question. The key tells only its variables, its form and its logarithm."""
     if len(typed) > MAX_LENGTH:
         return unreadable("too-long")
     question = Question("expression", key.variables, decimal_mark, key.log_base, has_entries=bool(key.shape))
+    if key.relations:
+        left = key.tree.operands[0]
+        subject = left if key.tree.operation == "=" and left.operation in ("variable", "member") else None
+        question = question._replace(has_entries=True, is_statement=True, subject=subject)
     return read_text(typed.strip(), question, {})
 
 

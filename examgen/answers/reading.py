@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from solvers.formulas.tree import Node
 from solvers.formulas.variables import Variable
 
 Grammar: TypeAlias = Literal["number", "vector", "matrix", "set", "label", "expression"]
@@ -37,6 +38,10 @@ class Question(NamedTuple):
     evaluated: bool = False
     has_entries: bool = False
     """A formula may be a list of formulas."""
+    is_statement: bool = False
+    """The answer is equations or inequalities."""
+    subject: Node | None = None
+    """The variable that stands alone on the left of the key's one equation."""
 
 
 class Doubt(Exception):
@@ -108,9 +113,17 @@ _SENTENCES = {
         "It is unclear what a sum or product runs over. Give its index and limits, as in sum_{i=1}^n x_i.",
         "求和或连乘的范围不明确。请写出下标和上下限，例如 sum_{i=1}^n x_i。",
     ),
+    "relation": (
+        "Give an equation or inequality with both its sides. Part several with commas.",
+        "请写出完整的等式或不等式；若有多个，请用逗号分隔。",
+    ),
+    "pieces": (
+        "The pieces or their conditions are unclear. Write them as in: x if x > 0, 0 otherwise.",
+        "分段或其条件不明确。请写成：x if x > 0, 0 otherwise。",
+    ),
     "domain": (
-        "This equals the expected formula for only some values of its variables.",
-        "该式只在变量的部分取值下与应得的公式相等。",
+        "This agrees with the expected formula in part, or wherever it could be tried, but may not be the same.",
+        "该式与应得的公式部分一致，或在能检验之处一致，但未必相同。",
     ),
     "unworked": (
         "This is not the key, and the earlier formula is too hard to work on from automatically.",

@@ -1,44 +1,18 @@
-"""Whether two formulas are one function, judged by their values at sampled points."""
+"""Comparing an answer with a key, and refusing keys and answers that cannot be compared."""
 
-from collections.abc import Iterator
-from enum import IntEnum
-from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
-from solvers.formulas.evaluation import BITS, TooCostly, Undefined, value_at
+from solvers.formulas.borders import survey_of
+from solvers.formulas.evaluation import TooCostly, Undefined, value_at
 from solvers.formulas.formula import Formula
-from solvers.formulas.matrices import Identity, Misfit, sized, transposed
-from solvers.formulas.sampling import Point
-from solvers.formulas.tree import PIECEWISE, Node
-from solvers.formulas.variables import Variable
-from solvers.values import Refusal, entries, shape
-
-POINTS = 22
-POINTS_IF_PIECEWISE = 66
-FEWEST_POINTS = 4
-MOST_TRIES = 330
-MOST_DECIMALS = 12  # of an answer, that are tried as roundings
-MORE_BITS = 1200
-_EQUAL = 1e-35
-_EQUAL_AS_FLOATS = 1e-11
-_FLOAT_FIGURES = 12
-_FULL_FIGURES = 4
-_MARGIN = 1.2  # for a formula that is not linear in its decimals
-
-
-class Likeness(IntEnum):
-    """From the best to the worst."""
-
-    SAME = 0
-    ROUNDED = 1
-    """The same, but for decimals that stand for exact numbers, as 0.3333 for 1/3."""
-    COARSE = 2
-    """The same, but for decimals of two or three figures."""
-    UNSURE = 3
-    """The same on part of the domain only, where the question may or may not mean the rest."""
-    DIFFERENT = 4
+from solvers.formulas.likeness import FEWEST_POINTS, POINTS_IF_PIECEWISE, likenesses, points_of, samples
+from solvers.formulas.likeness import Likeness as Likeness
+from solvers.formulas.matrices import Misfit
+from solvers.formulas.statements import says_nothing, statement_likeness
+from solvers.formulas.tree import JUMPS
+from solvers.formulas.writing import as_text
+from solvers.values import Refusal
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +21,9 @@ def compare(answer: Formula, key: Formula) -> tuple[Likeness, ...]:
     own = {variable.identity for variable in answer.variables}
     variables = (*answer.variables, *(v for v in key.variables if v.identity not in own))
     try:
-        return _Comparison(answer, key, variables).likenesses()
+        if key.relations:
+            return (statement_likeness(answer, key, variables),)
+        return likenesses(answer, key, variables)
     except Misfit:
         return (Likeness.DIFFERENT,) * len(key.cells)
     except TooCostly:
@@ -61,7 +37,12 @@ def same(answer: Formula, key: Formula) -> bool:
 def require_markable(key: Formula) -> None:
     """Refuse a key against which no answer could be marked."""
     try:
-        found = len(_samples(key.tree, key.variables, FEWEST_POINTS))
+        found = len(samples(key.tree, key.variables, FEWEST_POINTS))
+        if found and key.operations & JUMPS and not key.relations:
+            _require_reachable(key)
+        for relation in key.relations if found else ():
+            if says_nothing(relation, key.variables):
+                raise Refusal(f"the sides of {as_text(relation)} are always equal: give only one of them")
     except Misfit:
         raise Refusal(f"the sizes of the vectors and matrices in {key} do not fit together") from None
     except TooCostly:
@@ -70,10 +51,25 @@ def require_markable(key: Formula) -> None:
         raise Refusal(f"{key} has no real value for most values of its variables; say which they may take")
 
 
+def _require_reachable(key: Formula) -> None:
+    survey = survey_of(key.tree, key.variables)
+    for equality in survey.idle_equalities():
+        raise Refusal(
+            f"in {key}, `{as_text(equality)}` compares real numbers, which are almost never equal. Declare "
+            "its variables as binary, sign, integer, count or 1..K"
+        )
+    points = [point for point, _ in samples(key.tree, key.variables, POINTS_IF_PIECEWISE)]
+    if not survey.is_complete(points + survey.beside):
+        raise Refusal(
+            f"a piece of {key} is never reached, or a condition never changes. Leave it out, or give the "
+            "variables a range that holds every piece, such as `x: 0..5000`"
+        )
+
+
 def fault_of(formula: Formula) -> Exception | None:
     """Why a formula has no value anywhere, if so. One whose sizes do not fit is merely wrong."""
     fault = None
-    for point in islice(_points(formula.variables), POINTS_IF_PIECEWISE):
+    for point in islice(points_of(formula.variables), POINTS_IF_PIECEWISE):
         try:
             value_at(formula.tree, point)
         except Misfit:
@@ -85,139 +81,3 @@ def fault_of(formula: Formula) -> Exception | None:
         else:
             return None
     return fault
-
-
-@lru_cache(maxsize=2048)
-def _point(variables: tuple[Variable, ...], serial: int) -> Point:
-    return Point(variables, serial)
-
-
-def _points(variables: tuple[Variable, ...]) -> Iterator[Point]:
-    return (_point(variables, serial) for serial in range(MOST_TRIES))
-
-
-@lru_cache(maxsize=256)
-def _samples(tree: Node, variables: tuple[Variable, ...], count: int) -> list[tuple[Point, Any]]:
-    """The first points at which a key has a value, with those values."""
-    found = []
-    for point in _points(variables):
-        try:
-            found.append((point, value_at(tree, point)))
-        except (Undefined, OverflowError):
-            continue
-        if len(found) == count:
-            break
-    return found
-
-
-def _digits(value: Fraction) -> tuple[int, int]:
-    """The decimals and significant figures of a decimal fraction; zeros for any other number."""
-    decimals = next((count for count in range(40) if 10**count % value.denominator == 0), 0)
-    return (decimals, len(str(value * 10**decimals))) if decimals else (0, 0)
-
-
-def _roundings(tree: Node) -> Iterator[tuple[Node, int]]:
-    """For each decimal that may be rounded: the formula with it half a unit larger, and its figures."""
-    if tree.operation == "number":
-        decimals, figures = _digits(tree.value)
-        if figures >= 2 and decimals >= 2:
-            yield tree._replace(value=tree.value + Fraction(1, 2 * 10**decimals)), figures
-    for at, operand in enumerate(tree.operands):
-        for moved, figures in _roundings(operand):
-            yield tree._replace(operands=(*tree.operands[:at], moved, *tree.operands[at + 1 :])), figures
-
-
-class _Comparison:
-    def __init__(self, answer: Formula, key: Formula, variables: tuple[Variable, ...]) -> None:
-        self.answer = answer
-        self.key = key
-        self.variables = variables
-        self.count = len(key.cells)
-        self.roundings = list(islice(_roundings(answer.tree), MOST_DECIMALS))
-        # A key that was worked out in floats has no exact form to ask for.
-        self.is_inexact = any(figures >= _FLOAT_FIGURES for _, figures in _roundings(key.tree))
-        self.is_piecewise = bool((key.operations | answer.operations) & PIECEWISE)
-        used = key.tree.free_names() | {part.value for part in key.tree.walk() if part.operation == "member"}
-        self.domain_is_open = any(not v.domain and not v.shape and v.name in used for v in variables)
-
-    def likenesses(self) -> tuple[Likeness, ...]:
-        worst, compared = [Likeness.SAME] * self.count, 0
-        for point, wanted in _samples(
-            self.key.tree, self.variables, POINTS_IF_PIECEWISE if self.is_piecewise else POINTS
-        ):
-            try:
-                found = self._at(point, wanted, worst)
-                compared += 1
-            except OverflowError:
-                continue
-            except Undefined:
-                # ln x + ln y serves for ln(xy), unless the question is about negative values too.
-                excused = self.domain_is_open and not self.is_piecewise
-                found = [Likeness.SAME if excused or not point.is_near else Likeness.UNSURE] * self.count
-            worst = list(map(max, worst, found))
-            if min(worst) == Likeness.DIFFERENT:
-                break
-        return tuple(worst if compared >= FEWEST_POINTS else (max(w, Likeness.UNSURE) for w in worst))
-
-    def _at(self, point: Point, wanted: Any, worst: list[Likeness]) -> list[Likeness]:
-        found = self._flat(value_at(self.answer.tree, point), wanted)
-        targets = self._flat(wanted, wanted)
-        gaps = [abs(a - b) for a, b in zip(found, targets, strict=True)]
-        share = _EQUAL_AS_FLOATS if self.is_inexact else _EQUAL
-        apart = [gap > share * abs(target) for gap, target in zip(gaps, targets, strict=True)]
-        if (
-            self.key.shape and len(apart) == self.count
-        ):  # A cell that is known to differ needs no more digits.
-            apart = [a and so_far is not Likeness.DIFFERENT for a, so_far in zip(apart, worst, strict=True)]
-        if any(apart):
-            apart = [a and b for a, b in zip(apart, self._lasting(point, gaps, wanted), strict=True)]
-        if not any(apart):
-            return [Likeness.SAME] * self.count
-        # √(σ²) is σ if the question means σ to be positive, which its author has not said.
-        may_be_outside = self.domain_is_open and not self.is_piecewise and not point.is_positive
-        unlike = Likeness.UNSURE if may_be_outside else Likeness.DIFFERENT
-        rounded = Likeness.SAME if self.is_inexact else Likeness.ROUNDED
-        fine, coarse = self._bands(point, found, wanted)
-        likenesses = [
-            Likeness.SAME
-            if not is_apart
-            else rounded
-            if gap <= a
-            else Likeness.COARSE
-            if gap <= a + b
-            else unlike
-            for is_apart, gap, a, b in zip(apart, gaps, fine, coarse, strict=True)
-        ]
-        return likenesses if self.key.shape else [max(likenesses)]
-
-    def _flat(self, value: Any, wanted: Any) -> list[Any]:
-        """A value's entries, if it has the key's size. A vector that is written out may be a row or a column."""
-        if type(value) is type(wanted) is Identity:
-            return [value.scale]
-        if type(wanted) is Identity:
-            raise Misfit
-        value = sized(value, wanted)
-        if len(self.key.shape) == 1 and shape(value) != shape(wanted):
-            value = transposed(value)
-        if type(value) is Identity or shape(value) != shape(wanted):
-            raise Misfit
-        return entries(value)
-
-    def _lasting(self, point: Point, gaps: list[Any], wanted: Any) -> list[bool]:
-        """Whether each gap is still there with many more digits. One that digits lost on the way made is not."""
-        answer, key = (
-            self._flat(value_at(f.tree, point, MORE_BITS), wanted) for f in (self.answer, self.key)
-        )
-        return [
-            abs(a - b) > max(gap * 2.0 ** (-BITS // 2), _EQUAL * abs(b), 1e-150)
-            for a, b, gap in zip(answer, key, gaps, strict=True)
-        ]
-
-    def _bands(self, point: Point, found: list[Any], wanted: Any) -> list[list[Any]]:
-        """How far each entry of the answer can be moved by rounding its long decimals, and its short ones."""
-        bands = [[0] * len(found), [0] * len(found)]
-        for moved, figures in self.roundings:
-            band = bands[figures < _FULL_FIGURES]
-            for at, value in enumerate(self._flat(value_at(moved, point), wanted)):
-                band[at] += _MARGIN * abs(value - found[at])
-        return bands

@@ -8,8 +8,8 @@ from typing import Any
 from solvers.formulas import matrices
 from solvers.formulas.matrices import Identity, Misfit, is_column, is_scalar
 from solvers.formulas.sampling import Point
-from solvers.formulas.tree import FUNCTIONS, Node
-from solvers.values import Number, each, entries
+from solvers.formulas.tree import FUNCTIONS, RELATIONS, Node, node
+from solvers.values import Number, each, entries, shape
 
 BITS = 200
 BUDGET = 12_000  # multiplications, or their like, for one value
@@ -26,12 +26,32 @@ class TooCostly(ValueError):
     """The formula takes too long to work out."""
 
 
-def value_at(tree: Node, point: Point, bits: int = BITS) -> Any:
+class IdentityLeftOut(Misfit):
+    """A number is added to a square matrix, as in A + λ. The arguments are that sum, and it with λI."""
+
+
+class Trail:
+    """Notes the way that an evaluation takes through a formula's pieces."""
+
+    def __init__(self, tolerance: float = 0) -> None:
+        self.tolerance = tolerance
+        """Two sides that are as close as this are equal."""
+        self.gaps: dict[tuple[Any, ...], Any] = {}
+        """Left minus right, by the comparison, its entry and the indices of the sums around it."""
+        self.pieces: dict[tuple[Any, ...], int] = {}
+        self.truths: set[tuple[Node, int]] = set()
+        self.work = 0
+
+
+def value_at(tree: Node, point: Point, bits: int = BITS, trail: Trail | None = None) -> Any:
     """Raises Undefined, OverflowError, Misfit or TooCostly."""
+    evaluation = _Evaluation(point, _context(bits), trail or Trail())
     try:
-        return _Evaluation(point, _context(bits)).of(tree)
+        return evaluation.of(tree)
     except ZeroDivisionError:
         raise Undefined from None
+    finally:
+        evaluation.trail.work += BUDGET - evaluation.budget
 
 
 @cache
@@ -46,7 +66,8 @@ def _context(bits: int) -> Any:
 
 
 class _Evaluation:
-    def __init__(self, point: Point, context: Any) -> None:
+    def __init__(self, point: Point, context: Any, trail: Trail) -> None:
+        self.trail = trail
         self.point = point
         self.mp = context
         self.bound: dict[str, int] = {}
@@ -66,7 +87,17 @@ class _Evaluation:
                 return self._paid(each(self._real, self.point.value(tree.value, indices)))
             case "sum" | "product":
                 return self._repeated(tree)
+            case "cases":
+                return self._piece(tree)
+            case "indicator":
+                return self._noted(tree, self.of(tree.operands[0]))
+            case relation if relation in RELATIONS:
+                return self._compared(tree)
         operands = [self.of(operand) for operand in tree.operands]
+        if tree.operation in ("+", "-"):
+            _require_identity(tree, operands)
+        if tree.operation in ("sign", "step") and type(operands[0]) is not Identity:
+            self._noted(tree, self._signs(tree, operands[0]))
         result = self._paid(self._apply(tree.operation, operands))
         if is_scalar(result) and result and abs(self.mp.mag(result)) > 8 * LARGEST_EXPONENT:
             raise OverflowError
@@ -104,12 +135,52 @@ class _Evaluation:
         operation, empty = ("+", self.mp.zero) if tree.operation == "sum" else ("*", self.mp.one)
         return reduce(lambda a, b: self._apply(operation, [a, b]), values) if values else empty
 
+    def _piece(self, cases: Node) -> Any:
+        """The first piece whose condition holds. The others are not worked out, as they may have no value."""
+        holds = []
+        for condition in cases.operands[1::2]:
+            try:
+                holds.append(self.of(condition))
+            except (Undefined, ZeroDivisionError):
+                if not any(holds):
+                    raise
+        if not all(map(is_scalar, holds)):
+            raise Misfit
+        at = 2 * next((at for at, truth in enumerate(holds) if truth), len(holds))
+        if at >= len(cases.operands):
+            raise Undefined
+        self._noted(cases, at)
+        return self.of(cases.operands[at])
+
+    def _compared(self, relation: Node) -> Any:
+        """1 where it holds and 0 where not, entry by entry."""
+        signs = self._signs(relation, self.of(relation._replace(operation="gap")))
+        truths = each(lambda sign: self.mp.mpf(int(sign in RELATIONS[relation.operation])), signs)
+        self.trail.truths.update((relation, int(truth)) for truth in entries(truths))
+        return truths
+
+    def _signs(self, border: Node, gaps: Any) -> Any:
+        self.trail.gaps |= {(border, at, *self.bound.values()): gap for at, gap in enumerate(entries(gaps))}
+        return each(lambda gap: (gap > self.trail.tolerance) - (gap < -self.trail.tolerance), gaps)
+
+    def _noted(self, tree: Node, outcome: Any) -> Any:
+        for at, entry in enumerate(entries(outcome)):
+            self.trail.pieces[tree, at, *self.bound.values()] = int(entry)
+        return outcome
+
     def _apply(self, operation: str, operands: list[Any]) -> Any:
         left, right = operands[0], operands[-1]
         match operation:
             case "+" | "-" | "entrywise":
                 functions = {"+": operator.add, "-": operator.sub, "entrywise": operator.mul}
                 return matrices.entrywise(functions[operation], left, right)
+            case "gap":
+                return matrices.difference(left, right, self.mp.noise)
+            case "and" | "or":
+                choose = min if operation == "and" else max
+                if shape(left) != shape(right):  # as in a system, where each must hold in every entry
+                    left, right = min(entries(left)), min(entries(right))
+                return matrices.entrywise(choose, left, right)
             case "dot" if is_column(left) and is_column(right):
                 return matrices.product(matrices.transposed(left), right)
             case "*" | "dot":
@@ -195,6 +266,14 @@ class _Evaluation:
             if self._is_whole(exponent * degree):
                 return (-1) ** (self._whole(exponent * degree) % 2) * (-base) ** exponent
         raise Undefined
+
+
+def _require_identity(tree: Node, values: list[Any]) -> None:
+    for at, (value, other) in enumerate((values, values[::-1])):
+        if type(other) is list and len(other) == len(other[0]) and is_scalar(value):
+            sides = list(tree.operands)
+            sides[at] = node("*", sides[at], Node("constant", value="I"))
+            raise IdentityLeftOut(tree, node(tree.operation, *sides))
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from solvers.formulas.expansion import expanded, polynomial_tree
-from solvers.formulas.tree import REPEATED, Node, array, number
+from solvers.formulas.tree import CONDITIONS, REPEATED, Node, array, number
 from solvers.formulas.variables import Index, Name, Size, Variable, declared, with_counts
 from solvers.formulas.writing import as_latex, as_text
 from solvers.polynomial import Polynomial
@@ -39,6 +39,11 @@ class Formula:
         if not self.shape:
             return [self]
         return [replace(self, tree=cell) for row in self.tree.operands for cell in row.operands]
+
+    @property
+    def relations(self) -> list[Node]:
+        """Its equations and inequalities, if it states any and is no value."""
+        return self.tree.joined_by("and") if self.tree.operation in CONDITIONS else []
 
     @cached_property
     def operations(self) -> frozenset[str]:

@@ -54,6 +54,16 @@ def entrywise(function: Callable[[Any, Any], Any], left: Any, right: Any) -> Any
     return [list(map(function, one, other)) for one, other in zip(left, right, strict=True)]
 
 
+def difference(left: Any, right: Any, noise: Number) -> Any:
+    """Left minus right, with exactly 0 where only lost digits part them. A plain 0 fits any matrix."""
+    if type(left) is list and is_scalar(right) and not right:
+        return left
+    if type(right) is list and is_scalar(left) and not left:
+        return product(-1, right)
+    gaps = entrywise(lambda a, b: (a - b) * (abs(a - b) > noise * abs(a)), left, right)
+    return gaps.scale if type(gaps) is Identity else gaps
+
+
 def product(left: Any, right: Any) -> Any:
     if type(left) is list and type(right) is list:
         if len(left[0]) != len(right):

@@ -23,6 +23,8 @@ _FUNCTIONS = {
     **{"ln": sympy.log, "abs": sympy.Abs, "ceil": sympy.ceiling, "max": sympy.Max, "min": sympy.Min},
     **{"delta": sympy.KroneckerDelta, "transpose": sympy.Transpose, "trace": sympy.Trace},
     **{"det": sympy.Determinant, "entrywise": sympy.HadamardProduct, "diag": matrix_forms.DiagMatrix},
+    **{"=": sympy.Eq, "≠": sympy.Ne, "<": sympy.Lt, "≤": sympy.Le, ">": sympy.Gt, "≥": sympy.Ge},
+    **{"and": sympy.And, "or": sympy.Or},
 }
 _OPERATIONS = {function: name for name, function in _FUNCTIONS.items()}
 _COMPOSED: dict[str, Callable[..., Any]] = {
@@ -37,6 +39,8 @@ _COMPOSED: dict[str, Callable[..., Any]] = {
     "dot": lambda a, b: a.T * b if getattr(a, "cols", 0) == getattr(b, "cols", 0) == 1 else a * b,
     "norm": lambda v: sympy.sqrt(sympy.Trace(v.T * v)),
     "entry": lambda matrix, i, j=1: matrix[i - 1, j - 1],
+    "indicator": lambda condition: sympy.Piecewise((1, condition), (0, True)),
+    "cases": lambda *parts: sympy.Piecewise(*zip(parts[::2], (*parts[1::2], True), strict=False)),
     "row": lambda *cells: list(cells),
     "array": lambda *rows: sympy.Matrix(rows),
 }
@@ -176,6 +180,10 @@ class _Inward:
             if isinstance(part.parent, sympy.MatrixSymbol):
                 indices = (part.i + 1, part.j + 1)[: 1 if part.parent.cols == 1 else 2]
                 return node("entry", self.of(part.parent), *map(self.of, indices))
+        if isinstance(part, sympy.Piecewise):
+            return node(
+                "cases", *(self.of(side) for pair in part.args for side in pair if side is not sympy.true)
+            )
         if isinstance(part, sympy.Heaviside):
             return node("step", self.of(part.args[0]))
         if type(part) in _RECIPROCALS:

@@ -25,7 +25,12 @@ FUNCTIONS = (
 )
 """Of one number, or of each entry of a vector."""
 
-PIECEWISE = frozenset({"abs", "sign", "step", "relu", "max", "min", "floor", "ceil", "norm1"})
+RELATIONS = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+"""With the signs of left minus right for which each holds."""
+
+CONDITIONS = frozenset({*RELATIONS, "and", "or"})
+JUMPS = frozenset({*RELATIONS, "sign", "step"})
+PIECEWISE = JUMPS | {"abs", "relu", "max", "min", "floor", "ceil", "norm1"}
 REPEATED = ("sum", "product")
 
 
@@ -34,6 +39,8 @@ class Node(NamedTuple):
 
     `value` is a number's value, or the name of a constant, a variable, a family (for a `member`) or an index
     (for a `sum` or `product`, whose operands are the term and the two limits). An `array` holds `row`s.
+    `cases` holds each piece's value and then its condition, which the last piece may lack.
+    A `gap` is a relation's left side minus its right.
     """
 
     operation: str
@@ -55,6 +62,19 @@ class Node(NamedTuple):
         if self.operation in REPEATED:
             names[0].discard(self.value)
         return set().union(*names)
+
+    def replacing(self, old: "Node", new: "Node") -> "Node":
+        return (
+            new
+            if self == old
+            else self._replace(operands=tuple(part.replacing(old, new) for part in self.operands))
+        )
+
+    def joined_by(self, operation: str) -> list["Node"]:
+        """What a run of `and`s or of `or`s joins, or itself alone."""
+        if self.operation != operation:
+            return [self]
+        return [part for operand in self.operands for part in operand.joined_by(operation)]
 
     def to_json(self) -> list[Any]:
         value = str(self.value) if self.operation == "number" else self.value

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from solvers.values import Refusal
@@ -23,6 +24,8 @@ ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _NAMES = {letter: name for name, letter in LETTERS.items()} | {"lamda": "lambda"}
 _NAME = re.compile(r"([^\W\d_]+?)(?:_?(hat|bar|tilde))?(?:(?:_|(?=\d))([^\W_]+(?:_[^\W_]+)*))?")
 _NUMBER = r"-?\d{1,9}(?:\.\d{1,9})?"
+_LABELS = r"1\.\.[A-Za-z]\b"
+_ENDS = {"positive": "0..", "negative": "..0", "probability": "0..1", "count": "1..", "binary": "0..1"}
 _SIZE = r"([1-9]\d?|[A-Za-z])"
 
 
@@ -58,7 +61,7 @@ class Index(NamedTuple):
 class Variable(NamedTuple):
     name: str
     domain: str = ""
-    """One of DOMAINS, a range such as `0..5`, or "" where the author has not said."""
+    """One of DOMAINS, a range such as `0..5`, labels such as `1..K`, or "" where the author has not said."""
     shape: tuple[Size, ...] = ()
     structure: str = ""
     indices: tuple[Index, ...] = ()
@@ -74,8 +77,20 @@ class Variable(NamedTuple):
     @property
     def sizes(self) -> list[str]:
         """The variables that count its rows, columns and members."""
-        sizes = (*self.shape, *(index.size for index in self.indices))
+        sizes = (*self.shape, *(index.size for index in self.indices), self.classes)
         return [size for size in sizes if size and isinstance(size, str)]
+
+    @property
+    def classes(self) -> str:
+        """The K of a label that is one of 1..K."""
+        return self.domain[-1] if re.fullmatch(_LABELS, self.domain) else ""
+
+    @property
+    def ends(self) -> tuple[Fraction | None, Fraction | None]:
+        """The bounds of its domain, where it has any."""
+        text = _ENDS.get("count" if self.classes else self.domain, self.domain)
+        low, high = text.split("..") if ".." in text else ("", "")
+        return Fraction(low) if low else None, Fraction(high) if high else None
 
     @property
     def label(self) -> str:
@@ -134,7 +149,7 @@ def _variable(declaration: str) -> Variable:
             variable = variable._replace(indices=indices)
         elif match := re.match(rf"(?:{'|'.join(STRUCTURES)})\b", rest):
             variable = variable._replace(structure=match[0], shape=variable.shape or ("d", "d"))
-        elif match := re.match(rf"(?:{'|'.join(DOMAINS)})\b|{_NUMBER}\.\.{_NUMBER}", rest):
+        elif match := re.match(rf"(?:{'|'.join(DOMAINS)})\b|{_NUMBER}\.\.{_NUMBER}|{_LABELS}", rest):
             variable = variable._replace(domain=match[0])
         else:
             raise Refusal(

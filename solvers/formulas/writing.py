@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import zip_longest
 
-from solvers.formulas.tree import REPEATED, Node
+from solvers.formulas.tree import CONDITIONS, RELATIONS, REPEATED, Node
 from solvers.formulas.variables import LETTERS, Name
 
 SUM, SIGN, PRODUCT, POWER, ATOM = range(5)
@@ -31,6 +32,8 @@ _LATEX_NAMES = {
     "gamma": r"\Gamma",
     "trace": r"\operatorname{tr}",
 }
+_LATEX_RELATIONS = {"≠": r" \ne ", "≤": r" \le ", "≥": r" \ge ", "and": r",\ ", "or": r" \lor "}
+_OPPOSITES = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 _LATIN_LOOKING = set("ΑΒΕΖΗΙΚΜΝΡΤΧ")  # LaTeX has no commands for these capitals
 _LONGEST_EXPONENT = 24  # characters of LaTeX; a longer power of e is written with exp
 
@@ -58,6 +61,14 @@ def as_text(tree: Node, needed: int = SUM) -> str:
 
 def _text(tree: Node) -> str:
     operation, operands = tree.operation, tree.operands
+    if operation in CONDITIONS:
+        return _condition(tree, as_text, {"and": " and ", "or": " or "})
+    if operation == "cases":
+        pieces = (
+            f"{as_text(value)} {f'if {as_text(when)}' if when else 'otherwise'}"
+            for value, when in _pieces(tree)
+        )
+        return f"{{{'; '.join(pieces)}}}"
     listed = ", ".join(map(as_text, operands)) if operation not in _BINDING else ""
     match operation:
         case "number":
@@ -93,12 +104,24 @@ def _text(tree: Node) -> str:
                 else f"_{tree.value}"
             )
             return f"{'sum' if operation == 'sum' else 'prod'}{limits} {as_text(term, PRODUCT)}"
+        case "indicator":
+            return f"1[{listed}]"
         case "row":
             return f"[{listed}]"
         case "array":
             is_column = len(operands[0].operands) == 1
             return f"[{', '.join(as_text(row.operands[0]) for row in operands) if is_column else listed}]"
     return f"{'Gamma' if operation == 'gamma' else operation}({listed})"
+
+
+def _pieces(cases: Node) -> list[tuple[Node, Node | None]]:
+    return list(zip_longest(cases.operands[::2], cases.operands[1::2]))
+
+
+def _condition(tree: Node, write: Callable[[Node], str], signs: dict[str, str]) -> str:
+    """`signs` spells the operations that are not written as they are named."""
+    sides = (f"({write(side)})" if side.operation == "or" else write(side) for side in tree.operands)
+    return signs.get(tree.operation, f" {tree.operation} ").join(sides)
 
 
 def name_as_latex(name: str) -> str:
@@ -140,6 +163,8 @@ class _Latex:
     def of(self, tree: Node, needed: int = SUM) -> str:
         text = self._bare(tree)
         binding = PRODUCT if tree.operation in REPEATED else _binding(tree)
+        if tree.operation == "cases":
+            binding = SUM  # it has no closing brace
         if tree.operation == "exp" and text.startswith("e^"):
             binding = POWER
         if tree.operation == "variable" and self.values:
@@ -164,7 +189,8 @@ class _Latex:
             case "negative":
                 return f"-{self.of(operands[0], PRODUCT)}"
             case "+" | "-":
-                return f"{self.of(operands[0])} {operation} {self.of(operands[1], PRODUCT)}"
+                left = self.of(operands[0], SIGN if operands[0].operation == "cases" else SUM)
+                return f"{left} {operation} {self.of(operands[1], PRODUCT)}"
             case "*" | "dot" | "entrywise":
                 return self._product(operation, *operands)
             case "/":
@@ -190,12 +216,26 @@ class _Latex:
             case "array":
                 rows = (" & ".join(map(self.of, row.operands)) for row in operands)
                 return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+            case "cases":
+                return self._cases(tree)
+            case "indicator":
+                return rf"\mathbb{{1}}[{self.of(operands[0])}]"
+        if operation in CONDITIONS:
+            return _condition(tree, self.of, _LATEX_RELATIONS)
         inside = ", ".join(map(self.of, operands))
         if operation == "exp" and len(inside) <= _LONGEST_EXPONENT and r"\frac" not in inside:
             return f"e^{{{inside}}}"
         if operation in _LATEX_FORMS:
             return _LATEX_FORMS[operation].replace("#", inside)
         return _LATEX_NAMES.get(operation, rf"\operatorname{{{operation}}}") + _bracketed(inside)
+
+    def _cases(self, tree: Node) -> str:
+        pieces, first = _pieces(tree), tree.operands[1]
+        rest = r"\text{otherwise}"
+        if len(pieces) == 2 and first.operation in RELATIONS:  # signs read alike in every language
+            rest = self.of(first._replace(operation=_OPPOSITES[first.operation]))
+        rows = (f"{self.of(value)} & {self.of(when) if when else rest}" for value, when in pieces)
+        return r"\begin{cases}" + r" \\ ".join(rows) + r"\end{cases}"
 
     def _product(self, operation: str, first: Node, second: Node) -> str:
         left = self.of(first, ATOM if _ends_open(first) else SIGN)
@@ -205,5 +245,5 @@ class _Latex:
         # Side by side, two numbers would read as one, and a number before a fraction as a mixed number.
         if self.values or right[0].isdigit() or (left[-1].isdigit() and right.startswith(r"\frac")):
             return rf"{left} \{'times' if self.values else 'cdot'} {right}"
-        has_words = r"\mathit" in left or r"\mathit" in right
+        has_words = r"\mathit" in left or r"\mathit" in right or right.startswith(r"\mathbb")
         return rf"{left} \cdot {right}" if has_words else f"{left} {right}"

@@ -12,8 +12,10 @@ from solvers.formulas.tree import Node, named, node, number
 from solvers.formulas.variables import Variable
 
 OPEN = r"[(\[{]"
+RELATION = "==?|[<>≤≥≠]"
 _CLOSERS = {"(": r"\)", "[": r"\]", "{": r"\}"}
 _WITH_COMMAS = rf"(?:[0-9]+,(?=[0-9]))*{NUMERAL}"
+_LIMIT = r"(?i:[∑Σ∏Π]|sum|prod)_? ?[{(\[] ?[a-zA-Z] ?=|[a-zA-Z] ?= ?\d ?(?:\.\.|to )"
 _USUAL_INDICES = "ijk"
 
 
@@ -23,6 +25,7 @@ class Atoms(Cursor, ABC):
         self.lexicon = lexicon
         self.question = question
         self.commas_separate = question.has_entries
+        self.has_conditions = bool(re.search(RELATION, re.sub(_LIMIT, "", text)))
         self.bound: list[str] = []
         """The indices of the sums and products that are open."""
         self.bars: list[str] = []
@@ -31,6 +34,9 @@ class Atoms(Cursor, ABC):
 
     @abstractmethod
     def sum(self) -> Node: ...
+
+    @abstractmethod
+    def expression(self) -> Node: ...
 
     def word(self) -> Word | None:
         """The name that comes next, which is not yet taken."""
@@ -45,17 +51,18 @@ class Atoms(Cursor, ABC):
         return word
 
     def number(self) -> Node | None:
-        match = self.takes(NUMERAL if self.commas_separate else _WITH_COMMAS)
+        may_separate = self.commas_separate or (self.has_conditions and self.question.decimal_mark != ",")
+        match = self.takes(NUMERAL if may_separate else _WITH_COMMAS)
         return match and number(numeral_value(match[0], self.question.decimal_mark))
 
     def rows(self) -> list[list[Node]]:
-        rows = [[self.sum()]]
+        rows = [[self.expression()]]
         while self.commas_separate and (mark := self.takes("[,&]|;")):
             if self.sees(r"[)\]}]|$"):
                 break
             if mark[0] == ";":
                 rows.append([])
-            rows[-1].append(self.sum())
+            rows[-1].append(self.expression())
         return rows
 
     def bracketed(self, commas_separate: bool, in_subscript: bool = False) -> list[list[Node]]:

@@ -4,6 +4,7 @@ from examgen.answers.formulas import building
 from examgen.answers.formulas.atoms import OPEN
 from examgen.answers.formulas.building import E, combined
 from examgen.answers.formulas.names import SEVERAL_ARGUMENTS
+from examgen.answers.formulas.pieces import KEYWORD
 from examgen.answers.formulas.reach import Factor, Joint, check_reach
 from examgen.answers.formulas.sums import POWER, Sums
 from examgen.answers.reading import MAX_OPERATIONS, Doubt
@@ -15,6 +16,15 @@ _TRANSPOSE = r"\^ ?[{(] ?[Tt] ?[})]|\^ ?[Tt](?!an|r\()|\.T|\.?'"
 class Parser(Sums):
     def whole(self) -> Node:
         tree = building.listed(self.rows())
+        if tree.operation == "indicator" and not self.text.endswith((")", "]", "}")):
+            raise Doubt("hedge")  # a bound, where a value was asked for
+        return self._finished(tree)
+
+    def relations(self) -> list[Node]:
+        """An equation or inequality, or each of a chain."""
+        return [self._finished(relation) for relation in self.comparisons()]
+
+    def _finished(self, tree: Node) -> Node:
         self.expect("$")
         level = [tree]
         for _ in range(MAX_OPERATIONS):
@@ -43,7 +53,10 @@ class Parser(Sums):
             if (not sign and not self._factor_follows()) or (index is not None and self.repeats(index)):
                 self.at = before
                 return tree
+            may_be_remark = not sign and self.sees(r"\(")
             factor = self.signed()
+            if may_be_remark and factor.tree.operation == "indicator":
+                raise Doubt("pieces")  # 2x (x > 0) states a domain to some, and is a product to others
             joint = Joint(sign[0][-1].replace("⁄", "/") if sign else "", spaced)
             check_reach(last, division, joint, factor, self._is_array(factor.tree))
             operation = {"/": "/", "⊙": "entrywise"}.get(joint.sign, "*")
@@ -58,12 +71,16 @@ class Parser(Sums):
         """Whether it may be a vector or matrix, going by its variables."""
         if not self.lexicon.has_arrays or tree.operation in ("entry", "norm", "norm1", "abs", "det", "trace"):
             return False
+        if tree.operation == "cases":
+            return any(map(self._is_array, tree.operands[::2]))
         known = {"variable": self.lexicon.variables, "member": self.lexicon.families}.get(tree.operation, {})
         if tree.value in known:
             return bool(known[tree.value].shape)
         return tree == Node("constant", value="I") or any(map(self._is_array, tree.operands))
 
     def _factor_follows(self) -> bool:
+        if self.has_conditions and self.sees(KEYWORD):
+            return False
         bar = self.sees("[|‖]")
         return bar[0] not in self.bars if bar else bool(self.sees(r"[^\W_]|[(\[{∑∏√∛]|\.\d"))
 
@@ -119,6 +136,8 @@ class Parser(Sums):
             return self.power(is_exponent=True)
 
     def atom(self) -> Factor:
+        if tree := self.indicator():
+            return Factor(tree, "call")
         if tree := self.number():
             return Factor(tree, "number")
         if self.sees(OPEN):

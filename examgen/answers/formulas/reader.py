@@ -6,18 +6,21 @@ from collections.abc import Iterable
 from examgen.answers import phrases
 from examgen.answers.formulas.names import lexicon_of, spellings
 from examgen.answers.formulas.parser import Parser
+from examgen.answers.formulas.pieces import IF
 from examgen.answers.formulas.spelling import respelled
+from examgen.answers.formulas.statements import statement_of
 from examgen.answers.links import JOINER, masked, split
 from examgen.answers.numerals import join_numerals
 from examgen.answers.reading import DOUBTS, MAX_LENGTH, Doubt, Question, Reading
 from solvers.formulas.comparison import fault_of, require_markable
 from solvers.formulas.evaluation import TooCostly
 from solvers.formulas.formula import Formula, with_ranges
-from solvers.formulas.tree import Node
+from solvers.formulas.tree import Node, node
 from solvers.formulas.variables import GREEK, Name, Variable, declared
 from solvers.values import Refusal
 
 MOST_LINKS = 8
+_SUBJECTS = ("variable", "member", "entry")
 _LETTER = r"[^\W\d_]\W?(?:_?\d|_\w+|_\{\w+\})?"
 _NAME = re.compile(
     rf"(?:{_LETTER}|sigma|sigmoid)(?:\^?\*|'+|\^\{{[*']\}})?(?:\([\w ,;|]+\))?|.*[∂∇].*|d\w*(?:\(\w\))? ?/ ?d\w+"
@@ -31,10 +34,23 @@ def formula(text: str, variables: Iterable[str | Variable] = ()) -> Formula:
     """An author's formula, such as `formula("x*exp(-x)", ["x"])`. Raises Refusal, with the cause."""
     question = Question("expression", declared(variables), ".", "e", has_entries=True)
     # Its sums with limits tell how far a family runs, which its sums without limits need.
+    question = question._replace(is_statement=_is_statement(text, question))
     known = with_ranges(declared(question.variables), tree_of(text, question))
     key = Formula(tree_of(text, question._replace(variables=known)), known)
     require_markable(key)
     return key
+
+
+def _is_statement(text: str, question: Question) -> bool:
+    """Whether a key is equations or inequalities in its variables. `w = w - g` is an update, and so a value."""
+    try:
+        tree = tree_of(text, question._replace(is_statement=True))
+    except Refusal:
+        # If it cannot be a value either, its fault as a statement is the one to tell.
+        outside = masked(respelled(text[:MAX_LENGTH]))
+        return bool(re.search("[<>≤≥]", outside)) and not re.search(f"{IF}|[,;]|<-", outside)
+    subject, value = tree.operands
+    return not (tree.operation == "=" and subject.operation in _SUBJECTS and subject in value.walk())
 
 
 def tree_of(text: str, question: Question) -> Node:
@@ -72,7 +88,14 @@ def read_formula(typed: str, question: Question) -> Reading:
 def _links(text: str, question: Question, variables: tuple[Variable, ...]) -> list[Node]:
     if re.search(r"\.(\d)\1{1,2}\.{3}|\d\.\d*\(\d+\)", text):
         raise Doubt("recurring")
-    *leading, last = split(_without_domain(text, variables), JOINER)
+    if question.is_statement:
+        return [_statement(text, question, variables)]
+    head, pieces = _cut_at_pieces(_without_domain(text, variables))
+    *leading, last = split(head, JOINER)
+    if pieces:
+        # The name may stand before each piece: f(x) = 1 if x > 0, f(x) = 0 otherwise.
+        again = rf"(?:(?<=[,;\n])|(?<=and)) ?{re.escape(leading[0])} ?=" if leading and leading[0] else "$"
+        last += " " + re.sub(again, " ", pieces)
     if len(leading) > 2 * MOST_LINKS:
         raise Doubt("too-deep")
     trees: list[Node] = []
@@ -84,6 +107,20 @@ def _links(text: str, question: Question, variables: tuple[Variable, ...]) -> li
             raise Doubt("ratio")
         trees += [tree] if tree else []
     return [*trees, _parsed(last, question, variables)]
+
+
+def _statement(text: str, question: Question, variables: tuple[Variable, ...]) -> Node:
+    """Where the key is `y = 2x`, a plain `2x` is taken to give y."""
+    if question.subject and not re.search("[=<>≤≥≠]", masked(text)):
+        return node("=", question.subject, _parsed(text, question, variables))
+    return statement_of(text, question, variables)
+
+
+def _cut_at_pieces(text: str) -> tuple[str, str]:
+    """Cut where the first condition starts, since an equals sign in one joins no links."""
+    text = re.sub(r"^([^\s(\[{]+ ?)<-(?!\d)|<- ", r"\1=", text)
+    start = re.search(rf"(?<![a-zA-Z]){IF}|, ?[^,=]*[<>≤≥≠]", masked(text))
+    return (text[: start.start()], text[start.start() :]) if start else (text, "")
 
 
 def _unless_name(link: str, question: Question, variables: tuple[Variable, ...]) -> Node | None:
@@ -116,6 +153,9 @@ def _parsed(link: str, question: Question, variables: tuple[Variable, ...]) -> N
 def _parsed_whole(link: str, question: Question, variables: tuple[Variable, ...]) -> Node:
     text = phrases.without_ending(link, in_formula=True)
     text = re.sub(r"""^(["'`]|\*\*)(.+)\1$|^'(?=[-\d])""", r"\2", text)
+    if re.search("[<>≤≥≠]|otherwise|else", text):
+        text = re.sub(r"\n(?=else|\})|(?<=\{)\n", " ", text).replace("\n", ";")
+        text += "}" * (text.startswith("{") and text.count("{") > text.count("}"))  # as it is drawn
     if question.has_entries:
         text = re.sub(r"(?<=[,;\[])\n|\n(?=\])", "", re.sub(r"\] ?\[", "],[", text)).replace("\n", ";")
     else:
@@ -136,6 +176,10 @@ def _without_domain(text: str, variables: tuple[Variable, ...]) -> str:
     bound = rf"{name}(?:, ?{name}){{0,9}} ?[≥>] ?0"
     bounds = rf"{bound}(?:(?:, ?| and ){bound}){{0,9}}"
     opening = r"(?:for|with|where|s\.t\.|subject to|其中)"
-    return re.sub(
+    rest = re.sub(
         rf"(?:[,;] ?{opening}? ?{bounds}| {opening} ?{bounds}| ?\({opening}? ?{bounds}\))\.?$", "", text
     )
+    is_condition = re.search(
+        r"[<>≤≥≠]|(?:[*+-]|\bI|(?:^|[^-+] )1)$", rest
+    )  # of the last piece, or of an indicator
+    return text if is_condition else rest

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import NamedTuple
 
 from examgen.answers.formulas import building
-from examgen.answers.formulas.atoms import Atoms
+from examgen.answers.formulas.pieces import Pieces
 from examgen.answers.formulas.reach import Factor
 from examgen.answers.reading import Doubt
 from solvers.formulas.tree import Node, node, number, size_node
@@ -20,7 +20,7 @@ class _Limits(NamedTuple):
     high: Node | None = None
 
 
-class Sums(Atoms):
+class Sums(Pieces):
     @abstractmethod
     def product(self, index: str | None = None) -> Node: ...
 

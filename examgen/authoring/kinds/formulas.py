@@ -12,6 +12,7 @@ from examgen.authoring.kinds.kind import Conventions, Kind
 from examgen.precision import Precision
 from solvers.formulas.comparison import Likeness, compare, same
 from solvers.formulas.formula import Formula, as_formula, holds_formula
+from solvers.formulas.statements import share_stated
 from solvers.formulas.tree import Node, array, node, number
 from solvers.values import Number, Refusal
 
@@ -57,6 +58,8 @@ class Formulas(Kind):
 
     def partial_credit(self, key: Key, value: Any) -> float:
         """Each entry of a vector or matrix has its share, but zeros earn nothing beside wrong entries."""
+        if key.value.relations:
+            return share_stated(value, key.value)
         cells = zip(key.value.cells, compare(value, key.value), strict=True)
         right = [likeness is Likeness.SAME for cell, likeness in cells if cell.tree != number(0)]
         return sum(right) / len(right) if right and not all(right) else 0
@@ -87,6 +90,12 @@ class Formulas(Kind):
             return number(2) if tree == number(0) else node("*", number(rng.choice((2, 3, -2))), tree)
 
         tree = key.value.tree
+        if relations := key.value.relations:
+            first = relations[0]
+            shifted = first._replace(
+                operands=(spoiled(first.operands[0]), node("+", first.operands[1], number(1)))
+            )
+            return replace(key.value, tree=tree.replacing(first, shifted))
         if not key.value.shape:
             return replace(key.value, tree=spoiled(tree))
         rows = [list(row.operands) for row in tree.operands]
