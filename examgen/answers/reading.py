@@ -113,6 +113,10 @@ _SENTENCES = {
         "It is unclear what a sum or product runs over. Give its index and limits, as in sum_{i=1}^n x_i.",
         "求和或连乘的范围不明确。请写出下标和上下限，例如 sum_{i=1}^n x_i。",
     ),
+    "conditions": (
+        "These numbers are too roughly rounded, or too large, to tell whether they meet the conditions.",
+        "这些数值的位数太少或数值太大，无法判断是否满足条件。",
+    ),
     "relation": (
         "Give an equation or inequality with both its sides. Part several with commas.",
         "请写出完整的等式或不等式；若有多个，请用逗号分隔。",

@@ -11,10 +11,12 @@ from markupsafe import Markup
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from examgen.answers import DOUBTS, formula, read
+from examgen.authoring.conditions import conditions_on
 from examgen.authoring.contract import Part
 from examgen.authoring.givens import Exact, Given
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import KINDS, Conventions, Kind, Leeway
+from solvers.formulas.formula import Formula
 from solvers.values import Refusal, each, entries, exact, shape
 
 MOST_CHOICES = len(ascii_uppercase)
@@ -25,6 +27,7 @@ FormName = Literal[
 ]  # fmt: skip
 _KIND_NAMES = {"choice": "label", "select-all": "selection", "true-false": "truth", "written": "manual"}
 _LETTERED = ("choice", "select-all", "matching", "ordering")
+_NUMERIC = ["number", "vector", "matrix"]
 _ALWAYS_STORED = ("title", "text", "choices", "answer", "solution")
 _SAYS_TRUE_OR_FALSE = ("true", "false", "对", "错", "正确", "错误", "√", "×")
 _TUPLE = re.compile(r"\([-−+\d./ ]+(?:,[-−+\d./ ]+)+\)(?:\^T|ᵀ)?")
@@ -59,6 +62,10 @@ class Form(Given):
     accept: list[Typed] = Field([], max_length=2000)
     reject: list[Typed] = Field([], max_length=20_000)
     variables: list[str] = []
+    conditions: list[Typed] = Field([], max_length=64)
+    """On the `variables`, which then name the answer's numbers. Any answer that meets them all is right."""
+    beside: list[Text] = Field([], max_length=2)
+    """The words just before and just after its blank."""
     partial: Exact | None = None
     solution: Text = ""
     feedback: list[Text] = []
@@ -83,6 +90,7 @@ class Form(Given):
         shapes = {shape(self.value_of(text)) for text in (self.answer, *self.accept) if text is not None}
         if len(shapes) > 1:
             raise ValueError("each answer in `accept` must have as many entries as `answer`")
+        self._conditions()
         if set(self.reject) & {self.answer, *self.accept}:
             raise ValueError("a word in `reject` is also the `answer`, or in `accept`")
         return self
@@ -104,7 +112,8 @@ class Form(Given):
         for name, forms in (
             ("items", ["matching"]),
             ("reject", ["word"]),
-            ("variables", ["formula"]),
+            ("conditions", _NUMERIC),
+            ("variables", _NUMERIC if self.conditions else ["formula"]),
             ("partial", ["select-all", "ordering"]),
         ):
             if getattr(self, name) not in (None, []) and self.form not in forms:
@@ -120,7 +129,10 @@ class Form(Given):
 
     @property
     def kind(self) -> Kind:
-        return KINDS[_KIND_NAMES.get(self.form, self.form)]
+        return KINDS[f"example-{self.form}" if self.conditions else _KIND_NAMES.get(self.form, self.form)]
+
+    def _conditions(self) -> tuple[Formula, ...]:
+        return conditions_on(self.value, self.variables, self.conditions) if self.conditions else ()
 
     @property
     def letters(self) -> list[str]:
@@ -188,7 +200,13 @@ class Form(Given):
             texts=[Markup(text) for text in self.choices],
             items=[Markup(text) for text in self.items],
             kind=self.kind,
-            leeway=Leeway(tuple(map(self.value_of, self.accept)), tuple(self.reject), partial),
+            leeway=Leeway(
+                tuple(map(self.value_of, self.accept)),
+                tuple(self.reject),
+                partial,
+                self._conditions(),
+                tuple(self.beside),
+            ),
             ask=ask,
             solve=solve,
         )
@@ -229,7 +247,7 @@ def _form_of(values: dict[str, Any]) -> FormName:
     if answer is None:
         return "written"
     text = str(_as_typed(answer)).strip()
-    if values.get("variables"):
+    if values.get("variables") and not values.get("conditions"):
         return "formula"
     if text.casefold() in _SAYS_TRUE_OR_FALSE:
         return "true-false"

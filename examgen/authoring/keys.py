@@ -9,7 +9,7 @@ from examgen.authoring.kinds.formulas import FORMULA
 from examgen.authoring.kinds.selections import SELECTION
 from examgen.precision import Precision
 from solvers.formulas.comparison import require_markable
-from solvers.formulas.formula import as_formula
+from solvers.formulas.formula import Formula, as_formula
 from solvers.values import entries
 
 
@@ -63,10 +63,12 @@ class Key:
         return self.kind.typed(self, self.value)
 
     def to_json(self) -> list[Any]:
-        kind, (accepted, rejected, partial) = self.kind, self.leeway
+        kind, (accepted, rejected, partial, conditions, beside) = self.kind, self.leeway
         stored = [kind.name, kind.store(self.value), self.band, self.exact, self.conclusion, self.choices]
         if self.texts or self.leeway != NO_LEEWAY:
             stored += [self.texts, [kind.store(value) for value in accepted], rejected, partial]
+        if conditions or beside:
+            stored += [[condition.to_json() for condition in conditions], beside]
         return stored
 
     @classmethod
@@ -74,9 +76,15 @@ class Key:
         name, value, band, exact, conclusion, choices, *more = stored
         key = cls(KINDS[name], KINDS[name].load(value), band, exact, conclusion, tuple(choices))
         if more:
-            texts, accepted, rejected, partial = more
+            texts, accepted, rejected, partial, conditions, beside = (*more, (), ())[:6]
             key.texts = tuple(texts)
-            key.leeway = Leeway(tuple(map(key.kind.load, accepted)), tuple(rejected), partial)
+            key.leeway = Leeway(
+                tuple(map(key.kind.load, accepted)),
+                tuple(rejected),
+                partial,
+                tuple(map(Formula.from_json, conditions)),
+                tuple(beside),
+            )
         return key
 
 

@@ -312,6 +312,8 @@ def _type_of(entry: ProblemSettings, folder: Path) -> tuple[ProblemType, Problem
 
 def exam_of(type: str, options: Mapping[str, Any] | None = None, **settings: Any) -> Exam:
     """An exam of one table."""
+    if type not in (*DRAWN, problems.CALCULATED):
+        problems.load(type, Path())  # an unknown type has no place in a file to be named by
     values = {"problem": spelt_out([{**(options or {}), "type": type}], "the options"), **settings}
     return Exam(validated(Settings, values, type), Path(), source="the options")
 

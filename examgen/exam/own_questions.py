@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from string import ascii_lowercase, ascii_uppercase
 from typing import Annotated, Any, NamedTuple
 
@@ -22,7 +23,8 @@ from examgen.validation import Strict, validated
 
 _BLANK = re.compile(r"(?:\\?_){3,}|＿{2,}|[(（]\s+[)）]|\\underline\{\\")
 _OTHER_NAMES = ("match", "order", "question", "shuffle", *ProblemSettings.model_fields)
-_NOT_WRITTEN = ("origin", "orders", "forms")
+_NOT_WRITTEN = ("origin", "orders", "forms", "beside")
+_WORDS_BESIDE = 4
 
 
 class _Shorthands(Strict):
@@ -130,9 +132,27 @@ def _forms(values: Mapping[str, Any], place: str, seed: str) -> list[Form]:
         blanks = _blanks(with_letters_listed(without_letters(spelt)))
         for blank in blanks:
             require_plain_form(blank)
-        return [validated(Form, blank, place, _OTHER_NAMES) for blank in blanks]
+        return _with_words_beside(
+            [validated(Form, blank, place, _OTHER_NAMES) for blank in blanks], short.text
+        )
     except ValueError as error:
         raise ExamgenError(f"{place}: {error}.") from None
+
+
+def _with_words_beside(forms: list[Form], text: str) -> list[Form]:
+    """Tell each word what stands next to its blank. Chinese has no spaces, so it goes by characters."""
+    around = [re.sub(r"[\u4e00-\u9fff]", r" \g<0> ", piece) for piece in _BLANK.split(text)]
+    if len(around) != len(forms) + 1:
+        return forms
+
+    def beside(before: str, after: str) -> list[str]:
+        starts, ends = (re.split(r"[^\w\s'-]", side) for side in (before, after))
+        return [" ".join(starts[-1].split()[-_WORDS_BESIDE:]), " ".join(ends[0].split()[:_WORDS_BESIDE])]
+
+    return [
+        form.model_copy(update={"beside": beside(*sides)}) if form.form == "word" else form
+        for form, sides in zip(forms, pairwise(around), strict=True)
+    ]
 
 
 def _sequence(short: _Shorthands) -> dict[str, Any]:
@@ -177,7 +197,9 @@ def _blanks(values: dict[str, Any]) -> list[dict[str, Any]]:
         return [values]
     if not answer:
         raise ValueError("`answer` is an empty list")
-    if all(is_numeral(str(entry)) for entry in answer) and (len(answer) != blanks or "form" in values):
+    if all(is_numeral(str(entry)) for entry in answer) and (
+        len(answer) != blanks or {"form", "conditions"} & set(values)
+    ):
         return [values]
     if len(answer) != max(blanks, 1):
         raise ValueError(

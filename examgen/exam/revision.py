@@ -65,7 +65,7 @@ def _rearrangement(before: ExamProblem, after: ExamProblem) -> str:
 
 
 def _outline(key: Key) -> object:
-    return key.kind, len(key.band), len(key.choices), key.leeway.partial
+    return key.kind, len(key.band), len(key.choices), key.leeway.partial, key.leeway.conditions
 
 
 def _is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:

@@ -76,6 +76,8 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     finding.expected = (own or key).value
     finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
     follows = Fit.FOLLOWS if after_error else Fit.RIGHT
+    if finding.key.kind.many_answers:
+        return
 
     if own and _accept(finding, follows, own.matches(value)):
         return

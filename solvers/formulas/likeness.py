@@ -26,8 +26,8 @@ MORE_BITS = 1200
 _EQUAL = 1e-35
 _EQUAL_AS_FLOATS = 1e-11
 _FLOAT_FIGURES = 12
-_FULL_FIGURES = 4
-_MARGIN = 1.2  # for a formula that is not linear in its decimals
+FULL_FIGURES = 4
+MARGIN = 1.2  # for a formula that is not linear in its decimals
 
 
 class Likeness(IntEnum):
@@ -77,7 +77,7 @@ def samples(tree: Node, variables: tuple[Variable, ...], count: int) -> list[tup
     return found
 
 
-def _digits(value: Fraction) -> tuple[int, int]:
+def digits_of(value: Fraction) -> tuple[int, int]:
     """The decimals and significant figures of a decimal fraction; zeros for any other number."""
     decimals = next((count for count in range(40) if 10**count % value.denominator == 0), 0)
     return (decimals, len(str(value * 10**decimals))) if decimals else (0, 0)
@@ -86,7 +86,7 @@ def _digits(value: Fraction) -> tuple[int, int]:
 def _roundings(tree: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
     """For each decimal that may be rounded: the formula with it moved by half a unit, and its figures."""
     if tree.operation == "number":
-        decimals, figures = _digits(tree.value)
+        decimals, figures = digits_of(tree.value)
         if figures >= 2 and decimals >= 2:
             yield tree._replace(value=tree.value + Fraction(sign, 2 * 10**decimals)), figures
     for at, operand in enumerate(tree.operands):
@@ -209,8 +209,8 @@ class _Comparison:
         """How far each entry of the answer can be moved by rounding its long decimals, and its short ones."""
         bands = [[0] * len(found), [0] * len(found)]
         for ways in zip(*self.roundings, strict=True):
-            band = bands[ways[0][1] < _FULL_FIGURES]
+            band = bands[ways[0][1] < FULL_FIGURES]
             moved = [self._flat(value_at(tree, point), wanted) for tree, _ in ways]
             for at, value in enumerate(found):
-                band[at] += _MARGIN * max(abs(values[at] - value) for values in moved)
+                band[at] += MARGIN * max(abs(values[at] - value) for values in moved)
         return bands

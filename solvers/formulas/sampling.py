@@ -48,6 +48,9 @@ class Point:
             self._values[name, indices] = self._drawn(name, indices)
         return self._values[name, indices]
 
+    def fix(self, name: str, value: Any) -> None:
+        self._values[name, ()] = value
+
     def moved(self, share: Fraction) -> "Point":
         """So much of the way along a line to another point. Whole numbers stay as they are."""
         return Point(self.declared, self.serial, share)

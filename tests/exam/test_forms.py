@@ -219,3 +219,16 @@ def test_a_bank_can_be_practised():
     assert len({variant.given["text"] for _, variant in chosen.drawn}) == chosen.count == 5
     keys = {problem.parts[0].id: variant.keys["key"].text for problem, variant in chosen.drawn}
     assert [mark.verdict for mark in chosen.mark(keys)] == ["right"] * 5
+
+
+def test_a_word_may_repeat_the_words_beside_its_blank():
+    points = marker({"text": "Backpropagation applies the ____ rule.", "answer": "chain", "reject": ["sum"]})
+    typed = ["chain rule", "The chain-rule", "sum rule", "rule", "chain law"]
+    assert list(map(points, typed)) == [6, 6, 0, REVIEW, REVIEW]
+    assert marker({"text": "反向传播利用____法则。", "answer": "链式"})("链式法则") == 6
+
+
+def test_an_unknown_type_is_named_without_a_place():
+    with pytest.raises(ExamgenError) as refusal:
+        exam_of("svn")
+    assert "problem 1" not in str(refusal.value) and "svn" in str(refusal.value)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from examgen.authoring.kinds.by_hand import BY_HAND
+from examgen.authoring.kinds.examples import EXAMPLES
 from examgen.authoring.kinds.formulas import FORMULA
 from examgen.authoring.kinds.kind import NO_LEEWAY, Boxes, Conventions, Kind, Leeway
 from examgen.authoring.kinds.labels import LABEL, SET
@@ -21,6 +22,7 @@ KINDS: dict[str, Kind] = {
         NUMBER,
         VECTOR,
         MATRIX,
+        *EXAMPLES,
         LABEL,
         TRUTH,
         SELECTION,

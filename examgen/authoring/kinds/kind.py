@@ -12,6 +12,7 @@ from markupsafe import Markup
 from examgen import notation
 from examgen.answers import Reading, show
 from examgen.precision import Precision, Rounding
+from solvers.formulas.formula import Formula
 from solvers.polynomial import Polynomial
 from solvers.values import Number, shape
 
@@ -53,6 +54,10 @@ class Leeway(NamedTuple):
     """Words that are known to be wrong, and so need no review."""
     partial: float | None = None
     """The share of the points for a partly right selection or order, in place of the kind's own rule."""
+    conditions: tuple[Formula, ...] = ()
+    """What makes an answer right, where the key is only an example."""
+    beside: tuple[str, ...] = ()
+    """The words just before and just after a blank, which an answer may repeat."""
 
 
 NO_LEEWAY = Leeway()
@@ -70,6 +75,8 @@ class Kind(str):
     """A person marks it, and it has no key."""
     many_forms = False
     """It can be written in endless ways, so an LMS, which compares letters, cannot mark it."""
+    many_answers = False
+    """Its key is only an example, so being near the key earns nothing."""
     choices: tuple[str, ...] = ()
     """Those of every part of this kind, if it has its own."""
 
@@ -147,7 +154,7 @@ class Kind(str):
         return ""
 
     def variables(self, key: Key) -> list[str]:
-        """List, for the student, the variables that the answer is to be given in."""
+        """List, for the student, the variables that the answer is to be given in, in LaTeX."""
         return []
 
     def stated(self, key: Key, rounding: Rounding, term: Term) -> str:

@@ -47,12 +47,12 @@ class Word(Kind):
         return Reading("read", text)
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
-        return "" if _is_listed(key, value) else "unlisted"
+        return "" if _is_listed(key, _as_listed(key, value)) else "unlisted"
 
     def matches(
         self, key: Key, value: Any, target: Any, band: list[float], precision: Precision
     ) -> list[bool]:
-        return [same_word(value) == same_word(target)]
+        return [same_word(_as_listed(key, value)) == same_word(target)]
 
     def stated_markdown(self, key: Key, rounding: Rounding, term: Term) -> Markup:
         return Markup(protect(key.value))
@@ -66,6 +66,20 @@ class Word(Kind):
 
 def _is_listed(key: Key, text: str) -> bool:
     return same_word(text) in map(same_word, (key.value, *key.leeway.accepted, *key.leeway.rejected))
+
+
+def _as_listed(key: Key, text: str) -> str:
+    """Find the listed word in an answer that repeats the words beside the blank: "chain rule" in "the __ rule"."""
+    if _is_listed(key, text) or not key.leeway.beside:
+        return text
+    before, after = (side.split() for side in key.leeway.beside)
+    starts = [" ".join(before[at:]) for at in range(len(before) + 1)]
+    ends = [" ".join(after[:at]) for at in range(len(after) + 1)]
+    typed = same_word(text)
+    for word in (key.value, *key.leeway.accepted, *key.leeway.rejected):
+        if any(same_word(f"{start} {word} {end}") == typed for start in starts for end in ends):
+            return str(word)
+    return text
 
 
 WORD = Word("word")
