@@ -8,7 +8,7 @@ from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.settings import Settings
-from examgen.exam.timing import minutes_by_part
+from examgen.exam.timing import minutes_by_part, timing
 from examgen.validation import validated
 
 TOTAL_POINTS = 100
@@ -33,18 +33,29 @@ def fitted_problems(
     """Give the exam file's entry for each type. `draw` gives the paper on which the time is estimated."""
     offers: list[list[Choice]] = [[] for _ in types]
     for difficulty in _DIFFICULTY_COSTS:
-        entries = [{"type": type, "difficulty": difficulty} for type in types]
-        exam = Exam(validated(Settings, {"seed": seed, "problem": entries}, "the types"), source="the types")
+        exam = _exam(seed, [{"type": type, "difficulty": difficulty} for type in types])
         for offered, problem, variant in zip(offers, exam.problems, draw(exam), strict=True):
             by_part = minutes_by_part(exam, problem, problem.type.solve_stored(variant.given))
             offered += _choices(difficulty, by_part)
-    chosen = _best(offers, int(FILLED * minutes))
-    if not chosen:
-        least = sum(min(choice.minutes for choice in offered) for offered in offers)
-        raise ExamgenError(
-            f"These {len(types)} problems take an estimated {least} minutes even at their shortest. "
-            "Name fewer types, or allow more minutes."
-        )
+    planned = int(FILLED * minutes)
+    while chosen := _best(offers, planned):
+        # A problem with fewer parts may draw other numbers, so the paper is estimated again.
+        exam = _exam(seed, entries := _entries(types, chosen))
+        if timing(exam, draw(exam)).minutes <= minutes:
+            return entries
+        planned = sum(choice.minutes for choice in chosen) - 1
+    least = max(sum(min(choice.minutes for choice in offered) for offered in offers), minutes + 1)
+    raise ExamgenError(
+        f"These {len(types)} problems take an estimated {least} minutes even at their shortest. "
+        "Name fewer types, or allow more minutes."
+    )
+
+
+def _exam(seed: str, entries: Sequence[dict[str, Any]]) -> Exam:
+    return Exam(validated(Settings, {"seed": seed, "problem": entries}, "the types"), source="the types")
+
+
+def _entries(types: Sequence[str], chosen: Sequence[Choice]) -> list[dict[str, Any]]:
     points = _points([choice.minutes for choice in chosen])
     return [
         {"type": type, "points": share, "difficulty": choice.difficulty}

@@ -38,7 +38,8 @@ def test_preview_and_generate_tell_the_time_and_the_sheets(school):
 
 
 @pytest.mark.parametrize("minutes", [30, 55, 75])
-def test_init_fits_the_time_and_totals_a_hundred(school, minutes):
+def test_init_fits_the_time_and_totals_a_hundred(school, minutes, monkeypatch):
+    monkeypatch.setattr("secrets.token_hex", lambda size: "a" * size)
     school.run(f"init --minutes {minutes} {TYPES}")
     exam = tomllib.loads(Path("exam.toml").read_text(encoding="utf-8"))
     assert [problem["type"] for problem in exam["problem"]] == TYPES.split()
@@ -74,6 +75,7 @@ def test_watch_redraws_after_each_save_and_outlives_a_mistake(school):
             assert json.loads(process.stdout.readline())["duration"] == 45
         finally:
             process.send_signal(signal.SIGINT)
+            process.communicate()
     assert process.returncode == 0
 
 
