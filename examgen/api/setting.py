@@ -28,7 +28,7 @@ from examgen.record.reuse import OCCASION, occasion, reuse_notes
 from examgen.results.ledger import Ledger
 from examgen.results.revising import take_exam_file
 from examgen.tables.hints import Hints
-from examgen.tables.roster import read_class_list
+from examgen.tables.roster import read_roster
 from examgen.workers import same_workers
 
 MOST_PAPERS = 20_000
@@ -79,7 +79,7 @@ def generate(
     result = Generated(Path(out) if out else Path("out") / exam_file.stem)
     hints = roster_hints(Hints(encoding, id_column, name_column), result.folder, afresh=replace)
     if isinstance(roster, Path | str):
-        class_list = read_class_list(Path(roster), hints)
+        class_list = read_roster(Path(roster), hints)
         roster, result.notes = class_list.students, class_list.notes
     students = list(roster or ())
     if not 0 < len(students) + count <= MOST_PAPERS:

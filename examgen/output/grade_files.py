@@ -27,7 +27,7 @@ from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.unsettled import unsettled_notes
 from examgen.tables.hints import NO_HINTS
-from examgen.tables.roster import Roster, read_class_list, with_columns_from
+from examgen.tables.roster import Roster, read_roster, with_columns_from
 
 Counting = tuple[Student, Result]
 """A student as the LMS knows them, and the result that counts."""
@@ -88,7 +88,7 @@ def _rows(
     students = [unmasked(result.student) for result in named.values()]
     class_list = Roster()
     if roster:
-        class_list = read_class_list(roster, with_exam(NO_HINTS, record, "roster"))
+        class_list = read_roster(roster, with_exam(NO_HINTS, record, "roster"))
         students = with_columns_from(students, class_list.students)
         if not students:
             raise ExamgenError(f"{roster.name} has none of this exam's students, by id, login or email.")

@@ -30,11 +30,7 @@ class Roster:
     titles: list[str] = field(default_factory=list)
 
 
-def read_roster(path: Path, hints: Hints = NO_HINTS) -> list[Student]:
-    return read_class_list(path, hints).students
-
-
-def read_class_list(path: Path, hints: Hints = NO_HINTS) -> Roster:
+def read_roster(path: Path, hints: Hints = NO_HINTS) -> Roster:
     """Read the students of every tab that has an id column, in the file's order."""
     tables = read_tables(path, hints)
     if sum(len(table.rows) for table in tables) > MOST_ROWS:

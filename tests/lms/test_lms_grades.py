@@ -17,7 +17,7 @@ from examgen.lms.grades import (
     write_moodle_feedback_zip,
     write_moodle_grades,
 )
-from examgen.tables.roster import read_class_list, read_roster
+from examgen.tables.roster import read_roster
 
 DATA = Path(__file__).parents[1] / "data" / "tables"
 CANVAS_USERS = {"501": ("007", "sample1"), "502": (None, "sample2"), "7": ("900", "stranger")}
@@ -71,7 +71,7 @@ def moodle_feedback(path, participants):
 
 
 def test_canvas_round_trip(tmp_path):
-    one, two = read_roster(DATA / "canvas.csv")
+    one, two = read_roster(DATA / "canvas.csv").students
     write_canvas_grades(
         tmp_path / "g.csv",
         [("期中", 40), ("Q1", 2.5)],
@@ -93,7 +93,7 @@ def test_canvas_takes_every_title_as_its_own_assignment(tmp_path):
     "text", ["id,name\n007,A", "Student,ID,Section\nA,007,1", "Student ID,ID,name\n007,7,A"]
 )
 def test_a_plain_rosters_id_is_never_taken_for_canvas_s_own(saved, tmp_path, text):
-    write_canvas_grades(tmp_path / "g.csv", [("Exam", 9)], [(read_roster(saved(text))[0], [5])])
+    write_canvas_grades(tmp_path / "g.csv", [("Exam", 9)], [(read_roster(saved(text)).students[0], [5])])
     assert canvas_import(tmp_path / "g.csv") == {"Exam": ("9", {"501": "5"})}
 
 
@@ -102,7 +102,7 @@ def test_a_plain_rosters_id_is_never_taken_for_canvas_s_own(saved, tmp_path, tex
     ["moodle-grades.csv", "moodle-worksheet.csv", "id\n007\n008", "id\none@example.org\ntwo@example.org"],
 )
 def test_moodle_round_trip(saved, tmp_path, roster):
-    one, two = read_roster(DATA / roster if roster.endswith(".csv") else saved(roster))
+    one, two = read_roster(DATA / roster if roster.endswith(".csv") else saved(roster)).students
     known = {"ID number": {"007": 1, "008": 2}, "Email address": {"one@example.org": 1, "two@example.org": 2}}
     for no_grade in (None, "excused"):
         write_moodle_grades(tmp_path / "g.csv", [("Exam", 40)], [(one, [Fraction(1, 3)]), (two, [no_grade])])
@@ -117,7 +117,7 @@ def test_moodle_needs_one_identity_for_all(tmp_path):
 
 
 def test_moodle_feedback(saved, tmp_path):
-    one, two = read_roster(DATA / "moodle-worksheet.csv")
+    one, two = read_roster(DATA / "moodle-worksheet.csv").students
     write_moodle_feedback_zip(tmp_path / "f.zip", [(one, saved(b"1", "a.pdf")), (two, saved(b"2", "b.pdf"))])
     assert moodle_feedback(tmp_path / "f.zip", {31: "one", 32: "two"}) == {
         "one": ("feedback.pdf", b"1"),
@@ -133,7 +133,7 @@ def test_moodle_feedback_without_identifiers_says_what_to_download(saved, tmp_pa
 
 def test_blackboard_gets_quoted_usernames_and_its_own_column_numbers(saved, tmp_path):
     download = "Last Name\tUsername\tStudent ID\tQuiz 1 [Total Pts: 10 Score] |4711\nRoe\tmroe\t7001\t\nPoe\ttpoe\t\t"
-    roster = read_class_list(saved(download, "gc.xls", "utf-16"))
+    roster = read_roster(saved(download, "gc.xls", "utf-16"))
     rows = list(zip(roster.students, [[7.5, 1], [None, "excused"]], strict=True))
     path, columns = tmp_path / "out.csv", [("Quiz 1", 10), ("New |2", 5)]
     (note,) = write_grades("blackboard-grades", path, columns, rows, roster.titles)
@@ -150,7 +150,7 @@ def test_blackboard_gets_quoted_usernames_and_its_own_column_numbers(saved, tmp_
 def test_brightspace_gets_its_identity_columns_and_line_ends(saved, tmp_path):
     students = read_roster(
         saved("OrgDefinedId,Username,Last Name,End-of-Line Indicator\n#007,#mroe,Roe,#\n#,#tpoe,Poe,#")
-    )
+    ).students
     write_grades(
         "brightspace-grades",
         tmp_path / "out.csv",

@@ -10,7 +10,7 @@ import pytest
 from examgen.tables.hints import Hints
 from examgen.tables.moodle_responses import read_attempts
 from examgen.tables.reader import read_tables
-from examgen.tables.roster import read_class_list
+from examgen.tables.roster import read_roster
 
 DATA = Path(__file__).parents[1] / "data" / "moodle"
 ZONE = ZoneInfo("Asia/Shanghai")
@@ -26,7 +26,7 @@ def attempts(path):
 @every_language
 def test_class_lists(language):
     grades, participants, worksheet = (
-        read_class_list(DATA / f"{name}.{language}.csv")
+        read_roster(DATA / f"{name}.{language}.csv")
         for name in ("grades-export", "participants", "worksheet")
     )
     assert [(student.id, student.name) for student in grades.students[::7]] == [

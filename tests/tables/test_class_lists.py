@@ -4,11 +4,11 @@ import pytest
 
 from examgen.errors import ExamgenError
 from examgen.tables.hints import Hints
-from examgen.tables.roster import read_class_list
+from examgen.tables.roster import read_roster
 
 
 def people(path, **hints):
-    return [(student.id, student.name) for student in read_class_list(path, Hints(**hints)).students]
+    return [(student.id, student.name) for student in read_roster(path, Hints(**hints)).students]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_students_who_resemble_a_footer_are_kept(saved):
 
 def test_what_was_read_is_said(saved):
     text = "Last Name,First Name,Username,Student ID\nMüller,Jürgen,jm,7001\nPoe,Tom,tpoe,\nSignature:,,,"
-    assert read_class_list(saved(text, encoding="cp1252")).notes == [
+    assert read_roster(saved(text, encoding="cp1252")).notes == [
         "Read 2 students in table.csv: ids from 'Student ID' (1) and 'Username' (1), names from 'First Name' and "
         "'Last Name'. The encoding was taken for windows-1252: if 'Jürgen Müller' looks wrong, give --encoding.",
         "Passed over, as no student: row 4 (Signature:).",

@@ -28,16 +28,16 @@ DATA = Path(__file__).parents[1] / "data" / "tables"
     ],
 )
 def test_plain_rosters(saved, text, student):
-    assert read_roster(saved(text)) == [student]
+    assert read_roster(saved(text)).students == [student]
 
 
 def test_a_sheet_per_class(saved):
     book = {"Notes": [["Read me"]], "A": [["id"], [1]], "B": [["id"], [2]]}
-    assert read_roster(saved(book, "a.xlsx")) == [Student("1"), Student("2")]
+    assert read_roster(saved(book, "a.xlsx")).students == [Student("1"), Student("2")]
 
 
 def test_canvas_export():
-    one, two = read_roster(DATA / "canvas.csv")
+    one, two = read_roster(DATA / "canvas.csv").students
     columns = {
         "ID": "501",
         "SIS User ID": "007",
@@ -51,22 +51,22 @@ def test_canvas_export():
 
 
 def test_moodle_exports(saved):
-    one, two = read_roster(DATA / "moodle-grades.csv")
+    one, two = read_roster(DATA / "moodle-grades.csv").students
     columns = {"ID number": "007", "Institution": "", "Department": "", "Email address": "one@example.org"}
     assert one == Student("007", "Sample One", columns)
     assert two.id == "two@example.org"
     participants = saved("First name,Last name,Email address,Groups\nSample,One,one@example.org,A")
-    assert read_roster(participants) == [
+    assert read_roster(participants).students == [
         Student("one@example.org", "Sample One", {"Email address": "one@example.org", "Groups": "A"})
     ]
 
 
 def test_a_worksheet_adds_its_identifiers_and_removes_older_ones():
     students = [
-        *read_roster(DATA / "moodle-grades.csv"),
+        *read_roster(DATA / "moodle-grades.csv").students,
         Student("left", "", {"Identifier": "Participant 3"}),
     ]
-    merged = with_columns_from(students, read_roster(DATA / "moodle-worksheet.csv"))
+    merged = with_columns_from(students, read_roster(DATA / "moodle-worksheet.csv").students)
     assert [(student.id, student.columns.get("Identifier")) for student in merged] == [
         ("007", "Participant 31"),
         ("two@example.org", "Participant 32"),
@@ -90,9 +90,9 @@ def test_a_worksheet_adds_its_identifiers_and_removes_older_ones():
 )
 def test_bad_rosters(saved, text, message):
     with pytest.raises(ExamgenError, match=message):
-        read_roster(saved(text))
+        read_roster(saved(text)).students
 
 
 def test_an_id_too_long_for_a_number_cell(saved):
     with pytest.raises(ExamgenError, match="rounded"):
-        read_roster(saved([["id"], [110101202701010011.0]], "a.xlsx"))
+        read_roster(saved([["id"], [110101202701010011.0]], "a.xlsx")).students
