@@ -17,7 +17,7 @@ from benchmarks.comparing import compare
 from benchmarks.features import features
 from benchmarks.measuring import CORE_TYPES, EXAMGEN, Class, measure, report
 from examgen.exam.exam import exam_of
-from examgen.exam.issuing import first_attempts
+from examgen.exam.issuing import first_draws
 
 BASELINE_STUDENTS = 20
 
@@ -180,7 +180,7 @@ class Benchmarks:
             exam = exam_of(name, seed=str(time.time()))
             start = time.process_time()
             for number in range(self.small):
-                first_attempts(exam, ("student", number))
+                first_draws(exam, ("student", number))
             cpu = time.process_time() - start
             report(
                 f"Drawing `{name}`",

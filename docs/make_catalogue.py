@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 
 import examgen
 from examgen.exam.exam import exam_of
-from examgen.exam.issuing import first_attempts
+from examgen.exam.issuing import first_draws
 from examgen.pages.problem_blocks import solution_blocks
 from examgen.typeset.model import Document
 from examgen.typeset.pdf import to_pdf
@@ -26,7 +26,7 @@ The parts and pictures below are those of the default options. `docs/make_catalo
 def picture(name):
     """The first two pages of a worked solution, side by side."""
     exam = exam_of(name, seed="catalogue")
-    blocks = solution_blocks(exam, exam.problems[0], first_attempts(exam, ("catalogue",))[0], "en")
+    blocks = solution_blocks(exam, exam.problems[0], first_draws(exam, ("catalogue",))[0], "en")
     pages = [
         page.render(scale=1.1, grayscale=True).to_pil()
         for page in pypdfium2.PdfDocument(to_pdf(Document(blocks)))

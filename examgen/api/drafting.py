@@ -13,7 +13,7 @@ from examgen.authoring import Refusal
 from examgen.authoring.export import plain
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, exam_of, new_exam
-from examgen.exam.issuing import first_attempts
+from examgen.exam.issuing import first_draws
 from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import Paper
 from examgen.exam.settings import read_case, read_settings, read_text
@@ -69,7 +69,7 @@ def estimate(source: Path | str) -> Timing:
 
 
 def draft(exam: Exam) -> Paper:
-    return Paper(PREVIEW_CODE, 1, None, first_attempts(exam, ("preview",)))
+    return Paper(PREVIEW_CODE, 1, None, first_draws(exam, ("preview",)))
 
 
 def _exam(source: Path | str) -> Exam:

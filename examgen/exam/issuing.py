@@ -41,7 +41,7 @@ class Taken:
         return item in self.data or item in self.answers or self.earlier(item)
 
 
-def attempt(exam: Exam, problem: ExamProblem, recipient: Recipient, number: int = 0) -> Variant:
+def draw_variant(exam: Exam, problem: ExamProblem, recipient: Recipient, number: int = 0) -> Variant:
     if problem.pinned:
         return dealt(exam, problem, recipient)
     try:
@@ -50,9 +50,9 @@ def attempt(exam: Exam, problem: ExamProblem, recipient: Recipient, number: int 
         raise ExamgenError(f"{exam.source}, problem {problem.number}: {error}") from error
 
 
-def first_attempts(exam: Exam, recipient: Recipient) -> list[Variant]:
+def first_draws(exam: Exam, recipient: Recipient) -> list[Variant]:
     """The costly part of drawing a paper. It depends on no one else's, so workers can do it."""
-    return [attempt(exam, problem, recipient) for problem in exam.problems]
+    return [draw_variant(exam, problem, recipient) for problem in exam.problems]
 
 
 def draw_distinct(
@@ -67,7 +67,7 @@ def draw_distinct(
         combinations = min(problem.type.combinations or len(seen), MOST_COMBINATIONS)
         if number >= max(REDRAWS_PER_COMBINATION * combinations, MOST_REDRAWS):
             break
-        variant = first if first and not number else attempt(exam, problem, recipient, number)
+        variant = first if first and not number else draw_variant(exam, problem, recipient, number)
         data, answers = digests(problem, variant)
         if data in taken:
             seen.add(data)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Key, Variant
 from examgen.exam.exam import ExamProblem
-from examgen.exam.issuing import Taken, attempt, digests, draw_distinct
+from examgen.exam.issuing import Taken, digests, draw_distinct, draw_variant
 from examgen.exam.paper import Paper
 from examgen.precision import WORKING
 from examgen.record import papers
@@ -81,7 +81,7 @@ def paper_of_attempt(record: Record, drawn: Mapping[int, Banked], own_paper: str
         variants = [
             drawn[problem.number].variant
             if problem.number in drawn
-            else (own[problem.number - 1] if own else attempt(exam, problem, ("bank", "not asked")))
+            else (own[problem.number - 1] if own else draw_variant(exam, problem, ("bank", "not asked")))
             for problem in exam.problems
         ]
         papers.add_paper(record, Paper(code, 0, None, variants))

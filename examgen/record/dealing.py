@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
-from examgen.exam.issuing import Recipient, Taken, digests, draw_distinct, first_attempts
+from examgen.exam.issuing import Recipient, Taken, digests, draw_distinct, first_draws
 from examgen.exam.paper import Paper, new_code
 from examgen.exam.student import Student
 from examgen.record import papers
@@ -88,7 +88,7 @@ def _own_variants(
     exam = record.exam
     recipients = [want.recipient(record) for want in wants]
     worthwhile = VARIANTS_WORTH_WORKERS // len(exam.problems)
-    drawn = in_workers(first_attempts, exam, recipients, jobs, batch_size=10, worthwhile=worthwhile)
+    drawn = in_workers(first_draws, exam, recipients, jobs, batch_size=10, worthwhile=worthwhile)
     for recipient, firsts in zip(recipients, drawn, strict=True):
         pairs = zip(exam.problems, firsts, strict=True)
         yield "", [draw_distinct(exam, problem, recipient, taken, first) for problem, first in pairs]

@@ -11,7 +11,7 @@ from examgen.api.drafting import verify
 from examgen.concepts import claims
 from examgen.concepts.claims import claims_on, topic_names
 from examgen.exam.exam import exam_of
-from examgen.exam.issuing import first_attempts
+from examgen.exam.issuing import first_draws
 from examgen.record import papers
 from examgen.record.connection import Record
 
@@ -68,7 +68,7 @@ def test_the_sweep_is_clean():
 
 def test_forms_and_topics_are_shared_evenly():
     exam = exam_of("concepts", {"count": 6, "topics": ["svm", "ensembles", "cnn"]}, seed="any")
-    variants = first_attempts(exam, ("student", "s1", 1))
+    variants = first_draws(exam, ("student", "s1", 1))
     assert [v.given["form"] for v in variants] == ["true-false"] * 2 + ["choice"] * 2 + ["select-all"] * 2
     assert Counter(stated(v)[0][0].topic for v in variants) == {"svm": 2, "ensembles": 2, "cnn": 2}
 
@@ -76,12 +76,12 @@ def test_forms_and_topics_are_shared_evenly():
 @pytest.mark.parametrize("level", ["easy", "standard", "hard"])
 def test_claims_of_the_level_come_first(level):
     exam = exam_of("concepts", {"count": 10, "forms": "true-false", "difficulty": level}, seed="any")
-    assert {stated(v)[0][0].level for v in first_attempts(exam, ("student", "s1", 1))} == {level}
+    assert {stated(v)[0][0].level for v in first_draws(exam, ("student", "s1", 1))} == {level}
 
 
 def test_no_letter_or_truth_is_favoured_and_neighbours_differ():
     exam = exam_of("concepts", {"count": 3}, seed="any")
-    drawn = [first_attempts(exam, ("student", str(id), 1)) for id in range(400)]
+    drawn = [first_draws(exam, ("student", str(id), 1)) for id in range(400)]
     for number, expected in enumerate([[0.5], [0.25] * 4, [0.5] * 4]):
         truths = [[holds for _, holds in stated(variants[number])] for variants in drawn]
         shares = [min(sum(column), 400 - sum(column)) / 400 for column in zip(*truths, strict=True)]
@@ -102,7 +102,7 @@ def test_tables_with_overlapping_topics_can_use_every_family_once(school):
 
 @pytest.mark.parametrize("topic", topic_names())
 def test_every_topic_can_fill_a_choice_question(topic):
-    (variant,) = first_attempts(exam_of("concepts", {"topics": topic, "forms": "choice"}), ("preview",))
+    (variant,) = first_draws(exam_of("concepts", {"topics": topic, "forms": "choice"}), ("preview",))
     assert claims.topic(topic).title("en") in variant.given["text"]
 
 
@@ -176,7 +176,7 @@ def test_practice_gives_the_reason():
 
 def test_without_leaves_claims_out():
     options = {"topics": "svm", "forms": "true-false", "count": 4, "without": "HARD-margin"}
-    variants = first_attempts(exam_of("concepts", options), ("preview",))
+    variants = first_draws(exam_of("concepts", options), ("preview",))
     assert not any("hard-margin" in variant.given["text"] for variant in variants)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from examgen.errors import ExamgenError
 from examgen.exam.exam import new_exam
-from examgen.exam.issuing import first_attempts
+from examgen.exam.issuing import first_draws
 from examgen.exam.settings import read_settings
 
 STUDENTS = [("student", f"s{number}", 1) for number in range(60)]
@@ -35,14 +35,14 @@ def exam_from(tmp_path):
 
 
 def stems(exam, recipient):
-    return tuple(variant.given["text"] for variant in first_attempts(exam, recipient))
+    return tuple(variant.given["text"] for variant in first_draws(exam, recipient))
 
 
 def test_the_key_follows_its_text_and_is_as_likely_at_each_letter(exam_from):
     exam = exam_from("".join(question(name, accept=["D"]) for name in "pqr"))
     letters = Counter()
     for student in STUDENTS:
-        for problem, variant in zip(exam.problems, first_attempts(exam, student), strict=True):
+        for problem, variant in zip(exam.problems, first_draws(exam, student), strict=True):
             name, key = variant.given["text"], variant.keys["key"]
             printed = exam.narrate(problem, variant).choices("key")
             assert (printed[key.value], printed[key.leeway.accepted[0]]) == (
@@ -65,7 +65,7 @@ def test_the_key_follows_its_text_and_is_as_likely_at_each_letter(exam_from):
 
 def test_nothing_is_shuffled_unless_the_exam_says_so(exam_from):
     exam = exam_from(question("p") + question("q"), top="")
-    assert all(first_attempts(exam, student) == [p.pinned for p in exam.problems] for student in STUDENTS)
+    assert all(first_draws(exam, student) == [p.pinned for p in exam.problems] for student in STUDENTS)
 
 
 def test_questions_trade_places_only_in_their_section_and_for_equal_points(exam_from):
@@ -106,9 +106,7 @@ def test_questions_trade_places_only_in_their_section_and_for_equal_points(exam_
 )
 def test_choices_stay_where_a_text_depends_on_their_place(exam_from, settings, fixed_places):
     exam = exam_from(question("p", **settings))
-    printed = zip(
-        *(first_attempts(exam, student)[0].given["choices"] for student in STUDENTS[:20]), strict=True
-    )
+    printed = zip(*(first_draws(exam, student)[0].given["choices"] for student in STUDENTS[:20]), strict=True)
     assert [place for place, texts in enumerate(printed) if len(set(texts)) == 1] == fixed_places
 
 
@@ -118,7 +116,7 @@ def test_choices_stay_where_a_text_depends_on_their_place(exam_from, settings, f
 )
 def test_versions_and_resits_differ_at_every_number_and_in_every_key(exam_from, recipients):
     exam = exam_from("".join(map(question, "pqrs")), "shuffle = true\nversions = 4")
-    variants = [(at, variant) for one in recipients for at, variant in enumerate(first_attempts(exam, one))]
+    variants = [(at, variant) for one in recipients for at, variant in enumerate(first_draws(exam, one))]
     assert len({(at, variant.given["text"]) for at, variant in variants}) == 16
     assert len({(variant.given["text"], variant.keys["key"].value) for _, variant in variants}) == 16
 

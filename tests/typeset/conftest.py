@@ -7,7 +7,7 @@ from PIL import ImageOps
 
 from examgen import figures as f
 from examgen.exam.exam import Exam
-from examgen.exam.issuing import first_attempts
+from examgen.exam.issuing import first_draws
 from examgen.exam.paper import Paper
 from examgen.exam.settings import Settings
 from examgen.typeset.markdown import parse
@@ -105,7 +105,7 @@ def issue():
             Settings(title="Sample exam", seed="secret-seed", problem=list(problem), **settings), folder
         )
         return exam, [
-            Paper(f"K7Q2{number}", number, student, first_attempts(exam, (str(number), 1)))
+            Paper(f"K7Q2{number}", number, student, first_draws(exam, (str(number), 1)))
             for number, student in enumerate(students, 1)
         ]
 
