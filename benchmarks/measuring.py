@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
-from examgen.exam.settings import read_settings
+from examgen.exam.exam_file import read_settings
 from examgen.marking.simulation import Simulator
 from examgen.record import papers
 from examgen.record.connection import RECORD, Record

@@ -13,10 +13,10 @@ from examgen.authoring import Refusal
 from examgen.authoring.export import plain
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam, exam_of, new_exam
+from examgen.exam.exam_file import read_case, read_settings, read_text
 from examgen.exam.issuing import first_draws
 from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import Paper
-from examgen.exam.settings import read_case, read_settings, read_text
 from examgen.exam.timing import Timing, timing
 from examgen.marking.concept_verification import verify_concepts
 from examgen.marking.verification import Sweep, Verification

@@ -9,9 +9,9 @@ from examgen.authoring.export import plain
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam, ExamProblem, new_exam
+from examgen.exam.exam_file import read_settings
 from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import digest
-from examgen.exam.settings import read_settings
 from examgen.exam.student import Student, as_known
 from examgen.exam.timing import Timing, timing
 from examgen.output.class_sheets import write_answer_sheet, write_candidates

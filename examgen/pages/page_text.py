@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
+from examgen.exam.exam_file import read_text
 from examgen.exam.paper import Paper
-from examgen.exam.settings import read_text
 from examgen.precision import Rounding
 from examgen.scores import score_text
 from examgen.text import restore

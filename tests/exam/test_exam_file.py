@@ -3,7 +3,8 @@ from datetime import datetime
 import pytest
 
 from examgen.errors import ExamgenError
-from examgen.exam.settings import Settings, read_settings
+from examgen.exam.exam_file import read_settings
+from examgen.exam.settings import Settings
 
 PROBLEM = '\n[[problem]]\ntype = "knn"\n'
 

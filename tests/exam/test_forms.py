@@ -10,7 +10,7 @@ import pytest
 from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
 from examgen.exam.exam import exam_of, new_exam
-from examgen.exam.settings import read_settings
+from examgen.exam.exam_file import read_settings
 from examgen.marking.marker import mark_problem
 from examgen.practice_sets.sets import practice
 

@@ -8,8 +8,8 @@ import pytest
 
 from examgen.errors import ExamgenError
 from examgen.exam.exam import new_exam
+from examgen.exam.exam_file import read_settings
 from examgen.exam.issuing import first_draws
-from examgen.exam.settings import read_settings
 
 STUDENTS = [("student", f"s{number}", 1) for number in range(60)]
 

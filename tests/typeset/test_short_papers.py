@@ -9,7 +9,7 @@ import pytest
 
 from examgen.api.drafting import draft
 from examgen.exam.exam import new_exam
-from examgen.exam.settings import read_settings
+from examgen.exam.exam_file import read_settings
 from examgen.exam.student import Student
 from examgen.output.printed_paper import printed_papers
 from examgen.pages.markers_key import key_document
