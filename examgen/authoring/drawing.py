@@ -48,6 +48,10 @@ class Standard(NamedTuple):
     size: str
     effort: float
 
+    def has_parts_of(self, other: "Standard") -> bool:
+        """Say whether the parts have the same names, kinds and shapes. Their weights may differ."""
+        return [slot[:3] for slot in self.slots] == [slot[:3] for slot in other.slots]
+
 
 class Candidate(NamedTuple):
     given: Given
@@ -154,7 +158,7 @@ def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard
 
     def try_once() -> Variant:
         candidate = _candidate(problem, options, rng)
-        if [slot[:3] for slot in candidate.standard.slots] != [slot[:3] for slot in standard.slots]:
+        if not standard.has_parts_of(candidate.standard):
             raise Refusal("the same parts as the other variants")
         # The type may have gained givens, at the end, since the problem was issued.
         if not candidate.standard.size.startswith(standard.size.removesuffix("]")):

@@ -1,26 +1,22 @@
 """Groups the problems that share one pack of questions: a pool's, or those of a section that trade places."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
 from examgen.exam.concept_banks import SITTINGS, bank_name
 from examgen.exam.pools import POOL, Bank
+from examgen.exam.problem import ExamProblem, Section
 from examgen.exam.settings import PartSettings, ProblemSettings, Settings
 from examgen.problems import CONCEPTS, FIXED
 from examgen.validation import validated
 
-if TYPE_CHECKING:
-    from examgen.exam.exam import ExamProblem, Section
-
-Build = Callable[[int, ProblemSettings, str], "ExamProblem"]
+Build = Callable[[int, ProblemSettings, str], ExamProblem]
 """Makes the problem at a number from its settings and its id in the exam file."""
 
 POINTS_IN_A_POOL = 1
