@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart
 from examgen.exam.revision import own_keys
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark

@@ -8,10 +8,11 @@ from typing import Any
 from examgen.authoring.export import plain
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.exam import Exam, ExamProblem, new_exam
+from examgen.exam.exam import Exam, new_exam
 from examgen.exam.exam_file import read_settings
 from examgen.exam.outcomes import outcome_notes
 from examgen.exam.paper import digest
+from examgen.exam.problem import ExamProblem
 from examgen.exam.student import Student, as_known
 from examgen.exam.timing import Timing, timing
 from examgen.output.class_sheets import write_answer_sheet, write_candidates

@@ -7,8 +7,9 @@ from itertools import count
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.paper import digest
+from examgen.exam.problem import ExamProblem
 from examgen.exam.shuffling import Recipient as Recipient
 from examgen.exam.shuffling import dealt
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds.words import WORD, same_word
 from examgen.errors import ExamgenError
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamProblem
 from examgen.exam.shuffling import movable
 
 _REDRAFT = "Use `examgen preview` while drafting, another folder, or `generate --replace`."

@@ -11,7 +11,8 @@ from examgen.authoring.drawing import stream
 from examgen.authoring.forms import Form
 from examgen.authoring.keys import Variant
 from examgen.authoring.kinds.lettered import truth_of
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamProblem
 
 Recipient = tuple[str | int, ...]
 """Names a stream of variants, such as ("student", id, sitting). Other uses start with other words."""

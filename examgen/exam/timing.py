@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from examgen.authoring.keys import Variant
 from examgen.authoring.workload import part_minutes
-from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamProblem
 from examgen.problems import CONCEPTS, FIXED
 from solvers.graph import Solution
 

@@ -6,7 +6,9 @@ from examgen import notation
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
 from examgen.errors import ExamgenError
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart
+from examgen.exam.exam import Exam
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart
 from examgen.lms.gaps import is_constant
 from examgen.lms.html import xml_text
 from examgen.pages.page_text import page_text

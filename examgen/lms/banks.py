@@ -5,7 +5,8 @@ from itertools import count, islice
 from pathlib import Path
 
 from examgen.errors import ExamgenError
-from examgen.exam.exam import WORKING_PART, ExamPart, ExamProblem
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.lms.canvas_bank import Group, write_canvas_bank
 from examgen.lms.canvas_items import is_guessable, usual_part
 from examgen.lms.gaps import is_typed

@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from examgen.authoring.kinds import Boxes
 from examgen.errors import ExamgenError
-from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.exam import Exam
 from examgen.exam.paper import digest
+from examgen.exam.problem import ExamPart
 from examgen.files import whole_file
 from examgen.lms.bank_question import BankQuestion
 from examgen.lms.canvas_items import AskedPart, asked_entry, item_blocks, scaling

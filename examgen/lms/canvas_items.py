@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from examgen.authoring.kinds import Boxes
-from examgen.exam.exam import WORKING_PART, ExamPart, ExamProblem
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.lms.bank_question import BankQuestion
 from examgen.lms.gaps import GapTarget, targets
 from examgen.marking.soundness import EASY_VALUES

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.precision import WORKING
 from solvers.polynomial import Polynomial
 from solvers.values import Number, entries, from_numeral, shape

@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.rounding import UNDEFINED
-from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart
 from examgen.files import whole_file
 from examgen.lms.bank_question import BankQuestion
 from examgen.lms.gaps import GapTarget, gap_count, is_typed, other_targets, right_texts, right_ticks, targets

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from examgen.authoring.keys import Variant
 from examgen.concepts.claims import claims_on
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamProblem
 from examgen.exam.settings import Settings
 from examgen.exam.shuffling import dealt
 from examgen.marking.marker import mark_problem

@@ -5,7 +5,7 @@ from enum import Enum, IntEnum
 from typing import Any
 
 from examgen.authoring.keys import Key
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.marking.imprecision import FEWEST, Digits, figures_of
 from examgen.marking.marks import Mark
 from examgen.marking.target import Target, either

@@ -8,7 +8,9 @@ from examgen.answers import Reading, links_agree
 from examgen.authoring import ProblemType
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Conventions
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.diagnosis import Finding, Fit, Soundness, diagnose
 from examgen.marking.imprecision import Digits
 from examgen.marking.marks import Mark

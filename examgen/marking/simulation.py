@@ -10,7 +10,7 @@ from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.rounding import UNDEFINED, worked_with_rounding
 from examgen.authoring.routes import Detour
-from examgen.exam.exam import ExamPart, ExamProblem
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.soundness import EASY_VALUES
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution

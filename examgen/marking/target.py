@@ -11,7 +11,7 @@ from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED, bands
 from examgen.authoring.routes import Detour, rounding_each_operation
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.marking.imprecision import FEWEST, Digits
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution

@@ -9,7 +9,7 @@ from typing import Any
 
 from examgen.authoring.keys import Variant
 from examgen.authoring.rounding import UNDEFINED
-from examgen.exam.exam import ExamPart, ExamProblem
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.target import Target
 from examgen.precision import WORKING, Rounding
 from solvers.formulas.limits import TooMuchWork

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from examgen.errors import ExamgenError, naming
-from examgen.exam.exam import ExamProblem
+from examgen.exam.problem import ExamProblem
 from examgen.exam.student import Student
 from examgen.lms.grades import (
     EXCUSED,

@@ -11,8 +11,10 @@ from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.kinds.words import WORD
 from examgen.authoring.narration import Narration
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart
 from examgen.pages import answer_sheet_layout as layout
 from examgen.pages.answer_sheet_layout import PanelGrid, PanelRequest
 from examgen.pages.cover import is_sealed, seal

@@ -1,8 +1,9 @@
 """A paper and its marking scheme as Word holds them: flowing text, to be edited and filed."""
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
+from examgen.exam.problem import ExamProblem
 from examgen.pages.page_text import GAP, exam_document, identity_line, page_text
 from examgen.pages.paper import flowing_blocks
 from examgen.pages.problem_blocks import key_markdown, naming, solution_blocks

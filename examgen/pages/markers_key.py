@@ -4,8 +4,10 @@ import textwrap
 from collections.abc import Sequence
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import WORKING_PART, Exam, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamProblem
 from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, page_text
 from examgen.pages.problem_blocks import naming, narrated
 from examgen.pages.questions.own_questions import framed

@@ -11,7 +11,9 @@ from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds.labels import label_text
 from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError
-from examgen.exam.exam import RECENT_NARRATIONS, WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.exam import RECENT_NARRATIONS, Exam
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.notation import shows_result
 from examgen.pages.page_text import PageText, page_text
 from examgen.precision import WORKING, Rounding

@@ -2,7 +2,7 @@
 
 import re
 
-from examgen.exam.exam import Section
+from examgen.exam.problem import Section
 from examgen.pages.page_text import PageText
 from examgen.typeset.model import Block, Paragraph, Styled
 

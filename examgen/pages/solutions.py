@@ -8,8 +8,10 @@ from examgen.authoring import ProblemType
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.pages.page_text import GAP, PageText, exam_document, page_text
 from examgen.pages.problem_blocks import (
     key_markdown,

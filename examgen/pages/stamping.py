@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper, digest
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart
 from examgen.pages.answer_sheet import sheets_of
 from examgen.pages.page_layout import Area, Frame, Layout, PageCode, PageLayout, Panel, Style
 from examgen.pages.paper import has_answer_sheets

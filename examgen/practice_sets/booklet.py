@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamProblem
 from examgen.files import write_whole
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import usual_rounding

@@ -8,8 +8,9 @@ from string import ascii_lowercase
 from examgen import problems
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.issuing import Taken, digests, draw_distinct
+from examgen.exam.problem import ExamProblem
 from examgen.exam.student import Student
 from examgen.files import file_stem
 from examgen.output.folder import held

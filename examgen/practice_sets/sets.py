@@ -14,10 +14,11 @@ from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
 from examgen.concepts.options import ConceptOptions
 from examgen.errors import ExamgenError, suggestion
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.exam_file import read_bank
 from examgen.exam.issuing import Taken, draw_distinct
 from examgen.exam.peers import with_default_points
+from examgen.exam.problem import ExamProblem
 from examgen.exam.settings import MOST_PROBLEMS, Settings
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark

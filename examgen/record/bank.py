@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Key, Variant
-from examgen.exam.exam import ExamProblem
 from examgen.exam.issuing import Taken, digests, draw_distinct, draw_variant
 from examgen.exam.paper import Paper
+from examgen.exam.problem import ExamProblem
 from examgen.precision import WORKING
 from examgen.record import papers
 from examgen.record.connection import Record

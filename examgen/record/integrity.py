@@ -10,8 +10,8 @@ from examgen import problems
 from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED
 from examgen.errors import ExamgenError
-from examgen.exam.exam import ExamProblem
 from examgen.exam.pools import POOL
+from examgen.exam.problem import ExamProblem
 from examgen.exam.settings import ProblemSettings, Settings
 from examgen.record.connection import Record
 from examgen.record.papers import restored

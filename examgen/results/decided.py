@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamPart
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart
 from examgen.marking.marks import Mark
 from examgen.record.entries import Entry, EntryKind
 from examgen.record.page_images import UPLOAD, pages_in

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.record.entries import TEACHER, Entry
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Cells

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamProblem
 from examgen.marking.marker import mark_problem
 from examgen.marking.marks import Mark
 from examgen.results.attempts import UNSURE, Cells

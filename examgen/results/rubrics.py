@@ -5,8 +5,10 @@ from itertools import count
 from typing import NamedTuple
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.paper import digest
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.record.entries import Entry, EntryKind
 from examgen.scores import score_text
 from examgen.text import restore

@@ -6,8 +6,10 @@ from typing import NamedTuple, Self
 
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import Boxes
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper, digest
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart
 from examgen.pages.answer_sheet_layout import PanelGrid, PanelRequest, Panels
 from examgen.pages.page_layout import Area, Frame, PageLayout
 from examgen.record.database import to_json

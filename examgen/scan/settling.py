@@ -12,7 +12,8 @@ from typing import Any
 from examgen.answers import read
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.marker import mark_problem
 from examgen.results.attempts import UNSURE
 from examgen.scan.handwriting import Recognition

@@ -5,7 +5,8 @@ from datetime import datetime
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from examgen.exam.exam import WORKING_PART, Exam
+from examgen.exam.exam import Exam
+from examgen.exam.parts import WORKING_PART
 from examgen.marking.marks import Mark
 from examgen.record.entries import Entry
 from examgen.results import online

@@ -17,7 +17,8 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (
     all_evaluated,

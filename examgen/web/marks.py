@@ -7,7 +7,7 @@ from flask import Response, abort
 from markupsafe import Markup
 
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.marking.marks import Mark
 from examgen.pages.graded.explanation import Explained, explain
 from examgen.pages.graded.marked_pages import MarkedPage, annotated, marked_pages, telling_crops

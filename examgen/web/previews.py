@@ -9,7 +9,8 @@ from markupsafe import Markup
 from examgen.answers import DOUBTS
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
 from examgen.typeset.model import Math
 from examgen.web.words import line_html, t

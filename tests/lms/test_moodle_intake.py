@@ -7,7 +7,7 @@ import examgen
 from examgen import ExamgenError
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds import KINDS
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.exam.student import Student
 from examgen.lms.gaps import answer_from
 from examgen.marking.simulation import Simulator

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from examgen.answers import DOUBTS
 from examgen.authoring.keys import Variant
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
 from examgen.record import papers

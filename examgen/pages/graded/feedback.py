@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.kinds import Conventions
-from examgen.exam.exam import Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
 from examgen.pages.graded.explanation import joined, points_text, reasons, shows_expected

@@ -9,7 +9,7 @@ from itertools import islice
 
 from examgen import figures
 from examgen.analysis.items import analyse, choices_made
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.exam.revision import own_keys
 from examgen.pages.graded.analysis_form import FormTable, analysis_form
 from examgen.pages.graded.explanation import awaiting_review

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.narration import Narration
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.pages.page_text import GAP, PageText
 from examgen.pages.problem_blocks import caption
 from examgen.typeset.fitting import CELL_PADDING, cell_width

@@ -9,7 +9,9 @@ from itertools import takewhile
 from examgen.authoring.keys import Variant
 from examgen.authoring.kinds import Boxes
 from examgen.authoring.workload import PART
-from examgen.exam.exam import WORKING_PART, Exam, ExamPart, ExamProblem
+from examgen.exam.exam import Exam
+from examgen.exam.parts import WORKING_PART
+from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.exam.timing import minutes_by_part
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import (

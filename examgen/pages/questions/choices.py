@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from examgen.authoring.narration import Narration
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.pages.problem_blocks import narrated
 from examgen.pages.questions.answer_boxes import evenly, one_line, ticked
 from examgen.pages.questions.own_questions import framed

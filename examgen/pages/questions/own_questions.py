@@ -8,7 +8,7 @@ from math import prod
 from markupsafe import Markup
 
 from examgen.authoring.kinds import Boxes
-from examgen.exam.exam import ExamPart
+from examgen.exam.problem import ExamPart
 from examgen.pages.page_text import PageText
 from examgen.pages.questions.answer_boxes import NUMBER_WIDTH, box
 from examgen.text import restore
