@@ -90,9 +90,9 @@ def test_a_worksheet_adds_its_identifiers_and_removes_older_ones():
 )
 def test_bad_rosters(saved, text, message):
     with pytest.raises(ExamgenError, match=message):
-        read_roster(saved(text)).students
+        read_roster(saved(text))
 
 
 def test_an_id_too_long_for_a_number_cell(saved):
     with pytest.raises(ExamgenError, match="rounded"):
-        read_roster(saved([["id"], [110101202701010011.0]], "a.xlsx")).students
+        read_roster(saved([["id"], [110101202701010011.0]], "a.xlsx"))
