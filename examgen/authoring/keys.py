@@ -76,7 +76,8 @@ class Key:
         name, value, band, exact, conclusion, choices, *more = stored
         key = cls(KINDS[name], KINDS[name].load(value), band, exact, conclusion, tuple(choices))
         if more:
-            texts, accepted, rejected, partial, conditions, beside = (*more, (), ())[:6]
+            texts, accepted, rejected, partial, *rare = more
+            conditions, beside = rare or ((), ())
             key.texts = tuple(texts)
             key.leeway = Leeway(
                 tuple(map(key.kind.load, accepted)),

@@ -31,7 +31,12 @@ class Survey:
         self.beside: list[Point] = []
         self.on: list[Point] = []
         self._work = 0
-        wanted = {part: CROSSINGS for part in tree.walk() if part.operation in JUMPS}
+        reals = {variable.name for variable in variables if not variable.is_whole}
+        wanted = {
+            part: CROSSINGS
+            for part in tree.walk()
+            if part.operation in JUMPS and any(inner.value in reals for inner in part.walk())
+        }
         self.crossed: set[Node] = set()
         for serial in range(MOST_LINES):
             if not any(wanted.values()):
@@ -51,7 +56,7 @@ class Survey:
         first, last = self._trail(start).gaps, self._trail(start.moved(Fraction(1))).gaps
         places = {place[0]: place for place, gap in first.items() if gap * last.get(place, 0) < 0}
         for border, place in places.items():
-            if not wanted[border]:
+            if not wanted.get(border):
                 continue
 
             def gap_at(share: Fraction, place: Any = place) -> Any:
@@ -74,10 +79,13 @@ class Survey:
         A piece that is only a border, as `0 if x = 0`, has no value that counts, so finding it is enough.
         """
         self._work = 0
-        trails = [*map(self._trail, points), *(self._trail(point, _ON_BORDER) for point in self.on)]
-        seen = {(part, outcome) for trail in trails for (part, *_), outcome in trail.pieces.items()}
-        seen |= {outcome for trail in trails for outcome in trail.truths}
-        return all(wanted in seen for wanted in self._outcomes())
+        missing = set(self._outcomes())
+        for point, tolerance in (*((point, 0) for point in points), *((on, _ON_BORDER) for on in self.on)):
+            if not missing:
+                break
+            trail = self._trail(point, tolerance)
+            missing -= trail.truths | {(part, outcome) for (part, *_), outcome in trail.pieces.items()}
+        return not missing
 
     def _outcomes(self) -> Iterator[tuple[Node, int]]:
         for part in self.tree.walk():

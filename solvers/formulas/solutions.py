@@ -19,6 +19,7 @@ MOST_STEPS = 20
 FAR = Fraction(60)
 _Values = dict[Coordinate, Fraction]
 _NUDGE = Fraction(1, 10**25)
+_FAST = 10
 _SOLVED = 1e-42
 _NEGLIGIBLE = 1e-20
 
@@ -78,6 +79,7 @@ def _guesses(start: Point, unknowns: list[Coordinate]) -> list[_Values]:
 def _solved(equations: tuple[Node, ...], start: Point, values: _Values, trail: Trail) -> list[Solution]:
     """What Newton's method finds within the variables' domains: one solution, or none."""
     unknowns = list(values)
+    last = None
     for _ in range(MOST_STEPS):
         if trail.work > MOST_WORK:
             raise TooCostly
@@ -85,6 +87,9 @@ def _solved(equations: tuple[Node, ...], start: Point, values: _Values, trail: T
         if max(map(abs, gaps)) < _SOLVED:
             is_inside = all(_is_within(start.reals[unknown][0], value) for unknown, value in values.items())
             return [Solution(start.having(values), not any(values.values()))] if is_inside else []
+        if last is not None and len(unknowns) > 1 and max(map(abs, gaps)) > last / _FAST:
+            break  # steps in several unknowns are costly, so only those that close in quickly go on
+        last = max(map(abs, gaps))
         nudged = [gaps_at(equations, start.having(values | {u: values[u] + _NUDGE}), trail) for u in unknowns]
         slopes = [[(moved[at] - gap) * _NUDGE.denominator for moved in nudged] for at, gap in enumerate(gaps)]
         inverse = matrices.eliminated(slopes, _NEGLIGIBLE)[1]

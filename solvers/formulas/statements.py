@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from solvers.formulas.evaluation import TooCostly, Undefined
+from solvers.formulas.evaluation import IdentityLeftOut, TooCostly, Undefined
 from solvers.formulas.formula import Formula
 from solvers.formulas.likeness import Likeness, likenesses, points_of
 from solvers.formulas.matrices import Misfit
@@ -54,8 +54,11 @@ def _likeness(one: Node, due: Node, variables: _Variables) -> Likeness:
         if likeness > Likeness.COARSE:
             by_meaning = _by_solutions if due.operation in ("=", "≠") else _by_regions
             likeness = by_meaning(one, due, variables)
-    except Misfit:
-        return Likeness.DIFFERENT
+    except Misfit as misfit:
+        mended = one.replacing(*misfit.args) if isinstance(misfit, IdentityLeftOut) else one
+        return (
+            Likeness.DIFFERENT if mended == one else max(Likeness.UNSURE, _likeness(mended, due, variables))
+        )
     except TooCostly:
         return Likeness.UNSURE
     # Whether > serves for ≥ depends on the question: it does for a decision rule, and not for α ≥ 0.

@@ -86,6 +86,10 @@ class Variable(NamedTuple):
         return self.domain[-1] if re.fullmatch(_LABELS, self.domain) else ""
 
     @property
+    def is_whole(self) -> bool:
+        return bool(self.classes) or self.domain in ("integer", "count", "binary", "sign")
+
+    @property
     def ends(self) -> tuple[Fraction | None, Fraction | None]:
         """The bounds of its domain, where it has any."""
         text = _ENDS.get("count" if self.classes else self.domain, self.domain)

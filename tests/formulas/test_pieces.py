@@ -16,6 +16,10 @@ CORNER = ("1[x > 0 and y > 0]", ["x", "y"])
 HINGE = ("-y x if y w^T x < 1 else 0 x", ["w: vector d", "x: vector d", "y: sign"])
 SOFTMAX = ("sum_{i=1}^n (1[y_i = k] - p_i) x_i", ["y_i: 1..K", "k: 1..K", "p_i: probability", "x_i", "n"])
 LIKELIHOOD = ("sum_{k=1}^K I(y = k) ln(p_k)", ["y: 1..K", "p_k: probability"])
+SOFTMAX_LIKELIHOOD = (
+    "sum_{i=1}^n sum_{k=1}^K 1[y_i = k] (w_k·x_i - ln(sum_{j=1}^K exp(w_j·x_i)))",
+    ["y_i: 1..K", "w_k: vector d", "x_i: vector d", "n"],
+)
 COUNT = ("1[n > 3]", ["n: count"])
 BERNOULLI = ("p if y = 1 else 1 - p", ["p: probability", "y: binary"])
 
@@ -53,6 +57,7 @@ RIGHT = [
     (("1[p > 1/2]", ["p: probability"]), ["0 if 0 <= p < 0.5, 1 if 0.5 <= p <= 1"]),
 ]
 WRONG = [
+    (SOFTMAX_LIKELIHOOD, ["sum_i sum_k I(y_i = k) w_k^T x_i"]),
     (
         SLOPE,
         ["1", "0", "1[x<0]", "1[x > 0.001]", "1[x > -0.00001]", "x if x>0 else 0", "sign(x)", "1[0<x<900]"],

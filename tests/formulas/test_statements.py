@@ -12,6 +12,10 @@ from tests.exam.test_forms import RIDGE, marker
 from tests.formulas.test_pieces import each
 
 NORMAL = ("X^T X w = X^T y", ["X: matrix n x d", "w: vector d", "y: vector n"])
+WEIGHTED = (
+    "(X^T V X + lambda I) w = X^T V y",
+    ["X: matrix n x d", "V: symmetric n x n", "w: vector d", "y: vector n", "lambda > 0"],
+)
 RULE = ("w·x + b >= 0", ["w: vector d", "x: vector d", "b"])
 LINE = ("y = x/3 + 1", ["x", "y"])
 CURVE = ("x y = 2", ["x", "y"])
@@ -24,6 +28,7 @@ KKT = (
 )
 
 RIGHT = [
+    (WEIGHTED, ["w = (X^T V X + λI)^-1 X^T V y"]),
     (NORMAL, ["Xᵀ(Xw − y) = 0", "2X'y = 2X'Xw", "∇L = X^T X w - X^T y = 0", "(1/n) X^T (y - Xw) = 0"]),
     (NORMAL, ["w = (X^T X)^-1 X^T y", "w^T X^T X = y^T X"]),
     (RULE, ["w^T x ≥ -b", "-2b <= 2 x·w", "sigmoid(w·x + b) >= 0.5", r"\langle w, x\rangle + b \geq 0"]),
@@ -61,6 +66,7 @@ WRONG = [
     (("w = w - 2g", ["w", "g"]), ["w = w + 2g"]),
 ]
 REVIEW = [
+    (WEIGHTED, ["(X^T V X + λ) w = X^T V y"]),
     (NORMAL, ["X^T X w - X^T y"]),
     (RULE, ["w·x + b > 0"]),
     (LINE, ["x(y - x/3 - 1) = 0", "y^2 = (x/3 + 1)^2", "y = x/3 + 1 or y = 0"]),
