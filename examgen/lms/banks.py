@@ -54,10 +54,13 @@ def export_bank(
     if any(is_typed(key) and not key.kind.many_forms for key in keys):
         notes.append("An LMS accepts a word only as it is listed. Look over those that it marks wrong.")
     if system == "qti" and any(part.kind.many_forms for _, part in groups):
-        notes.append("Canvas cannot compare formulas, so it asks them as essays, which you mark.")
+        notes.append(
+            "Canvas cannot compare formulas or check conditions, so it asks them as essays, which you mark."
+        )
     elif system != "qti" and any(key.kind.many_forms for key in keys):
         notes.append(
-            "Moodle cannot compare formulas. Mark its download of the responses with `examgen grade`."
+            "Moodle cannot compare formulas or check conditions. "
+            "Mark its download of the responses with `examgen grade`."
         )
     if system == "qti":
         write_canvas_bank(out, exam, groups, advance)

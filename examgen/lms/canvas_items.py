@@ -37,6 +37,8 @@ def usual_part(problem: ExamProblem, sample: Banked) -> ExamPart:
 
 def asked_entry(banked: Banked, part: ExamPart) -> tuple[int, GapTarget] | None:
     """Pick the first entry that is not easy to guess, or else the first. None if no number is asked."""
+    if part.kind.many_answers:
+        return None
     numbered = enumerate(targets(part, banked.variant.keys[part.name]))
     return min(numbered, key=lambda pair: (pair[1].value in EASY_VALUES, not pair[1].value), default=None)
 
@@ -75,7 +77,7 @@ def item_blocks(question: BankQuestion, banked: Banked, asked: AskedPart) -> lis
         blocks += question.rules("canvas")
     elif steps:
         blocks += question.says("last only", part.letter)
-    return blocks + (question.says("typed formula") if part.kind.many_forms else [])
+    return blocks + (question.says("typed formula") if part.kind.many_forms and not part.kind.numeric else [])
 
 
 def _request(question: BankQuestion, part: ExamPart, letter: str, index: int) -> list[Block]:

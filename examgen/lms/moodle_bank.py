@@ -114,7 +114,8 @@ class _Cloze:
         if self.marks_per_point and not math.isclose(self.marks_per_point, 1):
             blocks += question.says("moodle marks", f"{self.marks_per_point:.5g}")
         for part in self.parts:
-            blocks += [*question.prompt(part, points=True), *self._boxes(part)]
+            advice = question.says("many answers") if part.kind.many_answers else []
+            blocks += [*question.prompt(part, points=True), *advice, *self._boxes(part)]
         return blocks
 
     def _boxes(self, part: ExamPart) -> list[Block]:

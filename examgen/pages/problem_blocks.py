@@ -19,7 +19,7 @@ from examgen.pages.page_text import PageText, page_text
 from examgen.precision import WORKING, Rounding
 from examgen.text import protect
 from examgen.typeset.markdown import inline, parse
-from examgen.typeset.model import Blank, Block, Heading, Paragraph, Styled, Text
+from examgen.typeset.model import Blank, Block, Heading, Math, Paragraph, Styled, Text
 from examgen.typeset.prose.latex_phrases import unread_in
 from examgen.typeset.reuse import Memo
 from solvers.values import entries
@@ -73,7 +73,7 @@ def all_evaluated(exam: Exam) -> bool:
 def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | None, evaluated: bool) -> str:
     """Say what a part asks beyond the instructions, which state `usual` and whether all is to be `evaluated`."""
     if variables := key.kind.variables(key):
-        return words.plain("formula in", ", ".join(variables))
+        return words.plain("formula in", ", ".join(f"${name}$" for name in variables))
     if not key.kind.numeric or all(type(entry) is int for entry in entries(key.value)):
         return ""
     notes = []
@@ -84,6 +84,11 @@ def precision_note(part: ExamPart, key: Key, words: PageText, usual: Rounding | 
     elif part.precision.rounding != usual:
         notes.append(words.plain("round to", words.rounding(part.precision.rounding)))
     return " ".join(notes)
+
+
+def note_text(note: str) -> Text:
+    """Typeset the variables, which a note holds between dollar signs."""
+    return [Math(piece) if at % 2 else piece for at, piece in enumerate(note.split("$")) if piece]
 
 
 def prompt_blocks(
@@ -116,7 +121,7 @@ def lettered(
         last = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
         text = last.text if isinstance(last, Paragraph) else []
         joint = " " if text and not words.language.startswith("zh") else ""
-        blocks.append(Paragraph([*text, joint + note] if note else text, aside=aside))
+        blocks.append(Paragraph([*text, *note_text(joint + note)] if note else text, aside=aside))
     return blocks
 
 

@@ -96,11 +96,6 @@ class Variable(NamedTuple):
         low, high = text.split("..") if ".." in text else ("", "")
         return Fraction(low) if low else None, Fraction(high) if high else None
 
-    @property
-    def label(self) -> str:
-        """Its name in plain text, with any Greek letter as a letter."""
-        return re.sub("^[A-Za-z]+", lambda word: LETTERS.get(word[0], word[0]), str(self).lstrip("\\"))
-
     def __str__(self) -> str:
         letters = "".join(index.letter for index in self.indices)
         return f"{self.name}_{letters}" if letters else self.name

@@ -14,6 +14,7 @@ from solvers.formulas.comparison import Likeness, compare, same
 from solvers.formulas.formula import Formula, as_formula, holds_formula
 from solvers.formulas.statements import share_stated
 from solvers.formulas.tree import Node, array, node, number
+from solvers.formulas.writing import name_as_latex
 from solvers.values import Number, Refusal
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Formulas(Kind):
         return str(value.latex())
 
     def variables(self, key: Key) -> list[str]:
-        return [variable.label for variable in key.value.variables]
+        return [name_as_latex(str(variable)) for variable in key.value.variables]
 
     def guess(self, key: Key, rng: Random, number: Callable[[], Number]) -> Any:
         return as_formula(_alike(key.value, number), key.value.variables)

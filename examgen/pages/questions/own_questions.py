@@ -10,6 +10,7 @@ from markupsafe import Markup
 from examgen.authoring.kinds import Boxes
 from examgen.exam.problem import ExamPart
 from examgen.pages.page_text import PageText
+from examgen.pages.problem_blocks import note_text
 from examgen.pages.questions.answer_boxes import NUMBER_WIDTH, box
 from examgen.text import restore
 from examgen.typeset.model import Blank, Block, Listing, Paragraph, Styled, Table, Text
@@ -32,7 +33,7 @@ def framed(blocks: Sequence[Block], opening: Text, note: str = "", aside: str = 
     whole: list[Block] = [replace(first, text=[*opening, *first.text], aside=aside or first.aside), *rest]
     if not note:
         return whole
-    ending = Styled("italic", [note])
+    ending = Styled("italic", note_text(note))
     if isinstance(last := whole[-1], Paragraph):
         return [*whole[:-1], replace(last, text=[*last.text, " ", ending])]
     return [*whole, Paragraph([ending])]
