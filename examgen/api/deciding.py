@@ -18,7 +18,7 @@ from examgen.results.decisions import (
     Override,
     overriding,
     require_reason,
-    transcribing,
+    transcribe,
 )
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.result import Result
@@ -96,9 +96,7 @@ def enter_answers(
         ledger = Ledger(record)
         seat = ledger.seat(student, sitting)
         texts = {find_part(ledger.exam.parts, part).id: text.strip() for part, text in answers.items()}
-        with deciding(record, [seat], "The teacher corrected what was entered."):
-            entries.append(record, transcribing(ledger.dossier(seat), texts, versions or {}))
-        return Ledger(record).result(seat)
+        return transcribe(ledger, seat, texts, versions or {})
 
 
 def rule(folder: Path | str, part: str, ruling: Literal["dropped", "credited"] | None, reason: str) -> None:

@@ -30,9 +30,8 @@ def _mistaken(student: Simulator) -> Answers:
 
 def _average(student: Simulator) -> Answers:
     blank = dict.fromkeys(student.exact(), "")
-    return student.rng.choice((_slipping, _mistaken, Simulator.rounding, Simulator.exact, lambda _: blank))(
-        student
-    )
+    habit = student.rng.choice((_slipping, _mistaken, Simulator.rounding, Simulator.exact, lambda _: blank))
+    return habit(student)
 
 
 COPIES, ABSENT, HEDGES = "copies from s01", "is absent", "hedges one answer"

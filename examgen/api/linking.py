@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.exam.online_settings import base_url
-from examgen.output.folder import LINKS as LINKS
+from examgen.output.folder import LINKS
 from examgen.record import markers as stored
 from examgen.record import own_files, papers
 from examgen.record.connection import Record

@@ -37,7 +37,7 @@ def file_at(place: str) -> str:
 
 
 def add_images(record: Record, images: Iterable[tuple[ScannedPage, bytes]]) -> None:
-    """They belong to the newest entry, so call this in its transaction."""
+    """Store pictures under the newest entry, so call this in its transaction."""
     entry = entries.version(record)
     rows = [(entry, page.number, page.digest, image) for page, image in images]
     record.db.executemany("INSERT INTO page_images VALUES (?, ?, ?, ?)", rows)
@@ -56,7 +56,7 @@ def pages_in(found: Iterable[Entry]) -> list[ScannedPage]:
 
 
 def page_image(record: Record, page: ScannedPage) -> bytes | None:
-    """An upright grey JPEG. Format 1 kept none."""
+    """Give a page's picture, as an upright grey JPEG. Format 1 kept none."""
     query = "SELECT image FROM page_images WHERE entry = ? AND number = ? AND digest = ?"
     row = record.db.execute(query, (page.entry, page.number, page.digest)).fetchone()
     return row[0] if row else None

@@ -119,7 +119,9 @@ def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
 
 def _dated(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt:
     """Make a copy without times as late as the attempt that it repeats."""
-    for timed in attempts if not attempt.time else ():
+    if attempt.time:
+        return attempt
+    for timed in attempts:
         pairs = [(text, timed.cells.get(part, "")) for part, text in attempt.cells.items() if text]
         if timed.time and any(other for _, other in pairs) and all(agree(*pair) for pair in pairs):
             return replace(attempt, time=timed.time)
@@ -146,10 +148,13 @@ def _completed(attempt: Attempt, others: Sequence[Attempt]) -> Attempt:
         return attempt
     cells, time = dict(attempt.cells), attempt.time
     for other in others:
+        if other.paper != attempt.paper:
+            continue
         # Within one source, a box left empty in a new attempt was meant to be.
         is_rival = not attempt.sources.isdisjoint(other.sources)
-        for part, text in other.cells.items() if other.paper == attempt.paper else ():
+        for part, text in other.cells.items():
             if not cells.get(part) and not (is_rival and part in attempt.cells):
                 cells[part] = text
-                time = max(time, other.time) if text else time
+                if text:
+                    time = max(time, other.time)
     return replace(attempt, cells=cells, time=time)

@@ -19,7 +19,7 @@ Keys = dict[str, int | list[int]]
 
 
 class Decided:
-    """`entries` are all that is in force for the seat, oldest first, with the decisions on the whole class."""
+    """One seat's decisions. `entries` are all in force for it, oldest first, with those on the whole class."""
 
     def __init__(
         self, exam: Exam, entries: Sequence[Entry], variants: Callable[[str], Sequence[Variant]]
@@ -88,7 +88,8 @@ class Decided:
             text = answers.get(part, "")
             if text.startswith(UNSURE) and without_doubt(text) == without_doubt(override.value["typed"]):
                 answers[part] = without_doubt(text)
-                set_aside += [part] if override.value["points"] else []
+                if override.value["points"]:
+                    set_aside.append(part)
         return FairCopy(answers, sorted(set(set_aside)))
 
     def _charged(self, marked: MarkedAttempt) -> float:
@@ -145,10 +146,13 @@ def _overridden(mark: Mark, part: ExamPart, override: Entry, items: Sequence[Rub
         points = round(points * part.points / (out_of or 1), 6)
     if "items" in override.value:
         points = points_with(points, items, part.points)
+    if points == part.points:
+        mark = replace(mark, verdict="right")
+    else:
+        mark = replace(mark, verdict="partial" if points else "wrong")
     return replace(
         mark,
         points=points,
-        verdict="right" if points == part.points else "partial" if points else "wrong",
         reason="override",
         detail="; ".join(filter(None, [*map(str, items), override.reason])),
         review=without_doubt(override.value["typed"]) != without_doubt(mark.typed),

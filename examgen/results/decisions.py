@@ -1,15 +1,17 @@
 """Turns what a teacher decides into entries, refusing what was decided on an older sight of the answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError
 from examgen.exam.problem import ExamPart
-from examgen.record.entries import TEACHER, Entry
+from examgen.record.entries import TEACHER, Entry, append
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Cells
 from examgen.results.dossier import Dossier
-from examgen.results.ledger import Ledger
+from examgen.results.ledger import Ledger, deciding
+from examgen.results.result import Result
 from examgen.results.rubrics import RubricItem, points_with
 from examgen.results.seating import Seat
 from examgen.tables.headers import find_part
@@ -41,6 +43,15 @@ class Override(NamedTuple):
     """POINTS_SHEET, for a cell of a sheet that has no versions. It replaces no mark that was given another way."""
 
 
+@contextmanager
+def naming_place(override: Override) -> Iterator[None]:
+    """Begin any error's message with where the override was read from."""
+    try:
+        yield
+    except ExamgenError as error:
+        raise type(error)(f"{override.place}: {error}" if override.place else str(error)) from None
+
+
 def require_reason(reason: str) -> None:
     if not reason.strip():
         raise ExamgenError("give a reason: it is logged, and shown in the student's feedback.")
@@ -68,13 +79,11 @@ def overriding(ledger: Ledger, overrides: Iterable[Override]) -> tuple[list[Seat
     dossiers: dict[tuple[str, int], Dossier] = {}
     decisions: list[Entry] = []
     for override in overrides:
-        try:
+        with naming_place(override):
             seat = ledger.seat(override.student, override.sitting)
             if seat.place not in dossiers:
                 dossiers[seat.place] = ledger.dossier(seat)
             decisions += _override(dossiers[seat.place], override)
-        except ExamgenError as error:
-            raise type(error)(f"{override.place}: {error}" if override.place else str(error)) from None
     return [dossier.seat for dossier in dossiers.values()], decisions
 
 
@@ -86,16 +95,14 @@ def _override(dossier: Dossier, override: Override) -> list[Entry]:
     result = dossier.result()
     if not result.marks:
         raise ExamgenError(f"{override.student} is {result.status}. See `examgen attendance --help`.")
-    value: dict[str, object] | None = (
-        None
-        if points is None
-        else {"points": points, "out_of": part.points, "typed": result.mark(part.id).typed}
-    )
-    if value and points is not None and override.items:
-        total = points_with(points, override.items.values(), part.points)
-        value |= {"points": total, "start": points, "items": list(override.items)}
-    earlier = dossier.last("override", part.id)
     mark = result.mark(part.id)
+    value: dict[str, object] | None = None
+    if points is not None:
+        value = {"points": points, "out_of": part.points, "typed": mark.typed}
+        if override.items:
+            total = points_with(points, override.items.values(), part.points)
+            value |= {"points": total, "start": points, "items": list(override.items)}
+    earlier = dossier.last("override", part.id)
     # The same points settle a mark that is back in review, unless they come from a sheet made before that.
     confirms = mark.review and not override.source and override.version in ("", result.version(part.id))
     if earlier and (earlier.value, earlier.reason) == (value, override.reason) and not confirms:
@@ -109,6 +116,14 @@ def _override(dossier: Dossier, override: Override) -> list[Entry]:
         )
     require_version(dossier, part.id, override.version)
     return [Entry("override", *dossier.seat.place, part.id, value, override.reason, source=override.source)]
+
+
+def transcribe(ledger: Ledger, seat: Seat, texts: Cells, versions: Mapping[str, str]) -> Result:
+    """Store what the teacher typed for a seat, and give its new result. Make the ledger within the transaction."""
+    made = transcribing(ledger.dossier(seat), texts, versions)
+    with deciding(ledger.record, [seat], "The teacher corrected what was entered."):
+        append(ledger.record, made)
+    return Ledger(ledger.record).result(seat)
 
 
 def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) -> list[Entry]:

@@ -27,7 +27,9 @@ class RubricItem(NamedTuple):
 
     @property
     def signed(self) -> str:
-        return ("−" if self.points < 0 else "+" * (self.points > 0)) + score_text(abs(self.points))
+        if not self.points:
+            return score_text(0)
+        return ("−" if self.points < 0 else "+") + score_text(abs(self.points))
 
     def __str__(self) -> str:
         return f"{self.text} ({self.signed})" if self.points else self.text
@@ -63,8 +65,9 @@ def changing(kind: EntryKind, question: str, out_of: float, items: Rubric, reaso
 
 
 def usual_start(items: Sequence[RubricItem], out_of: float) -> float:
-    """Deductions alone count down from the full points. Any other items count up from none."""
-    return out_of if min((i.points for i in items), default=0) < 0 >= max(i.points for i in items) else 0
+    """Give the points to which these items are added: all for deductions alone, and otherwise none."""
+    points = [item.points for item in items]
+    return out_of if points and min(points) < 0 and max(points) <= 0 else 0
 
 
 def points_with(start: float, items: Iterable[RubricItem], out_of: float) -> float:

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from examgen.authoring.kinds.words import WORD, same_word
-from examgen.errors import ExamgenError
 from examgen.marking.marks import Mark
 from examgen.record.connection import Record
 from examgen.results.corrections import correct_key
-from examgen.results.decisions import Override, require_reason, require_version
+from examgen.results.decisions import Override, naming_place, require_reason, require_version
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result
 from examgen.results.revising import own_key
@@ -34,10 +33,9 @@ def decide_words(record: Record, overrides: Iterable[Override]) -> list[Override
     """List each word that gets full marks or none as right or wrong. Returns the overrides that are still to make."""
     remaining = []
     for override in overrides:
-        try:
+        with naming_place(override):
             remaining += _decide(record, override) if override.for_class else [override]
-        except ExamgenError as error:
-            raise type(error)(f"{override.place}: {error}" if override.place else str(error)) from None
+
     return remaining
 
 

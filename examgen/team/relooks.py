@@ -97,8 +97,8 @@ def reply(record: Record, seat: Seat, request: int, text: str, points: float | N
         require_version(dossier, asked.part, version)
         entries.append(record, [Entry("reply", *seat.place, asked.part, {"text": text, "to": request})])
         if points is not None and points != dossier.result().mark(asked.part).points:
-            decided = overriding(ledger, [_revised(dossier, asked.part, points, text)])
+            _, made = overriding(ledger, [_revised(dossier, asked.part, points, text)])
             with deciding(record, [seat], text):
-                entries.append(record, decided[1])
+                entries.append(record, made)
             if not any(entry.kind == "regrade" for entry in entries.of_action(record, record.action)):
                 log_move(record, seat, dossier.result().score, Ledger(record).result(seat).score, text)

@@ -65,7 +65,7 @@ def _app(language: str, url: str) -> Flask:
 
 
 def _moment(time: datetime | str) -> str:
-    """In the server's time zone. The page's script puts the reader's own in its place."""
+    """Write a time in the server's zone. The page's JavaScript puts the reader's own in its place."""
     time = datetime.fromisoformat(time) if isinstance(time, str) else time
     return time.astimezone().strftime("%Y-%m-%d %H:%M %Z")
 
@@ -76,7 +76,8 @@ def _way_back() -> str:
 
 def _refusal(error: HTTPException) -> Response:
     code = error.code or 500
-    message = t(f"error {code if code in EXPLAINED_ERRORS else 400 if code < 500 else 500}")
+    general = 400 if code < 500 else 500
+    message = t(f"error {code if code in EXPLAINED_ERRORS else general}")
     if request.accept_mimetypes.best == "application/json":
         response = jsonify(error=message.unescape())
     else:

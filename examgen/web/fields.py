@@ -100,6 +100,7 @@ class AskedProblem(NamedTuple):
 
 
 def ask(exam: Exam, problem: ExamProblem, variant: Variant) -> AskedProblem:
+    """Set a problem for the browser."""
     words = page_text(exam.settings.language, exam.templates)
     usual, evaluated = usual_rounding(exam), all_evaluated(exam)
     with naming(problem):
@@ -150,7 +151,7 @@ def _choice(narration: Narration, letter: str, text: str) -> Markup:
 
 
 def posted_answers(exam: Exam, variants: Sequence[Variant], form: MultiDict[str, str]) -> dict[str, str]:
-    """The text to record for each part that the form names. All of a part's boxes go by its id."""
+    """Give the text to record for each part that the form names. All of a part's boxes go by its id."""
     held = (problem.on(variant) for problem, variant in zip(exam.problems, variants, strict=True))
     parts = {part.id: part for problem in held for part in problem.parts}
     answers = {id: _typed(part, form.getlist(id)) for id, part in parts.items() if id in form}

@@ -14,8 +14,9 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from examgen.api.linking import LINKS, links, public_url
+from examgen.api.linking import links, public_url
 from examgen.errors import ExamgenError
+from examgen.output.folder import LINKS
 from examgen.record.connection import Record
 from examgen.web.app import exam_app, practice_app
 from examgen.web.guards import LARGEST_REQUEST, LARGEST_UPLOAD
@@ -29,7 +30,7 @@ MOST_CONNECTIONS = 480  # Windows can wait on 512 sockets. More queue in the sys
 
 
 class _ClosingTask(WSGITask):
-    """A lecture hall's idle connections would use up the sockets, and waitress polls each on every request."""
+    """Closes each connection. A hall's idle ones would use up the sockets, and waitress polls each every time."""
 
     close_on_finish = True
 
@@ -100,7 +101,7 @@ class Server:
         self._stack.close()
 
     def run(self) -> None:
-        """Until interrupted."""
+        """Answer requests until interrupted."""
         # Its warnings say only that requests are queueing, once for each of them.
         logging.getLogger("waitress").setLevel(logging.ERROR)
         for name in ("waitress", "examgen.web.app"):
@@ -125,7 +126,7 @@ def serve(
 
 
 def hide_tokens(entry: logging.LogRecord) -> bool:
-    """Flask and waitress both log the path of a request that fails."""
+    """Blank the tokens in a log entry. Flask and waitress both log the path of a request that fails."""
     entry.msg, entry.args = TOKEN.sub("…", entry.getMessage()), None
     return True
 
@@ -159,7 +160,7 @@ def _shed_idle_connections(server: BaseWSGIServer) -> None:
 
 
 def _behind_proxy(bound: str) -> dict[str, Any]:
-    """Only a proxy on this computer can bring others to a server on loopback, so believe whom it names."""
+    """Believe whom a proxy names, on loopback only: there, no one but a proxy on this computer can."""
     if not ip_address(bound).is_loopback:
         return {}
     return {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}

@@ -29,7 +29,7 @@ _OPEN_TO_MARKERS: set[object] = set()
 
 
 def open_to_markers(view: View) -> View:
-    """Every other page is the teacher's alone. This one must keep a marker to the questions of `g.actor`."""
+    """Let markers see a page, which must keep them to the questions of `g.actor`."""
     _OPEN_TO_MARKERS.add(view)
     return view
 
@@ -88,7 +88,7 @@ def writing(served: ServedExam, job: Callable[[Ledger], Outcome]) -> tuple[Outco
 
 
 def lease_holder() -> str:
-    """Several people may share the teacher's link, so there each browser counts as one."""
+    """Name who takes work. Several people may share the teacher's link, so there each browser counts as one."""
     return str(g.form_token if g.actor.is_teacher else g.actor.name)
 
 
@@ -108,11 +108,11 @@ def _marker_with(served: ServedExam, token: str) -> Marker | None:
 
 
 def _sign_in(secret: str) -> ResponseReturnValue:
-    """A browser is the teacher's or a marker's, by the link that it opened last."""
+    """Make a browser the teacher's or a marker's, by the link that it opened last."""
     if current_app.extensions["teacher_key"].accepts(secret):
-        session["token"] = (not session.pop("markers", None) and _session_token()) or secrets.token_urlsafe(
-            16
-        )
+        was_marker = session.pop("markers", None)
+        kept = None if was_marker else _session_token()
+        session["token"] = kept or secrets.token_urlsafe(16)
         return redirect(url_for("teacher.class.home"), 303)
     for served in current_app.extensions["course"].exams:
         if _marker_with(served, secret):
@@ -160,5 +160,5 @@ def _show_news(error: Stale) -> ResponseReturnValue:
 
 
 def _explain_failure(error: ExamgenError) -> tuple[str, int]:
-    """No student sees the cause, which may name files or classmates."""
+    """Show an error with its cause. No student sees it, so it may name files or classmates."""
     return render("notice", heading=t("error"), message=str(error), back=True), 422

@@ -10,11 +10,10 @@ from flask.typing import ResponseReturnValue
 from examgen.api.deciding import override
 from examgen.errors import ExamgenError
 from examgen.pages.graded.marked_pages import marked_pages, without_name
-from examgen.record import entries
 from examgen.record.entries import Entry
 from examgen.record.page_images import page_image
-from examgen.results.decisions import Override, Stale, require_version, transcribing
-from examgen.results.ledger import Ledger, deciding
+from examgen.results.decisions import Override, Stale, require_version, transcribe
+from examgen.results.ledger import Ledger
 from examgen.results.seating import Seat
 from examgen.scores import score_text
 from examgen.team.markers import Forbidden
@@ -166,10 +165,7 @@ def mend(number: int) -> ResponseReturnValue:
 
 
 def _transcribe(seat: Seat, part: str, version: str, text: str, ledger: Ledger) -> float:
-    made = transcribing(ledger.dossier(seat), {part: text.strip()}, {part: version})
-    with deciding(ledger.record, [seat], "The teacher corrected what was entered."):
-        entries.append(ledger.record, made)
-    return Ledger(ledger.record).result(seat).mark(part).points
+    return transcribe(ledger, seat, {part: text.strip()}, {part: version}).mark(part).points
 
 
 def _give(served: ServedExam, seen: Sequence[Task]) -> tuple[float, str]:
