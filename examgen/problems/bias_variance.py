@@ -10,13 +10,14 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, decimal, exact, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.kinds import Leeway
 from examgen.figures import numbered
 from examgen.problems._error_curves import FIGURES
 from examgen.problems._numbers import Real, Rows
 from solvers import bias_variance as solver
 from solvers.bias_variance import CHANGES, DIAGNOSES, INTERPRETATIONS, REMEDIES
 from solvers.choices import letter_of, letters_where
-from solvers.values import Kept, Matrix, Number, Vector
+from solvers.values import Kept, Matrix, Number, Vector, each
 from solvers.vectors import mean
 
 Task = Literal["learning-curves", "validation-curve", "effects", "decomposition"]
@@ -160,13 +161,22 @@ def each_point_has_bias_and_variance(squared_biases: Vector, variances: Vector) 
     return bool(min(*squared_biases, *variances) > 1)
 
 
+def _with_percent_sign(points: Number | Vector) -> Leeway:
+    """Accept 15% for 15 percentage points, though it is read as 0.15."""
+    return Leeway(accepted=(each(lambda entry: entry / Fraction(100), points),))
+
+
 @problem.parts
-def parts(task: str, ends: Any, remedies: Any, settings: Any, changes: Any, truths: Any) -> list[Part]:
+def parts(
+    task: str, ends: Any, remedies: Any, settings: Any, changes: Any, truths: Any, gaps: Any, widest_gap: Any
+) -> list[Part]:
     if task == "learning-curves":
         plots = numbered(len(ends), "({})")
         return [
             Part("diagnoses", 3, texts=DIAGNOSES, items=plots, standalone=True),
-            Part("gaps", 3, columns=["avoidable bias", "generalisation gap"]),
+            Part(
+                "gaps", 3, columns=["avoidable bias", "generalisation gap"], leeway=_with_percent_sign(gaps)
+            ),
             Part("helpful", 4, texts=remedies, standalone=True),
         ]
     if task == "validation-curve":
@@ -175,7 +185,7 @@ def parts(task: str, ends: Any, remedies: Any, settings: Any, changes: Any, trut
             Part("reading", 2, texts=[" ".join(reading) for reading in INTERPRETATIONS], standalone=True),
             Part("best", 2, texts=values, standalone=True),
             Part("overfitting", 3.5, texts=values, standalone=True),
-            Part("widest_gap", 2.5),
+            Part("widest_gap", 2.5, leeway=_with_percent_sign(widest_gap)),
             Part("sketch", 3, by_hand=True, optional=True),
         ]
     if task == "effects":

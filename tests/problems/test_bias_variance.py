@@ -7,6 +7,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from solvers.bias_variance import CHANGES
+from tests.problems.marked import marks
 from tests.problems.own_data import worked
 
 
@@ -69,3 +70,9 @@ def test_the_overfitting_settings_lie_on_the_flexible_side(solutions):
         best, letters = int(np.argmin(solution["validation"])), "ABCDEFGH"
         flexible = letters[:best] if solution["knob"] in ("k", "lambda") else letters[best + 1 :]
         assert (solution["best"], solution["overfitting"]) == (letters[best], set(flexible))
+
+
+@pytest.mark.parametrize(("typed", "share"), [("15, 2", 1), ("15%, 2%", 1), ("16%, 3%", 0)])
+def test_percentage_points_may_carry_a_percent_sign(typed, share):
+    given = {"target": 5, "ends": [[20, 22]], "remedies": ["more-data", "larger-model"]}
+    assert marks("bias-variance", {}, given, gaps=typed) == {"gaps": share}
