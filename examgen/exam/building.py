@@ -11,10 +11,10 @@ from examgen.authoring.drawing import Standard, examine, issue, standard_of
 from examgen.authoring.keys import Variant
 from examgen.authoring.kinds import KINDS
 from examgen.errors import ExamgenError
-from examgen.exam.own_questions import Own, extra_parts, fixed_question
 from examgen.exam.parts import chosen_slots, points_of, precision_of, rubric_for
 from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.exam.settings import LATER_NAMES, PartSettings, ProblemSettings, Settings
+from examgen.exam.written.own_questions import Own, extra_parts, fixed_question
 from examgen.precision import Rounding
 from examgen.validation import validated
 

@@ -17,11 +17,11 @@ from examgen.authoring.narration import Narration
 from examgen.errors import ExamgenError
 from examgen.exam.building import Builder
 from examgen.exam.concept_banks import with_concept_banks
-from examgen.exam.own_text import require_printable_exam
 from examgen.exam.peers import concept_questions, pools, trading_places
 from examgen.exam.pools import DRAWN, spelt_out
 from examgen.exam.problem import ExamPart, ExamProblem, Section
 from examgen.exam.settings import Settings
+from examgen.exam.written.own_text import require_printable_exam
 from examgen.precision import Rounding
 from examgen.sections import BUILT_IN
 from examgen.typeset import pictures

@@ -8,12 +8,12 @@ from examgen import problems
 from examgen.banks.question_text import macros_of
 from examgen.decoding import decode
 from examgen.errors import ExamgenError
-from examgen.exam.misplaced import require_outline
-from examgen.exam.own_text import bank_standing_alone, exam_standing_alone
 from examgen.exam.pools import POOL, Bank, own_bank, spelt_out
 from examgen.exam.settings import LATER_NAMES, ProblemSettings, Settings
 from examgen.exam.times import computer_zone
-from examgen.exam.toml_files import parse_toml
+from examgen.exam.written.misplaced import require_outline
+from examgen.exam.written.own_text import bank_standing_alone, exam_standing_alone
+from examgen.exam.written.toml_files import parse_toml
 from examgen.typeset.macros import Macros
 from examgen.validation import validated
 

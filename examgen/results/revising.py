@@ -7,10 +7,10 @@ from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.exam_file import read_settings
-from examgen.exam.own_text import require_printable_exam
 from examgen.exam.pools import Bank
 from examgen.exam.revision import is_only_reworded, own_keys, require_only_rewording
 from examgen.exam.settings import Settings
+from examgen.exam.written.own_text import require_printable_exam
 from examgen.record.connection import Record
 from examgen.record.entries import append, flag_results
 from examgen.record.integrity import require_same_keys, require_same_questions

@@ -2,7 +2,7 @@ import pytest
 
 from examgen.banks.question_text import macros_of, require_printable, standing_alone
 from examgen.errors import ExamgenError
-from examgen.exam.own_text import require_printable_exam
+from examgen.exam.written.own_text import require_printable_exam
 from examgen.text import restore
 from examgen.typeset.html_writer import to_html
 from examgen.typeset.macros import Macros

@@ -16,8 +16,8 @@ from examgen.authoring.forms import MOST_CHOICES, Form, Text, is_numeral
 from examgen.authoring.keys import Key
 from examgen.authoring.kinds.words import same_word
 from examgen.errors import ExamgenError
-from examgen.exam.habits import require_plain_form, with_letters_listed, without_letters
 from examgen.exam.settings import Correction, PartSettings, ProblemSettings
+from examgen.exam.written.habits import require_plain_form, with_letters_listed, without_letters
 from examgen.problems import fixed
 from examgen.validation import Strict, validated
 
