@@ -16,9 +16,12 @@ from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.seating import Seat
 
+# The flaws of an answer that may stand outside its boxes. Their area is a strip of the page.
+EMPTY_PART, EMPTY_BOX = "empty part", "empty box"
+
 
 class DoubtfulBox(NamedTuple):
-    """One number's box, or the whole of a part that is ticked or written in words."""
+    """One number's box, or the whole of a part that is ticked, written in words or left empty."""
 
     student: str
     sitting: int

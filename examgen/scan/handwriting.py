@@ -39,6 +39,11 @@ class Recognition:
     def text(self) -> str:
         return next(iter(self.odds), "")
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether the inside of the box was seen, and holds no ink."""
+        return self.odds == BLANK.odds
+
 
 BLANK = Recognition({"": 1.0})
 

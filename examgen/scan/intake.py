@@ -9,6 +9,7 @@ from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import SCAN, Entry, in_force
 from examgen.record.page_images import ScannedPage, add_images, file_at, pages_in
+from examgen.results.scanned import EMPTY_BOX, EMPTY_PART
 from examgen.scan.pages import Page
 from examgen.scan.panels import ReadPanel
 from examgen.scan.settling import ScannedAnswer, settle
@@ -87,7 +88,7 @@ class PageIntake:
             for read in page.panels:
                 part = read.panel.part
                 answer = page.answers[part] = answers[part]
-                typed[part], crops[part] = answer.typed, read.crop(answer.doubtful)
+                typed[part], crops[part] = answer.typed, read.crop(answer.doubtful, page.image)
                 if answer.doubtful:
                     doubts[part] = _doubts(page, read, answer)
         self._append(code, sitting, pages, {"answers": typed, "doubts": doubts}, crops)
@@ -118,9 +119,15 @@ def _doubts(page: Page, read: ReadPanel, answer: ScannedAnswer) -> list[Any]:
         return [round(min(max(side, 0), 1), 4) for side in sides]
 
     panel, flaws = read.panel, [recognition.flaw for recognition in read.boxes]
+    empty = read.empty_boxes
+    if len(empty) == len(read.boxes):  # One look serves for a whole matrix.
+        return [page.number, [""], [(0, EMPTY_PART, shares(read.surroundings))]]
     if panel.style == "numbers":
         places = [
-            (at, flaws[at], shares(panel.boxes[at].grown(_AROUND_A_BOX))) for at in sorted(answer.doubtful)
+            (at, EMPTY_BOX, shares(read.surroundings))
+            if at in empty
+            else (at, flaws[at], shares(panel.boxes[at].grown(_AROUND_A_BOX)))
+            for at in sorted(answer.doubtful)
         ]
         return [page.number, [recognition.text for recognition in read.boxes], places]
     area = panel.boxes[0].grown(_AROUND_A_BOX) if len(panel.boxes) == 1 else panel.area

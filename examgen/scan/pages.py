@@ -1,12 +1,14 @@
 """One picture, read: whose pages it shows and what is written there. Worker processes run this."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import cv2
 
 from examgen.exam.exam import Exam
+from examgen.output.paper_files import paper_path
 from examgen.pages.page_layout import Frame, Layout, PageCode, PageLayout
 from examgen.pages.stamping import questions_digest
 from examgen.record import papers
@@ -19,6 +21,7 @@ from examgen.scan.geometry import evenly_lit, is_empty, upright_views, window
 from examgen.scan.panels import ReadPanel, find_boxes, read_panel
 from examgen.scan.pictures import Pixels, ScannedPicture, kept_image
 from examgen.scan.settling import ScannedAnswer
+from examgen.scan.surroundings import PrintedBoxes, printed_boxes, with_surroundings
 from examgen.typeset.model import PAPER_SIZES
 
 _EDGE = 10  # In millimetres: where a picture may show what lies under the page.
@@ -92,7 +95,8 @@ def _read(job: Job, picture: ScannedPicture, lit: Pixels, found: FoundCode) -> P
         if (boxes := find_boxes(view, layout.panels)) is not None:
             page.status, page.layout = "read", code.layout if isinstance(code, PageCode) else ""
             page.problems, page.image = layout.problems, kept_image(view)
-            page.panels = [read_panel(view, panel, boxes) for panel in layout.panels]
+            panels = [read_panel(view, panel, boxes) for panel in layout.panels]
+            page.panels = with_surroundings(view, panels, partial(_printed_boxes, job.folder, code.paper))
             return page
     page.status, page.cause = "unreadable", f"{page.name} is cut off, creased or blurred"
     return page
@@ -109,6 +113,12 @@ def _facing_half(job: Job, page: Page, lit: Pixels, found: FoundCode) -> list[Pa
     if view is None or is_empty(view[window(frame.page.grown(-_EDGE))]):
         return []
     return [Page(page.place, page.digest, "attached", paper=page.paper, image=kept_image(view))]
+
+
+def _printed_boxes(folder: Path, code: str, parts: set[str]) -> PrintedBoxes:
+    with Record(folder) as record:
+        path, printings = paper_path(folder, papers.paper(record, code)), layouts(record, code)
+    return printed_boxes(path, {name: Layout.load(name, stored) for name, stored in printings.items()}, parts)
 
 
 def _printed_pages(exam: Exam, folder: Path, found: FoundCode) -> tuple[PageLayout, ...] | None:

@@ -20,6 +20,7 @@ _OUTLINE_CLEAR = 0.6
 _SHARE_OF_OUTLINES = 0.8
 _CROP_MARGIN = 0.5
 _CROP_SCALE = 0.75
+_SHOWN_ABOVE, _SHOWN_BELOW = 35, 20  # In millimetres. The working is usually above.
 _RED = (40, 40, 220)
 _FOR_A_PERSON = Recognition({}, "for a person")
 
@@ -33,16 +34,36 @@ class ReadPanel:
     picture: bytes
     """Compressed, since a page waits in memory for the rest of its paper."""
 
-    def crop(self, ringed: Collection[int] = ()) -> bytes:
-        """Make a JPEG of the panel, with a red frame around the boxes that need a look."""
+    @property
+    def empty_boxes(self) -> list[int]:
+        """Of those that are written in, not ticked."""
+        is_written = self.panel.style in ("numbers", "free")
+        return [at for at, recognition in enumerate(self.boxes) if is_written and recognition.is_empty]
+
+    @property
+    def surroundings(self) -> Area:
+        """The strip of the page in which a person looks for an answer that is not in its box."""
+        top = max(min(box.top for box in self.panel.boxes) - _SHOWN_ABOVE, 0)
+        bottom = min(max(box.bottom for box in self.panel.boxes) + _SHOWN_BELOW, self.page.height)
+        return Area(0, top, self.page.width, bottom - top)
+
+    def crop(self, ringed: Collection[int], page_image: bytes) -> bytes:
+        """A JPEG of the panel, with a red frame around the boxes that need a look.
+
+        If one of those is empty, it takes in the surroundings.
+        """
         if not ringed or not self.panel.boxes:
             return self.picture
-        picture = cv2.imdecode(np.frombuffer(self.picture, np.uint8), cv2.IMREAD_COLOR)
+        is_wide = any(at in ringed for at in self.empty_boxes)
+        source, origin = (page_image, self.page) if is_wide else (self.picture, self.panel.area.grown(_CROP_MARGIN))
+        picture = cv2.imdecode(np.frombuffer(source, np.uint8), cv2.IMREAD_COLOR)
         assert picture is not None
-        origin = self.panel.area.grown(_CROP_MARGIN)
+        scale = len(picture) / self.page.height if is_wide else PIXELS_PER_MM * _CROP_SCALE
         for index in ringed:
             corners = np.subtract(self.panel.boxes[index].grown(1.4).corners, (origin.left, origin.top))
-            cv2.polylines(picture, [(corners * PIXELS_PER_MM * _CROP_SCALE).astype(np.int32)], True, _RED, 2)
+            cv2.polylines(picture, [(corners * scale).astype(np.int32)], True, _RED, 2)
+        if is_wide:
+            picture = picture[round(self.surroundings.top * scale) : round(self.surroundings.bottom * scale)]
         return jpeg(picture)
 
 
