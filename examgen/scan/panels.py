@@ -55,7 +55,9 @@ class ReadPanel:
         if not ringed or not self.panel.boxes:
             return self.picture
         is_wide = any(at in ringed for at in self.empty_boxes)
-        source, origin = (page_image, self.page) if is_wide else (self.picture, self.panel.area.grown(_CROP_MARGIN))
+        source, origin = (
+            (page_image, self.page) if is_wide else (self.picture, self.panel.area.grown(_CROP_MARGIN))
+        )
         picture = cv2.imdecode(np.frombuffer(source, np.uint8), cv2.IMREAD_COLOR)
         assert picture is not None
         scale = len(picture) / self.page.height if is_wide else PIXELS_PER_MM * _CROP_SCALE

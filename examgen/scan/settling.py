@@ -63,10 +63,17 @@ def settle(
                 if recognition.text and not is_key:
                     unlike_key.append((part, index, recognition.odds[recognition.text]))
 
-    # The trials changed one box at a time, and may have lacked a sheet. Follow-through may rest on more than that.
     unseen = {part.name for part in problem.parts if part.id not in boxes and not part.kind.by_hand}
-    unsettled = {part.name for part in parts if answers[part.id].doubtful}
     graph = problem.type.graph
+    # Whoever answers a part has worked out those that it rests on: perhaps elsewhere, or too faintly for the scan.
+    empty = [part for part in parts if all(recognition.is_empty for recognition in boxes[part.id])]
+    answered = {part.name for part in parts if part not in empty and not part.kind.by_hand}
+    for part in empty:
+        if (answered | unseen).intersection(graph.descendants.get(part.name, ())):
+            answers[part.id].doubtful.update(range(len(boxes[part.id])))
+
+    # The trials changed one box at a time, and may have lacked a sheet. Follow-through may rest on more than that.
+    unsettled = {part.name for part in parts if answers[part.id].doubtful}
     for part, index, chance in unlike_key:
         related = {*graph.ancestors.get(part.name, ()), *graph.descendants.get(part.name, ())}
         if unseen & related or (chance < _SURE and unsettled & related):

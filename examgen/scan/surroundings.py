@@ -60,7 +60,9 @@ def _rendered(side: pypdfium2.PdfPage, crop: list[float]) -> Pixels:
     return np.array(bitmap.to_pil().convert("L"))
 
 
-def with_surroundings(view: Pixels, panels: list[ReadPanel], find_printed: Callable[[set[str]], PrintedBoxes]) -> list[ReadPanel]:
+def with_surroundings(
+    view: Pixels, panels: list[ReadPanel], find_printed: Callable[[set[str]], PrintedBoxes]
+) -> list[ReadPanel]:
     """Give a flaw to each empty box that has writing near it, or whose print is not there to compare with."""
     parts = {read.panel.part for read in panels if read.empty_boxes}
     if not parts:

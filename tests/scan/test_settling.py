@@ -71,7 +71,7 @@ def test_a_wrong_answer_waits_if_a_sheet_that_it_bears_on_is_absent(problem):
     assert "1e" not in answers
 
 
-def test_blank_boxes_are_blank_and_unclear_bubbles_go_to_a_person(problem):
+def test_unclear_bubbles_go_to_a_person(problem):
     svm, filled = problem(1), Recognition({"filled": 1.0})
     ids = {part.kind: part.id for part in svm.problem.parts}
     count = len(svm.boxes[ids["set"]])
@@ -79,11 +79,21 @@ def test_blank_boxes_are_blank_and_unclear_bubbles_go_to_a_person(problem):
     def typed(kind, boxes):
         return svm.settle({ids[kind]: boxes})[ids[kind]].typed
 
-    assert typed("number", [BLANK]) == ""
     assert typed("label", [filled, filled]) == typed("label", [BLANK, BLANK]) == "??"
     assert typed("set", [filled, filled, *[BLANK] * (count - 2)]) == "{1, 2}"
     assert typed("set", [*[BLANK] * (count - 1), filled]) == "{}"
     assert typed("set", [filled, *[BLANK] * (count - 2), filled]) == "??"
+
+
+@pytest.mark.parametrize(
+    ("empty", "absent", "asked"),
+    [("c", "", "c"), ("a", "", "a"), ("f", "", ""), ("ef", "", ""), ("abcdef", "", ""), ("e", "f", "e")],
+)
+def test_an_empty_part_waits_only_if_one_that_rests_on_it_may_be_answered(problem, empty, absent, asked):
+    regression = problem(0)
+    regression.boxes.pop(f"1{absent}", None)
+    answers = regression.settle({f"1{at}": [BLANK] * len(regression.boxes[f"1{at}"]) for at in empty})
+    assert {at: answers[f"1{at}"].typed for at in empty} == {at: "??" * (at in asked) for at in empty}
 
 
 def test_a_box_that_may_be_the_key_is_framed_even_if_its_neighbour_is_wrong_too(problem):
