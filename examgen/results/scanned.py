@@ -16,8 +16,7 @@ from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.seating import Seat
 
-# The flaws of an answer that may stand outside its boxes. Their area is a strip of the page.
-EMPTY_PART, EMPTY_BOX = "empty part", "empty box"
+EMPTY_PART = "empty part"  # The flaw of a part whose whole answer may stand outside its boxes.
 
 
 class DoubtfulBox(NamedTuple):

@@ -9,7 +9,7 @@ from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import SCAN, Entry, in_force
 from examgen.record.page_images import ScannedPage, add_images, file_at, pages_in
-from examgen.results.scanned import EMPTY_BOX, EMPTY_PART
+from examgen.results.scanned import EMPTY_PART
 from examgen.scan.pages import Page
 from examgen.scan.panels import ReadPanel
 from examgen.scan.settling import ScannedAnswer, settle
@@ -123,12 +123,11 @@ def _doubts(page: Page, read: ReadPanel, answer: ScannedAnswer) -> list[Any]:
     if len(empty) == len(read.boxes):  # One look serves for a whole matrix.
         return [page.number, [""], [(0, EMPTY_PART, shares(read.surroundings))]]
     if panel.style == "numbers":
-        places = [
-            (at, EMPTY_BOX, shares(read.surroundings))
-            if at in empty
-            else (at, flaws[at], shares(panel.boxes[at].grown(_AROUND_A_BOX)))
-            for at in sorted(answer.doubtful)
-        ]
+        places = []
+        for at in sorted(answer.doubtful):
+            is_wide = at in empty or at in read.rewritten
+            area = read.surroundings if is_wide else panel.boxes[at].grown(_AROUND_A_BOX)
+            places.append((at, flaws[at], shares(area)))
         return [page.number, [recognition.text for recognition in read.boxes], places]
     area = panel.boxes[0].grown(_AROUND_A_BOX) if len(panel.boxes) == 1 else panel.area
     return [page.number, [answer.text], [(0, max(flaws), shares(area))]]

@@ -33,12 +33,20 @@ class ReadPanel:
     boxes: tuple[Recognition, ...]
     picture: bytes
     """Compressed, since a page waits in memory for the rest of its paper."""
+    rewritten: Collection[int] = ()
+    """The untidy boxes that have writing near them, which may replace what is inside."""
 
     @property
     def empty_boxes(self) -> list[int]:
         """Of those that are written in, not ticked."""
         is_written = self.panel.style in ("numbers", "free")
         return [at for at, recognition in enumerate(self.boxes) if is_written and recognition.is_empty]
+
+    @property
+    def untidy_boxes(self) -> list[int]:
+        """Those whose writing is not one plain number. It may be crossed out."""
+        boxes = self.boxes if self.panel.style == "numbers" else ()
+        return [at for at, recognition in enumerate(boxes) if recognition.flaw and not recognition.is_empty]
 
     @property
     def surroundings(self) -> Area:
@@ -50,11 +58,11 @@ class ReadPanel:
     def crop(self, ringed: Collection[int], page_image: bytes) -> bytes:
         """A JPEG of the panel, with a red frame around the boxes that need a look.
 
-        If one of those is empty, it takes in the surroundings.
+        If the answer of one may stand outside it, it takes in the surroundings.
         """
         if not ringed or not self.panel.boxes:
             return self.picture
-        is_wide = any(at in ringed for at in self.empty_boxes)
+        is_wide = any(at in ringed for at in (*self.empty_boxes, *self.rewritten))
         source, origin = (
             (page_image, self.page) if is_wide else (self.picture, self.panel.area.grown(_CROP_MARGIN))
         )

@@ -1,4 +1,4 @@
-"""Whether there is handwriting round an empty box: ink that the paper's own PDF does not have there."""
+"""Whether there is handwriting round a box: ink that the paper's own PDF does not have there."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from examgen.pages.page_layout import Area, Layout, PageCode
+from examgen.pages.page_layout import Area, Layout, PageCode, Panel
 from examgen.scan.codes import find_codes
 from examgen.scan.geometry import OUTLINE_REACH, PIXELS_PER_MM, in_pixels, window
 from examgen.scan.ink import has_writing
@@ -63,19 +63,24 @@ def _rendered(side: pypdfium2.PdfPage, crop: list[float]) -> Pixels:
 def with_surroundings(
     view: Pixels, panels: list[ReadPanel], find_printed: Callable[[set[str]], PrintedBoxes]
 ) -> list[ReadPanel]:
-    """Give a flaw to each empty box that has writing near it, or whose print is not there to compare with."""
-    parts = {read.panel.part for read in panels if read.empty_boxes}
+    """Note the empty and untidy boxes that have writing near them, or whose print cannot be compared."""
+    parts = {read.panel.part for read in panels if read.empty_boxes or read.untidy_boxes}
     if not parts:
         return panels
     printed, outside = find_printed(parts), _outside_boxes(view, panels)
+
+    def may_be_outside(panel: Panel, at: int) -> bool:
+        clean = printed.get((panel.part, at))
+        return not clean or _has_writing_near(outside, panel.boxes[at], *clean)
+
     checked = []
     for read in panels:
         boxes = list(read.boxes)
         for at in read.empty_boxes:
-            clean = printed.get((read.panel.part, at))
-            if not clean or _has_writing_near(outside, read.panel.boxes[at], *clean):
+            if may_be_outside(read.panel, at):
                 boxes[at] = replace(boxes[at], flaw="may be written outside")
-        checked.append(replace(read, boxes=tuple(boxes)))
+        rewritten = [at for at in read.untidy_boxes if may_be_outside(read.panel, at)]
+        checked.append(replace(read, boxes=tuple(boxes), rewritten=rewritten))
     return checked
 
 

@@ -87,8 +87,16 @@ def test_one_entry_of_a_matrix_may_stand_outside(printed, folder, hand):
         hand.write(text, box)
     hand.write("8", Area(last.left, last.bottom + 2, 11, 7))
     (doubt,) = doubts_after_scanning(folder, scanned(hand.page))
-    assert (doubt.part, doubt.box, doubt.flaw) == ("2", 3, "empty box")
+    assert (doubt.part, doubt.box, doubt.area[0], doubt.area[2]) == ("2", 3, 0, 1)
     assert check(folder, doubt, "8").verdict == "right"
+
+
+def test_a_number_that_is_crossed_out_is_shown_with_the_one_beside_it(printed, folder, hand):
+    (box,) = printed[2]["1"]
+    hand.cross_out(*hand.write("42", box))
+    hand.write("48", Area(box.right + 1, box.top, 11, 7))
+    (doubt,) = doubts_after_scanning(folder, scanned(hand.page))
+    assert doubt.area[2] * 210 > box.right + 12
 
 
 @pytest.mark.parametrize("spoiler", ["scanner", "copier", "phone"])

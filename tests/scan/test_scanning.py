@@ -175,6 +175,8 @@ def test_overflow_ticks_and_cancelled_bubbles_go_to_review(issued, folder, digit
         centre = np.array(bubble_centre(panels[kind].boxes[0])) * DOTS_PER_MM
         cv2.polylines(page, [np.int32(centre + stroke)], False, 40, 5)
     answers = scan(folder, [save(folder / "a.png", scanned(page))]).pages[0].answers
+    rested_on = ("2a", "2b", "2d", "2e")  # They are empty, but what follows from them is not.
+    assert all(answers.pop(id).doubtful for id in rested_on)
     assert {id: answer.doubtful for id, answer in answers.items() if answer.doubtful} == {
         panels[kind].part: {0} for kind in ("number", "set", "label")
     }
