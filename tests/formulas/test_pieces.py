@@ -4,7 +4,11 @@ import pytest
 
 from examgen import check
 from examgen.answers import formula, read_against
+from examgen.exam.exam import exam_of
+from examgen.pages.page_text import PageText
+from examgen.pages.problem_blocks import note_text, precision_note
 from examgen.typeset.math.parser import parse_math
+from examgen.typeset.model import Math
 from solvers.formulas.comparison import same
 from solvers.values import Refusal
 
@@ -105,3 +109,13 @@ def test_pieces_are_printed_and_typed_back_unchanged():
 def test_a_key_with_a_piece_that_is_never_tried_is_refused(key, cause):
     with pytest.raises(Refusal, match=cause):
         formula(key, ["x"])
+
+
+def test_the_hint_typesets_the_variables():
+    exam = exam_of("fixed", {"text": "Add.", "answer": "sum_i x_i/lambda", "variables": ["x_i", "lambda"]})
+    (problem,) = exam.problems
+    note = precision_note(problem.parts[0], problem.pinned.keys["key"], PageText("en", None), None, False)
+    assert [piece for piece in note_text(note) if isinstance(piece, Math)][:2] == [
+        Math("x_{i}"),
+        Math(r"\lambda"),
+    ]

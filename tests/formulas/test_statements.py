@@ -1,5 +1,7 @@
 """Equations and inequalities as answers: the forms that score, the near misses, and what a person must see."""
 
+from random import Random
+
 import pytest
 
 from examgen import check
@@ -9,6 +11,7 @@ from solvers.formulas.comparison import same
 from solvers.values import Refusal
 from tests.exam.test_forms import REVIEW as TO_A_PERSON
 from tests.exam.test_forms import RIDGE, marker
+from tests.formulas import test_pieces
 from tests.formulas.test_pieces import each
 
 NORMAL = ("X^T X w = X^T y", ["X: matrix n x d", "w: vector d", "y: vector n"])
@@ -102,3 +105,15 @@ def test_a_key_that_always_holds_is_refused():
 
 def test_an_identity_that_is_left_out_goes_to_a_person_if_all_else_is_right():
     assert list(map(marker(RIDGE), ["(XᵀX+λ)⁻¹Xᵀy", "(XᵀX-λ)⁻¹Xᵀy"])) == [TO_A_PERSON, 0]
+
+
+def test_damaged_pieces_and_statements_never_crash():
+    rng = Random(1)
+    texts = each(RIGHT + test_pieces.RIGHT)
+    for key, names, typed in rng.choices(texts, k=150):
+        start = rng.randrange(len(typed))
+        other = rng.choice([typed, rng.choice(texts)[2]])
+        at = rng.randrange(len(other))
+        damaged = typed[:start] + other[at : at + rng.randrange(6)] + typed[start + rng.randrange(3) :]
+        reading = check(damaged, key, "formula", variables=names).reading
+        assert reading.value is None or parse_math(reading.value.latex()), damaged

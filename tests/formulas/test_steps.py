@@ -179,4 +179,6 @@ def test_the_guides_figure_is_drawn(school):
 @pytest.mark.parametrize("page", ["formulas.md", "calculated.md"])
 def test_the_manuals_examples_are_issued_and_their_keys_score(school, page):
     examples = re.findall(r"```toml\n(.*?)```", GUIDE.with_name(page).read_text(encoding="utf-8"), re.DOTALL)
-    assert school.scores([school.start("\n".join(examples))["s1"]])["s1"] == 20
+    assert school.scores([school.start("\n".join(examples))["s1"]])["s1"] == 10 * "".join(examples).count(
+        "[[problem]]"
+    )
