@@ -15,7 +15,7 @@ from examgen.lms.bank_question import BankQuestion
 from examgen.lms.canvas_items import AskedPart, asked_entry, item_blocks, scaling
 from examgen.lms.gaps import is_typed, other_targets, right_texts, right_ticks
 from examgen.lms.html import LmsHtml, xml_text
-from examgen.pages.problem_blocks import naming
+from examgen.pages.problem_blocks import naming_problem
 from examgen.record.bank import Banked
 
 LONGEST_QUESTION = 16_000
@@ -43,7 +43,7 @@ def write_canvas_bank(path: Path, exam: Exam, groups: Sequence[Group], advance: 
     root = _nest(SubElement(quiz, "assessment", ident=name, title=title), "section", ident="root_section")
     for group, part in groups:
         problem, asked = group[0].problem, scaling(group, part)
-        with naming(problem):
+        with naming_problem(problem):
             heading = BankQuestion(exam, group[0]).heading
             section = _nest(root, "section", ident=f"{name}_{problem.number}", title=heading)
             selection = _nest(section, "selection_ordering/selection")

@@ -96,7 +96,7 @@ class LmsHtml:
                 return self.blocks(blocks)
             case model.Columns(_, columns):
                 return "".join(map(self.blocks, columns))
-            case model.Space() | model.PageBreak() | model.Sheet():
+            case model.Space() | model.PageBreak() | model.WholePage():
                 return ""
 
     def _image(self, content: bytes, suffix: str, width: float, alt: str = "") -> str:

@@ -16,7 +16,7 @@ from examgen.lms.bank_question import BankQuestion
 from examgen.lms.gaps import GapTarget, gap_count, is_typed, other_targets, right_texts, right_ticks, targets
 from examgen.lms.html import LmsHtml, Raw, xml_text
 from examgen.marking.soundness import EASY_VALUES
-from examgen.pages.problem_blocks import caption, naming
+from examgen.pages.problem_blocks import caption, naming_problem
 from examgen.precision import WORKING, Rounding, decimal_text
 from examgen.record.bank import Banked
 from examgen.typeset.markdown import inline
@@ -36,7 +36,7 @@ def write_moodle_bank(path: Path, exam: Exam, bank: Sequence[Banked], advance: C
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
         problem = None
         for banked in bank:
-            with naming(banked.problem):
+            with naming_problem(banked.problem):
                 question = BankQuestion(exam, banked)
                 elements = [] if banked.problem is problem else [_category(question, bank[0].code)]
                 elements.append(_question(question))

@@ -10,8 +10,7 @@ from examgen.errors import ExamgenError, suggestion
 from examgen.exam.paper import stem_of
 from examgen.exam.student import Student, id_key
 from examgen.output.class_sheets import write_answer_sheet, write_candidates
-from examgen.output.folder import CANDIDATES, LINKS, held
-from examgen.output.print_files import BUNDLES
+from examgen.output.folder import BUNDLES, CANDIDATES, LINKS, held
 from examgen.output.printing import print_papers
 from examgen.output.result_files import write_tables
 from examgen.progress import Progress, silent

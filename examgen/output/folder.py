@@ -16,6 +16,7 @@ from examgen.record.kept_file import KEPT
 WAIT_SECONDS = 900
 MOVING = "being-replaced"
 JOURNAL = f"{RECORD}-wal"
+BUNDLES = "bundles"
 LINKS, CANDIDATES = "links.csv", "candidates.csv"
 OUTPUTS = (
     "papers",
@@ -23,7 +24,7 @@ OUTPUTS = (
     "practice",
     RESULTS,
     "print*.pdf",
-    "bundles",
+    BUNDLES,
     CANDIDATES,
     "marking-*.pdf",
     "answers*.xlsx",

@@ -18,7 +18,7 @@ from examgen.output.printed_paper import printed_papers
 from examgen.pages.markers_key import key_document
 from examgen.pages.page_layout import Layout
 from examgen.pages.page_text import exam_document
-from examgen.pages.problem_blocks import naming, solution_blocks
+from examgen.pages.problem_blocks import naming_problem, solution_blocks
 from examgen.pages.questions.asking import Asking
 from examgen.pages.solutions import solution_document, solution_language
 from examgen.progress import Progress, silent
@@ -98,7 +98,7 @@ def write_markers_key(
 
 
 def batched(items: Collection[Item], sizes: tuple[int, int], jobs: int | None) -> Iterator[list[Item]]:
-    """In batches as large as they can be while every worker gets as many."""
+    """Yield batches as large as they can be while every worker gets as many."""
     size, largest = sizes
     if len(items) > size:
         workers = worker_count(jobs)
@@ -116,7 +116,7 @@ def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Documents are many short-lived objects. Searching them for cycles takes a fifth of the time to build them."""
+    """Pause the search for cycles, which takes a fifth of the time to build documents."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -168,7 +168,7 @@ def _each(job: _Job, papers: Sequence[Paper], make: Callable[[Sequence[Paper]], 
 
 
 def _failing_problem(job: _Job, paper: Paper) -> ExamgenError | None:
-    """An engine's error does not say where it arose, so the problems are tried one by one."""
+    """Try the problems one by one, since an engine's error does not say where it arose."""
     exam = job.exam
     try:
         empty = exam_document(exam, [Paragraph(["."])], "", exam.settings.language)
@@ -176,7 +176,7 @@ def _failing_problem(job: _Job, paper: Paper) -> ExamgenError | None:
         ruler = Ruler.of(empty)
         for problem, variant in zip(exam.problems, paper.variants, strict=True):
             blocks = solution_blocks(exam, problem, variant, solution_language(exam))
-            with naming(problem):
+            with naming_problem(problem):
                 blocks = [*Asking(exam, problem, variant, ruler, boxes=True).unit().blocks(), *blocks]
                 typeset([exam_document(exam, blocks, "", exam.settings.language)], job.engine)
     except ExamgenError as error:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
-from examgen.exam.paper import Paper, digest, stem_of
+from examgen.exam.paper import Paper, digest
 from examgen.files import file_stem
+from examgen.output.folder import BUNDLES
 from examgen.output.paper_files import write_markers_key
 from examgen.pages.solutions import solution_document
 from examgen.record import own_files, papers
@@ -16,13 +17,12 @@ from examgen.record.connection import Record
 from examgen.typeset.joining import can_append, join_pdfs, joined_pages
 from examgen.typeset.pdf import to_pdf
 
-BUNDLES = "bundles"
 KINDS = ("print", "marking-key", "print-added")
 
 
 @dataclass(frozen=True)
 class StoredPapers(Collection[Paper]):
-    """Read one at a time, since a large class's papers would fill hundreds of megabytes."""
+    """Papers that are read one at a time, since a large class's would fill hundreds of megabytes."""
 
     record: Record
     codes: Sequence[str]
@@ -38,7 +38,7 @@ class StoredPapers(Collection[Paper]):
 
 
 def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Path]:
-    """Those that are missing or out of date."""
+    """Write the print files and marker's keys that are missing or out of date."""
     heads = papers.issued(record)
     current = {code: head.rendered for code, head in heads.items()}
     joined: dict[str, dict[str, int | None]] = record.fact("joined", {})
@@ -46,8 +46,7 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
     written = []
 
     def join(codes: list[str], target: Path, append: bool = False) -> None:
-        stems = (stem_of(heads[code].owner or code, heads[code].sitting) for code in codes)
-        sources = (record.folder / "papers" / f"{stem}.pdf" for stem in stems)
+        sources = (record.folder / "papers" / f"{heads[code].stem}.pdf" for code in codes)
         join_pdfs(sources, target, double_sided=True, append=append)
         written.append(target)
 
@@ -90,15 +89,15 @@ def write_print_files(record: Record, engine: str, jobs: int | None) -> list[Pat
 def sheets_to_print(record: Record) -> int:
     """Count the sheets of the latest sitting's print file."""
     latest = max(head.sitting for head in papers.issued(record).values())
-    return joined_pages(record.folder / f"print{_suffix(latest)}.pdf") // 2
+    return joined_pages(record.folder / f"print{sitting_suffix(latest)}.pdf") // 2
 
 
-def _suffix(sitting: int) -> str:
+def sitting_suffix(sitting: int) -> str:
     return "" if sitting == 1 else f"-sitting-{sitting}"
 
 
 def _piles(record: Record) -> dict[str, list[str]]:
-    """The papers of each print file, in order, under a pattern for its name."""
+    """List the papers of each print file, in order, under a pattern for its name."""
     settings, roster = record.exam.settings, papers.students(record)
     group_by, order_by = (
         name and papers.roster_column(record, name) for name in (settings.group_by, settings.order_by)
@@ -119,7 +118,7 @@ def _piles(record: Record) -> dict[str, list[str]]:
     piles = defaultdict(list)
     spellings: dict[str, str] = {}  # on Windows and macOS, groups `a` and `A` would share one file
     for head in heads:
-        sitting = _suffix(head.sitting)
+        sitting = sitting_suffix(head.sitting)
         piles[f"{{}}{sitting}.pdf"].append(head.code)
         if group_by:
             group = column(head, group_by) or "others"
@@ -129,12 +128,12 @@ def _piles(record: Record) -> dict[str, list[str]]:
 
 
 def _naturally(text: str) -> list[tuple[int, str]]:
-    """Seat 2 comes before seat 10."""
+    """Give a key by which seat 2 sorts before seat 10."""
     return [(int(digits or 0), rest) for digits, rest in re.findall(r"(\d{0,18})(\D*)", text.casefold())]
 
 
 def _write_marking_scheme(record: Record, current: Mapping[str, int | None], engine: str) -> list[Path]:
-    """Each common version's worked solution with its points, for approval."""
+    """Write each common version's worked solution with its points, for approval."""
     examples: dict[tuple[int, str], str] = {}
     for code, head in papers.issued(record).items():
         if head.version:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from examgen.authoring import Given, ProblemType
 from examgen.exam.exam import Exam
-from examgen.exam.paper import Paper, digest, stem_of
+from examgen.exam.paper import Paper, digest
 from examgen.files import write_whole
 from examgen.output.paper_files import write_papers, write_solutions
 from examgen.output.print_files import StoredPapers, write_print_files
@@ -48,7 +48,7 @@ def teachers_files(exam: Exam) -> list[Path]:
 
 
 def looks(exam: Exam, engine: str) -> int:
-    """A digest of all that shapes an exam's PDFs, apart from each paper's own content."""
+    """Hash all that shapes an exam's PDFs, apart from each paper's own content."""
     settings = exam.settings.model_dump(
         mode="json", exclude_defaults=True, exclude=NEVER_PRINTED | PRINTED_FOR_SOME
     )
@@ -67,10 +67,9 @@ def _contents(record: Record, engine: str) -> dict[str, int]:
     return contents
 
 
-def _paths(record: Record, kind: str) -> dict[str, Path]:
+def _paths(record: Record, subfolder: str) -> dict[str, Path]:
     return {
-        code: record.folder / kind / f"{stem_of(head.owner or code, head.sitting)}.pdf"
-        for code, head in papers.issued(record).items()
+        code: record.folder / subfolder / f"{head.stem}.pdf" for code, head in papers.issued(record).items()
     }
 
 
@@ -138,9 +137,8 @@ def printed_solutions(record: Record, codes: Iterable[str]) -> dict[str, Path]:
 
 
 def _stale_solutions(record: Record, current: Mapping[str, int]) -> set[str]:
-    shown = record.fact(
-        SOLUTIONS, {}
-    )  # A record of format 1 notes only the paper, whose solution came with it.
+    # A record of format 1 notes only the paper, whose solution came with it.
+    shown = record.fact(SOLUTIONS, {})
     heads = papers.issued(record)
     return {code for code in current if shown.get(code, heads[code].rendered) != current[code]}
 

@@ -8,6 +8,7 @@ from examgen.errors import ExamgenError, suggestion
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
 from examgen.files import file_stem, write_whole
+from examgen.output.print_files import sitting_suffix
 from examgen.pages.for_word import paper_for_word, scheme_for_word
 from examgen.progress import Progress
 from examgen.record import papers
@@ -67,7 +68,7 @@ def _one_of_each(record: Record) -> dict[str, Paper]:
     """Pick the first paper of each version in each sitting, without its student."""
     codes: dict[str, str] = {}
     for code, head in papers.issued(record).items():
-        codes.setdefault((head.version or "sample") + _sitting(head.sitting), code)
+        codes.setdefault((head.version or "sample") + sitting_suffix(head.sitting), code)
     return {name: replace(papers.paper(record, code), student=None) for name, code in sorted(codes.items())}
 
 
@@ -78,8 +79,4 @@ def _of_students(record: Record, students: Sequence[str]) -> dict[str, Paper]:
         if student not in latest:
             raise ExamgenError(f"{record.folder} has no paper for {student!r}.{suggestion(student, latest)}")
     found = {student: papers.paper(record, latest[student]) for student in students}
-    return {file_stem(student) + _sitting(paper.sitting): paper for student, paper in found.items()}
-
-
-def _sitting(number: int) -> str:
-    return f"-sitting-{number}" if number > 1 else ""
+    return {file_stem(student) + sitting_suffix(paper.sitting): paper for student, paper in found.items()}

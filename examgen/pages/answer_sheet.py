@@ -64,7 +64,7 @@ def _request(part: ExamPart, key: Key) -> PanelRequest:
     return layout.free_space(part.id, 50 if part.kind.by_hand else 19)
 
 
-def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
+def answer_sheets(exam: Exam, paper: Paper) -> list[model.WholePage]:
     """Draw the pages to append to the paper, from an odd page on."""
     sheets, grids = sheets_of(exam, paper), _grids(exam)
     captions: dict[str, list[str]] = {}
@@ -79,7 +79,7 @@ def answer_sheets(exam: Exam, paper: Paper) -> list[model.Sheet]:
     words = page_text(exam.settings.language, exam.templates)
     strips = seal(exam, paper, words) if is_sealed(exam) else ([], [])
     return [
-        model.Sheet(
+        model.WholePage(
             [
                 *strips[index % 2],
                 *_header(exam, paper, index + 1, len(sheets), grids[index % 2].body),

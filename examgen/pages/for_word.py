@@ -6,7 +6,7 @@ from examgen.exam.paper import Paper
 from examgen.exam.problem import ExamProblem
 from examgen.pages.page_text import GAP, exam_document, identity_line, page_text
 from examgen.pages.paper import flowing_blocks
-from examgen.pages.problem_blocks import key_markdown, naming, solution_blocks
+from examgen.pages.problem_blocks import key_markdown, naming_problem, solution_blocks
 from examgen.pages.solutions import solution_language
 from examgen.results.rubrics import starting_rubric
 from examgen.scores import score_text
@@ -40,7 +40,7 @@ def scheme_for_word(exam: Exam, paper: Paper) -> Document:
     solutions: list[Block] = []
     for problem, variant in zip(exam.problems, paper.variants, strict=True):
         problem = problem.on(variant)
-        with naming(problem):
+        with naming_problem(problem):
             narration = exam.narrate(problem, variant, language)
             for part in problem.parts:
                 key = variant.keys.get(part.name)

@@ -9,7 +9,7 @@ from examgen.exam.paper import Paper
 from examgen.exam.parts import WORKING_PART
 from examgen.exam.problem import ExamProblem
 from examgen.pages.page_text import GAP, PageText, exam_document, identity_line, page_text
-from examgen.pages.problem_blocks import naming, narrated
+from examgen.pages.problem_blocks import naming_problem, narrated
 from examgen.pages.questions.own_questions import framed
 from examgen.scores import score_text
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Pen, line, moved, size_to_fit
@@ -42,7 +42,7 @@ def _written_solutions(exam: Exam, problem: ExamProblem, variant: Variant, words
     blocks: list[Block] = []
     for part in problem.parts:
         if part.kind.by_hand and part.name != WORKING_PART:
-            with naming(problem):
+            with naming_problem(problem):
                 narration = exam.narrate(problem, variant)
                 solution = narrated(narration, narration.working(part.name))
             if solution:

@@ -9,11 +9,11 @@ from examgen.exam.student import Student
 from examgen.pages.answer_sheet import answer_sheets
 from examgen.pages.cover import front_blocks, has_cover_page, is_sealed, seal
 from examgen.pages.page_text import exam_document, identity_line, page_text
-from examgen.pages.problem_blocks import naming
+from examgen.pages.problem_blocks import naming_problem
 from examgen.pages.questions.asking import Asking
 from examgen.pages.section_headings import points_each, section_heading
 from examgen.record.candidates import unmasked
-from examgen.typeset.model import FONT_SIZE, Block, Document, PageBreak, Paragraph, Sheet, Styled
+from examgen.typeset.model import FONT_SIZE, Block, Document, PageBreak, Paragraph, Styled, WholePage
 from examgen.typeset.planning.heights import Ruler
 from examgen.typeset.planning.pagination import paginate
 from examgen.typeset.planning.pieces import Piece, Unit
@@ -59,7 +59,7 @@ def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0)
 def planned_pages(document: Document) -> tuple[int, int]:
     """Count the pages that a paper's plan has: those of the questions, and the answer sheets."""
     types = [type(block) for block in document.blocks]
-    return types.count(PageBreak) + 1, types.count(Sheet)
+    return types.count(PageBreak) + 1, types.count(WholePage)
 
 
 def flowing_blocks(exam: Exam, paper: Paper) -> list[Block]:
@@ -94,7 +94,7 @@ def _units(exam: Exam, paper: Paper, ruler: Ruler, boxes: bool = False) -> Itera
     for section in exam.sections:
         heading = section_heading(section, words)
         for problem in section.problems:
-            with naming(problem):
+            with naming_problem(problem):
                 asking = Asking(exam, problem, paper.variants[problem.number - 1], ruler, boxes)
                 unit = asking.unit(heading, section.title, points=not points_each(section))
             yield unit

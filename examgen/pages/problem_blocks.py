@@ -28,7 +28,7 @@ _prompts: Memo[list[Block]] = Memo(500)
 
 
 @contextmanager
-def naming(problem: ExamProblem) -> Iterator[None]:
+def naming_problem(problem: ExamProblem) -> Iterator[None]:
     """Begin any error's message with the problem's number and type."""
     try:
         yield
@@ -181,7 +181,7 @@ def _shaded(prompt: Sequence[Block]) -> list[Block]:
 def solution_blocks(exam: Exam, problem: ExamProblem, variant: Variant, language: str) -> list[Block]:
     """Set the question again, then its worked solution."""
     words = page_text(language, exam.templates)
-    with naming(problem):
+    with naming_problem(problem):
         narration = exam.narrate(problem, variant, language).with_formulas
         question = question_blocks(narration, words, problem.number, words.points(problem.points))
         return question + working_blocks(narration, problem.on(variant).parts, variant, words)

@@ -15,7 +15,7 @@ from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.pages.page_text import GAP, PageText, exam_document, page_text
 from examgen.pages.problem_blocks import (
     key_markdown,
-    naming,
+    naming_problem,
     narrated,
     prompt_blocks,
     question_blocks,
@@ -88,7 +88,7 @@ def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) 
     answers: list[Block] = [PageBreak(), Heading(words.text("short answers"), 0)]
     solutions: list[Block] = [PageBreak(), Heading(words.text("worked solutions"), 0)]
     for position, (problem, variant) in enumerate(drawn, 1):
-        with naming(problem):
+        with naming_problem(problem):
             narration = exam.narrate(problem, variant)
             parts = [part for part in problem.parts if part.name != WORKING_PART]
             heading, *question = question_blocks(narration, words, position)

@@ -40,14 +40,14 @@ _LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{24}(?=[^\s\u2e80-\uffff]{6})")
 BREAK_POINT = "\u200b"
 
 
-def printable(text: str) -> str:
-    """Restored, and with places to break a word that might be longer than its line."""
+def breakable(text: str) -> str:
+    """Restore a text, and add places to break any word that might be longer than its line."""
     text = restore(text)
     return _LONG_WORD.sub(r"\g<0>" + BREAK_POINT, text) if len(text) >= 30 else text
 
 
 def text_size(text: Text) -> tuple[float, float]:
-    """If it were set on one line."""
+    """Estimate a text's width and height, if it were set on one line."""
     width, height = 0.0, LINE
     for piece in text:
         if isinstance(piece, str):
@@ -159,7 +159,7 @@ def known_height(row: Sequence[Text]) -> float | None:
 
 
 def _wraps(table: Table, column: int) -> bool:
-    """Whether the column's widest cell is mostly words."""
+    """Say whether the column's widest cell is mostly words."""
     widest = max((row[column] for row in table.rows), key=text_size)
     return (
         2 * text_size([piece for piece in widest if isinstance(piece, str | Styled)])[0]
@@ -168,7 +168,7 @@ def _wraps(table: Table, column: int) -> bool:
 
 
 def outgrows_a_line(formula: Math) -> bool:
-    """Then it is set like a display formula, since neither engine breaks a line inside a matrix or fraction."""
+    """Say whether a formula must be set like a display: no engine breaks a line inside a matrix or fraction."""
     return layout.size(formula.source, False)[0] > layout.LINE_EMS
 
 

@@ -37,7 +37,7 @@ _printable: set[str] = set()
 
 @cache
 def installed() -> typst.Fonts:
-    """Scanning the system's fonts is slow, so each process does it once."""
+    """Scan the system's fonts. That is slow, so each process does it once."""
     return typst.Fonts()
 
 
@@ -48,7 +48,7 @@ def system_families() -> list[str]:
 
 @cache
 def extra_families(named: str) -> list[str]:
-    """The font that the exam names, then the best Chinese font that is installed."""
+    """List the font that the exam names, then the best Chinese font that is installed."""
     spelled = {family.casefold(): family for family in installed().families()}
     if named and named.casefold() not in spelled:
         raise ExamgenError(f"The font {named!r} is not installed.{suggestion(named, spelled.values())}")
@@ -62,7 +62,7 @@ def _compiler() -> typst.Compiler:
 
 
 def compile_typst(source: Any, **options: Any) -> bytes:
-    """With the process's one compiler, which keeps the fonts and serves one thread at a time."""
+    """Compile with the process's one compiler, which keeps the fonts and serves one thread at a time."""
     with _compiling:
         pdf = _compiler().compile(source, pdf_tags=False, **options)
     assert isinstance(pdf, bytes)
@@ -70,7 +70,7 @@ def compile_typst(source: Any, **options: Any) -> bytes:
 
 
 def covers(text: str, families: Iterable[str], fallback: bool = False) -> bool:
-    """Typst prints an empty box for a missing glyph, except in an archival PDF, where it refuses."""
+    """Say whether fonts can print a text, by asking for an archival PDF, in which Typst refuses a missing glyph."""
     names = "".join(string(family) + "," for family in families)
     source = f"#text(font:({names}),fallback:{str(fallback).lower()},{string(text)})"
     try:
@@ -89,7 +89,7 @@ def require_glyphs(text: str, named: str) -> None:
 
 
 def printable(text: str) -> str:
-    """For a student's text, which must never stop a run: what no font has is spelled out by its code."""
+    """Spell out by its code what no font has, since a student's text must never stop a run."""
     return text if text.isascii() else "".join(map(_printable_form, text))
 
 
@@ -104,9 +104,8 @@ def _printable_form(character: str) -> str:
 
 def no_font(character: str) -> ExamgenError:
     name = unicodedata.name(character, "")
-    chinese = unicodedata.east_asian_width(character) in "WF" and ord(character) not in range(
-        0x1F000, 0x20000
-    )
+    is_pictograph = ord(character) in range(0x1F000, 0x20000)
+    chinese = unicodedata.east_asian_width(character) in "WF" and not is_pictograph
     if not name:
         advice = "It is not a standard character: retype it"
     elif sys.platform == "linux":

@@ -64,8 +64,9 @@ def _inline(piece: model.Inline) -> str:
 
 
 def _label(label: Label) -> str:
-    options = " font-weight='bold'" * label.bold
-    options += f" transform='rotate(-90 {label.x:.2f} {label.y:.2f})'" * label.upward
+    options = " font-weight='bold'" if label.bold else ""
+    if label.upward:
+        options += f" transform='rotate(-90 {label.x:.2f} {label.y:.2f})'"
     # The reader's font may be wider than the one for which the figure was laid out.
     if len(label.text) > 3:
         length = text_width(label.text, label.size)
@@ -82,7 +83,7 @@ def drawing_to_svg(drawing: Drawing) -> str:
 
 
 def _figure(drawing: Drawing, classes: str) -> str:
-    """Never show a label too small to read: the figure rather scrolls."""
+    """Print a figure, which scrolls rather than show a label too small to read."""
     smallest = min((item.size for item in drawing.items if isinstance(item, Label) and item.text), default=99)
     least = (drawing.width + 2) * LEAST_LABEL / smallest
     # A page may not carry styles of its own, so an empty drawing holds the width.
@@ -118,7 +119,8 @@ def _aside(text: str) -> str:
 def _block(block: Block) -> str:
     match block:
         case model.Paragraph(text, align, small, aside, shaded):
-            classes = " ".join([align] * (align != "left") + ["small"] * small + ["shaded"] * shaded)
+            wanted = {align: align != "left", "small": small, "shaded": shaded}
+            classes = " ".join(name for name, applies in wanted.items() if applies)
             opening = f'<p class="{classes}">' if classes else "<p>"
             return f"{opening}{text_to_html(text)}{_aside(aside)}</p>"
         case model.Formula(source):
@@ -138,5 +140,5 @@ def _block(block: Block) -> str:
             return f'<div class="together">{to_html(blocks)}</div>'
         case model.Columns(_, columns):
             return "\n".join(map(to_html, columns))
-        case model.Space() | model.PageBreak() | model.Sheet():
+        case model.Space() | model.PageBreak() | model.WholePage():
             return ""

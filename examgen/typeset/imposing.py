@@ -6,11 +6,6 @@ from io import BytesIO
 import pikepdf
 
 
-def page_count(content: bytes) -> int:
-    with pikepdf.open(BytesIO(content), inherit_page_attributes=False) as pdf:
-        return len(pdf.pages)
-
-
 def enlarged(content: bytes, zoom: float) -> bytes:
     with pikepdf.open(BytesIO(content)) as pdf:
         for page in pdf.pages:

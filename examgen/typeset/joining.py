@@ -35,7 +35,9 @@ class _Earlier(NamedTuple):
 def join_pdfs(
     sources: Iterable[Path | BytesIO], target: Path, double_sided: bool = False, append: bool = False
 ) -> None:
-    """With `double_sided`, a blank page follows any that would end on the front of a sheet.
+    """Join PDFs into `target`.
+
+    With `double_sided`, a blank page follows any that would end on the front of a sheet.
 
     With `append`, they follow the pages that `target` has; `can_append` says whether that is possible.
     """

@@ -41,7 +41,7 @@ def require_tex(program: str = "pdflatex") -> str:
 
 
 def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
-    """Each document's PDF and LaTeX source. They share the first one's paper size, font and preamble."""
+    """Give each document's PDF and LaTeX source. They share the first one's paper size, font and preamble."""
     if documents[0].font:
         fonts.extra_families(documents[0].font)  # refuses one that is not installed, as the other engine does
     writers = [LatexWriter(document) for document in documents]
@@ -54,7 +54,7 @@ def typeset(documents: Sequence[Document]) -> list[tuple[bytes, str]]:
         runs[_needs_xetex(document, body), document.zoom].append(at)
     for (unicode, _), chosen in runs.items():
         first = documents[chosen[0]]
-        joined = r"\CompressQuickly" + r"\SkipPageHooks" * (not first.preamble)
+        joined = r"\CompressQuickly" if first.preamble else r"\CompressQuickly\SkipPageHooks"
         joined += "".join(f"\\HoldFooters\n{bodies[at]}\\ReleaseFooters\n" for at in chosen)
         program = "xelatex" if unicode else "pdflatex"
         content, counts = _run(_source(first, joined), images, program, first.preamble_folder)
@@ -108,9 +108,8 @@ def _family_for(text: str, preferred: tuple[str, ...]) -> str:
 def _source(document: Document, body: str, pages: int = 0) -> str:
     width, height, inner, outer, top, bottom = document.geometry
     geometry = f"paperwidth={width}mm,paperheight={height}mm,inner={inner}mm,outer={outer}mm,top={top}mm"
-    footer = (
-        10 if document.zoom == 1 else 7.5 / document.zoom
-    )  # An enlarged one would touch the corner marks.
+    # An enlarged footer would touch the corner marks.
+    footer = 10 if document.zoom == 1 else 7.5 / document.zoom
     geometry += f",bottom={bottom}mm,headsep={7 / document.zoom:.3g}mm,footskip={footer:.3g}mm"
     unicode = _needs_xetex(document, body)
     tex = pylatex.Document(
@@ -145,14 +144,14 @@ def _chinese_font(document: Document, body: str) -> list[str]:
     if not (runs := _CHINESE.findall(body)):
         return []
     family = _family_for(runs[0][0], (document.font, *fonts.extra_families("")))
-    return [
-        rf"\newcommand\ChineseFont{{{family}}}",
-        *[r"\linespread{1.15}\renewcommand\arraystretch{0.9}"] * (document.language[:2] == "zh"),
-    ]
+    lines = [rf"\newcommand\ChineseFont{{{family}}}"]
+    if document.language.startswith("zh"):
+        lines.append(r"\linespread{1.15}\renewcommand\arraystretch{0.9}")
+    return lines
 
 
 def _run(source: str, images: dict[str, bytes], program: str, own: Path | None) -> tuple[bytes, list[int]]:
-    """The PDF, and how many pages each document took."""
+    """Run TeX, and give the PDF and how many pages each document took."""
     command = [
         require_tex(program),
         "-no-shell-escape",

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from examgen.typeset.fitting import BREAK_POINT, printable
+from examgen.typeset.fitting import BREAK_POINT, breakable
 from examgen.typeset.math.symbols import COMMAND_OF
 from examgen.typeset.math.tree import ANY_DIGIT
 
@@ -64,7 +64,7 @@ _CLOSING, _OPENING = "，。、；：！？）】》”’", "（【《“‘"
 @lru_cache(maxsize=8192)
 def escape(text: str) -> str:
     r"""Chinese is wrapped in \zh and other scripts in \other, for the preamble to give each a font."""
-    return _RUNS.sub(_run, unicodedata.normalize("NFC", printable(text)).translate(_TRANSLATION))
+    return _RUNS.sub(_run, unicodedata.normalize("NFC", breakable(text)).translate(_TRANSLATION))
 
 
 def _run(match: re.Match[str]) -> str:
@@ -73,10 +73,9 @@ def _run(match: re.Match[str]) -> str:
         case "sub" | "super" as position:
             return rf"\text{position}script{{{escape(unicodedata.normalize('NFKC', run))}}}"
         case "chinese":
-            before, after = (
-                r"\zhgap" * breakable for breakable in (run[0] not in _CLOSING, run[-1] not in _OPENING)
-            )
-            return rf"{before}\zh{{{run}}}{after and after + '{}'}"
+            before = "" if run[0] in _CLOSING else r"\zhgap"
+            after = "" if run[-1] in _OPENING else r"\zhgap{}"
+            return rf"{before}\zh{{{run}}}{after}"
         case "other":
             return rf"\other{{{run}}}"
     return run + r"\kern0pt "

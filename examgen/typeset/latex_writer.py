@@ -51,12 +51,12 @@ def _image(image: model.Image) -> str:
 
 
 def _path(item: Shape | Circle) -> str:
-    """In PDF's own drawing operators, which need no package and no separate file."""
+    """Draw a shape in PDF's own operators, which need no package and no separate file."""
     if isinstance(item, Shape):
         path = " ".join(
             f"{outline[0][0]:.2f} {outline[0][1]:.2f} m "
             + " ".join([f"{x:.2f} {y:.2f} l" for x, y in outline[1:]])
-            + " h" * item.closed
+            + (" h" if item.closed else "")
             for outline in item.outlines
         )
     else:
@@ -75,7 +75,8 @@ def _path(item: Shape | Circle) -> str:
 
 def _label(label: Label) -> str:
     text = _text(inline(label.text)) if label.markdown else escape(label.text)
-    text = rf"\color[gray]{{{label.grey}}}" * bool(label.grey) + text
+    if label.grey:
+        text = rf"\color[gray]{{{label.grey}}}{text}"
     if label.size < SMALLEST_TRUE_SIZE:
         text = rf"\scalebox{{{label.size / 10:.3f}}}{{{text}}}"
     command = r"\Upward" if label.upward else r"\At"
@@ -84,7 +85,7 @@ def _label(label: Label) -> str:
 
 def _font(label: Label) -> str:
     size = 10 if label.size < SMALLEST_TRUE_SIZE else label.size
-    return rf"\LabelSize{{{size:.1f}}}" + r"\bfseries" * label.bold
+    return rf"\LabelSize{{{size:.1f}}}" + (r"\bfseries" if label.bold else "")
 
 
 def _drawing(drawing: Drawing) -> str:
@@ -124,7 +125,7 @@ class LatexWriter:
     def _block(self, block: Block, width: float) -> str:
         match block:
             case model.Paragraph(text, align, small, aside, shaded):
-                settings = r"\ExamSmall" * small + _ALIGN[align] * (align != "left")
+                settings = (r"\ExamSmall" if small else "") + ("" if align == "left" else _ALIGN[align])
                 written = _text(text) + (aside and rf"\Aside{{{escape(aside)}}}")
                 written = rf"\Shaded{{{written}}}" if shaded else written
                 return rf"{{{settings} {written}\par}}" if settings else written
@@ -150,7 +151,7 @@ class LatexWriter:
                 written = self._blocks(blocks, width)
                 if not Ruler.of(self.document).within(width).fits_a_page(block):
                     return written
-                above = r"\addvspace{1em}" * any(isinstance(first, model.Heading) for first in blocks[:1])
+                above = r"\addvspace{1em}" if blocks and isinstance(blocks[0], model.Heading) else ""
                 return f"{above}\\begin{{Together}}\n{written}\n\\end{{Together}}"
             case model.Columns(widths, columns):
                 cells = (
@@ -159,8 +160,8 @@ class LatexWriter:
                 )
                 return r"\Columns{" + "\\hss\n".join(cells) + "}"
             case model.PageBreak(leaf):
-                return r"\clearpage" + r"\ifodd\value{page}\else\null\clearpage\fi" * leaf
-            case model.Sheet(items):
+                return r"\clearpage" + (r"\ifodd\value{page}\else\null\clearpage\fi" if leaf else "")
+            case model.WholePage(items):
                 return rf"\Sheet{{{self._whole_page(items)}}}"
 
     def _table(self, table: model.Table, width: float) -> str:
@@ -173,18 +174,18 @@ class LatexWriter:
         for rows in plan.parts:
             first, *rest = [" & ".join(map(_cell, row)) + "\\\\\n" for row in rows]
             if table.rules == "grid":
-                layout, body = f"|{'|'.join(columns)}|", r"\hline ".join(["", first, *rest, ""])
+                spec, body = f"|{'|'.join(columns)}|", r"\hline ".join(["", first, *rest, ""])
             elif table.rules == "header":
-                layout, body = "".join(columns), rf"\HeavyRule {first}\hline {''.join(rest)}\HeavyRule"
+                spec, body = "".join(columns), rf"\HeavyRule {first}\hline {''.join(rest)}\HeavyRule"
             else:
-                layout, body = "".join(columns), first + "".join(rest)
-            tabular = f"\\begin{{tabular}}{{{layout}}}\n{body}\\end{{tabular}}"
+                spec, body = "".join(columns), first + "".join(rest)
+            tabular = f"\\begin{{tabular}}{{{spec}}}\n{body}\\end{{tabular}}"
             written.append(rf"\Display{_ALIGN[table.align]}{{{tabular}}}")
         return "\n\n".join(written)
 
 
 def _cell(text: Text) -> str:
-    """LaTeX leaves no room around what is taller than a line."""
+    """Print a cell, padded if it is taller than a line, since LaTeX leaves no room around it."""
     width, height = fitting.text_size(text)
     is_unbroken = width < 32 or len(text) == 1 or any(isinstance(piece, model.Blank) for piece in text)
     tall = height > fitting.LINE and is_unbroken and model.LineBreak() not in text

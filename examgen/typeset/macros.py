@@ -40,7 +40,7 @@ class Macro(NamedTuple):
 
 
 class Macros:
-    """Definitions hold from where they stand, through every later text, as in one LaTeX file."""
+    """The macros known so far. A definition holds through every later text, as in one LaTeX file."""
 
     def __init__(self, known: Mapping[str, Macro] | None = None) -> None:
         self.known = dict(known or {})
@@ -54,7 +54,7 @@ class Macros:
             )
 
     def expand(self, text: str) -> str:
-        """The text without its definitions, and with each macro replaced by its body."""
+        """Take the definitions out of a text, and replace each macro by its body."""
         position = expansions = 0
         while match := _COMMAND.search(text, position):
             name, position = match["name"], match.end()
@@ -75,8 +75,8 @@ class Macros:
         """Learn the macro that is defined here, and return where its definition ends."""
         if command in ("global", "long"):
             return position
-        starred = text.startswith("*", position)
-        written, position = argument(text, position + starred)
+        star = "*" if text.startswith("*", position) else ""
+        written, position = argument(text, _past("*", text, position))
         named = _NAME.fullmatch(written)
         if not named:
             raise ExamgenError(f"\\{command} needs a name such as \\R, not {quoted(written)}.")
@@ -89,12 +89,12 @@ class Macros:
             macro = Macro(_tidied(body), int(count or 0), default)
         elif command == "DeclareMathOperator":
             body, position = argument(text, position)
-            macro = Macro(rf"\operatorname{'*' * starred}{{{body}}}")
+            macro = Macro(rf"\operatorname{star}{{{body}}}")
         elif command == "DeclarePairedDelimiter":
             (left, right), position = arguments(text, position, 2)
             macro = Macro(rf"\left{left} #2 \right{right}", 2, "", starred=True)
         elif command == "let":
-            other, position = argument(text, position + text.startswith("=", position))
+            other, position = argument(text, _past("=", text, position))
             macro = self.known.get(other[1:], Macro(other, final=True))
         else:
             parameters = _PARAMETERS.match(text, len(text) - len(text[position:].lstrip()))
@@ -107,19 +107,25 @@ class Macros:
         return position
 
 
+def _past(mark: str, text: str, position: int) -> int:
+    """Step over a mark, if it stands at this position."""
+    return position + len(mark) if text.startswith(mark, position) else position
+
+
 def _tidied(body: str) -> str:
-    return " ".join(re.sub(r"(?<![\\0-9])%.*\n\s*", "", body).split()) + " " * body.endswith("\\ ")
+    return " ".join(re.sub(r"(?<![\\0-9])%.*\n\s*", "", body).split()) + (" " if body.endswith("\\ ") else "")
 
 
 def _joined(before: str, after: str) -> str:
-    """Keeps a command's name from running into the letters after it."""
+    """Join two texts, so that a command's name does not run into the letters after it."""
     runs_on = after[:1].isascii() and after[:1].isalpha() and _ENDS_IN_COMMAND.search(before[-100:])
     return f"{before} {after}" if runs_on else before + after
 
 
 def _called(macro: Macro, text: str, position: int) -> tuple[str, int]:
-    """The macro's body with the arguments that stand at this position, and where they end."""
-    position += macro.starred and text.startswith("*", position)
+    """Give the macro's body with the arguments that stand at this position, and where they end."""
+    if macro.starred:
+        position = _past("*", text, position)
     values = []
     if macro.default is not None:
         given, position = option(text, position)

@@ -91,7 +91,10 @@ def no_figure(name: str) -> Figure:
 
 
 def parse(text: str, figure: FigureSource = no_figure, translate: Callable[[str], str] = str) -> list[Block]:
-    """`figure` gives what `![](name)` shows, and `translate` is applied to the text in it."""
+    """Read Markdown into blocks.
+
+    `figure` gives what `![](name)` shows, and `translate` is applied to the text in it.
+    """
 
     def picture(written: str) -> list[Block]:
         match = _PICTURE.fullmatch(written)
@@ -112,7 +115,7 @@ def _image(match: re.Match[str], room: tuple[float, float]) -> Image:
 
 
 def _prose(text: str, picture: Callable[[str], list[Block]]) -> list[Block]:
-    """Paragraphs, with the display formulas and the pictures that interrupt them."""
+    """Read paragraphs, with the display formulas and the pictures that interrupt them."""
     blocks: list[Block] = []
     start = 0
     for match in _DISPLAY.finditer(text) if "$$" in text else ():
@@ -171,7 +174,8 @@ def _listing(text: str, picture: Callable[[str], list[Block]], depth: int) -> Li
 
 def _cells(line: str) -> list[str]:
     line = line.strip().removeprefix("|")
-    line += "" if line.endswith("|") else "|"
+    if not line.endswith("|"):
+        line += "|"
     return _CELL.findall(line) if "$" in line or "\\" in line else line.split("|")[:-1]
 
 
@@ -190,7 +194,7 @@ def _table(text: str) -> Table:
 
 @lru_cache(maxsize=4096)
 def inline(source: str) -> Text:
-    """The text of one paragraph. The list is shared: do not change it."""
+    """Read the text of one paragraph. The list is shared: do not change it."""
     source = str(source).strip()
     if "\n" in source:
         source = _CHINESE_BREAK.sub("", "\n".join(line.strip() for line in source.split("\n")))
@@ -212,7 +216,7 @@ def _plain(text: str) -> str:
 
 
 def _marked(match: re.Match[str]) -> tuple[Text, int]:
-    """What a piece of markup prints, and where it ends."""
+    """Give what a piece of markup prints, and where it ends."""
     if match.lastgroup == "command":
         return read_command(match["command"], match.string, match.end(), inline)
     if match.lastgroup == "group":
@@ -220,7 +224,7 @@ def _marked(match: re.Match[str]) -> tuple[Text, int]:
             inner, end = argument(match.string, match.start())
         except ExamgenError as error:
             return [unread("{", str(error))], match.end()
-        return [*inline(inner), " " * inner[-1:].isspace()], end
+        return [*inline(inner), " " if inner[-1:].isspace() else ""], end
     return _pieces(match), match.end()
 
 
@@ -234,7 +238,7 @@ def _pieces(match: re.Match[str]) -> Text:
             return [Math(content)]
         case "unclosed":
             place = quoted(restore(match.string), max(0, match.start() - 10))
-            advice = r" For a dollar sign, write \$." * (content[0] == "$")
+            advice = r" For a dollar sign, write \$." if content[0] == "$" else ""
             return [unread(content.lstrip("\\"), f"the {content} in {place} lacks its partner.{advice}")]
         case "picture" if pictures.NAME.fullmatch(match["file"]):
             return [_image(match, pictures.WITHIN_A_LINE)]

@@ -171,7 +171,7 @@ class PageBreak:
 
 
 @dataclass(slots=True)
-class Sheet:
+class WholePage:
     """A whole page of items placed from the paper's corner, with no margin, header or footer."""
 
     items: Sequence[Item]
@@ -189,7 +189,7 @@ Block: TypeAlias = (
     | Together
     | Columns
     | PageBreak
-    | Sheet
+    | WholePage
 )
 
 
@@ -215,7 +215,7 @@ class Document:
     """Left and right, on every page."""
     footer: tuple[Text, Text] | None = None
     binding: tuple[Sequence[Item], Sequence[Item]] | None = None
-    """Widens the inner margin, and prints these on odd and on even pages, placed as on a `Sheet`."""
+    """Widens the inner margin, and prints these on odd and on even pages, placed as on a `WholePage`."""
     font: str = ""
     """A font family for Chinese and whatever else the standard font lacks."""
     preamble: str = ""

@@ -25,7 +25,7 @@ def to_pdf(document: Document, engine: str = "typst") -> bytes:
 
 
 def typeset(documents: Sequence[Document], engine: str = "typst") -> list[Typeset]:
-    """Several documents of one kind and one exam, which LaTeX sets much faster together."""
+    """Make the PDFs of several like documents of one exam, which LaTeX sets much faster together."""
     if engine not in ENGINES:
         raise ExamgenError(f"There is no PDF engine called {engine!r}.{suggestion(engine, ENGINES)}")
     if engine == "latex":

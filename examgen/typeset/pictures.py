@@ -50,7 +50,7 @@ def named_in(text: str) -> dict[str, bytes]:
 
 
 def pixels(content: bytes) -> tuple[int, int]:
-    """A PNG's or JPEG's width and height."""
+    """Give a PNG's or JPEG's width and height."""
     from PIL import Image as Bitmap
 
     with Bitmap.open(BytesIO(content)) as bitmap:
@@ -96,7 +96,7 @@ def add(content: bytes) -> str:
 
 
 def shown(name: str, alt: str, width: str | None, room: tuple[float, float]) -> Image:
-    """At the width that the teacher gives, or else at its own size or as much of that as `room` allows."""
+    """Size a picture: to the teacher's width, or else to its own or as much of that as `room` allows."""
     from PIL import Image as Bitmap
 
     if name not in _kept:
@@ -115,7 +115,7 @@ def shown(name: str, alt: str, width: str | None, room: tuple[float, float]) -> 
 
 
 def _plain_bitmap(content: bytes, dpi: float = 0) -> bytes:
-    """Upright, on white, no larger than print needs, and without the notes that a camera or an editor adds."""
+    """Save a picture upright, on white, no larger than print needs, and without a camera's or an editor's notes."""
     from PIL import Image as Bitmap
     from PIL import ImageOps
 
@@ -155,7 +155,7 @@ def _require_one_page(content: bytes) -> None:
 
 @lru_cache(maxsize=16)
 def drawn(content: bytes, suffix: str) -> bytes:
-    """A vector picture as a PNG. Typst sees a folder that holds nothing else, so the picture can load nothing."""
+    """Draw a vector picture as a PNG. Typst sees a folder that holds nothing else, so it can load nothing."""
     import typst
 
     from examgen.typeset import fonts

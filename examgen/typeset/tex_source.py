@@ -24,12 +24,12 @@ _OPTION = re.compile(r"[ \t]*\[((?:[^\]{]|\{[^{}]*\}){0,500}+)\]")
 
 
 def quoted(source: str, position: int = 0) -> str:
-    """A few words from that place, for a message."""
+    """Quote a few words from that place, for a message."""
     return '"' + " ".join(source[position : position + 40].split()) + '"'
 
 
 def argument(source: str, position: int) -> tuple[str, int]:
-    """The group in braces or the single token that comes next, and where it ends."""
+    """Read the group in braces or the single token that comes next, and say where it ends."""
     first = _ARGUMENT.match(source, position)
     if not first:
         raise ExamgenError(
@@ -54,7 +54,7 @@ def arguments(source: str, position: int, count: int) -> tuple[list[str], int]:
 
 
 def option(source: str, position: int) -> tuple[str | None, int]:
-    """What comes next in square brackets, if anything does, and where it ends."""
+    """Read what comes next in square brackets, if anything does, and say where it ends."""
     match = _OPTION.match(source, position)
     return (match[1], match.end()) if match else (None, position)
 

@@ -26,11 +26,11 @@ _sources: Memo[str] = Memo(400_000, weigh=len)
 
 @lru_cache(maxsize=8192)
 def _string(text: str) -> str:
-    return string(_CONTROL.sub(" ", fitting.printable(text)))
+    return string(_CONTROL.sub(" ", fitting.breakable(text)))
 
 
 def _text(text: Text) -> str:
-    """An expression. Text is only ever written inside string literals, where nothing is markup."""
+    """Print a text as an expression. Words stand only inside string literals, where nothing is markup."""
     if len(text) == 1 and isinstance(text[0], str):
         return _string(text[0])
     return "[" + "".join(map(_inline, text)) + "]"
@@ -46,13 +46,9 @@ def _inline(piece: model.Inline) -> str:
             written = layout.converted(source, False, typst_math)
             lines = layout.size(source, False)[1]
             # Typst would shrink a matrix, and let anything tall touch the next line.
-            return (
-                f"#tall($display({written})$)"
-                if lines > 2
-                else f"#tall(${written}$)"
-                if lines > 1
-                else f"${written}$"
-            )
+            if lines > 2:
+                return f"#tall($display({written})$)"
+            return f"#tall(${written}$)" if lines > 1 else f"${written}$"
         case model.Styled("code", text):
             return f'#text(font:"DejaVu Sans Mono",size:0.85em,{_text(text)})'
         case model.Styled(style, text):
@@ -69,7 +65,7 @@ def _inline(piece: model.Inline) -> str:
 
 
 def _image(image: model.Image, width: float) -> str:
-    """The compiler can be given only text, so the file goes inside an SVG. The PDF holds it unchanged."""
+    """Print a picture inside an SVG, since the compiler can be given only text. The PDF holds it unchanged."""
     size = "width='{}' height='{}'".format(*pictures.pixels(image.content))
     wrapped = f"<svg xmlns='http://www.w3.org/2000/svg' {size}><image {size} href='{image.data_uri}'/></svg>"
     return f'image(bytes("{wrapped}"),format:"svg",width:{width:.1f}mm)'
@@ -77,7 +73,9 @@ def _image(image: model.Image, width: float) -> str:
 
 def _label(label: Label) -> str:
     body = _text(inline(label.text)) if label.markdown else _string(label.text)
-    options = ',weight:"bold"' * label.bold + f",fill:luma({label.grey:.0%})" * bool(label.grey)
+    options = ',weight:"bold"' if label.bold else ""
+    if label.grey:
+        options += f",fill:luma({label.grey:.0%})"
     text = f"text({label.size:.2f}pt{options},{body})"
     if label.upward:
         turned = f"rotate(-90deg,origin:top+left,block(width:0pt,at(0mm,0mm,{_SIDES[label.anchor]},{text})))"
@@ -133,7 +131,7 @@ class TypstWriter:
         return {name: source.encode() for name, source in sources.items()} | {"library.typ": LIBRARY}
 
     def _margins(self) -> dict[str, str]:
-        """Read from files, because a student's name among the page's settings would make every block differ."""
+        """Give the margins as files, since a student's name among the page's settings would make every block differ."""
         document = self.document
         running = {"header": document.header, "footer": document.footer}
         margins = {
@@ -224,7 +222,7 @@ class TypstWriter:
                 return f"#beside(({sizes}),{','.join(cells)})"
             case model.PageBreak(leaf):
                 return '#pagebreak(weak:true,to:"odd")' if leaf else "#pagebreak(weak:true)"
-            case model.Sheet(items):
+            case model.WholePage(items):
                 return f"#page(margin:0mm,header:none,footer:none,background:none,{self._whole_page(items)})"
 
     def _table(self, table: model.Table, width: float) -> str:

@@ -57,7 +57,7 @@ def _said(run: subprocess.CompletedProcess[bytes]) -> str:
 
 @cache
 def _tree_version() -> list[int]:
-    """pandoc reads only a tree that names its own version of the format."""
+    """Ask pandoc for its version of the tree's format, which is the only one that it reads."""
     version = re.search(rb"(\d+)\.(\d+)", _pandoc("--version").stdout)
     if not version or (int(version[1]), int(version[2])) < OLDEST_PANDOC:
         raise ExamgenError("Word files need pandoc {}.{} or later. ".format(*OLDEST_PANDOC) + _INSTALL)
@@ -65,7 +65,7 @@ def _tree_version() -> list[int]:
 
 
 def to_docx(document: Document, template: Path | None = None) -> bytes:
-    """A template gives the styles, the page, and the header and footer."""
+    """Make a Word file. A template gives the styles, the page, and the header and footer."""
     version = _tree_version()
     reference = _department_reference(template) if template else _plain_reference(document)
     width = min(document.text_area[0], _line_width(reference))
@@ -89,7 +89,7 @@ def to_docx(document: Document, template: Path | None = None) -> bytes:
 
 
 def _mended(body: bytes) -> bytes:
-    """Puts two kinds of equation into Word's own form. As pandoc writes them, LibreOffice misreads them."""
+    """Put two sorts of equation into Word's own form. As pandoc writes them, LibreOffice misreads them."""
     root = etree.fromstring(body)
     for closing in root.findall(".//{*}endChr"):
         for separator in closing.getparent().findall("{*}sepChr"):
@@ -97,15 +97,14 @@ def _mended(body: bytes) -> bytes:
     for limit in root.findall(".//{*}limLow/{*}lim"):
         if "".join(limit.itertext()) == "⏟":
             brace = limit.getparent()
-            brace.tag = brace.tag.replace(
-                "limLow", "groupChr"
-            )  # which is a brace beneath, unless it says otherwise
+            # A groupChr is a brace beneath, unless it says otherwise.
+            brace.tag = brace.tag.replace("limLow", "groupChr")
             brace.remove(limit)
     return bytes(etree.tostring(root, xml_declaration=True, encoding="UTF-8"))
 
 
 def is_unedited(path: Path) -> bool:
-    """Whether examgen wrote this file and no one has saved it since."""
+    """Say whether examgen wrote this file and no one has saved it since."""
     try:
         with ZipFile(path) as archive:
             return archive.comment.startswith(b"examgen ") and archive.comment == _seal(
@@ -147,7 +146,7 @@ def _department_reference(template: Path) -> Parts:
 
 
 def _with_our_styles(styles: bytes, replacing: bool) -> bytes:
-    """Styles are known by name, since Word gives them other ids in each language."""
+    """Add examgen's styles. They are matched by name, since Word gives them other ids in each language."""
     theirs = etree.fromstring(styles, etree.XMLParser(resolve_entities=False))
     ours = etree.fromstring(files("examgen.templates").joinpath("pages/word/styles.xml").read_bytes())
     value, identifier = f"{{{_W}}}val", f"{{{_W}}}styleId"
@@ -167,7 +166,7 @@ def _with_our_styles(styles: bytes, replacing: bool) -> bytes:
 
 
 def _line_width(parts: Parts) -> float:
-    """In millimetres: that of one column, where a sheet is set in two."""
+    """Give the line's width in millimetres: that of one column, where a sheet is set in two."""
     body = etree.fromstring(parts[_BODY], etree.XMLParser(resolve_entities=False))
 
     def setting(tag: str, name: str, usual: int) -> float:
@@ -186,7 +185,7 @@ def _pandoc_reference() -> Parts:
 
 
 def _plain_reference(document: Document) -> Parts:
-    """pandoc's own, with the exam's page, plain styles and page numbers."""
+    """Give pandoc's own template, with the exam's page, plain styles and page numbers."""
     parts, page = dict(_pandoc_reference()), document.geometry
     margins = {"top": page.top, "bottom": page.bottom, "left": page.outer, "right": page.outer}
     sides = " ".join(f'w:{side}="{twips(length)}"' for side, length in margins.items())

@@ -140,12 +140,12 @@ def _block(block: Block, width: float) -> list[Element]:
             return _grid([cells], [across * width / sum(widths) for across in widths], "none", "left", "top")
         case model.PageBreak():
             return [_raw('<w:p><w:r><w:br w:type="page"/></w:r></w:p>')]
-        case model.Sheet():
+        case model.WholePage():
             return []
 
 
 def _width(text: Text) -> float:
-    """Word's fonts run wider than the estimate, and LibreOffice's equations wider still."""
+    """Estimate a text's width. Word's fonts run wider than a PDF's, and LibreOffice's equations wider still."""
     return sum(
         fitting.text_size([piece])[0] * (1.35 if isinstance(piece, model.Math) else 1.1) for piece in text
     )
@@ -168,7 +168,7 @@ def _table(table: model.Table, width: float) -> list[Element]:
 def _grid(
     rows: list[list[list[Element]]], widths: list[float], rules: str, align: str, level: str
 ) -> list[Element]:
-    """A table of cells that hold blocks. `level` places them within their cells."""
+    """Make a table of cells that hold blocks. `level` places them within their cells."""
     margins = "".join(f'<w:{side} w:w="60" w:type="dxa"/>' for side in ("left", "right"))
     looks = f'<w:tblW w:w="{twips(sum(widths))}" w:type="dxa"/><w:jc w:val="{align}"/>'
     looks += f"<w:tblBorders>{''.join(map(_rule, _RULES[rules]))}</w:tblBorders>"
@@ -177,9 +177,10 @@ def _grid(
     written = [_raw(f"<w:tbl><w:tblPr>{looks}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>")]
     for index, row in enumerate(rows):
         is_header = index == 0 and rules == "header"
-        written.append(_raw(f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * is_header}</w:trPr>"))
+        repeated = "<w:tblHeader/>" if is_header else ""
+        written.append(_raw(f"<w:tr><w:trPr><w:cantSplit/>{repeated}</w:trPr>"))
         for cell, across in zip(row, widths, strict=True):
-            under = f"<w:tcBorders>{_rule('bottom')}</w:tcBorders>" * is_header
+            under = f"<w:tcBorders>{_rule('bottom')}</w:tcBorders>" if is_header else ""
             size = f'<w:tcW w:w="{twips(across)}" w:type="dxa"/>'
             opening = _raw(f'<w:tc><w:tcPr>{size}{under}<w:vAlign w:val="{level}"/></w:tcPr>')
             written += [opening, *(cell or [_gap(1)]), _raw("</w:tc>")]

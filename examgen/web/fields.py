@@ -24,7 +24,7 @@ from examgen.pages.problem_blocks import (
     all_evaluated,
     caption,
     lettered,
-    naming,
+    naming_problem,
     narrated,
     precision_note,
     prompt_blocks,
@@ -103,7 +103,7 @@ def ask(exam: Exam, problem: ExamProblem, variant: Variant) -> AskedProblem:
     """Set a problem for the browser."""
     words = page_text(exam.settings.language, exam.templates)
     usual, evaluated = usual_rounding(exam), all_evaluated(exam)
-    with naming(problem):
+    with naming_problem(problem):
         narration = exam.narrate(problem, variant)
         heading, *question = question_blocks(narration, words, problem.number)
         assert isinstance(heading, Heading)

@@ -9,7 +9,16 @@ from examgen.text import protect
 from examgen.typeset import latex_engine
 from examgen.typeset.figures.drawing import Circle, rectangle
 from examgen.typeset.markdown import parse
-from examgen.typeset.model import Document, Image, PageBreak, PageNumber, Paragraph, Sheet, Table, Together
+from examgen.typeset.model import (
+    Document,
+    Image,
+    PageBreak,
+    PageNumber,
+    Paragraph,
+    Table,
+    Together,
+    WholePage,
+)
 from examgen.typeset.pdf import to_pdf, typeset
 
 FOOTER = [], ["p", PageNumber(), "of", PageNumber(total=True)]
@@ -57,7 +66,7 @@ def test_each_document_of_a_batch_counts_its_own_pages(engine, pages_of):
 
 @pytest.mark.parametrize("paper_size", ["a4", "letter"])
 def test_sheet_is_placed_to_the_millimetre_on_a_leaf_of_its_own(engine, paper_size, ink_of):
-    sheet = Sheet([rectangle(10, 20, 5, 5, None, 0), Circle(190, 250, 5, None, 0)])
+    sheet = WholePage([rectangle(10, 20, 5, 5, None, 0), Circle(190, 250, 5, None, 0)])
     document = Document([Paragraph(["x"]), PageBreak(leaf=True), sheet], paper_size=paper_size, footer=FOOTER)
     _, _, ink = ink_of(to_pdf(document, engine))
     assert ink == pytest.approx([10, 20, 195, 255], abs=0.3)

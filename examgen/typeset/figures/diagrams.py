@@ -78,7 +78,7 @@ def _on_white(x: float, y: float, text: str, pen: Pen) -> list[Item]:
 
 
 def _tree(tree: Tree, translate: Translate, pruned: bool) -> tuple[Drawing, float]:
-    """The drawing, and how far from its left edge the root is."""
+    """Draw a tree, and say how far from its left edge the root is."""
     pruned = pruned or tree.emphasis == "pruned"
     pen = PENS["pruned" if pruned else tree.emphasis]
     label, note = translate(tree.label), translate(tree.note)
@@ -118,7 +118,7 @@ def _tree(tree: Tree, translate: Translate, pruned: bool) -> tuple[Drawing, floa
 
 @lru_cache(maxsize=256)
 def _label_spots(edges: tuple[tuple[complex, complex, int], ...]) -> list[complex]:
-    """For each (start, end, label width), the spot on it that is clearest of other edges and labels."""
+    """Find for each (start, end, label width) the spot on it that is clearest of other edges and labels."""
     spots: list[complex] = []
     for start, end, width in edges:
 
@@ -127,9 +127,8 @@ def _label_spots(edges: tuple[tuple[complex, complex, int], ...]) -> list[comple
             cost = 0.1 * abs(share - 0.4)
             for other, (_, _, its_width) in zip(spots, edges, strict=False):
                 apart = spot - other
-                cost += 20 * (
-                    its_width > 0 and abs(apart.real) < (width + its_width) / 2 and abs(apart.imag) < 3.4
-                )
+                if its_width > 0 and abs(apart.real) < (width + its_width) / 2 and abs(apart.imag) < 3.4:
+                    cost += 20
             for begin, finish, _ in edges:
                 if (begin, finish) != (start, end) and begin.real < spot.real < finish.real:
                     slope = (finish - begin).imag / (finish - begin).real
@@ -153,7 +152,7 @@ def _network(network: Network, translate: Translate) -> Drawing:
     margin = max([half, *(text_width(text) / 2 for text in titles + [translate(n.note) for n in nodes])]) + 1
     across = max(2 * half + 16 + 3.2 * widest, 2 * margin + 2)
     notes = any(node.note for node in nodes)
-    down, top = (22 if widest or notes else 14), radius + 1 + 6 * bool(titles)
+    down, top = (22 if widest or notes else 14), radius + 1 + (6 if titles else 0)
     tallest = max(map(len, network.layers))
 
     centres = {
@@ -184,7 +183,7 @@ def _network(network: Network, translate: Translate) -> Drawing:
         items.append(_pill(x, y, half, radius, pen, 0.9 if node.emphasis == "highlight" else 1))
         items.append(centred(x, y, translate(node.label), grey=pen.grey))
         items += _on_white(x, y + radius + 2.3, translate(node.note), pen)
-    height = top + (tallest - 1) * down + radius + 1 + 4 * notes
+    height = top + (tallest - 1) * down + radius + 1 + (4 if notes else 0)
     return Drawing(2 * margin + (len(network.layers) - 1) * across, height, items)
 
 
@@ -247,9 +246,8 @@ def _row(row: Row, translate: Translate, gap: float = 7) -> Drawing:
     ):
         assert isinstance(drawing, Drawing) and isinstance(caption, str)
         width = max(drawing.width, text_width(caption))
-        items += moved(
-            drawing.items, left + (width - drawing.width) / 2, (height - drawing.height) / 2 * is_centred
-        )
+        top = (height - drawing.height) / 2 if is_centred else 0
+        items += moved(drawing.items, left + (width - drawing.width) / 2, top)
         items.append(centred(left + width / 2, height + 4, caption))
         left += width + gap
-    return Drawing(left - gap, height + 6.5 * bool(row.captions), items)
+    return Drawing(left - gap, height + (6.5 if row.captions else 0), items)

@@ -45,7 +45,7 @@ def _layered(levels: list[list[str]], radius: float) -> Iterator[Places]:
 
 
 def _ring(levels: list[list[str]], radius: float) -> Places:
-    """A chord passes nearest to the node that it skips, so that sets the ring's size."""
+    """Put the nodes on a ring, so large that a chord clears the node that it skips."""
     nodes = [node for level in levels for node in level]
     turn = 2 * math.pi / len(nodes)
     size = max(4.5 * radius, (radius + CLEARANCE) / (1 - math.cos(turn)))

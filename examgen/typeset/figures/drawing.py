@@ -83,7 +83,7 @@ class Drawing:
 
 
 def moved(items: Iterable[Item], right: float, down: float, scale: float = 1) -> list[Item]:
-    """The items scaled about the origin, then shifted."""
+    """Scale items about the origin, then shift them."""
 
     def move(item: Item) -> Item:
         if isinstance(item, Shape):
@@ -123,7 +123,7 @@ def arrow(start: Position, end: Position, pen: Pen = THIN) -> list[Item]:
 
 
 def centred(x: float, y: float, text: str, size: float = 9, bold: bool = False, grey: float = 0) -> Label:
-    """A label whose middle is at (x, y)."""
+    """Make a label whose middle is at (x, y)."""
     return Label(x, y + 0.33 * size * MM_PER_POINT, text, size, "middle", bold, grey)
 
 
@@ -134,7 +134,7 @@ def qr_code(x: float, y: float, size: float, content: str) -> Shape:
 def qr_runs(
     x: float, y: float, size: float, content: str, mask: int | None = None
 ) -> list[tuple[float, float, float, float]]:
-    """The dark rectangles of a QR code that fills the square. Leave four modules of white around it."""
+    """List the dark rectangles of a QR code that fills the square. Leave four modules of white around it."""
     import segno
 
     matrix = segno.make_qr(content, error="m", mask=mask, boost_error=False).matrix
@@ -161,7 +161,7 @@ _EMS = {
 
 @lru_cache(maxsize=8192)
 def ems(text: str) -> float:
-    """About how wide the text is, in units of its size."""
+    """Estimate how wide a text is, in units of its size."""
     return sum(
         _EMS.get(character)
         or (0 if combining(character) else 1 if east_asian_width(character) in "WF" else 0.77)
@@ -174,5 +174,5 @@ def text_width(text: str, size: float = 9) -> float:
 
 
 def size_to_fit(text: str, width: float, size: float = 9) -> float:
-    """The given size, or the smaller one at which the text is no wider than `width`."""
+    """Give this size, or the smaller one at which the text is no wider than `width`."""
     return size * min(1, width / (1.05 * text_width(text, size) or width))

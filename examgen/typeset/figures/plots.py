@@ -66,14 +66,14 @@ class _Frame:
         )
 
     def sides(self) -> list[tuple[float, float, float]]:
-        """Half-planes on the paper that together make the frame."""
+        """List the half-planes on the paper that together make the frame."""
         return [(-1, 0, self.left), (1, 0, -self.left - self.width), (0, -1, TOP), (0, 1, -TOP - self.height)]
 
     def data_corners(self) -> list[Position]:
         return corners(self.x[0], self.y[0], self.x[1] - self.x[0], self.y[1] - self.y[0])
 
     def clip(self, points: list[Position]) -> list[list[Position]]:
-        """The parts of a polyline that lie inside."""
+        """Give the parts of a polyline that lie inside."""
         runs: list[list[Position]] = []
         for start, end in pairwise(points):
             segment = [start, end]
@@ -97,11 +97,13 @@ def _crossings(start: Position, end: Position, side: Sequence[float]) -> list[Po
 
 
 def _within(points: list[Position], side: Sequence[float], closed: bool = True) -> list[Position]:
-    """The part of a polygon or segment where a·x + b·y + c ≤ 0."""
+    """Give the part of a polygon or segment where a·x + b·y + c ≤ 0."""
     a, b, c = side
     kept = []
     for start, end in pairwise(points + (points[:1] if closed else points[-1:])):
-        kept += [start] * (a * start[0] + b * start[1] + c <= 0) + _crossings(start, end, side)
+        if a * start[0] + b * start[1] + c <= 0:
+            kept.append(start)
+        kept += _crossings(start, end, side)
     return kept
 
 
@@ -200,14 +202,14 @@ def _layer(layer: figures.Layer, frame: _Frame) -> list[Item]:
 
 
 def _point_labels(plot: figures.Plot, frame: _Frame, translate: Callable[[str], str]) -> list[Item]:
-    """Each label goes to the side of its point where it has most room."""
+    """Put each label on the side of its point where it has most room."""
     taken: list[tuple[float, float, float]] = []
     wanted: list[tuple[Position, str]] = []
     traced: list[Position] = []
     for layer in plot.layers:
         if isinstance(layer, figures.Points):
             points = frame.place(layer.points)
-            taken += [(x, y, 1.2 + layer.ring) for x, y in points]
+            taken += [(x, y, 2.2 if layer.ring else 1.2) for x, y in points]
             wanted += zip(points, layer.labels, strict=False)
         elif isinstance(layer, figures.Curve):
             for (x, y), (u, v) in pairwise(frame.place(layer.points)):
@@ -258,7 +260,7 @@ def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below:
     frame = _frame(plot)
     x_ticks, y_ticks = _ticks(*frame.x, frame.width / 1.2), _ticks(*frame.y, frame.height * 1.2)
     x_ticks = [(at, translate(name)) for at, name in enumerate(plot.x_names, 1)] or x_ticks
-    frame.left = left = 2 + 5 * bool(plot.y_label) + max(text_width(text, SMALL) for _, text in y_ticks)
+    frame.left = left = (7 if plot.y_label else 2) + max(text_width(text, SMALL) for _, text in y_ticks)
     right, bottom = left + frame.width, TOP + frame.height
     xs = [x for x, _ in frame.place((value, 0) for value, _ in x_ticks)]
     ys = [y for _, y in frame.place((0, value) for value, _ in y_ticks)]

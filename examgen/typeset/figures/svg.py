@@ -26,7 +26,7 @@ def shapes(drawing: Drawing) -> str:
             position = f"cx='{item.x:.2f}' cy='{item.y:.2f}' r='{item.radius:.2f}'"
             elements.append(f"<circle {position} {_paint(item.pen, item.fill and round(item.fill, 2))}/>")
         elif isinstance(item, Shape) and item.outlines:
-            ending = "Z" * item.closed
+            ending = "Z" if item.closed else ""
             path = "".join(
                 "M" + " ".join([f"{x:.2f} {y:.2f}" for x, y in outline]) + ending for outline in item.outlines
             )
@@ -35,7 +35,7 @@ def shapes(drawing: Drawing) -> str:
 
 
 def svg(drawing: Drawing, content: str) -> str:
-    """With a millimetre to spare all round, so that a stroke along the edge is not cut."""
+    """Wrap content in an SVG with a millimetre to spare all round, so that no stroke along the edge is cut."""
     width, height = drawing.width + 2, drawing.height + 2
     return (
         f"<svg xmlns='http://www.w3.org/2000/svg' width='{width:.2f}mm' height='{height:.2f}mm' "

@@ -9,18 +9,8 @@ ACCENTS = (
 )
 FRACTIONS = ("frac", "dfrac", "tfrac", "binom")
 WRAPPERS = (
-    *(
-        "boxed",
-        "phantom",
-        "vphantom",
-        "underbrace",
-        "overbrace",
-        "cancel",
-        "sqrt",
-        "xrightarrow",
-        "xleftarrow",
-    ),
-    *("mathop", "mathrel", "mathbin"),
+    *("boxed", "phantom", "vphantom", "underbrace", "overbrace", "cancel", "sqrt"),
+    *("xrightarrow", "xleftarrow", "mathop", "mathrel", "mathbin"),
 )
 ARITY = dict.fromkeys([*FONTS, *ACCENTS, *WRAPPERS], 1) | dict.fromkeys(
     [*FRACTIONS, "overset", "underset"], 2

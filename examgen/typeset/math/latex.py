@@ -36,12 +36,12 @@ _SIGN_AFTER_GAP = re.compile(r"(,\\(?:[ ,;]|q?quad) *)([-+])")  # which MathJax 
 
 
 def latex_math(nodes: Nodes) -> str:
-    """For TeX itself."""
+    """Print a formula for TeX itself."""
     return _ForTex().nodes(nodes)
 
 
 def mathjax_math(nodes: Nodes) -> str:
-    """For MathJax, which reads LaTeX math without being TeX."""
+    """Print a formula for MathJax, which reads LaTeX math without being TeX."""
     return _SIGN_AFTER_GAP.sub(r"\1{\2}", PlainLatex().nodes(nodes))
 
 
@@ -73,7 +73,8 @@ class PlainLatex:
                 return f"\\{command}{{{self.words(text)}}}"
             case Function(name, limits):
                 spaced = escape(name).replace(" ", r"\,")
-                return rf"\operatorname{'*' * limits}{{{spaced}}}"
+                star = "*" if limits else ""
+                return rf"\operatorname{star}{{{spaced}}}"
             case Gap(ems):
                 return _GAPS.get(ems, rf"\hspace{{{ems}em}}") + " "
             case Call("sqrt" | "xrightarrow" as command, [option, argument]):
@@ -103,10 +104,15 @@ class PlainLatex:
                 large = any(
                     isinstance(node, Call) and node.command == "dfrac" for cell in row for node in cell
                 )
-                body += r"\\[2ex]" if spaced and large else r"\\[0.6ex]" if spaced else r"\\"
+                body += r"\\"
+                if spaced:
+                    body += "[2ex]" if large else "[0.6ex]"
             cells = "&".join(map(self.nodes, row))
-            body += r"\hline " * (index in array.rules) + "{}" * cells.startswith("[") + cells
-        body += r"\\\hline" * (len(array.rows) in array.rules)
+            if index in array.rules:
+                body += r"\hline "
+            body += "{}" + cells if cells.startswith("[") else cells
+        if len(array.rows) in array.rules:
+            body += r"\\\hline"
         if array.kind == "matrix":
             columns = array.columns or "c" * max(map(len, array.rows))
             return rf"\begin{{array}}{{{self.array_edge}{columns}{self.array_edge}}}{body}\end{{array}}"
@@ -114,7 +120,7 @@ class PlainLatex:
 
 
 class _ForTex(PlainLatex):
-    """TeX's alphabets lack some letters, and print another sign in their place, so each letter gets its own."""
+    """Gives each letter its own alphabet, since TeX's lack some and print another sign in their place."""
 
     array_edge = "@{}"
 

@@ -31,16 +31,18 @@ _NOT_DIGITS = re.compile("[^0-9]+")
 
 
 def width(nodes: Nodes) -> float:
-    """In ems."""
+    """Estimate a formula's width, in ems."""
     return sum(map(_width, nodes))
 
 
 def _width(node: Node) -> float:
     match node:
         case Atom(text, role):
-            if role in _ROLE_EMS:
-                return _ROLE_EMS[role] - 0.5 * (text == "⋅") + 0.8 * (text in "⟶⟵⟷⟹⟸⟺")
-            return ems(text.replace(ANY_DIGIT, "0")) + 0.06 * (role == "letter")
+            if role not in _ROLE_EMS:
+                return ems(text.replace(ANY_DIGIT, "0")) + (0.06 if role == "letter" else 0)
+            if text == "⋅":
+                return _ROLE_EMS[role] - 0.5
+            return _ROLE_EMS[role] + (0.8 if text in "⟶⟵⟷⟹⟸⟺" else 0)
         case Words(text) | Function(text):
             return ems(text.replace(ANY_DIGIT, "0")) + 0.2
         case Gap():
@@ -50,16 +52,18 @@ def _width(node: Node) -> float:
         case Fenced(_, body, _):
             return width(body) + 1.3
         case Call(command, arguments):
-            extra = {"sqrt": 1, "xrightarrow": 1.4, "boxed": 0.7}.get(command, 0.24 * (command in FRACTIONS))
+            extra = {"sqrt": 1, "xrightarrow": 1.4, "boxed": 0.7}.get(
+                command, 0.24 if command in FRACTIONS else 0
+            )
             return max(map(width, arguments)) + extra
         case Array(kind, rows):
             columns = [max(map(width, column)) for column in zip_longest(*rows, fillvalue=list[Node]())]
             gaps = 2 * ((len(columns) - 1) // 2) if kind == "aligned" else len(columns) - 1
-            return sum(columns) + gaps + (kind == "cases")
+            return sum(columns) + gaps + (1 if kind == "cases" else 0)
 
 
 def height(nodes: Nodes) -> float:
-    """In lines of text."""
+    """Estimate a formula's height, in lines of text."""
     tallest = 1.0
     for node in nodes:
         if isinstance(node, Array):
@@ -73,7 +77,7 @@ def height(nodes: Nodes) -> float:
 
 
 def broken(nodes: Nodes, line_ems: float = LINE_EMS) -> Nodes:
-    """The formula as aligned lines, if it needs more than one."""
+    """Set a formula as aligned lines, if it needs more than one."""
     if width(nodes) <= line_ems:
         return nodes
     match nodes:
@@ -135,7 +139,7 @@ def _sides(nodes: Nodes) -> list[Nodes]:
 
 
 def _lines(nodes: Nodes, room: float) -> list[Nodes]:
-    """Breaks before relations, then between terms, then wherever an operator allows."""
+    """Break before relations, then between terms, then wherever an operator allows."""
     lines = []
     for line in _packed(_cut(nodes, lambda node: _is(node, "relation")), room):
         pieces = []
@@ -148,7 +152,7 @@ def _lines(nodes: Nodes, room: float) -> list[Nodes]:
 
 
 def _cut(nodes: Nodes, at: Callable[[Node], bool], deepest: int = 0) -> list[Nodes]:
-    """Cuts after a comma and before anything else, but not inside brackets or at a number's sign."""
+    """Cut after a comma and before anything else, but not inside brackets or at a number's sign."""
     pieces: list[Nodes] = [[]]
     depth = 0
     for node in nodes:
@@ -160,7 +164,10 @@ def _cut(nodes: Nodes, at: Callable[[Node], bool], deepest: int = 0) -> list[Nod
         if cut and _is(node, "comma"):
             pieces.append([])
         base = node.base if isinstance(node, Scripts) else node
-        depth = max(0, depth + _is(base, "open") - _is(base, "close"))
+        if _is(base, "open"):
+            depth += 1
+        elif _is(base, "close"):
+            depth = max(0, depth - 1)
     return pieces
 
 
@@ -195,7 +202,7 @@ def _template(pattern: str, display: bool, write: Callable[[Nodes], str], line_e
 
 @lru_cache(maxsize=4096)
 def size(source: str, display: bool, line_ems: float = LINE_EMS) -> tuple[float, float]:
-    """Width in ems and height in lines."""
+    """Estimate the width in ems and the height in lines."""
     try:
         return _shape(source.translate(_ANY_DIGITS), display, line_ems)
     except ExamgenError:
@@ -204,7 +211,7 @@ def size(source: str, display: bool, line_ems: float = LINE_EMS) -> tuple[float,
 
 @lru_cache(maxsize=4096)
 def converted(source: str, display: bool, write: Callable[[Nodes], str], line_ems: float = LINE_EMS) -> str:
-    """The formula as `write` prints it, which must keep its digits in order.
+    """Print a formula with `write`, which must keep its digits in order.
 
     A class's formulas differ mostly in their digits, so the work is done once and the digits are filled in.
     """

@@ -95,7 +95,7 @@ def _row(nodes: Nodes, font: str = "") -> str:
 
 
 def _with_relations_joined(nodes: Nodes) -> Nodes:
-    """As in LaTeX, no space parts the two signs of := or of independence. MathML has no negative space either."""
+    """Join the two signs of := or of independence, as LaTeX does, and drop negative space, which MathML lacks."""
     joined: Nodes = []
     for node in nodes:
         match joined[-1:], node:
@@ -174,7 +174,7 @@ def _scripts(node: Scripts, font: str) -> str:
 
 
 def _array(array: Array, font: str) -> str:
-    """Browsers ignore MathML's own alignment and rules, so cells carry classes for the style sheet."""
+    """Print an array. Browsers ignore MathML's alignment and rules, so cells carry classes for the style sheet."""
     count = max(map(len, array.rows))
     columns = array.columns or {"aligned": "rl", "cases": "l"}.get(array.kind, "c") * count
     classes = [
@@ -189,11 +189,11 @@ def _array(array: Array, font: str) -> str:
             [Call("", [[]]), *cell] if array.kind == "aligned" and column % 2 else cell
             for column, cell in enumerate(row)
         ]
-        rule = " rule" * (index in array.rules)
+        rule = " rule" if index in array.rules else ""
         written = (
             f'<mtd class="{classes[at]}{rule}">{_row(cell, font)}</mtd>' for at, cell in enumerate(cells)
         )
         rows += f"<mtr>{''.join(written)}</mtr>"
-    display = ' displaystyle="true"' * (array.kind in ("aligned", "gathered"))
+    display = ' displaystyle="true"' if array.kind in ("aligned", "gathered") else ""
     table = f'<mtable class="{array.kind}"{display}>{rows}</mtable>'
     return f"<mrow><mo>{{</mo>{table}</mrow>" if array.kind == "cases" else table

@@ -140,9 +140,8 @@ class _Parser:
             if token in ("_", "^", "'", r"\limits"):
                 self.attach(nodes, token)
             elif token in ("|", r"\|") and self.peek() == "-" and not _ends_a_value(nodes):
-                nodes.append(
-                    Atom("|" if token == "|" else "‖", "open")
-                )  # so that |-3| has a sign, not a minus
+                # So that |-3| has a sign, not a minus.
+                nodes.append(Atom("|" if token == "|" else "‖", "open"))
             elif token in INFIXES:
                 parts = [nodes, self.sequence(until)]
                 if token == r"\atop":

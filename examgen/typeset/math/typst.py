@@ -85,7 +85,7 @@ def _sequence(nodes: Nodes) -> str:
 
 
 def _symbol(character: str) -> str:
-    """Escaped, so that it neither groups nor separates, and brackets keep their size as in LaTeX."""
+    """Escape a sign, so that it neither groups nor separates, and brackets keep their size as in LaTeX."""
     return character if character.isalnum() else "\\" + character
 
 
@@ -107,7 +107,7 @@ def _node(node: Node) -> str:
         case Words(text, command):
             return _WORDS[command].format(string(text))
         case Function(name, limits):
-            return f"op({string(name)}{',limits:#true' * limits})"
+            return f"op({string(name)}{',limits:#true' if limits else ''})"
         case Gap(ems):
             return _GAPS.get(ems) or f"std.h(#({ems:.2f}em))"
         case Call("", [[Atom(",")]]):

@@ -41,7 +41,7 @@ def _is_operator(node: Node) -> bool:
 
 
 def _with_operands(nodes: Nodes) -> Nodes:
-    """An invisible one stands wherever an operator has none."""
+    """Put an invisible operand wherever an operator has none."""
     padded: Nodes = []
     for node in nodes:
         base = _base(node)
@@ -55,7 +55,7 @@ def _with_operands(nodes: Nodes) -> Nodes:
 
 
 def _paired(nodes: Nodes) -> Nodes:
-    """Brackets become one object with what they hold. One without a partner, as in [0, 1), becomes text."""
+    """Make brackets one object with what they hold. One without a partner, as in [0, 1), becomes text."""
     paired: Nodes = []
     opened: list[tuple[int, str]] = []
     for node in nodes:

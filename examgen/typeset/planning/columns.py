@@ -66,7 +66,7 @@ def side_by_side(blocks: Sequence[Block], ruler: Ruler) -> list[Block]:
 
 
 def _sizes(exhibit: Block) -> list[Block]:
-    """A figure that takes over half of the line may shrink a little."""
+    """List the sizes to try. A figure that takes over half of the line may shrink a little."""
     if isinstance(exhibit, Picture) and exhibit.drawing.width > 2 * NARROWEST_PROSE:
         return [
             exhibit,
@@ -78,7 +78,7 @@ def _sizes(exhibit: Block) -> list[Block]:
 def _two_tables(
     before: Sequence[Block], first: Block, after: Sequence[Block], ruler: Ruler
 ) -> list[_Setting]:
-    """Each table keeps the words that stand above it."""
+    """Set two tables side by side if they fit, each under the words that stand above it."""
     match first, after:
         case Table(), [Paragraph(), Table() as second, *_]:
             widths = natural_width(first), natural_width(second)

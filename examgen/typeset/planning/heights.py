@@ -50,7 +50,7 @@ class Ruler:
     def _measured(self, block: Block) -> float:
         match block:
             case model.Paragraph(text, _, _, aside, shaded):
-                return self._lines(text, aside) + BLOCK_GAP + 4 * shaded
+                return self._lines(text, aside) + BLOCK_GAP + (4 if shaded else 0)
             case model.Heading(text, level, aside):
                 scale = _HEADING_SCALES[level]
                 lines = self.within(self.width / scale)._lines([model.Styled("bold", text)], aside)
@@ -75,10 +75,11 @@ class Ruler:
                 return self.height(blocks)
             case model.Columns(widths, columns):
                 return max(
-                    self.within(across).height(column) - _CLOSER_BOXES * fitting.ends_in_boxes(column)
+                    self.within(across).height(column)
+                    - (_CLOSER_BOXES if fitting.ends_in_boxes(column) else 0)
                     for across, column in zip(widths, columns, strict=True)
                 )
-            case model.PageBreak() | model.Sheet():
+            case model.PageBreak() | model.WholePage():
                 return self.page
         assert_never(block)
 
@@ -98,10 +99,8 @@ class Ruler:
             is_whole = isinstance(piece, model.Blank | model.Image) or down > 2 * LINE
             if isinstance(piece, model.LineBreak) or (is_whole and used and used + across > self.width):
                 total, used, tallest = total + tallest, 0, self.line
-            used, tallest = (
-                used + (min(across, room) if is_whole else across),
-                max(tallest, down + BLOCK_GAP * is_whole),
-            )
+            used += min(across, room) if is_whole else across
+            tallest = max(tallest, down + BLOCK_GAP if is_whole else down)
             while used > (self.width if is_whole else room):
                 total, used, tallest = total + tallest, used - room, self.line
         return total + tallest

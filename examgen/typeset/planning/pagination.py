@@ -95,14 +95,15 @@ class _Run:
         """Weigh the room that an opening loses, and a little what it leaves empty before the paper's end."""
         step = self.step(start, end, pages)
         empty = 1 - (self.heights[step][end] - self.heights[step][start]) / (pages * self.ruler.page)
-        return self.losses[step][end] - self.losses[step][start] + 10 * empty**2 * (end < self.length)
+        lost = self.losses[step][end] - self.losses[step][start]
+        return lost + 10 * empty**2 if end < self.length else lost
 
     def best_cut(self, start: int, end: int) -> int:
         """Share pieces between facing pages so that the tighter has most room, and between units if nearly so."""
 
         def merit(cut: int) -> tuple[bool, int, int]:
             step = min(self.step(start, cut), self.step(cut, end))
-            return step >= 0, step + 2 * (cut in self.ends), cut
+            return step >= 0, step + 2 if cut in self.ends else step, cut
 
         return max(range(start + 1, end + 1), key=merit)
 

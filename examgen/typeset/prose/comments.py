@@ -15,7 +15,7 @@ _CLOSERS = frozenset(".?!;}]$\\。？！；")
 
 
 def without_comments(text: str) -> str:
-    """Only LaTeX has any. A choice may well read "% of variance", and a sentence "give it in % and round"."""
+    """Take out LaTeX's comments, but not a choice such as "% of variance", or "give it in % and round"."""
     if "%" not in text or "\\" not in text:
         return text
     has_lines, has_layout = "\n" in text.strip(), bool(_LATEX_LAYOUT.search(text))

@@ -23,7 +23,7 @@ _CURRENCY_BEFORE = re.compile(rf"(?:\A|[\s(（/\x22“])\Z|{_CURRENCY_UNIT.patte
 
 
 def mark_prices(text: str) -> str:
-    """The text with each dollar sign that is money protected. Those left are math, or a slip."""
+    """Protect each dollar sign that is money. Those left are math, or a slip."""
     pieces, done, position = [], 0, 0
     while match := _DOLLAR.search(text, position):
         start, position = match.span()
@@ -49,7 +49,7 @@ def _is_money(text: str, at: int) -> bool:
 
 
 def _is_prose(text: str, start: int, end: int) -> bool:
-    """Whether what stands between these two dollar signs is not a formula."""
+    """Say whether what stands between these two dollar signs is not a formula."""
     between = text[start + 1 : end - 1]
     ends_loosely = between[-1] in " \t\n(（"
     reopens = _OPENS_MATH.match(text, end)

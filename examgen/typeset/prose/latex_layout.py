@@ -34,7 +34,7 @@ _COUNTED: dict[str, Sequence[str]] = {"a": ascii_lowercase, "i": _ROMAN, "r": _R
 
 
 def as_markdown(text: str, depth: int = 0) -> str:
-    """What is not known here is left as it stands."""
+    """Rewrite LaTeX's layout as Markdown. What is not known here is left as it stands."""
     text = text if depth else without_comments(text)
     if not _ANY_LAYOUT.search(text):
         return text
@@ -100,11 +100,14 @@ def _rewritten(written: str, body: str, depth: int) -> str:
 
 
 def _split(text: str, separator: str) -> Iterator[str]:
-    """At each separator that is not within math, braces or an environment."""
+    """Split at each separator that is not within math, braces or an environment."""
     tokens = rf"(?P<cut>{separator})|{_ALREADY_MARKDOWN}|(?P<opens>\\begin\b|\{{)|(?P<closes>\\end\b|\}})|\\."
     depth = start = 0
     for match in re.finditer(tokens, text, re.DOTALL):
-        depth += bool(match["opens"]) - bool(match["closes"])
+        if match["opens"]:
+            depth += 1
+        elif match["closes"]:
+            depth -= 1
         if match["cut"] and not depth:
             yield text[start : match.start()]
             start = match.end()
@@ -151,7 +154,7 @@ def _table(body: str, position: int) -> str:
 
 
 def _cells(cell: str) -> list[str]:
-    """One cell, or one with empty ones after it in place of a cell that spans columns."""
+    """Give one cell, with empty ones after it if it spans columns."""
     count = "1"
     if cell.startswith(r"\multicolumn"):
         (count, _, cell), _ = arguments(cell, len(r"\multicolumn"), 3)

@@ -51,7 +51,7 @@ def unread(source: str, cause: str) -> Unread:
 
 
 def unread_in(blocks: Sequence[Block]) -> list[str]:
-    """Why each piece of source in these blocks was not read."""
+    """Say why each piece of source in these blocks was not read."""
     return [piece.cause for piece in contents(blocks) if isinstance(piece, Unread)]
 
 
@@ -60,9 +60,10 @@ def accented(mark: str, letter: str) -> str:
 
 
 def read_command(name: str, source: str, position: int, read: Callable[[str], Text]) -> tuple[Text, int]:
-    """What the command whose name ends at this position prints, and where its arguments end."""
+    """Give what the command whose name ends at this position prints, and where its arguments end."""
+    start = position + 1 if source.startswith("*{", position) else position
     try:
-        return _command(name, source, position + source.startswith("*{", position), read)
+        return _command(name, source, start, read)
     except ExamgenError as error:
         return [unread("\\" + name, f"\\{name}: {error}")], position
 
@@ -104,7 +105,7 @@ def _command(name: str, source: str, position: int, read: Callable[[str], Text])
             inner, position = argument(source, position)
             script = {"textsuperscript": "^", "textsubscript": "_"}.get(name)
             return [Math(rf"{{}}{script}{{\text{{{inner}}}}}" if script else inner)], position
-    after = position + 2 * source.startswith("{}", position)
+    after = position + 2 if source.startswith("{}", position) else position
     if name in _GAPS:
         return [Blank(_GAPS[name] * MM_PER_EM, 0, "none")], after
     if name in _WORDS:
@@ -120,9 +121,9 @@ def _styled(style: Style | None, inner: str, read: Callable[[str], Text]) -> Tex
         width = sum(piece.width for piece in text if isinstance(piece, Blank))
         return [Blank(width or BLANK_MM, 0, "line")]
     return [
-        " " * inner[:1].isspace(),
+        " " if inner[:1].isspace() else "",
         *([Styled(style, text)] if style else text),
-        " " * inner[-1:].isspace(),
+        " " if inner[-1:].isspace() else "",
     ]
 
 
