@@ -100,7 +100,7 @@ class PlainLatex:
         body = ""
         for index, row in enumerate(array.rows):
             if index:
-                spaced = array.kind in ("matrix", "cases") and (tall[index - 1] or tall[index])
+                spaced = array.style in ("matrix", "cases") and (tall[index - 1] or tall[index])
                 large = any(
                     isinstance(node, Call) and node.command == "dfrac" for cell in row for node in cell
                 )
@@ -113,10 +113,10 @@ class PlainLatex:
             body += "{}" + cells if cells.startswith("[") else cells
         if len(array.rows) in array.rules:
             body += r"\\\hline"
-        if array.kind == "matrix":
+        if array.style == "matrix":
             columns = array.columns or "c" * max(map(len, array.rows))
             return rf"\begin{{array}}{{{self.array_edge}{columns}{self.array_edge}}}{body}\end{{array}}"
-        return rf"\begin{{{array.kind}}}{body}\end{{{array.kind}}}"
+        return rf"\begin{{{array.style}}}{body}\end{{{array.style}}}"
 
 
 class _ForTex(PlainLatex):

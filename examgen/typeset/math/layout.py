@@ -56,10 +56,10 @@ def _width(node: Node) -> float:
                 command, 0.24 if command in FRACTIONS else 0
             )
             return max(map(width, arguments)) + extra
-        case Array(kind, rows):
+        case Array(style, rows):
             columns = [max(map(width, column)) for column in zip_longest(*rows, fillvalue=list[Node]())]
-            gaps = 2 * ((len(columns) - 1) // 2) if kind == "aligned" else len(columns) - 1
-            return sum(columns) + gaps + (1 if kind == "cases" else 0)
+            gaps = 2 * ((len(columns) - 1) // 2) if style == "aligned" else len(columns) - 1
+            return sum(columns) + gaps + (1 if style == "cases" else 0)
 
 
 def height(nodes: Nodes) -> float:
@@ -114,7 +114,7 @@ def slashed(nodes: Nodes, room: float) -> Nodes:
     """Write the fractions that are wider than `room` with a slash, so that they can be broken."""
     written: Nodes = []
     for node in nodes:
-        if isinstance(node, Array) and node.kind in ("aligned", "gathered"):
+        if isinstance(node, Array) and node.style in ("aligned", "gathered"):
             written.append(replace(node, rows=[[slashed(cell, room) for cell in row] for row in node.rows]))
         elif isinstance(node, Call) and node.command in ("frac", "dfrac") and _width(node) > room:
             above, below = (

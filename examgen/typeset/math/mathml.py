@@ -176,7 +176,7 @@ def _scripts(node: Scripts, font: str) -> str:
 def _array(array: Array, font: str) -> str:
     """Print an array. Browsers ignore MathML's alignment and rules, so cells carry classes for the style sheet."""
     count = max(map(len, array.rows))
-    columns = array.columns or {"aligned": "rl", "cases": "l"}.get(array.kind, "c") * count
+    columns = array.columns or {"aligned": "rl", "cases": "l"}.get(array.style, "c") * count
     classes = [
         f"{mark} bar" if columns[:at].endswith("|") else mark
         for at, mark in enumerate(columns)
@@ -186,7 +186,7 @@ def _array(array: Array, font: str) -> str:
     for index, row in enumerate(array.rows):
         # As in LaTeX, an empty group lets the right-hand side begin with a spaced operator.
         cells = [
-            [Call("", [[]]), *cell] if array.kind == "aligned" and column % 2 else cell
+            [Call("", [[]]), *cell] if array.style == "aligned" and column % 2 else cell
             for column, cell in enumerate(row)
         ]
         rule = " rule" if index in array.rules else ""
@@ -194,6 +194,6 @@ def _array(array: Array, font: str) -> str:
             f'<mtd class="{classes[at]}{rule}">{_row(cell, font)}</mtd>' for at, cell in enumerate(cells)
         )
         rows += f"<mtr>{''.join(written)}</mtr>"
-    display = ' displaystyle="true"' if array.kind in ("aligned", "gathered") else ""
-    table = f'<mtable class="{array.kind}"{display}>{rows}</mtable>'
-    return f"<mrow><mo>{{</mo>{table}</mrow>" if array.kind == "cases" else table
+    display = ' displaystyle="true"' if array.style in ("aligned", "gathered") else ""
+    table = f'<mtable class="{array.style}"{display}>{rows}</mtable>'
+    return f"<mrow><mo>{{</mo>{table}</mrow>" if array.style == "cases" else table

@@ -293,14 +293,14 @@ class _Parser:
         widest = max(map(len, array.rows))
         if columns:
             array.columns = columns + "c" * (widest - len(columns.replace("|", "")))
-        if array.kind == "cases" and widest > 2:
+        if array.style == "cases" and widest > 2:
             return Fenced("{", [Array("matrix", array.rows, "l" * widest)], "")
-        if array.kind == "gathered" and len(array.rows) == 1 and array.rows[0][0]:
+        if array.style == "gathered" and len(array.rows) == 1 and array.rows[0][0]:
             return Call("", [array.rows[0][0]])
         return Fenced(FENCES[name][0], [array], FENCES[name][1]) if name in FENCES else array
 
-    def array(self, kind: str) -> Array:
-        array = Array(kind, [])
+    def array(self, style: str) -> Array:
+        array = Array(style, [])
         outer_tag, self.tag = self.tag, []
         while True:
             while self.accept(r"\hline"):
@@ -316,6 +316,6 @@ class _Parser:
             self.skip(_ROW_GAP)
         self.tag = outer_tag
         array.rows = array.rows or [row]
-        if kind == "gathered" and max(map(len, array.rows)) > 1:
-            array.kind = "aligned"
+        if style == "gathered" and max(map(len, array.rows)) > 1:
+            array.style = "aligned"
         return array

@@ -59,7 +59,7 @@ class Fenced:
 
 @dataclass(slots=True)
 class Array:
-    kind: str
+    style: str
     """matrix, cases, aligned or gathered"""
     rows: list[list["Nodes"]]
     columns: str = ""

@@ -129,9 +129,9 @@ def _node(node: Node) -> str:
 
 
 def _array(array: Array) -> str:
-    if array.kind == "cases":
+    if array.style == "cases":
         return "cases(" + ",".join("&quad ".join(map(_sequence, row)) for row in array.rows) + ")"
-    if array.kind != "matrix":
+    if array.style != "matrix":
         return "mat(delim:#none," + ";".join(map(_aligned, array.rows)) + ")"
     count = max(map(len, array.rows))
     options = _ALIGN.get("".join(set(array.columns) - {"|"}), "")

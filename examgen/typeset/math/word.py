@@ -114,15 +114,15 @@ class _ForWord(PlainLatex):
                 for mark, script in scripts.items():
                     stacked = [Call("underset" if mark == "_" else "overset", [script, stacked])]
                 return self.nodes(stacked)
-            case Array(kind, rows, columns, rules):
+            case Array(style, rows, columns, rules):
                 widest = max(map(len, rows))
                 filled = [row + [[]] * (widest - len(row)) for row in rows]
                 # pandoc 3 makes right and left columns into a form in which LibreOffice prints each & as "and".
-                sides = {"aligned": "l" * widest, "cases": "ll", "gathered": "c"}.get(kind, "")[:widest]
+                sides = {"aligned": "l" * widest, "cases": "ll", "gathered": "c"}.get(style, "")[:widest]
                 matrix = Array(
                     "matrix", filled, columns or sides, [rule for rule in rules if rule < len(rows)]
                 )
-                return rf"\left\{{{self.array(matrix)}\right." if kind == "cases" else self.array(matrix)
+                return rf"\left\{{{self.array(matrix)}\right." if style == "cases" else self.array(matrix)
         return super().node(node)
 
 
