@@ -21,6 +21,7 @@ from examgen.pages.problem_blocks import working_blocks
 from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, concepts_in, is_bank, new_seed
 from examgen.precision import WORKING
 from examgen.scores import score_text
+from examgen.text import restore
 from examgen.typeset.markdown import inline, parse
 from examgen.web.fields import ask, posted_answers
 from examgen.web.previews import previews
@@ -146,7 +147,7 @@ def _for_page(mark: Mark) -> Mark:
 def _verdict(exam: Exam, one: Explained) -> dict[str, object]:
     wrong = one.mark.wrong_entries if one.part.shape and one.mark.verdict == "partial" else []
     why = joined([one.why, t("wrong cells").unescape()] if wrong else [one.why], g.language)
-    points = points_text(exam, one.mark, one.part.points, g.language)
+    points = restore(points_text(exam, one.mark, one.part.points, g.language))
     shown = Markup('<p class="points">{}</p>{}').format(points, html(parse(why)))
     return {"verdict": one.mark.verdict, "why": shown, "wrong": wrong}
 

@@ -38,6 +38,7 @@ def test_a_slip_costs_its_own_points_and_its_cell_is_marked(client):
     assert marked["marks"]["1a"]["wrong"] == [3]
     assert marked["marks"]["1c"]["verdict"] == "follow-through"
     lost = problem.parts[0].points / 4
+    assert lost % 1 and f">{score_text(3 * lost)} of " in marked["marks"]["1a"]["why"]
     assert marked["summary"].startswith(f"{score_text(10 - lost)} of 10 points. Followed through")
     assert marked["summary"].endswith("(c).")
 
