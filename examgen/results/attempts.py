@@ -97,6 +97,12 @@ def _merged(attempt: Attempt, texts: Mapping[str, Sequence[str]]) -> Attempt:
     return replace(attempt, cells=cells, rivals=rivals)
 
 
+def rivals_after(rivals: Mapping[str, list[str]], save: Entry) -> dict[str, list[str]]:
+    """Give, by part, the other devices' answers that still stand. A save restates those of the parts it touches."""
+    untouched = {part: texts for part, texts in rivals.items() if part not in save.value.get("boxes", ())}
+    return {**untouched, **save.value.get("rivals", {})}
+
+
 def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
     """Date a browser's attempt by the first day that ended with its final texts, so that no change costs nothing."""
     cells: Cells = {}
@@ -106,9 +112,7 @@ def _saved(saves: Sequence[Entry], paper: str, settings: Settings) -> Attempt:
     for _, of_day in groupby(saves, lambda save: settings.days_late(datetime.fromisoformat(save.time))):
         for save in of_day:
             cells |= save.answers
-            for part in rivals.keys() & save.value.get("boxes", ()):
-                del rivals[part]
-            rivals |= save.value.get("rivals", {})
+            rivals = rivals_after(rivals, save)
             working = save.value.get("working", working)
         held = {*cells.items(), *((part, text) for part, texts in rivals.items() for text in texts)}
         days.append((save.time, held, working))

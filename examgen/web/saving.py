@@ -138,6 +138,9 @@ class SavedPaper:
             stored[part] = [_checksum(answer), _compact(after, answer)]
             if others := _rival_answers(self.layout[part], after):
                 rivals[part] = others
+                # An answer that came another way is in no save yet, and must stand beside its rivals.
+                if answer != online.saved_answers(self.dossier, self.desk.holder).get(part):
+                    answers[part] = answer
         more = {"boxes": stored} | ({"rivals": rivals} if rivals else {})
         return online.saving(self.dossier, self.desk, answers, more) if stored else None
 

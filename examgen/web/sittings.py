@@ -8,6 +8,7 @@ from examgen.exam.settings import Settings
 from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import Entry
+from examgen.results.attempts import rivals_after
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger
 from examgen.results.online import Desk
@@ -59,6 +60,7 @@ def _folded(found: Iterable[Entry], settings: Settings) -> list[Entry]:
             by_part = {
                 name: earlier.get(name, {}) | entry.value.get(name, {}) for name in ("answers", "boxes")
             }
+            by_part["rivals"] = rivals_after(earlier.get("rivals", {}), entry)
             entry = entry._replace(value=earlier | entry.value | by_part)
         folded.append(entry)
     return folded

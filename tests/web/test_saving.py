@@ -71,9 +71,12 @@ class Server:
         ]
 
     def marked(self, _):
+        """Give each box's texts, as they stand in the cells that are marked."""
         cells = next((attempt.cells for attempt in self.paper.dossier.candidates), {})
-        matrix = [cell.strip("[]_") for cell in cells.get("1a", "").split(", ")]
-        return {"1a/0": matrix[0], "1a/3": matrix[-1], "1c": cells.get("1c", ""), "2": cells.get("2", "")}
+        texts = {part: cells.get(part, "").removeprefix("?? ").split(" | ") for part in ("1a", "1c", "2")}
+        matrices = [[cell.strip("[]_") for cell in text.split(", ")] for text in texts.pop("1a")]
+        texts |= {"1a/0": [matrix[0] for matrix in matrices], "1a/3": [matrix[-1] for matrix in matrices]}
+        return {box: sorted(set(own) - {""}) for box, own in texts.items()}
 
 
 @pytest.mark.browser

@@ -109,7 +109,7 @@ function run(seed, totals) {
     const expected = [...typed].filter(([text, own]) => own === box && !replaced.has(text)).map(([text]) => text);
     for (const tab of tabs) {
       const offered = tab.rivals(box).length ? tab.rivals(box) : [tab.text(box)].filter(Boolean);
-      assert.equal(marked[box], offered[0] ?? "", "the first text is the one that is marked");
+      assert.deepEqual(marked[box], offered.sort(), "every text reaches the marker");
       assert.deepEqual(offered.sort(), expected.sort(), `box ${box}`);
     }
     totals.conflicts += expected.length > 1;
