@@ -26,12 +26,12 @@ def reuse_notes(record: Record) -> list[str]:
     folder = record.folder.resolve()
     patterns = ("*", "*/*", f"*/{glob.escape(folder.parent.name)}/*")
     own = record.settings.seed, None if record.settings.versions else record.fact(OCCASION)
-    twins = {
-        str(path.parent): None
-        for above, pattern in zip(folder.parents, patterns, strict=False)
-        for path in islice(above.glob(f"{pattern}/{RECORD}"), MOST_LOOKED_AT)
-        if folder not in path.parents and _seeding(path) == own
-    }
+    twins: dict[str, None] = {}
+    for above, pattern in zip(folder.parents, patterns, strict=False):
+        with suppress(OSError):  # other people's folders may be closed, or vanish meanwhile
+            for path in islice(above.glob(f"{pattern}/{RECORD}"), MOST_LOOKED_AT):
+                if folder not in path.parents and _seeding(path) == own:
+                    twins[str(path.parent)] = None
     notes = naming("The same seed gives the same ids the same numbers as in", twins, 3)
     return [f"{note} For new numbers, change `seed` and add --replace." for note in notes]
 

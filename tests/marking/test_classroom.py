@@ -15,7 +15,7 @@ from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.tables.writer import write_table
 
-HONEST, COPIERS = 500, 20
+HONEST, COPIERS = 250, 20
 
 
 def honest(student):

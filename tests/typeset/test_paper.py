@@ -90,7 +90,7 @@ def test_fixed_questions_and_points_for_working(issue, pages_of):
     asked, solved = (
         "".join(pages_of(to_pdf(make(exam, paper)))) for make in (paper_document, solution_document)
     )
-    assert "A.𝑥B.𝑦" in asked and "workingabove,markedbyhand.[2points]" in asked
+    assert "A.𝑥B.𝑦" in asked and "Foryourworking,markedbyhand.[2points]" in asked
     assert "Answer:B" in solved
 
 
