@@ -53,6 +53,9 @@ def test_the_doubt_is_named(typed, kind, doubt):
 def test_every_doubt_has_a_sentence_in_both_languages():
     assert set(DOUBTS) == {doubt for _, _, doubt in DOUBTFUL} | {
         "chain",
+        "conditions",
+        "pieces",
+        "relation",
         "domain",
         "letters",
         "percent",

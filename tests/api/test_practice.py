@@ -94,9 +94,9 @@ def test_a_personal_set_asks_what_was_missed_with_what_it_rests_on(school):
 
 def test_a_personal_set_and_a_paper_never_share_a_variant(school, monkeypatch):
     # Every stream now starts with the same candidates, so only the record can keep them apart.
-    attempt = issuing.attempt
+    draw = issuing.draw_variant
     monkeypatch.setattr(
-        issuing, "attempt", lambda exam, problem, _, number=0: attempt(exam, problem, (), number)
+        issuing, "draw_variant", lambda exam, problem, _, number=0: draw(exam, problem, (), number)
     )
     school.grade([school.start()["s1"] | {"1c": ""}])
     practised = givens(examgen.personal_practice("out", pdf=False).sets["s1"])

@@ -24,8 +24,8 @@ def test_report(saved, name):
     questions = [("K7Q2XA", "part 1: 0.25; part 2:"), ("ZZ99ZZ", "-")]
     who, time = ["007", "one@example.org"], datetime(2027, 1, 14, 15, 5).astimezone()
     assert sheet.attempts == [
-        MoodleAttempt(who, f"{name}, row 2", time, questions, "Sample One", True, REPORT[1][5]),
-        MoodleAttempt(who, f"{name}, row 3", None, questions, "Sample One", False, "-"),
+        MoodleAttempt(who, f"{name}, row 2", time, questions, "Sample One", True),
+        MoodleAttempt(who, f"{name}, row 3", None, questions, "Sample One", False),
     ]
     assert sheet.submissions == sheet.notes == []
 

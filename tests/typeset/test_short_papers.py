@@ -201,7 +201,7 @@ def test_a_note_follows_the_question_and_is_not_said_twice(issue, pages_of):
     several = [CHOICE | {"text": text, "answer": ["A", "B"]} for text in ("Select all that apply.", "Which?")]
     exam, (paper,) = issue(STUDENT, problem=[formula, *several])
     text = pages_of(printed(exam, paper).pdf)[0]
-    assert "Differentiateit.Yourformulamayusex." in text
+    assert "Differentiateit.Yourformulamayuse𝑥." in text
     assert text.count("allthatapply") == 2
 
 
