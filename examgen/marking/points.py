@@ -20,7 +20,7 @@ def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) ->
         if finding.mark:
             marks.append(finding.mark)
             continue
-        fits = finding.fits if practice else _earning(finding)
+        fits = finding.fits if practice else _earning(finding, findings)
         worths = _worths(finding, fits, settings.follow_through)
         mark = _mark(finding, fits, sum(worths))
         if finding.key.conclusion and mark.points and settings.conclusions_need_working and not practice:
@@ -40,7 +40,17 @@ def _weakest(finding: Finding) -> Finding | None:
     return max(unsound, key=lambda above: above.soundness, default=None)
 
 
-def _earning(finding: Finding) -> list[Fit]:
+def _stands_alone(finding: Finding, every: Sequence[Finding]) -> bool:
+    """Say whether the problem's other calculations were tried, and most of each is wrong."""
+    others = [
+        other.fits
+        for other in every
+        if other is not finding and other.fits and other.key.kind.numeric and not other.key.conclusion
+    ]
+    return bool(others) and all(2 * fits.count(Fit.WRONG) > len(fits) for fits in others)
+
+
+def _earning(finding: Finding, every: Sequence[Finding]) -> list[Fit]:
     """Strike out entries that may be luck: mere zeros, what follows from unsound work, and short estimates."""
     fits = finding.fits
     if Fit.WRONG in fits and finding.key.kind.numeric and not any(entries(finding.value)):
@@ -51,7 +61,8 @@ def _earning(finding: Finding) -> list[Fit]:
             earning = (e for fit, e in zip(fits, entries(finding.value), strict=True) if fit is not Fit.WRONG)
             fits = fits if any(earning) else [Fit.WRONG] * len(fits)
     slips = fits.count(Fit.WRONG)
-    slips_allowed = max(1, len(fits) // 4) if finding.ground <= Soundness.IMPRECISE else 0
+    is_backed = finding.ground <= Soundness.IMPRECISE and not (slips and _stands_alone(finding, every))
+    slips_allowed = max(1, len(fits) // 4) if is_backed else 0
     if finding.key.kind.numeric and (_weakest(finding) or slips > slips_allowed):
         pairs = zip(fits, entries(finding.value), strict=True)
         fits = [Fit.WRONG if fit in _ROUNDED and figures_of(entry) <= FEWEST else fit for fit, entry in pairs]

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from examgen.api.drafting import verify
 from examgen.exam.exam import exam_of
 from examgen.marking.imprecision import Digits
 from examgen.marking.marker import mark_problem
@@ -148,6 +149,11 @@ def test_zeros_pass_for_small_values_only_after_rounded_working():
 def test_two_digits_among_wrong_entries_may_be_a_lucky_estimate(impurity, scores, earned):
     found = marks("mitchell-playtennis-id3", {"impurity": impurity, "scores": scores})
     assert found["scores"].points - found["impurity"].deduction == pytest.approx(earned)
+
+
+def test_estimating_earns_little_where_a_short_first_part_holds_half_the_points():
+    options = {"difficulty": "hard", "criterion": "gini", "continuous": True, "missing": True}
+    assert verify("decision-tree", 40, options).scores["estimates"] <= 0.15
 
 
 @pytest.mark.parametrize(
