@@ -26,7 +26,7 @@ from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Image, Paragraph
 from examgen.typeset.pdf import Typeset, typeset
 from examgen.typeset.planning.heights import Ruler
-from examgen.workers import Item, in_workers, worker_count
+from examgen.workers import Item, Result, Shared, in_workers, worker_count
 
 # The least and the most papers in a batch. TeX is slow to start; Typst keeps its last ten documents in memory.
 BATCH_SIZES = {"typst": (4, 4), "latex": (12, 50)}
@@ -59,8 +59,7 @@ def write_papers(
     """Write each paper, whole or not at all. `links` and the layouts go by paper code."""
     job = _Job(exam, folder, engine, links or {})
     done = 0
-    batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
-    for layouts in in_workers(_write_papers, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
+    for layouts in _in_batches(_write_papers, job, papers, BATCH_SIZES, engine, jobs):
         done += len(layouts)
         if keep_layouts:
             keep_layouts(layouts)
@@ -78,8 +77,7 @@ def write_solutions(
     """Write each paper's worked solution, whole or not at all."""
     job = _Job(exam, folder, engine, {})
     done = 0
-    batches = batched(papers, BATCH_SIZES.get(engine, (1, 1)), jobs)
-    for count in in_workers(_write_solutions, job, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1)):
+    for count in _in_batches(_write_solutions, job, papers, BATCH_SIZES, engine, jobs):
         done += count
         progress("Writing solutions", done, len(papers))
 
@@ -92,9 +90,20 @@ def write_markers_key(
     jobs: int | None = None,
     append: bool = False,
 ) -> None:
-    batches = batched(papers, KEY_BATCH_SIZES.get(engine, (1, 1)), jobs)
-    parts = in_workers(_key_pdf, (exam, engine), batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1))
+    parts = _in_batches(_key_pdf, (exam, engine), papers, KEY_BATCH_SIZES, engine, jobs)
     join_pdfs(map(BytesIO, parts), target, append=append)
+
+
+def _in_batches(
+    function: Callable[[Shared, list[Paper]], Result],
+    shared: Shared,
+    papers: Collection[Paper],
+    sizes: Mapping[str, tuple[int, int]],
+    engine: str,
+    jobs: int | None,
+) -> Iterator[Result]:
+    batches = batched(papers, sizes.get(engine, (1, 1)), jobs)
+    return in_workers(function, shared, batches, jobs, worthwhile=WORTH_WORKERS.get(engine, 1))
 
 
 def batched(items: Collection[Item], sizes: tuple[int, int], jobs: int | None) -> Iterator[list[Item]]:
