@@ -21,7 +21,7 @@ from examgen.scores import score_text
 @click.argument("student", required=False)
 @click.argument("part", required=False)
 @click.argument("points", type=float, required=False)
-@click.option("--reason", default="", help="Needed with POINTS. Logged, and shown to the student.")
+@click.option("--reason", default="", help="Needed with POINTS or --undo. Logged, and shown to the student.")
 @click.option(
     "--from",
     "sheet",
