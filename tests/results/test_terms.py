@@ -1,15 +1,16 @@
 """Random terms, run through the API and through the model, must give the same scores at every step.
 
-For a longer run: EXAMGEN_TERMS=20000 pytest tests/results/test_terms.py
+For other terms, and more: EXAMGEN_TERMS=1000 EXAMGEN_TERMS_SEED=7 pytest tests/results/test_terms.py
 """
 
 import copy
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -22,7 +23,7 @@ from hypothesis.stateful import (
 
 import examgen
 from examgen.exam.student import Student
-from examgen.record import entries
+from examgen.record import entries, integrity
 from examgen.record.connection import Record
 from examgen.results import online
 from examgen.results.decisions import Stale
@@ -260,12 +261,19 @@ def test_terms_follow_the_model(school, monkeypatch):
         "output.erasing.write_answer_sheet",
     ):
         monkeypatch.setattr(f"examgen.{writer}", lambda *_: [])
+    # No rule changes the exam or the solvers, so they need not be read again for each action.
+    exams = {}
+    for submission in RULES:
+        with Record(submission) as record:
+            exams[submission] = record.exam
+    monkeypatch.setattr(Record, "revised", lambda _, settings, *__: exams[settings.submission])
+    monkeypatch.setattr(integrity, "_fingerprint", cache(integrity._fingerprint))
     chosen = settings(
         max_examples=int(os.environ.get("EXAMGEN_TERMS", 60)),
         stateful_step_count=15,
-        derandomize=True,
+        database=None,
         deadline=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(Terms, settings=chosen)
+    run_state_machine_as_test(seed(int(os.environ.get("EXAMGEN_TERMS_SEED", 0)))(Terms), settings=chosen)
