@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from graphlib import TopologicalSorter
+from types import NoneType
 from typing import Any, NamedTuple, TypeVar
 
 from solvers.boundary import Form, as_sympy, as_typed, made_plain, typed_formulas
@@ -36,10 +37,11 @@ class Graph:
         """It holds several tasks. The givens of the others are None, and so is all that needs them."""
         self.steps: dict[str, Step] = {}
         self.reach = cache(self._reach)
+        self._orders = cache(self._order)
         self.forms: dict[str, Form] = {}
         """For each step that has given a NumPy or SymPy value, how to make such a value again."""
         self.tried: set[str] = set()
-        """The steps that have been worked, so that `forms` is known for them."""
+        """The givens and steps for which `forms` is known."""
 
     def step(self, function: Function) -> Function:
         """Decorator that adds a step under the function's name."""
@@ -77,15 +79,20 @@ class Graph:
 
     def leading_to(self, names: Collection[str]) -> list[str]:
         """These steps and all the steps that they rest on, in an order in which they can be worked."""
-        needed = set(names).union(*(self.ancestors[name] for name in names))
+        return self._orders(frozenset(names)).copy()
+
+    def _order(self, names: frozenset[str]) -> list[str]:
+        needed = names.union(*(self.ancestors[name] for name in names))
         return [name for name in self.ancestors if name in needed and name in self.steps]
 
 
 class Solution(dict[str, Any]):
     """Givens and steps by name. A step is worked when it is first looked up."""
 
+    __slots__ = ("graph", "originals")
+
     def __init__(self, graph: Graph, known: Mapping[str, Any]) -> None:
-        super().__init__(known)
+        self.update(known)
         self.graph = graph
         self.originals: dict[str, tuple[Any, Any]] = {}
         """Steps' plain values, each with the library's value that it was made from."""
@@ -106,12 +113,12 @@ class Solution(dict[str, Any]):
 
     def _worked(self, step: Step) -> tuple[Any, Any, Form | None]:
         """A step's plain value, the value as the step gave it, and the way from one to the other."""
-        values = [self[need] for need in step.needs]
-        if self.graph.branches and not step.takes_none and any(value is None for value in values):
+        graph, values = self.graph, list(map(self.__getitem__, step.needs))
+        if graph.branches and not step.takes_none and NoneType in map(type, values):
             return None, None, None
-        if len(self.graph.tried) < len(self.graph.steps):
+        if not graph.tried.issuperset(step.needs):
             self._learn_forms(step.needs)
-        if step.takes_plain or not (self.graph.forms or Formula in map(type, values)):
+        if step.takes_plain or not (graph.forms or Formula in map(type, values)):
             result = step.function(*values)
         elif typed := typed_formulas(values):
             for formula in typed:
@@ -130,9 +137,9 @@ class Solution(dict[str, Any]):
         A student's answer may stand in for a step that this process has never worked.
         """
         for name in names:
-            if name not in self.graph.tried and name in self.graph.steps:
+            if name not in self.graph.tried:
                 with suppress(Exception):
-                    if form := self._worked(self.graph.steps[name])[2]:
+                    if name in self.graph.steps and (form := self._worked(self.graph.steps[name])[2]):
                         self.graph.forms[name] = form
                     self.graph.tried.add(name)
 
@@ -152,9 +159,9 @@ class Solution(dict[str, Any]):
         """A copy with one value replaced. All that rests on it is worked anew, but for the steps in `keep`."""
         copy = Solution(self.graph, self)
         copy.originals = self.originals.copy()
-        for later in self.graph.descendants[name]:
-            if later not in keep:
-                copy.pop(later, None)
+        for later in self.graph.descendants[name].difference(keep):
+            if later in copy:
+                del copy[later]
         copy[name] = value
         return copy
 

@@ -33,10 +33,31 @@ def exact(text: str) -> Fraction:
     return from_numeral(text)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def from_numeral(text: str) -> Fraction:
     """Read a numeral that examgen wrote, which needs no bound."""
-    return Fraction(text)
+    whole, _, decimals = text.partition(".")
+    if decimals.isdecimal():  # twice as quick as the general reader
+        return Fraction(int(whole + decimals), 10 ** len(decimals))
+    above, _, below = text.partition("/")
+    return Fraction(int(above), int(below)) if below.isdecimal() else Fraction(text)
+
+
+def as_float(number: Number) -> float:
+    """Do as `float` does, in a third of the time for a fraction."""
+    if type(number) is not Fraction:
+        return float(number)
+    above, below = number.as_integer_ratio()
+    return above / below
+
+
+def gap_between(first: Number, second: Number) -> float:
+    """Give `abs(float(first - second))`, without the cost of making a fraction."""
+    if type(first) is float or type(second) is float:
+        return abs(as_float(first) - as_float(second))
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    gap: float = abs(a * d - c * b) / (b * d)
+    return gap
 
 
 @dataclass(frozen=True)
@@ -64,7 +85,7 @@ class Table:
 
 
 def is_number(value: object) -> bool:
-    return type(value) is float or (hasattr(value, "denominator") and type(value) is not bool)
+    return type(value) in (Fraction, float) or (hasattr(value, "denominator") and type(value) is not bool)
 
 
 def entries(value: Any) -> list[Any]:
@@ -72,7 +93,10 @@ def entries(value: Any) -> list[Any]:
     if type(value) is not list:
         return [value]
     if value and type(value[0]) is list:
-        return [entry for row in value for entry in entries(row)]
+        flat = []
+        for row in value:
+            flat += entries(row)
+        return flat
     return value
 
 
