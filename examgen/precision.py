@@ -65,12 +65,12 @@ def round_half_up(value: Number, decimals: int) -> Fraction:
 
 def _units(value: Number, decimals: int) -> int:
     """Count the units of the last decimal in the rounded value. Integers are much faster than fractions."""
-    above, below = Fraction(value).as_integer_ratio()
+    above, below = value.as_integer_ratio()
     if decimals > 0:
         above *= 10**decimals
     else:
         below *= 10**-decimals
-    size = (2 * abs(above) + below) // (2 * below)
+    size: int = (2 * abs(above) + below) // (2 * below)
     return -size if above < 0 else size
 
 

@@ -3,10 +3,14 @@
 from fractions import Fraction
 from operator import mul
 
+from solvers.integers import EXACT, sum_of_products
 from solvers.values import Matrix, Number, Vector
 
 
 def dot(left: Vector, right: Vector) -> Number:
+    types = {*map(type, left), *map(type, right)}
+    if Fraction in types and types <= EXACT:
+        return sum_of_products(left, right)
     return sum(map(mul, left, right))
 
 
@@ -41,10 +45,22 @@ def determinant(matrix: Matrix) -> Number:
     if len(matrix) < 2:
         return matrix[0][0] if matrix else Fraction(1)
     if len(matrix) == 2:
-        return matrix[0][0] * matrix[1][1] - matrix[0][1] * matrix[1][0]
-    return sum(entry * cofactor(matrix, 0, column) for column, entry in enumerate(matrix[0]))
+        (a, b), (c, d) = matrix
+        return a * d - b * c
+    if len(matrix) == 3:
+        (a, b, c), (d, e, f), (g, h, i) = matrix
+        return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    return dot(matrix[0], [cofactor(matrix, 0, column) for column in range(len(matrix))])
+
+
+def _cross(left: Vector, right: Vector) -> Vector:
+    (a, b, c), (d, e, f) = left, right
+    return [b * f - c * e, c * d - a * f, a * e - b * d]
 
 
 def adjugate_of(matrix: Matrix) -> Matrix:
+    if len(matrix) == 3:
+        first, second, third = transpose(matrix)
+        return [_cross(second, third), _cross(third, first), _cross(first, second)]
     size = range(len(matrix))
     return [[cofactor(matrix, row, column) for row in size] for column in size]

@@ -1,9 +1,9 @@
 """The inverse of a square matrix A: by its adjugate, by row reduction of [A | I], or by solving AX = I."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 from solvers.graph import Graph
+from solvers.integers import ONE, ZERO, as_fractions, as_integers
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, minor, transpose
 from solvers.row_reduction import Stage, clear_column
 from solvers.values import Matrix, Number, Refusal, Vector
@@ -22,7 +22,7 @@ class Minor(NamedTuple):
 
 
 def _beside_identity(matrix: Matrix) -> Matrix:
-    return [[*row, *(Fraction(i == j) for j in range(len(row)))] for i, row in enumerate(matrix)]
+    return [[*row, *(ONE if i == j else ZERO for j in range(len(row)))] for i, row in enumerate(matrix)]
 
 
 def open_columns(rows: Matrix, cleared: int) -> Matrix:
@@ -45,7 +45,7 @@ def _back_substitute(triangular: Matrix, column: int) -> Vector:
 
 @graph.step
 def det(matrix: Matrix) -> Number:
-    value = determinant(matrix)
+    value = as_fractions(determinant(as_integers(matrix)))
     if value == 0:
         raise Refusal("the matrix is singular: its determinant is 0, so it has no inverse")
     return value
@@ -64,7 +64,7 @@ def augmented(matrix: Matrix) -> Stage:
 
 @graph.step
 def adjugate(matrix: Matrix, method: str) -> Matrix | None:
-    return adjugate_of(matrix) if method == ADJUGATE else None
+    return as_fractions(adjugate_of(as_integers(matrix))) if method == ADJUGATE else None
 
 
 @graph.step

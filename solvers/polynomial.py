@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
+from solvers.integers import ZERO, as_integers
+from solvers.linear_algebra import dot
 from solvers.values import Number
 
 
@@ -20,11 +21,12 @@ class Polynomial:
         object.__setattr__(self, "terms", {p: self.terms[p] for p in ordered if self.terms[p]})
 
     def coefficient(self, *powers: int) -> Number:
-        return self.terms.get(powers, Fraction(0))
+        return self.terms.get(powers, ZERO)
 
     def __call__(self, point: Sequence[Number]) -> Number:
-        values = (c * math.prod(map(pow, point, powers)) for powers, c in self.terms.items())
-        return sum(values, Fraction(0))
+        point = as_integers(list(point))
+        monomials = [math.prod(map(pow, point, powers)) for powers in self.terms]
+        return dot([ZERO, *self.terms.values()], [0, *monomials])  # the zero keeps a whole value a fraction
 
     def __str__(self) -> str:
         """As it would be typed: `-1/2*x^2 + 4*x`."""

@@ -39,7 +39,7 @@ class Constraint:
     def g(self) -> Polynomial:
         """right − left for ≥, else left − right, unscaled."""
         low, high = (self.right, self.left) if self.relation == ">=" else (self.left, self.right)
-        terms = {p: low.coefficient(*p) - high.coefficient(*p) for p in low.terms.keys() | high.terms.keys()}
+        terms = low.terms | {p: low.terms[p] - c if p in low.terms else -c for p, c in high.terms.items()}
         return Polynomial(low.variables, terms)
 
     @cached_property
@@ -82,7 +82,7 @@ def lower_bound(variables: Sequence[str], index: int) -> Constraint:
 
 
 def values_at(constraints: Sequence[Constraint], point: Vector) -> Vector:
-    return [dot(constraint.normal, point) + constant_of(constraint.g) for constraint in constraints]
+    return [dot([*c.normal, constant_of(c.g)], [*point, 1]) for c in constraints]
 
 
 class Case(NamedTuple):
@@ -117,6 +117,7 @@ class Case(NamedTuple):
 def cases_of(offsets: Vector, coupling: Matrix, is_equality: Sequence[bool]) -> Iterator[Case]:
     """Every case for g = offsets + coupling·m, those with the fewest tight inequalities first."""
     everything = range(len(offsets))
+    rows = [[offset, *row] for offset, row in zip(offsets, coupling, strict=True)]
     inequalities = [i for i in everything if not is_equality[i]]
     for count in range(len(inequalities) + 1):
         for chosen in combinations(inequalities, count):
@@ -127,7 +128,7 @@ def cases_of(offsets: Vector, coupling: Matrix, is_equality: Sequence[bool]) -> 
                 yield Case(numbers, [], [], [], [], False)
                 continue
             multipliers = spread(len(offsets), tight, point)
-            values = [offset + dot(row, multipliers) for offset, row in zip(offsets, coupling, strict=True)]
+            values = apply(rows, [1, *multipliers])
             negative = [i + 1 for i in chosen if multipliers[i] < 0]
             violated = [i + 1 for i in inequalities if values[i] > 0]
             yield Case(numbers, multipliers, values, negative, violated, bool(directions))

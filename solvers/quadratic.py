@@ -2,23 +2,29 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
+from solvers.integers import ZERO
 from solvers.linear_algebra import apply, determinant
 from solvers.polynomial import Polynomial
 from solvers.values import Matrix, Number, Vector
 from solvers.vectors import add
 
 
+@cache
 def _powers(size: int, *factors: int) -> tuple[int, ...]:
     return tuple(map(factors.count, range(size)))
 
 
+def _affine_terms(size: int, slope: Vector, constant: Number) -> dict[tuple[int, ...], Number]:
+    terms = {_powers(size, i): Fraction(entry) for i, entry in enumerate(slope) if entry}
+    return {**terms, _powers(size): Fraction(constant)} if constant else terms
+
+
 def affine(variables: Sequence[str], slope: Vector, constant: Number = 0) -> Polynomial:
-    size = len(variables)
-    terms = {_powers(size, i): Fraction(entry) for i, entry in enumerate(slope)}
-    return Polynomial(tuple(variables), {**terms, _powers(size): Fraction(constant)})
+    return Polynomial(tuple(variables), _affine_terms(len(variables), slope, constant))
 
 
 def slope_of(polynomial: Polynomial) -> Vector:
@@ -44,19 +50,18 @@ class Quadratic(NamedTuple):
     @classmethod
     def of(cls, polynomial: Polynomial) -> "Quadratic":
         size = len(polynomial.variables)
-        hessian = [
-            [polynomial.coefficient(*_powers(size, i, j)) * (2 if i == j else 1) for j in range(size)]
-            for i in range(size)
-        ]
+        hessian = [[polynomial.coefficient(*_powers(size, i, j)) for j in range(size)] for i in range(size)]
+        for i in range(size):
+            hessian[i][i] *= 2
         return cls(hessian, slope_of(polynomial), constant_of(polynomial))
 
     def polynomial(self, variables: Sequence[str]) -> Polynomial:
         size = len(variables)
-        terms = {
-            _powers(size, i, j): Fraction(self.hessian[i][j]) / (2 if i == j else 1)
-            for i, j in combinations_with_replacement(range(size), 2)
-        }
-        return Polynomial(tuple(variables), terms | affine(variables, self.slope, self.constant).terms)
+        terms = _affine_terms(size, self.slope, self.constant)
+        for i, j in combinations_with_replacement(range(size), 2):
+            above, below = self.hessian[i][j].as_integer_ratio()
+            terms[_powers(size, i, j)] = Fraction(above, 2 * below if i == j else below)
+        return Polynomial(tuple(variables), terms)
 
     def gradient(self, point: Vector) -> Vector:
         return add(apply(self.hessian, point), self.slope)
@@ -84,4 +89,4 @@ def is_positive_semidefinite(matrix: Matrix) -> bool:
 def spread(size: int, positions: Sequence[int], values: Vector) -> Vector:
     """A vector with these values at these positions, and zeros elsewhere."""
     placed = dict(zip(positions, values, strict=True))
-    return [placed.get(index, Fraction(0)) for index in range(size)]
+    return [placed.get(index, ZERO) for index in range(size)]

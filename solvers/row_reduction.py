@@ -3,7 +3,11 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from solvers.integers import EXACT, as_fractions, cleared
+from solvers.linear_algebra import determinant
 from solvers.values import Matrix, Number, Refusal, Vector
+
+LARGEST_BY_CRAMER = 3
 
 
 class Operation(NamedTuple):
@@ -48,10 +52,25 @@ class Solutions(NamedTuple):
     directions: list[Vector]
 
 
+def _by_cramers_rule(rows: Matrix) -> Vector | None:
+    """Solve a small, exact, square system quickly, in integers. Any other, or a singular one, gives None."""
+    if not 0 < len(rows) == len(rows[0]) - 1 <= LARGEST_BY_CRAMER:
+        return None
+    if not EXACT.issuperset([type(entry) for row in rows for entry in row]):
+        return None
+    *columns, right = map(list, zip(*map(cleared, rows), strict=True))
+    if not (det := determinant(columns)):
+        return None
+    return [Fraction(determinant([*columns[:j], right, *columns[j + 1 :]]), det) for j in range(len(rows))]
+
+
 def solutions_of(matrix: Matrix, right: Vector) -> Solutions:
     """All solutions of a linear system, singular or not."""
     width = len(matrix[0]) if matrix else 0
     rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
+    if point := _by_cramers_rule(rows):
+        return Solutions(point, [])
+    rows = as_fractions(rows)
     pivots: list[int] = []
     for column in range(width):
         if any(row[column] for row in rows[len(pivots) :]):

@@ -13,6 +13,7 @@ from typing import Any
 
 from solvers.distances import square_root
 from solvers.graph import Graph
+from solvers.integers import as_fractions, as_integers
 from solvers.linear_algebra import apply, dot, transpose
 from solvers.polynomial import Polynomial
 from solvers.quadratic import Quadratic, affine, spread, submatrix
@@ -111,29 +112,30 @@ def _maximise_on(members: list[int], start: Vector, Q: Matrix, y: list[int]) -> 
 def _check(alpha: Vector, Q: Matrix, y: list[int]) -> MarginCheck:
     pulls, anchor = apply(Q, alpha), _first_support_vector(alpha)
     b = y[anchor] * (1 - pulls[anchor])
-    margins = [pull + label * b for pull, label in zip(pulls, y, strict=True)]
-    return MarginCheck(pulls, anchor, b, margins, margins.index(min(margins)) if min(margins) < 1 else None)
+    margins = [pull + b if label > 0 else pull - b for pull, label in zip(pulls, y, strict=True)]
+    worst = min(range(len(y)), key=margins.__getitem__)
+    return MarginCheck(pulls, anchor, b, margins, worst if margins[worst] < 1 else None)
 
 
 @graph.step
 def signed_points(points: Matrix, labels: list[int]) -> Matrix:
-    return [[label * entry for entry in point] for point, label in zip(points, labels, strict=True)]
+    return [[entry if y > 0 else -entry for entry in point] for point, y in zip(points, labels, strict=True)]
 
 
 @graph.step
 def signed_gram(points: Matrix, labels: list[int]) -> Sequence[Vector]:
     """Q. A large Q is a tuple, which makes it a trace: no one writes all of it down, so it is never rounded."""
-    rows = list(zip(points, labels, strict=True))
-    Q = [[dot(x, other) * (y * label) for other, label in rows] for x, y in rows]
+    rows = signed_points(as_integers(points), labels)
+    Q: Matrix = as_fractions([apply(rows, row) for row in rows])
     return Q if len(Q) <= LARGEST_WRITTEN_GRAM else tuple(Q)
 
 
 @graph.step
 def rounds(signed_gram: Sequence[Vector], labels: list[int]) -> list[Round]:
     indices = range(len(labels))
-    Q = list(signed_gram)
+    Q = as_integers(list(signed_gram))
     if transpose(Q) != Q:  # a student's slip; W sees only the symmetric part
-        Q = [[(Q[i][j] + Q[j][i]) / 2 for j in indices] for i in indices]
+        Q = [[(signed_gram[i][j] + signed_gram[j][i]) / 2 for j in indices] for i in indices]
     opposite = ((i, j) for i, j in combinations(indices, 2) if labels[i] != labels[j])
     _, *members = min((Q[i][i] + Q[j][j] + 2 * Q[i][j], i, j) for i, j in opposite)
     alpha: Vector = [Fraction(0)] * len(labels)

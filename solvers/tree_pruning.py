@@ -158,8 +158,13 @@ def trials(plan: Plan, start_accuracy: Number, *known: Number) -> Iterator[Trial
         reached = above <= split
         tried = split ^ {index + 1} if reached else split
         right = plan.right(tried)
-        accuracy = known[index] if index < len(known) else current + Fraction(len(right) - hits, size)
-        adopted = reached and (adopts_ties if abs(accuracy - current) < SAME_ACCURACY else accuracy > current)
+        if index < len(known):
+            accuracy, gain = known[index], known[index] - current
+            is_tie = abs(gain) < SAME_ACCURACY
+        else:
+            gain = len(right) - hits
+            accuracy, is_tie = current + Fraction(gain, size), not gain
+        adopted = reached and (adopts_ties if is_tie else gain > 0)
         yield Trial(reached, right, current, accuracy, adopted, tried if adopted else split)
         if adopted:
             split, current, hits = tried, accuracy, len(right)

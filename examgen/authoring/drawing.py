@@ -4,13 +4,13 @@ import hashlib
 import math
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from examgen.authoring.contract import Options, ProblemType
+from examgen.authoring.contract import Options, Part, ProblemType
 from examgen.authoring.givens import Given
 from examgen.authoring.keys import Key, Variant
 from examgen.authoring.rounding import UNDEFINED, bands, numbers_in, worked_with_rounding
@@ -65,32 +65,46 @@ def stream(*names: object) -> Random:
     return Random(hashlib.sha256(repr(names).encode()).digest())
 
 
-def effort(solution: Solution, keys: dict[str, Key]) -> int:
+def effort(solution: Solution, parts: Collection[Part]) -> int:
     """The digits that a student writes: those of every number in the steps that lead to the parts."""
-    steps = solution.graph.leading_to([name for name, key in keys.items() if not key.kind.by_hand])
-    values = (solution[name] for name in steps)
-    numbers = (n for v in values for n in (v.terms.values() if hasattr(v, "terms") else numbers_in(v)))
+    numbers: list[Any] = []
+    for name in solution.graph.leading_to([part.name for part in parts if not part.by_hand]):
+        value = solution[name]
+        numbers += value.terms.values() if hasattr(value, "terms") else numbers_in(value)
     return sum(map(digits, numbers))
 
 
 def digits(number: Any) -> int:
     """Count the digits that a student writes for a number."""
-    if type(number) is not float and number.denominator == 1:
-        return len(str(abs(number.numerator)))
-    return len(f"{abs(float(number)):.4f}".rstrip("0")) - 1 if abs(number) > 0.1 else 5
+    if type(number) is not float:
+        above, below = number.as_integer_ratio()
+        if below == 1:
+            return len(str(abs(above)))
+        number = above / below
+    return len(f"{abs(number):.4f}".rstrip("0")) - 1 if abs(number) > 0.1 else 5
 
 
 def _size(value: Any) -> tuple[int, ...]:
     return (len(value.rows), len(value.columns)) if isinstance(value, Table) else shape(value)
 
 
-def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate:
-    """Solve a candidate's parts, and measure its shape and effort."""
+def _checked_parts(problem: ProblemType, solution: Solution) -> list[Part]:
     parts = problem.parts_of(solution)
     for part in parts:
         if not part.by_hand and part.name not in problem.graph.steps:
             hint = suggestion(part.name, problem.graph.steps)
             raise ExamgenError(f"{problem.source}: the part {part.name!r} is not a step.{hint}")
+    return parts
+
+
+def examine(
+    problem: ProblemType, given: Given, solution: Solution, like: Standard | None = None
+) -> Candidate:
+    """Solve a candidate's parts, and measure its shape and effort. One that is not `like` a standard is refused."""
+    parts = _checked_parts(problem, solution)
+    written = effort(solution, parts)
+    if like and abs(written - like.effort) > EFFORT_SPREAD * like.effort and not problem.combinations:
+        raise Refusal("as much effort as the other variants")
     keys = {part.name: Key.of(part, None if part.by_hand else solution[part.name]) for part in parts}
     for name, key in keys.items():
         if lacking := key.kind.fault(key):
@@ -100,7 +114,13 @@ def examine(problem: ProblemType, given: Given, solution: Solution) -> Candidate
         for p in parts
     )
     size = str([_size(value) for value in vars(given).values()])
-    return Candidate(given, solution, keys, Standard(slots, size, effort(solution, keys)))
+    standard = Standard(slots, size, written)
+    if like and not like.has_parts_of(standard):
+        raise Refusal("the same parts as the other variants")
+    # The type may have gained givens, at the end, since the problem was issued.
+    if like and not size.startswith(like.size.removesuffix("]")):
+        raise Refusal("as much data as the other variants")
+    return Candidate(given, solution, keys, standard)
 
 
 def issue(candidate: Candidate) -> Variant:
@@ -110,7 +130,9 @@ def issue(candidate: Candidate) -> Variant:
     return Variant(candidate.given.model_dump(mode="json"), candidate.keys)
 
 
-def _candidate(problem: ProblemType, options: Options, rng: Random) -> Candidate:
+def _candidate(
+    problem: ProblemType, options: Options, rng: Random, like: Standard | None = None
+) -> Candidate:
     assert problem.sample
     given = problem.sample(rng, options)
     solution = problem.solve(given)
@@ -120,21 +142,21 @@ def _candidate(problem: ProblemType, options: Options, rng: Random) -> Candidate
         is_of_another_task = holds is None and problem.graph.branches
         if not holds and not is_of_another_task:
             raise Refusal(requirement.name.replace("_", " "))
-    return examine(problem, given, solution)
+    return examine(problem, given, solution, like)
 
 
 def _successes(problem: ProblemType, try_once: Callable[[], Result]) -> Iterator[Result]:
     """Yield the result of each call that is not refused. Too many refusals in a row are an error."""
     while True:
         failures: Counter[str] = Counter()
-        for _ in range(MOST_TRIES):
-            try:
-                with problem.running():
+        with problem.running():
+            for _ in range(MOST_TRIES):
+                try:
                     result = try_once()
-                break
-            except Refusal as refusal:
-                failures[str(refusal)] += 1
-        else:
+                    break
+                except Refusal as refusal:
+                    failures[str(refusal)] += 1
+        if failures.total() == MOST_TRIES:
             worst = "; ".join(f"{reason} ({count} times)" for reason, count in failures.most_common(3))
             raise ExamgenError(
                 f"{problem.name}: no variant in {MOST_TRIES} draws. What kept failing: {worst}."
@@ -157,15 +179,7 @@ def draw(problem: ProblemType, options: Options, rng: Random, standard: Standard
     standard = standard or standard_of(problem, options)
 
     def try_once() -> Variant:
-        candidate = _candidate(problem, options, rng)
-        if not standard.has_parts_of(candidate.standard):
-            raise Refusal("the same parts as the other variants")
-        # The type may have gained givens, at the end, since the problem was issued.
-        if not candidate.standard.size.startswith(standard.size.removesuffix("]")):
-            raise Refusal("as much data as the other variants")
-        is_uneven = abs(candidate.standard.effort - standard.effort) > EFFORT_SPREAD * standard.effort
-        if is_uneven and not problem.combinations:
-            raise Refusal("as much effort as the other variants")
+        candidate = _candidate(problem, options, rng, standard)
         variant = issue(candidate)
         _require_stable(candidate.solution, variant.keys)
         _require_mistakes_show(problem, candidate.solution, variant.keys)
@@ -185,9 +199,10 @@ def gives_key(solution: Solution, name: str, key: Key) -> bool:
 def _require_stable(solution: Solution, keys: dict[str, Key]) -> None:
     for name, key in keys.items():
         for entry, band in zip(entries(key.value), key.band, strict=True) if key.kind.numeric else ():
-            if not math.isfinite(entry) or 0 < abs(entry) < SMALLEST_KEY:
+            size = abs(float(entry))
+            if not math.isfinite(size) or (size < SMALLEST_KEY and entry):
                 raise Refusal(f"{name} is of a size that can be written down")
-            if band > (WIDEST_BAND * abs(entry) or WIDEST_BAND_AT_ZERO):
+            if band > (WIDEST_BAND * size or WIDEST_BAND_AT_ZERO):
                 raise Refusal(f"rounding moves {name} by under 1%")
     rounded = worked_with_rounding(solution, keys)
     for name, key in keys.items():

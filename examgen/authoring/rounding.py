@@ -2,27 +2,34 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from examgen.authoring.keys import Key
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Graph, Solution
-from solvers.values import each, entries, is_number, shaped_like
+from solvers.values import each, entries, shaped_like
 
 UNDEFINED = (ArithmeticError, ValueError, LookupError, TypeError, StopIteration)
 """What a step may raise on values that no correct solution has."""
+_NUMBERS = frozenset({int, float, Fraction})
 
 
 def numbers_in(value: Any) -> list[Any]:
     """The entries of a number, vector or matrix; nothing for a trace or a label."""
     flat = entries(value)
-    return flat if flat and is_number(flat[0]) and all(map(is_number, flat)) else []
+    return flat if _NUMBERS.issuperset(map(type, flat)) else []
 
 
 def _needs_rounding(entry: Any, kept: Rounding = WORKING) -> bool:
     if type(entry) is float:
         return not entry.is_integer()
-    return bool(10 ** (kept.places or 0) % entry.denominator) and kept.rounded(entry) != entry
+    below = entry.denominator
+    if not 10 ** (kept.places or 0) % below:
+        return False
+    decimals = kept.decimals(entry)
+    return decimals < 0 or bool(10**decimals % below)
 
 
 def bands(
@@ -39,7 +46,7 @@ def bands(
     `kept` is how the working is rounded. `replaced` is a step whose value does not come from the graph.
     """
     graph, written = solution.graph, written or {}
-    names = [name for name in names if keys[name].kind.numeric]
+    names = tuple(name for name in names if keys[name].kind.numeric)
     centres = {name: [float(entry) for entry in entries(solution[name])] for name in names}
     totals = {name: [0.0] * len(centres[name]) for name in names}
     rounded: set[str] = set()
@@ -48,10 +55,8 @@ def bands(
     # Nor does it move what the student wrote, from which they went on.
     barriers = decisions.union([replaced] if replaced else [])
     settled = barriers.union(written)
-    moving = {name: _sources(graph, name, barriers, written) for name in names}
-    for source in graph.leading_to(names):
-        targets = [name for name in names if source in moving[name] and name not in (source, replaced)]
-        if not targets or (source in keys and keys[source].exact):
+    for source, targets in _moved_by(graph, names, barriers, frozenset(written), replaced).items():
+        if source in keys and keys[source].exact:
             continue
         flat = numbers_in(solution[source])
         # After a rounded input even a short value comes out long, and is rounded in its turn.
@@ -72,6 +77,19 @@ def bands(
                 moves = zip(totals[name], entries(nudged[name]), centres[name], strict=True)
                 totals[name] = [total + scale * abs(float(after) - before) for total, after, before in moves]
     return totals
+
+
+@lru_cache(maxsize=4096)
+def _moved_by(
+    graph: Graph, names: tuple[str, ...], barriers: frozenset[str], written: frozenset[str], replaced: str
+) -> dict[str, list[str]]:
+    """For each step whose rounding matters, in the order of working, list the named steps that it moves."""
+    moving = {name: _sources(graph, name, barriers, written) for name in names if name != replaced}
+    return {
+        source: targets
+        for source in graph.leading_to(names)
+        if (targets := [name for name in moving if source in moving[name] and name != source])
+    }
 
 
 def _sources(graph: Graph, name: str, barriers: frozenset[str], written: Collection[str]) -> frozenset[str]:

@@ -77,10 +77,9 @@ class Sweep:
         try:
             variant = draw_distinct(self.exam, self.problem, ("verify", seed), self.taken)
             simulator = Simulator(self.problem, variant, stream("simulate", seed))
-            self.efforts[seed] = effort(simulator.solution, variant.keys)
-            self.standalone |= {
-                p.name for p in self.problem.type.parts_of(simulator.solution) if p.standalone
-            }
+            parts = self.problem.type.parts_of(simulator.solution)
+            self.efforts[seed] = effort(simulator.solution, parts)
+            self.standalone |= {part.name for part in parts if part.standalone}
             for name, key in variant.keys.items():
                 if key.kind.boxes is Boxes.TICK_ONE and len(key.choices) == 2:
                     self.first_choices[name] += str(key.value) == key.choices[0]

@@ -8,10 +8,10 @@ from typing import Annotated, Any, cast
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, ValidationInfo
 
 from examgen.answers import DOUBTS, read
-from examgen.authoring import Given, ProblemType
+from examgen.authoring import Given, ProblemType, Refusal
 from examgen.notation import symbol
 from examgen.wording import as_math
-from solvers.linear_algebra import apply, dot, transpose
+from solvers.linear_algebra import adjugate_of, apply, determinant, dot, transpose
 from solvers.polynomial import Polynomial
 from solvers.programme import Case, Constraint, Relation
 from solvers.quadratic import Quadratic, affine, degree_of, is_positive_definite, is_positive_semidefinite
@@ -158,6 +158,12 @@ def _normals(rng: Random, size: int, count: int, coefficients: Vector) -> Matrix
     return normals
 
 
+def _violates_just_the_active(hessian: Matrix, normals: Matrix, push: Vector, slacks: Vector) -> bool:
+    """Tell in integers, from the free minimum x + H⁻¹·push, that the cases need not be examined."""
+    det, rises = determinant(hessian), apply(normals, apply(adjugate_of(hessian), push))
+    return all((rise > det * slack) == (not slack) for rise, slack in zip(rises, slacks, strict=True))
+
+
 def sample_programme(
     rng: Random,
     size: int,
@@ -186,16 +192,19 @@ def sample_programme(
     else:
         x = rng.choices(_COORDINATES, k=size)
     slope = [-a - b for a, b in zip(apply(hessian, x), push, strict=True)]
+    slacks = [0 if multiplier else rng.randint(1, 6) for multiplier in multipliers]
+    # With one variable there is little else to vary, and a large class still needs different data.
+    constant = rng.randint(1, 12) if size > 1 else rng.randint(-60, 60)
+    if inactive and not equalities and _violates_just_the_active(hessian, normals, push, slacks):
+        raise Refusal("the cases must be examined")
     constraints = []
-    for index, (normal, multiplier) in enumerate(zip(normals, multipliers, strict=True)):
-        bound = dot(normal, x) + (0 if multiplier else rng.randint(1, 6))
+    for index, (normal, slack) in enumerate(zip(normals, slacks, strict=True)):
+        bound = dot(normal, x) + slack
         sign = 1 if normal[0] > 0 else -1
         relation: Relation = "<=" if sign > 0 else ">="
         if index >= active + inactive:
             relation = "="
         left = affine(variables, [sign * entry for entry in normal])
         constraints.append(Constraint(left, relation, affine(variables, [0] * size, sign * bound)))
-    # With one variable there is little else to vary, and a large class still needs different data.
-    constant = rng.randint(1, 12) if size > 1 else rng.randint(-60, 60)
     objective = Quadratic(hessian, slope, constant).polynomial(variables)
     return {"variables": variables, "objective": objective, "constraints": constraints}

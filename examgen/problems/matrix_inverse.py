@@ -6,9 +6,9 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Exact, Given, Options, Part, ProblemType, labels
+from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, labels
 from solvers.elimination import ELIMINATIONS, swept
-from solvers.linear_algebra import apply, determinant, transpose
+from solvers.linear_algebra import adjugate_of, apply, determinant, transpose
 from solvers.matrix_inverse import ADJUGATE, COEFFICIENTS, ROW_REDUCTION, graph, open_columns
 from solvers.row_reduction import Stage
 from solvers.values import Kept, Matrix, Number, Vector, each, entries
@@ -56,13 +56,12 @@ def sample(rng: Random, options: InverseOptions) -> InverseGiven:
         if options.method != ADJUGATE and options.difficulty != "hard":
             matrix[0][0] = rng.choice((-2, -1, 1, 2))  # keeps fractions out of the first sweep, or to halves
         if abs(determinant(matrix)) in DETERMINANTS[options.difficulty]:
-            return InverseGiven(matrix=matrix, b=rng.sample(values, size), method=options.method)
-
-
-@problem.requires
-def no_cofactor_is_zero(inverse: Matrix) -> bool:
-    """So no rows are swapped either: each pivot is a ratio of an entry, a cofactor and the determinant."""
-    return all(entries(inverse))
+            break
+    b = rng.sample(values, size)
+    # Then no rows are swapped either: each pivot is a ratio of an entry, a cofactor and the determinant.
+    if not all(entries(adjugate_of(matrix))):
+        raise Refusal("no cofactor is zero")
+    return InverseGiven(matrix=matrix, b=b, method=options.method)
 
 
 @problem.requires

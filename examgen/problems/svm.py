@@ -1,7 +1,9 @@
 """Train a hard-margin support vector machine by solving its dual, and classify a new point."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product, starmap
 from random import Random
 from typing import Annotated, Literal, Self
 
@@ -68,61 +70,82 @@ problem = ProblemType(SvmGiven, SvmOptions, graph)
 POINTS = {"easy": 3, "standard": 4, "hard": 6}
 REACH = {"easy": 4, "standard": 4, "hard": 5}
 WIDEST_GAP = 12  # between the classes' levels; it bounds the denominator of w, and its square that of α
-_SHORT_STEPS = [step for step in product(range(-3, 4), repeat=2) if 0 < dot([*step], [*step]) <= 13]
+Point = tuple[int, int]
+_SHORT_STEPS = [(x, y) for x, y in product(range(-3, 4), repeat=2) if 0 < x * x + y * y <= 13]
 # Between two support vectors. Each gives its own margin, and fractions of like length.
 _SQUARED_MARGINS = (13, 17, 18, 26, 29, 34)
-_SLANTED_STEPS = [[x, y] for x, y in product(range(-5, 6), repeat=2) if x * x + y * y in _SQUARED_MARGINS]
+_SLANTED_STEPS = [(x, y) for x, y in product(range(-5, 6), repeat=2) if x * x + y * y in _SQUARED_MARGINS]
 
 
-def _support(rng: Random, count: int) -> tuple[Vector, Matrix]:
+@cache
+def _normal_between(first: Point, second: Point) -> Point | None:
+    """A normal of the plane that has the origin and these two for its support vectors, if they suit."""
+    edge = [second[0] - first[0], second[1] - first[1]]
+    normal = edge[1], -edge[0]
+    # Both have α > 0 when the foot of the perpendicular from the origin lies between them.
+    balanced = dot(edge, [*first]) < 0 < dot(edge, [*second])
+    return normal if balanced and all(normal) and 2 < _level(normal, first) <= WIDEST_GAP else None
+
+
+def _level(normal: Point, point: Point) -> int:
+    return normal[0] * point[0] + normal[1] * point[1]
+
+
+@cache
+def _grid(normal: Point, reach: int) -> list[tuple[int, Point]]:
+    """Every point but the origin, after its level along the normal."""
+    span = range(-reach, reach + 1)
+    return [(_level(normal, (x, y)), (x, y)) for x in span for y in span if x or y]
+
+
+def _support(rng: Random, count: int) -> tuple[Point, list[Point]]:
     """A normal of the plane, and support vectors: the origin, and above it the other class's one or two."""
     if count == 2:
         step = rng.choice(_SLANTED_STEPS)
-        return step, [[0, 0], step]
+        return step, [(0, 0), step]
     while True:
-        first, second = map(list, rng.sample(_SHORT_STEPS, 2))
-        edge = [second[0] - first[0], second[1] - first[1]]
-        normal = [edge[1], -edge[0]]
-        # Both have α > 0 when the foot of the perpendicular from the origin lies between them.
-        balanced = dot(edge, first) < 0 < dot(edge, second)
-        if balanced and all(normal) and 2 < dot(normal, first) <= WIDEST_GAP:
-            return normal, [[0, 0], first, second]
+        first, second = rng.sample(_SHORT_STEPS, 2)
+        if normal := _normal_between(first, second):
+            return normal, [(0, 0), first, second]
 
 
 @problem.sampler
 def sample(rng: Random, options: SvmOptions) -> SvmGiven:
     """Places the support vectors first, and the other points clear of the margin that they span."""
-    normal, support = _support(rng, 2 if options.difficulty == "easy" else 3)
+    normal, steps = _support(rng, 2 if options.difficulty == "easy" else 3)
     reach = REACH[options.difficulty]
-    shift = [rng.randint(-reach - min(axis), reach - max(axis)) for axis in transpose(support)]
-    points = [[x + shift[0], y + shift[1]] for x, y in support]
-    low, high = apply(points[:2], normal)
-    grid = [
-        (normal[0] * x + normal[1] * y, [x, y])
-        for x, y in product(range(-reach, reach + 1), repeat=2)
-        if x or y
-    ]
+    shift = [rng.randint(-reach - min(axis), reach - max(axis)) for axis in zip(*steps, strict=True)]
+    support = [(x + shift[0], y + shift[1]) for x, y in steps]
+    low, high = _level(normal, support[0]), _level(normal, support[1])
     gap = high - low
-    below = [point for level, point in grid if low - gap <= level <= low - gap / 6]
-    beyond = [point for level, point in grid if high + gap / 6 <= level <= high + gap]
-    extra = (options.size or POINTS[options.difficulty]) - len(points)
+
+    def between(lowest: float, highest: float) -> list[Point]:
+        return [point for level, point in _grid(normal, reach) if lowest <= level <= highest]
+
+    below, beyond = between(low - gap, low - gap / 6), between(high + gap / 6, high + gap)
+    extra = (options.size or POINTS[options.difficulty]) - len(support)
     if min(len(below), len(beyond)) < extra:
         raise Refusal("there is room for the other points")
-    points += rng.sample(below, extra - extra // 2) + rng.sample(beyond, extra // 2)
+    points = support + rng.sample(below, extra - extra // 2) + rng.sample(beyond, extra // 2)
     rng.shuffle(points)
     sign = rng.choice((1, -1))
-    unseen = [point for level, point in grid if gap / 4 <= abs(level - (low + high) / 2) <= 2 * gap]
-    return SvmGiven(
-        points=points,
-        labels=[sign if dot(normal, point) > low else -sign for point in points],
-        query=rng.choice([point for point in unseen if point not in points]),
-        story=options.story or "",
-    )
+    labels = [sign if _level(normal, point) > low else -sign for point in points]
+    middle, nearest, furthest = (low + high) / 2, gap / 4, 2 * gap
+    unseen = [point for level, point in _grid(normal, reach) if nearest <= abs(level - middle) <= furthest]
+    query = rng.choice([point for point in unseen if point not in points])
+    _require_plain_working(points, labels, support)
+    return SvmGiven(points=points, labels=labels, query=query, story=options.story or "")
 
 
-@problem.requires
-def few_products_are_zero(signed_gram: Matrix) -> bool:
-    return len(signed_gram) > LARGEST_WRITTEN_GRAM or all(map(all, signed_gram))
+def _require_plain_working(points: list[Point], labels: list[int], support: list[Point]) -> None:
+    """Refuse zeros in a Q that is written out, and a working that would start from another point."""
+    products = starmap(_level, combinations_with_replacement(points, 2))
+    if len(points) <= LARGEST_WRITTEN_GRAM and not all(products):
+        raise Refusal("few products are zero")
+    pairs = combinations(zip(points, labels, strict=True), 2)
+    opposite = [(x, other) for (x, y), (other, label) in pairs if y != label]
+    if not set(min(opposite, key=lambda pair: math.dist(*pair))) <= set(support):
+        raise Refusal("the closest opposite pair are support vectors")
 
 
 @problem.requires

@@ -1,7 +1,9 @@
 """Pre-prune or post-prune a given decision tree with a validation set."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import takewhile
+from operator import eq
 from random import Random
 from typing import Self
 
@@ -113,11 +115,20 @@ def _validation_labels(rng: Random, solution: Solution) -> list[str]:
     def is_clear(trial: Trial) -> bool:
         return not trial.reached or (trial.accuracy != trial.before and len(trial.right) < len(plan.journeys))
 
+    @cache
+    def predicted(split: frozenset[int]) -> list[str]:
+        return [plan.predict(journey, split) for journey in plan.journeys]
+
+    def hits(split: frozenset[int]) -> int:
+        return sum(map(eq, predicted(split), found))
+
     for _ in range(LABEL_TRIES):
-        real = {number for number in numbers if not plan.above[number - 1] or rng.random() < 0.5}
-        found = [plan.predict(journey, real) for journey in plan.journeys]
-        found = [label if rng.random() < 0.8 else _opposite(label) for label in found]
-        journeys = tuple(j._replace(label=label) for j, label in zip(plan.journeys, found, strict=True))
+        real = frozenset([number for number in numbers if not plan.above[number - 1] or rng.random() < 0.5])
+        found = [label if rng.random() < 0.8 else _opposite(label) for label in predicted(real)]
+        if hits(plan.start) == hits(plan.start ^ {1}):
+            continue  # the first trial is a tie, which is quick to see
+        pairs = zip(plan.journeys, found, strict=True)
+        journeys = tuple([Journey(row, label, nodes, leaf) for (row, _, nodes, leaf), label in pairs])
         clear = tuple(takewhile(is_clear, solver.trials(plan._replace(journeys=journeys), 0)))
         if len(clear) == len(numbers) and 0 < len(solver.kept(clear[-1].split, plan.above)) < len(numbers):
             return found
