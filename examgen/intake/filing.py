@@ -9,16 +9,16 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
 from examgen.errors import ExamgenError, listing
-from examgen.intake.disagreements import as_further_attempt, disagreements
+from examgen.intake.disagreements import as_further_attempt, disagreements, unlike_sources
 from examgen.intake.edits import Edit, edits
 from examgen.intake.placing import Loaded, stray_key
 from examgen.intake.rows import entry_of, tabs_joined
-from examgen.record.entries import TEACHER, WEB, Entry, file_name
+from examgen.record.entries import SCAN, TEACHER, WEB, Entry, file_name
 from examgen.results.attempts import Cells, filled
 from examgen.results.sources import short_names
 
 MOST_SHOWN = 5
-_NOT_FILES = {WEB: "the answers saved in the browser", TEACHER: "the answers typed in"}
+_NOT_FILES = {WEB: "the answers saved in the browser", TEACHER: "the answers typed in", SCAN: "the scans"}
 
 
 class Undecided(ExamgenError):
@@ -68,6 +68,8 @@ class Filing:
         ]
         self.entries += [entry.undoing("replaced") for entry in replaced]
         self._add(changed)
+        for source in [] if also else sheets:
+            self._ask_if_another_exams(source, changed)
         if self._questions:
             files = dict.fromkeys(source for _, source in self._questions if source not in _NOT_FILES)
             raise Undecided([fact for fact, _ in self._questions], [self._names[file] for file in files])
@@ -165,6 +167,15 @@ class Filing:
         for (source, other), cells in clashes.items():
             fact = f"{self._names[source]} disagrees with {self._names[other]}: {listing(cells, MOST_SHOWN)}."
             self._questions.append((fact, other))
+
+    def _ask_if_another_exams(self, source: str, changed: Sequence[Edit]) -> None:
+        """Ask about a new file of timed rows that is unlike the earlier ones: it would displace them in silence."""
+        if self._by_source[source]:
+            return
+        rows = [edit.new for edit in changed if edit.new and edit.new.source == source]
+        for other, cells in unlike_sources(rows, self._in_force).items():
+            fact = f"{self._names[source]} changes most answers of {self._names[other]}, so it may be another exam's"
+            self._questions.append((f"{fact}: {listing(cells, MOST_SHOWN)}.", other))
 
     def _append(self, row: Entry) -> None:
         self.entries.append(row)
