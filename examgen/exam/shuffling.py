@@ -56,8 +56,9 @@ def _turn(exam: Exam, recipient: Recipient) -> tuple[Recipient, int]:
     match recipient:
         case ("student", id, int(sitting), *occasion):
             return ("student", id, *occasion), sitting - 1
-        case ("version", str(letter), int(sitting)):
-            return ("version",), ascii_uppercase.index(letter) + (sitting - 1) * (exam.settings.versions or 1)
+        case ("version", str(letter), int(sitting), *occasion):
+            earlier = (sitting - 1) * (exam.settings.versions or 1)
+            return ("version", *occasion), earlier + ascii_uppercase.index(letter)
     return recipient, 0
 
 

@@ -107,7 +107,7 @@ def _common_versions(
         letter = ascii_uppercase[dealt[want.sitting] % (exam.settings.versions or 1)]
         dealt[want.sitting] += 1
         if (want.sitting, letter) not in known:
-            recipient = ("version", letter, want.sitting)
+            recipient: Recipient = ("version", letter, want.sitting, *record.fact(OCCASION, ()))
             known[want.sitting, letter] = [
                 draw_distinct(exam, problem, recipient, taken) for problem in exam.problems
             ]

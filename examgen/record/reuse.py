@@ -12,7 +12,7 @@ from examgen.exam.settings import Settings
 from examgen.record.connection import RECORD, Record
 
 OCCASION = "occasion"
-"""A fact that seeds each student's paper along with `seed`. It is fixed when the record is made."""
+"""A fact that seeds each paper along with `seed`. It is fixed when the record is made."""
 MOST_LOOKED_AT = 200
 
 
@@ -25,7 +25,7 @@ def reuse_notes(record: Record) -> list[str]:
     """Name the exams beside this one, or in the same place of a neighbouring folder, that have the same numbers."""
     folder = record.folder.resolve()
     patterns = ("*", "*/*", f"*/{glob.escape(folder.parent.name)}/*")
-    own = record.settings.seed, None if record.settings.versions else record.fact(OCCASION)
+    own = record.settings.seed, record.fact(OCCASION)
     twins: dict[str, None] = {}
     for above, pattern in zip(folder.parents, patterns, strict=False):
         with suppress(OSError):  # other people's folders may be closed, or vanish meanwhile
@@ -43,5 +43,5 @@ def _seeding(path: Path) -> object:
     ):
         facts = dict(db.execute("SELECT * FROM facts WHERE name IN ('settings', ?)", (OCCASION,)))
         settings = json.loads(facts["settings"])
-        return settings["seed"], None if settings["versions"] else json.loads(facts.get(OCCASION, "null"))
+        return settings["seed"], json.loads(facts.get(OCCASION, "null"))
     return None
