@@ -110,19 +110,35 @@ def release(
             set_relook_days(record, relook_days)
         ledger = Ledger(record)
         results = mark_class(ledger)
-        outcome.notes = unsettled_notes(ledger, results)
+        outcome.notes = unsettled_notes(ledger, results) + [
+            f"Sitting {sitting} stays open, since no one has sat it yet."
+            for sitting in sorted(ledger.resits_to_come - {sitting for _, sitting in ledger.released})
+        ]
         if (record.folder / entries.RESULTS).exists():
             write_tables(ledger, results)
     return outcome
 
 
 def _due(ledger: Ledger, only: Collection[str], regrading: bool) -> list[Seat]:
-    seats = [seat for student in only for seat in ledger.seats_of(student)] if only else ledger.seats
+    """List the seats to freeze. A release would close a resit that is still to come."""
+    seats = (
+        [seat for student in only for seat in _named(ledger, student, regrading)] if only else ledger.seats
+    )
     return [
         s
         for s in seats
-        if regrading or s.place not in ledger.released or ledger.dossier(s).came_after_release
+        if (
+            regrading or ledger.dossier(s).came_after_release
+            if s.place in ledger.released
+            else s.sitting not in ledger.resits_to_come
+        )
     ]
+
+
+def _named(ledger: Ledger, student: str, regrading: bool) -> list[Seat]:
+    """List a student's seats. Marking their released paper again must not end a resit that they are writing."""
+    own = ledger.seats_of(student)
+    return [seat for seat in own if regrading and seat.place in ledger.released] or own
 
 
 def _note_release(outcome: Released, earlier: Ledger, seat: Seat, reason: str) -> None:

@@ -10,6 +10,7 @@ from examgen.results import history as histories
 from examgen.results.corrections import restore_keys
 from examgen.results.history import Action
 from examgen.results.ledger import Ledger, deciding
+from examgen.results.revising import require_todays_points
 from examgen.results.seating import Seat
 
 Moves = dict[str, tuple[float | None, float | None]]
@@ -41,6 +42,8 @@ def take_back(ledger: Ledger, action: int, student: str = "", reason: str = "") 
     with deciding(record, _concerned(ledger, action, student), reason or "An earlier decision was undone."):
         undoing = histories.undoing(Ledger(record), action, student, reason)
         entries.append(record, undoing)
+        if any(entry.kind == "marks" for entry in undoing):
+            require_todays_points(record)
         restore_keys(record, {entry.part for entry in undoing if entry.kind == "correction"})
 
 

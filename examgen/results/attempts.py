@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 
 from examgen.exam.settings import Settings
-from examgen.record.entries import ANSWERS, WEB, Entry
+from examgen.record.entries import ANSWERS, SCAN, WEB, Entry
 from examgen.record.papers import is_from_bank
 
 UNSURE = "??"
@@ -52,23 +52,31 @@ def agree(one: str, other: str) -> bool:
     return not one or not other or one.split() == other.split()
 
 
+def corrects(entry: Entry, text: str, paper: str) -> bool:
+    """Say whether an entry is a correction of this text. It lapses when the text is changed, or on another paper."""
+    return entry.kind == "reading" and entry.paper in ("", paper) and text in entry.value["over"]
+
+
 def attempts_of(entries: Sequence[Entry], paper: str, settings: Settings) -> list[Attempt]:
     """Gather the answers in force into attempts: first the paper itself, then the others by time."""
     slots: dict[tuple[str, int, str], list[Entry]] = {}
     saves: dict[str, list[Entry]] = {}
+    readings = [entry for entry in entries if entry.kind == "reading"]
     for entry in entries:
         if entry.kind == "save":
             saves.setdefault(entry.holder, []).append(entry)
         elif entry.kind in ANSWERS:
             slots.setdefault(slot_of(entry), []).append(entry)
-    attempts = [_transcribed(slot, slots[slot], paper) for slot in sorted(slots)]
+    attempts = [_transcribed(slot, slots[slot], paper, readings) for slot in sorted(slots)]
     attempts += [_saved(own, paper, settings) for own in saves.values()]
     # A browser's attempt goes before the corrections of it, which bear its time.
     attempts.sort(key=lambda attempt: (attempt.time, WEB not in attempt.sources))
     return [_dated(attempt, attempts) for attempt in attempts]
 
 
-def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: str) -> Attempt:
+def _transcribed(
+    slot: tuple[str, int, str], entries: Sequence[Entry], paper: str, readings: Sequence[Entry]
+) -> Attempt:
     """Merge, cell by cell, what several sources say of one attempt."""
     by_source: dict[str, Cells] = {}
     has_whole = any(entry.value.get(WHOLE) for entry in entries)
@@ -82,7 +90,19 @@ def _transcribed(slot: tuple[str, int, str], entries: Sequence[Entry], paper: st
     if not others:
         return attempt
     parts = dict.fromkeys(part for given in by_source.values() for part in given)
-    return _merged(attempt, {part: [given.get(part, "") for given in by_source.values()] for part in parts})
+    texts = {part: [given.get(part, "") for given in by_source.values()] for part in parts}
+    # A scanned box that a person has checked is sure, so another source's text must not replace it unseen.
+    for reading in readings:
+        scanned = by_source.get(SCAN, {}).get(reading.part)
+        if scanned is not None and not _is_sure(scanned) and corrects(reading, scanned, attempt.paper):
+            others_say = [given.get(reading.part, "") for given in by_source.values()]
+            if any(map(_is_sure, others_say)):
+                texts[reading.part] = [*others_say, reading.value["text"]]
+    return _merged(attempt, texts)
+
+
+def _is_sure(text: str) -> bool:
+    return bool(text) and not text.startswith(UNSURE)
 
 
 def _merged(attempt: Attempt, texts: Mapping[str, Sequence[str]]) -> Attempt:
@@ -90,7 +110,7 @@ def _merged(attempt: Attempt, texts: Mapping[str, Sequence[str]]) -> Attempt:
     cells, rivals = dict(attempt.cells), {}
     for part, own in texts.items():
         distinct = sorted({" ".join(text.split()): text for text in sorted(own) if text}.values())
-        sure = [text for text in distinct if not text.startswith(UNSURE)] or distinct
+        sure = list(filter(_is_sure, distinct)) or distinct
         cells[part] = "".join(sure)
         if len(sure) > 1:
             cells[part], rivals[part] = f"{UNSURE} {' | '.join(sure)}", sure

@@ -10,7 +10,7 @@ from examgen.exam.problem import ExamPart
 from examgen.marking.marks import Mark
 from examgen.record.entries import Entry, EntryKind
 from examgen.record.page_images import UPLOAD, pages_in
-from examgen.results.attempts import UNSURE, Cells
+from examgen.results.attempts import UNSURE, Cells, corrects
 from examgen.results.marked_attempts import FairCopy, MarkedAttempt, without_doubt
 from examgen.results.rubrics import RubricItem, items_named, points_with, rubric_in
 
@@ -79,9 +79,7 @@ class Decided:
         """Apply the decisions that change what the marker sees."""
         answers, set_aside = dict(cells), list(self._rulings(paper))
         for entry in self.entries:
-            # A correction lapses when the text that it corrected is changed.
-            is_on_paper = entry.kind == "reading" and entry.paper in ("", paper)
-            if is_on_paper and cells.get(entry.part, "") in entry.value["over"]:
+            if corrects(entry, cells.get(entry.part, ""), paper):
                 answers[entry.part] = entry.value["text"]
         for part, override in self._by_part("override").items():
             # Points for a doubtful text settle it, so later parts follow through from it.
@@ -113,7 +111,8 @@ class Decided:
                 ):
                     items = list(self.items_given(override, marked.paper).values())
                     marks[at] = _overridden(mark, part, override, items)
-                    if part.kind.by_hand and self._has_page_since(override):
+                    is_for_another_paper = override.paper not in ("", marked.paper)
+                    if is_for_another_paper or (part.kind.by_hand and self._has_page_since(override)):
                         marks[at] = replace(marks[at], review=True)
         return marks
 

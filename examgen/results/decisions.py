@@ -8,7 +8,7 @@ from examgen.errors import ExamgenError
 from examgen.exam.problem import ExamPart
 from examgen.record.entries import TEACHER, Entry, append
 from examgen.record.papers import is_from_bank
-from examgen.results.attempts import Cells
+from examgen.results.attempts import Cells, filled
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger, deciding
 from examgen.results.result import Result
@@ -115,7 +115,8 @@ def _override(dossier: Dossier, override: Override) -> list[Entry]:
             "Nothing was stored. Empty that cell, or change the mark where it was given."
         )
     require_version(dossier, part.id, override.version)
-    return [Entry("override", *dossier.seat.place, part.id, value, override.reason, source=override.source)]
+    place = dossier.seat.place
+    return [Entry("override", *place, part.id, value, override.reason, result.paper, override.source)]
 
 
 def transcribe(ledger: Ledger, seat: Seat, texts: Cells, versions: Mapping[str, str]) -> Result:
@@ -136,17 +137,21 @@ def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) ->
         not a.time and a.paper == dossier.seat.paper for a in dossier.attempts
     )
     corrected = {entry.part for entry in dossier.entries if entry.kind == "reading"}
+    scanned = {part for entry in dossier.entries if entry.kind == "scan" for part in entry.answers}
     if counting and (not is_paper_alone or len(dossier.attempts) > 1):
         typed = {}
     else:
-        typed = {part: text for part, text in texts.items() if not cells.get(part) and part not in corrected}
+        taken = {*filled(cells), *corrected, *scanned}
+        typed = {part: text for part, text in texts.items() if part not in taken}
     made = [Entry("typed", *place, value={"answers": typed}, source=TEACHER)] if typed else []
-    paper = counting.paper if counting and is_from_bank(counting.paper) else ""
-    made += [
-        Entry("reading", *place, part, {"text": text, "over": [cells.get(part, "")]}, paper=paper)
-        for part, text in texts.items()
-        if part not in typed
-    ]
+    paper = counting.paper if counting else ""
+    for part, text in texts.items():
+        if part not in typed:
+            # What was read on a scan or in an LMS is true of that paper, whoever turns out to have sat it.
+            own = paper if part in scanned or is_from_bank(paper) else ""
+            made.append(
+                Entry("reading", *place, part, {"text": text, "over": [cells.get(part, "")]}, paper=own)
+            )
     if dossier.is_released and not counting:  # released as absent, so there are no marks to amend
         made.append(dossier.after(made).releasing())
     return made

@@ -10,6 +10,7 @@ from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam
 from examgen.marking.marks import Mark
 from examgen.record.entries import ANSWERS, SCAN, WEB, Entry, EntryKind
+from examgen.record.page_images import pages_in
 from examgen.record.papers import is_from_bank
 from examgen.results.attempts import Attempt, Cells, attempts_of, candidates
 from examgen.results.decided import Decided, Keys
@@ -51,6 +52,11 @@ class Dossier(Decided):
     @property
     def has_written(self) -> bool:
         return not all(attempt.is_empty for attempt in self.attempts)
+
+    @property
+    def _has_pages(self) -> bool:
+        """Whether there are pictures of pages, on which a person may find work. Format 1 kept none."""
+        return any(page.layout or not page.number for page in pages_in(self.entries))
 
     @cached_property
     def candidates(self) -> list[Attempt]:
@@ -166,7 +172,10 @@ class Dossier(Decided):
     @property
     def came_after_release(self) -> bool:
         """Whether it was released with nothing written, and has answers now."""
-        return self.is_released and self.has_written and not any(map(_is_written, self.marked_attempts))
+        if not self.is_released or any(map(_is_written, self.marked_attempts)):
+            return False
+        has_answers = any(any(attempt.cells.values()) for attempt in self.attempts)
+        return has_answers or (self._has_pages and not self.marked_attempts)
 
     # The result
 
@@ -205,6 +214,7 @@ class Dossier(Decided):
             is_overridden = any(mark.reason == "override" for mark in result.marks)
             # An LMS lists only attempts that were made, so an empty one is no absentee's.
             has_sat = attendance or is_overridden or _is_written(marked) or is_from_bank(marked.paper)
+            has_sat = has_sat or (self._has_pages and any(mark.review for mark in result.marks))
             result.status = "marked" if has_sat else "blank"
         result.overrides = {part: entry.id for part, entry in self._by_part("override").items()}
         result.uncounted = self.uncounted()

@@ -98,6 +98,15 @@ class Ledger:
         frozen = entries.headings(self.record, ["marks"], f"id <= {self.version:d}")
         return {(entry.holder, entry.sitting) for entry in frozen}
 
+    @cached_property
+    def resits_to_come(self) -> set[int]:
+        """The resits that are issued, but that no one has begun or been said to have missed."""
+        to_come = {seat.sitting for seat in self.seats} - {1}
+        for dossier in (self.dossier(seat) for seat in self.seats if seat.sitting in to_come):
+            if dossier.has_written or dossier.last("start") or dossier.last("attendance"):
+                to_come.remove(dossier.seat.sitting)
+        return to_come
+
     @property
     def strays(self) -> list[Entry]:
         return in_force(entries.of_kinds(self.record, ["stray"]))
@@ -108,11 +117,11 @@ def deciding(record: Record, seats: Iterable[Seat] | None, reason: str) -> Itera
     """Make the block one action, and carry its decisions into the released marks of these seats, or of all."""
     with record.transaction():
         before = Ledger(record)
-        released = [
-            seat for seat in (before.seats if seats is None else seats) if seat.place in before.released
-        ]
         yield
         after = Ledger(record)
+        # The block may itself bring a release back, which has then missed the decisions since.
+        concerned = after.seats if seats is None else seats
+        released = [seat for seat in concerned if seat.place in after.released]
         is_reweighed = bool(released) and before.rubric_entries != after.rubric_entries
         for seat in released:
             if amendment := after.dossier(seat).amending():

@@ -148,7 +148,11 @@ def still_sitting(ledger: Ledger, now: datetime) -> int:
     latest = {
         s.student.id: s for s in ledger.seats if s.student.id in linked and s.place not in ledger.released
     }
-    clocks = (clock(ledger.dossier(seat), holder) for holder, seat in latest.items())
+    clocks = (
+        clock(ledger.dossier(seat), holder)
+        for holder, seat in latest.items()
+        if seat.sitting not in ledger.resits_to_come
+    )
     return sum(
         (phase := own.phase(settings, now)) in ("open", "waiting")
         or (phase == "ready" and bool(own.deadline(settings)))

@@ -76,7 +76,7 @@ class Result:
 
     def version(self, part: str) -> str:
         """Name what a person sees of a part, so that a decision made on an older sight of it can be refused."""
-        return f"v{digest((self.mark(part).typed, self.overrides.get(part))):014x}"[:9]
+        return f"v{digest((self.paper, self.mark(part).typed, self.overrides.get(part))):014x}"[:9]
 
     def to_json(self) -> dict[str, Any]:
         parts = [

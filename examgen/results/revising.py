@@ -12,11 +12,14 @@ from examgen.exam.revision import is_only_reworded, own_keys, require_only_rewor
 from examgen.exam.settings import Settings
 from examgen.exam.written.own_text import require_printable_exam
 from examgen.record.connection import Record
-from examgen.record.entries import append, flag_results
+from examgen.record.entries import append, flag_results, headings, version
 from examgen.record.integrity import require_same_keys, require_same_questions
 from examgen.record.papers import revise_variants
 from examgen.results.ledger import Ledger
 from examgen.results.rubrics import following_exam_file
+
+REWEIGHED = "reweighed"
+"""A fact: the ledger's version when the parts' points last changed."""
 
 
 def take_exam_file(record: Record, exam_file: Path, *, printed: bool) -> list[str]:
@@ -105,6 +108,10 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
                 revise_variants(record, problem.number, problem.revised)
         if exam.settings != record.settings:
             flag_results(record)
+        if before != after and _points(exam) != _points(
+            record.revised(before, exam.folder, str(record.path))
+        ):
+            record.set_fact(REWEIGHED, version(record))
         record.store_exam(exam, printed=printed)
         append(record, following_exam_file(Ledger(record).of_class, exam))
 
@@ -112,9 +119,19 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
 def _weighing(exam: Exam) -> object:
     """Gather the settings that would move a released score, frozen though its marks are."""
     settings = exam.settings
-    return (
-        [part.points for part in exam.parts.values()],
-        settings.resit,
-        settings.resit_cap,
-        settings.round_totals,
-    )
+    return _points(exam), settings.resit, settings.resit_cap, settings.round_totals
+
+
+def _points(exam: Exam) -> list[float]:
+    return [part.points for part in exam.parts.values()]
+
+
+def require_todays_points(record: Record) -> None:
+    """Refuse released marks that were given before the points last changed, as an undo may bring back."""
+    standing = {entry.place: entry.id for entry in headings(record, ["marks"])}
+    if standing and min(standing.values()) <= record.fact(REWEIGHED, 0):
+        raise ExamgenError(
+            "That would bring back marks that were released before the points were changed. Nothing was undone. "
+            "Put the points that you want in the exam file, and run "
+            f'`examgen release {record.folder} --exam FILE --regrade "the reason"`.'
+        )

@@ -10,7 +10,7 @@ from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import Entry
 from examgen.record.page_images import ScannedPage, page_image, pages_in
-from examgen.results.attempts import UNSURE
+from examgen.results.attempts import UNSURE, corrects
 from examgen.results.decisions import Stale
 from examgen.results.dossier import Dossier
 from examgen.results.ledger import Ledger, deciding
@@ -106,7 +106,7 @@ def _checking(dossier: Dossier, boxes: _Boxes | None, checked: Sequence[tuple[Do
     value: dict[str, Any] = {"text": text, "over": [boxes.scanned]}
     if waiting:
         value |= {"text": f"{UNSURE} {text}", "texts": texts, "waiting": waiting}
-    return Entry("reading", *dossier.seat.place, id, value)
+    return Entry("reading", *dossier.seat.place, id, value, paper=dossier.seat.paper)
 
 
 def _doubtful_parts(dossier: Dossier) -> dict[str, _Boxes]:
@@ -125,7 +125,7 @@ def _doubtful_parts(dossier: Dossier) -> dict[str, _Boxes]:
         number, texts, doubts = scan.value["doubts"][part]
         (page,) = (page for page in pages_in([scan]) if page.number == number)
         for entry in dossier.entries:
-            if entry.kind == "reading" and entry.part == part and scanned in entry.value["over"]:
+            if entry.part == part and corrects(entry, scanned, dossier.seat.paper):
                 texts = entry.value.get("texts", texts)
                 doubts = [doubt for doubt in doubts if doubt[0] in entry.value.get("waiting", ())]
         own = [

@@ -98,8 +98,10 @@ class Term:
         return None if self.counting(seat) is None else self.points(seat, self.counting(seat))
 
     def release(self, regrade):
+        # A resit that no one has sat yet stays open.
+        held = {1} | {seat[1] for seat in self.seats if self.attempts(seat)}
         for seat in self.seats:
-            if regrade or not self.released.get(seat):
+            if (regrade or not self.released.get(seat)) and (seat[1] in held or seat in self.released):
                 self.released[seat] = self.attempts(seat)
 
     def erase(self, student):

@@ -220,3 +220,19 @@ def test_who_sat_which_paper():
     claims = ("seating", "s1", "SPARE"), ("row", "s1", "B"), ("row", "s2", "EG-X")
     assert seated(*claims)[:2] == [("s1", "SPARE", True), ("s2", "B", True)]
     assert seated(answered={"SPARE", "A"})[3:] == [("SPARE", "SPARE", True)]
+
+
+@pytest.mark.parametrize(
+    ("scanned", "checked", "sheet", "marked"),
+    [
+        ("?? 7", "2", "7", "2 | 7"),
+        ("", "2", "7", "2 | 7"),
+        ("?? 7", "2", "2", "2"),
+        ("?? 7", "2", "_", "2"),
+        ("?? 7", "", "7", "7"),
+        ("7", "2", "7", "2"),
+    ],
+)
+def test_a_sheet_does_not_replace_a_checked_box_unseen(scanned, checked, sheet, marked):
+    mark = dossier(scan({"1": scanned}), reading("1", checked, scanned), row(sheet)).result().mark("1")
+    assert (mark.typed, mark.review) == (marked, "|" in marked)

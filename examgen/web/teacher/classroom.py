@@ -95,7 +95,12 @@ def before_release(number: int) -> ResponseReturnValue:
     served = served_exam(number)
     ledger = ledger_of(served)
     results = (marked.result for marked in served.board.marked(ledger.record))
-    due = [result for result in results if not result.released or "after-release" in result.uncounted]
+    due = [
+        result
+        for result in results
+        if not (result.released or result.sitting in ledger.resits_to_come)
+        or "after-release" in result.uncounted
+    ]
     pending, cut_off = sum(len(result.pending) for result in due), online.still_sitting(ledger, now())
     return render("teacher/release", due=len(due), pending=pending, cut_off=cut_off, days=relook_days(ledger))
 
