@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from solvers.values import Number
+from solvers.values import Number, as_float, gap_between
 
 MOST_DECIMALS = 15  # beyond this a float holds only noise
 FLOAT_NOISE = 1e-14
@@ -19,11 +19,13 @@ class Rounding(NamedTuple):
     figures: int = 4
 
     def decimals(self, value: Number) -> int:
-        size = abs(float(value))
-        if not size or not self.figures:
-            return self.figures if self.places is None else self.places
-        for_figures = min(self.figures - 1 - math.floor(math.log10(size)), MOST_DECIMALS)
-        return for_figures if self.places is None else max(self.places, for_figures)
+        places, figures = self
+        if not figures or not (number := value if type(value) is float else as_float(value)):
+            return figures if places is None else places
+        needed = figures - 1 - math.floor(math.log10(abs(number)))
+        if places is not None and needed <= places:
+            return places
+        return min(needed, MOST_DECIMALS)
 
     def unit(self, value: Number) -> float:
         """One unit in the last digit asked for."""
@@ -39,10 +41,12 @@ class Rounding(NamedTuple):
 
     def nearest(self, value: Number) -> float:
         """Round as `rounded` does, but quickly, in floats."""
-        return round(float(value) * (1 + 1e-13), self.decimals(value))
+        number = as_float(value)
+        return round(number * (1 + 1e-13), self.decimals(number))
 
     def largest_error(self, value: Number) -> float:
-        return min(self.unit(value) / 2, abs(float(value)))
+        number = as_float(value)
+        return min(self.unit(number) / 2, abs(number))
 
     def text(self, value: Number) -> str:
         return decimal_text(value, self.decimals(value))
@@ -99,19 +103,20 @@ class Precision:
 
     def accepts(self, entry: Number, wanted: Number, band: float = 0, exact: bool = False) -> bool:
         """Say whether one entry is right. An empty cell is None."""
-        gap = math.inf if entry is None else abs(float(entry - wanted))
+        gap = math.inf if entry is None else gap_between(entry, wanted)
         return gap <= band or gap <= self.tolerance(wanted, exact) * (1 + 1e-9) + band
 
     def tolerance(self, value: Number, exact: bool = False) -> float:
         """Give the error allowed in one entry. An int is a count or an index, so it has none of its own."""
         if type(value) is not int:
-            return self._for_rounding(value, exact) + FLOAT_NOISE * abs(float(value))
+            number = as_float(value)
+            if self.is_usual:
+                return (0 if exact else WORKING.unit(number)) + FLOAT_NOISE * abs(number)
+            return self._for_rounding(value, exact) + FLOAT_NOISE * abs(number)
         # A paper that asks for few figures may lead a student to round a large count.
         return 0 if self.is_usual else max(float(abs(r.rounded(value) - value)) for r in self.printed)
 
     def _for_rounding(self, value: Number, exact: bool) -> float:
         """Give a tolerance no smaller than any printed rounding's, so whoever followed their paper keeps the mark."""
-        if self.is_usual:
-            return 0 if exact else WORKING.unit(value)
         allowed = max(self.absolute, self.relative * abs(float(value)))
         return allowed if exact else max(allowed, *[rounding.tolerance(value) for rounding in self.printed])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from examgen.precision import Rounding
 from solvers.boundary import made_plain
 from solvers.graph import Solution, Step
-from solvers.values import Kept, Number, each, entries
+from solvers.values import Kept, Number, as_float, each, entries
 
 KEPT = "kept"
 """The parameter by which a route takes the function that rounds a number as the student does."""
@@ -55,7 +55,7 @@ class Detour:
         return self._bands[rounding]
 
     def _summed_moves(self, rounding: Rounding) -> list[list[float]]:
-        centres = [entries(value) for value in self._taken(float)]
+        centres = [entries(value) for value in self._taken(as_float)]
         totals = [[0.0] * len(centre) for centre in centres]
         for turn in self._turns_rounded(rounding):
             for total, centre, moved in zip(totals, centres, self._nudged(turn, rounding), strict=False):
@@ -79,7 +79,7 @@ class Detour:
         turns = count()
 
         def kept(number: Number) -> float:
-            return float(number) + (rounding.largest_error(number) if next(turns) == turn else 0)
+            return as_float(number) + (rounding.largest_error(number) if next(turns) == turn else 0)
 
         return self._taken(kept)
 

@@ -10,7 +10,7 @@ from examgen.marking.imprecision import FEWEST, Digits, figures_of
 from examgen.marking.marks import Mark
 from examgen.marking.target import Target, either
 from examgen.marking.working import Working
-from solvers.values import Number, entries
+from solvers.values import Number, as_float, entries
 
 
 class Fit(Enum):
@@ -64,14 +64,15 @@ class Finding:
     @property
     def ground(self) -> Soundness:
         """The least sound of the earlier answers that were worked on from."""
-        return max((above.soundness for above in self.ancestors if above.fits), default=Soundness.RIGHT)
+        grounds = [above.soundness for above in self.ancestors if above.fits]
+        return max(grounds) if grounds else Soundness.RIGHT
 
 
 def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     """Fill in the fits of an answer of which only the entries `right` match the key."""
     part, value = finding.part, finding.value
-    key = working.key(part)
-    after_error = finding.ground is not Soundness.RIGHT
+    key, ground = working.key(part), finding.ground
+    after_error = ground is not Soundness.RIGHT
     own = working.own(part, after_error) if any(above.fits for above in finding.ancestors) else None
     finding.expected = (own or key).value
     finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
@@ -86,7 +87,7 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     if own and _accept(finding, follows, own.matches_by_routes(value)):
         return
     mistakes = [(name, target) for name, target in working.mistaken(part) if _shows(finding, target)]
-    if (mistakes or not part.precision.is_usual) and own and finding.ground <= Soundness.IMPRECISE:
+    if (mistakes or not part.precision.is_usual) and own and ground <= Soundness.IMPRECISE:
         # The student may have gone on with more digits than they wrote.
         mistakes += [
             (name, target) for name, target in working.mistaken(part, True) if _shows(finding, target)
@@ -105,8 +106,9 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
 
 def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:
     """Give this fit to the entries found that have none yet, and say whether all now have one."""
-    pairs = zip(finding.fits, found, strict=True)
-    finding.fits = [fit if is_found and old is Fit.WRONG else old for old, is_found in pairs]
+    if any(found):
+        pairs = zip(finding.fits, found, strict=True)
+        finding.fits = [fit if is_found and old is Fit.WRONG else old for old, is_found in pairs]
     return Fit.WRONG not in finding.fits
 
 
@@ -122,12 +124,19 @@ def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
     follows = Fit.FOLLOWS_ROUNDED if finding.ground > Soundness.IMPRECISE else Fit.ROUNDED
     # After a slip, two digits in the key's band are more likely an estimate than work that went round it.
     may_skip_slip = follows is Fit.ROUNDED or digits.figures > FEWEST
-    keys = (key.value, *finding.key.leeway.accepted)
     return (
-        _accept(finding, Fit.ROUNDED, max((digits.rounded_from(entries(value)) for value in keys), key=sum))
+        _accept(finding, Fit.ROUNDED, digits.rounded_from(entries(_most_like(digits, finding.key))))
         or (own is not None and _accept(finding, follows, own.explains(digits)))
         or (may_skip_slip and _accept(finding, Fit.ROUNDED, key.explains(digits)))
     )
+
+
+def _most_like(digits: Digits, key: Key) -> Any:
+    """Choose, of the values that the teacher accepts, the one of which most entries were written rounded."""
+    if not key.leeway.accepted:
+        return key.value
+    whole = Digits(digits.written)
+    return max(key.value, *key.leeway.accepted, key=lambda value: sum(whole.rounded_from(entries(value))))
 
 
 def _accept_rounded_coefficients(finding: Finding) -> bool:
@@ -158,7 +167,7 @@ def _shows(finding: Finding, mistaken: Target) -> bool:
 
 
 def _distance(written: list[Number], target: Any) -> float:
-    return sum(abs(float(a) - float(b)) for a, b in zip(written, entries(target), strict=True))
+    return sum(abs(as_float(a) - as_float(b)) for a, b in zip(written, entries(target), strict=True))
 
 
 def _fits_as_written(finding: Finding, mistaken: Target) -> bool:

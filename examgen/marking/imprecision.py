@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, product, starmap
 from typing import NamedTuple
 
 from examgen.precision import WORKING, Rounding
-from solvers.values import Number
+from solvers.values import Number, as_float, gap_between
 
 FEWEST = 2
 IN_FULL = 12  # the decimals of a number that does not end
@@ -36,11 +36,12 @@ _SHORTER_THAN_KEPT = Reach(0.02, 0.03)
 
 def decimals_of(number: Number) -> int:
     """Count the decimals that a number takes to write; 160 takes -1."""
-    if type(number) is float or 10**IN_FULL % number.denominator:
+    if type(number) is float:
         return IN_FULL
-    if number.denominator == 1:
-        return len(str(number).rstrip("0")) - len(str(number)) if number else 0
-    return _decimals_of_denominator(number.denominator)
+    above, below = number.as_integer_ratio()
+    if below == 1:
+        return len(str(above).rstrip("0")) - len(str(above)) if above else 0
+    return IN_FULL if 10**IN_FULL % below else _decimals_of_denominator(below)
 
 
 @cache
@@ -49,7 +50,11 @@ def _decimals_of_denominator(denominator: int) -> int:
 
 
 def figures_of(number: Number) -> int:
-    return decimals_of(number) + 1 + math.floor(math.log10(abs(number))) if number else 0
+    return _figures(as_float(number), decimals_of(number))
+
+
+def _figures(number: float, decimals: int) -> int:
+    return decimals + 1 + math.floor(math.log10(abs(number))) if number else 0
 
 
 class _Gap(NamedTuple):
@@ -67,46 +72,56 @@ class _Gap(NamedTuple):
 class Digits:
     """The entries of one answer as written. An empty cell is None.
 
-    No band is worked out for the sake of the entries that are `accepted` already.
+    Those that are `accepted` already count as explained, so that no work is spent on them.
     """
 
     def __init__(self, written: list[Number], accepted: Sequence[bool] = ()) -> None:
         self.written = written
-        self.accepted = accepted
-        filled = [entry for entry in written if entry is not None]
-        self.decimals = max(map(decimals_of, filled), default=0)
-        self.figures = max(map(figures_of, filled), default=0)
+        self.accepted = list(accepted) or [False] * len(written)
+        self._filled = {
+            at: (as_float(entry), decimals_of(entry)) for at, entry in enumerate(written) if entry is not None
+        }
+        self.decimals = max([decimals for _, decimals in self._filled.values()], default=0)
+        self.figures = max(starmap(_figures, self._filled.values()), default=0)
         self.places = max(self.decimals, FEWEST)
         """The decimals that were kept, as zeros at the end may have been left off."""
         self.reach = Reach(0.1, 5 * 10.0**-self.places) if self.decimals >= FEWEST else _SHORTER_THAN_KEPT
 
-    def rounded_from(self, target: list[Number], bands: Bands | None = None) -> list[bool]:
-        """Say, entry by entry, whether it is the target's rounded, or reached by rounded working."""
-        found = [entry == wanted for entry, wanted in zip(self.written, target, strict=True)]
-        gaps = self._gaps(target)
-        for at, gap in gaps.items():
-            found[at] = gap.is_within(0)
-        if bands and self.accepted:
-            found = [
-                is_found or is_accepted for is_found, is_accepted in zip(found, self.accepted, strict=True)
-            ]
-        for rounding, reach in self._habits():
+    def rounded_from(self, target: list[Number], *bands: Bands) -> list[bool]:
+        """Say, entry by entry, whether it is the target's rounded, or reached by rounded working.
+
+        Bands are costly, so each is worked out only for an entry that those before it leave within reach.
+        """
+        found, gaps = self.accepted.copy(), {}
+        for at, (entry, wanted) in enumerate(zip(self.written, target, strict=True)):
+            if found[at]:
+                continue
+            if gap := self._gap(at, wanted):
+                found[at], gaps[at] = gap.is_within(0), gap
+            else:
+                found[at] = entry is not None and not gap_between(entry, wanted)
+        for band_of, (rounding, reach) in product(bands, self._habits()) if gaps else ():
             near = [at for at, gap in gaps.items() if not found[at] and gap.is_within(reach.of(gap.target))]
-            if near and bands:  # they are costly
-                band = bands(rounding)
+            if near:
+                band = band_of(rounding)
                 for at in near:
                     found[at] = gaps[at].is_within(band[at])
         return found
 
     def may_be_rounded_from(self, target: list[Number]) -> bool:
         """Say whether any entry is off by so little that rounded working might explain it."""
-        return bool(self._gaps(target))
+        return any(starmap(self._gap, enumerate(target)))
+
+    @property
+    def can_tell_outcomes(self) -> bool:
+        """Say whether there are too many digits to repeat some working's outcome by chance."""
+        return self.decimals >= FEWEST and self.figures > FEWEST
 
     def repeat(self, outcome: list[Number]) -> bool:
-        """Say whether all entries are those that some rounded working gives, too nearly for chance."""
+        """Say whether all entries are those that some rounded working gives."""
         most = 2 * _SLACK * 10.0 ** -min(self.places, WORKING.figures)
         pairs = zip(self.written, outcome, strict=True)
-        return self.figures > FEWEST and all(w is not None and abs(float(w) - o) <= most for w, o in pairs)
+        return all(w is not None and abs(as_float(w) - o) <= most for w, o in pairs)
 
     def _habits(self) -> Iterator[tuple[Rounding, Reach]]:
         """List how the student may have rounded their working, going by the digits that they wrote."""
@@ -120,21 +135,19 @@ class Digits:
             yield Rounding(FEWEST, FEWEST), _FAR_LONGER_THAN_KEPT
             yield Rounding(FEWEST + 1, FEWEST + 1), _LONGER_THAN_KEPT
 
-    def _gaps(self, target: list[Number]) -> dict[int, _Gap]:
-        """Measure, by position, the entries that are off but within reach."""
-        gaps = {}
-        for at, (entry, wanted) in enumerate(zip(self.written, target, strict=True)):
-            # No one rounds a count, or one whole number to another.
-            if entry is None or type(wanted) is int or entry == wanted:
-                continue
-            written, true = float(entry), float(wanted)
-            if written.is_integer() and true.is_integer():
-                continue
-            # It was rounded to its last place, if that keeps two figures or decimals.
-            places = max(decimals_of(entry), min(self.places, _FEWEST_FIGURES.decimals(true)))
-            # The last digit may have been cut off, and a third may be off by one, as the fourth may.
-            is_lenient = places >= FEWEST and (figures_of(entry) > FEWEST or 0 < written * true < true * true)
-            gap = _Gap(abs(written - true), true, 10.0**-places, is_lenient)
-            if gap.is_within(max(self.reach.of(true), _LONGER_THAN_KEPT.of(true))):
-                gaps[at] = gap
-        return gaps
+    def _gap(self, at: int, wanted: Number) -> _Gap | None:
+        """Measure an entry that is off, but within reach."""
+        # No one rounds a count, or one whole number to another.
+        if at not in self._filled or type(wanted) is int:
+            return None
+        (written, decimals), true = self._filled[at], as_float(wanted)
+        if (written.is_integer() and true.is_integer()) or (written == true and self.written[at] == wanted):
+            return None
+        # It was rounded to its last place, if that keeps two figures or decimals.
+        places = max(decimals, min(self.places, _FEWEST_FIGURES.decimals(true)))
+        # The last digit may have been cut off, and a third may be off by one, as the fourth may.
+        is_lenient = places >= FEWEST and (
+            _figures(written, decimals) > FEWEST or 0 < written * true < true * true
+        )
+        gap = _Gap(abs(written - true), true, 10.0**-places, is_lenient)
+        return gap if gap.is_within(max(self.reach.of(true), _LONGER_THAN_KEPT.of(true))) else None

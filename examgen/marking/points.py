@@ -1,6 +1,7 @@
 """From what was found about each part to its verdict and points."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from examgen.exam.settings import Settings
 from examgen.marking.diagnosis import Finding, Fit, Soundness
@@ -20,6 +21,9 @@ def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) ->
         if finding.mark:
             marks.append(finding.mark)
             continue
+        if finding.expected is finding.key.value and _is_plainly_right(finding):
+            marks.append(Mark(finding.part.id, finding.typed, "right", round(float(finding.part.points), 4)))
+            continue
         fits = finding.fits if practice else _earning(finding, findings)
         worths = _worths(finding, fits, settings.follow_through)
         mark = _mark(finding, fits, sum(worths))
@@ -34,10 +38,15 @@ def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) ->
     return marks
 
 
+def _is_plainly_right(finding: Finding) -> bool:
+    """Say whether it earns its points whatever else was written."""
+    return finding.soundness is Soundness.RIGHT and not finding.key.conclusion
+
+
 def _weakest(finding: Finding) -> Finding | None:
     """Find the earlier part that keeps this one from being followed through, if one does."""
-    unsound = (above for above in finding.ancestors if above.soundness >= Soundness.DOUBTFUL)
-    return max(unsound, key=lambda above: above.soundness, default=None)
+    weakest = max(finding.ancestors, key=attrgetter("soundness"), default=None)
+    return weakest if weakest and weakest.soundness >= Soundness.DOUBTFUL else None
 
 
 def _stands_alone(finding: Finding, every: Sequence[Finding]) -> bool:
@@ -73,13 +82,12 @@ def _worths(finding: Finding, fits: list[Fit], follow_through: float) -> list[fl
     slipped = any(Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors)
     share = follow_through if slipped else 1
     each = finding.part.points / len(fits)
-    worth = {Fit.WRONG: 0, **dict.fromkeys(_FOLLOWING, each * share)}
-    return [worth.get(fit, each) for fit in fits]
+    return [0 if fit is Fit.WRONG else each * share if fit in _FOLLOWING else each for fit in fits]
 
 
 def _verdict(fits: list[Fit]) -> Verdict:
     if Fit.WRONG in fits:
-        return "wrong" if set(fits) == {Fit.WRONG} else "partial"
+        return "wrong" if fits.count(Fit.WRONG) == len(fits) else "partial"
     if any(fit in _ROUNDED for fit in fits):
         return "imprecise"
     return "follow-through" if Fit.FOLLOWS in fits else "right"

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import compress
 from typing import Any
 
 from examgen.authoring import ProblemType
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED, bands
-from examgen.authoring.routes import Detour, rounding_each_operation
+from examgen.authoring.routes import Detour, Route, rounding_each_operation
 from examgen.exam.problem import ExamPart
 from examgen.marking.imprecision import FEWEST, Digits
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
-from solvers.values import entries, shape
+from solvers.values import as_float, entries, shape
 from solvers.vectors import add
 
 NEAR_MISS = 0.05  # nothing further off than this is down to rounding as the paper asks
@@ -29,7 +30,7 @@ _COARSER = [
 ]
 
 
-@dataclass
+@dataclass(slots=True)
 class Target:
     """The key, what a student's earlier answers lead to, or what a known mistake does."""
 
@@ -46,10 +47,13 @@ class Target:
     """The step that a mistake has replaced."""
     after_error: bool = False
     """An earlier answer is off, so that routes may lead to different values."""
+    key: Key = field(init=False)
+    _bands: dict[Rounding, list[float]] = field(init=False)
+    _detours_found: list[Detour] | None = None
 
-    @property
-    def key(self) -> Key:
-        return self.keys[self.part.name]
+    def __post_init__(self) -> None:
+        self.key = self.keys[self.part.name]
+        self._bands = {} if self.is_own else {WORKING: self.key.band}
 
     def matches(self, value: Any) -> list[bool]:
         """Say which entries the graph's own route gives, with the digits that the paper asks for."""
@@ -57,8 +61,9 @@ class Target:
 
     def matches_by_routes(self, value: Any) -> list[bool]:
         """Say which entries another route gives, with the digits that the paper asks for."""
-        found = self._matches_by_unstated_route(value)
-        for detour in self._detours_for(bool(self._detours) and self._near_but_off(value, self.value)):
+        is_near = self._near_but_off(value, self.value)
+        found = self._matches_by_unstated_route(value) if is_near else [False] * len(self.key.band)
+        for detour in self._detours_for(is_near):
             with suppress(*UNDEFINED):
                 for matches in self._matches_on(detour, value):
                     if all(found := either(found, matches)):
@@ -67,9 +72,7 @@ class Target:
 
     def explains(self, digits: Digits) -> list[bool]:
         """Say which entries any route gives, with fewer digits than the paper asks for."""
-        found = digits.rounded_from(entries(self.value), self._band)
-        if not all(found):
-            found = either(found, digits.rounded_from(entries(self.value), self._whole_band))
+        found = digits.rounded_from(entries(self.value), self._band, self._whole_band)
         for detour in self._detours_for(
             bool(self._detours) and digits.may_be_rounded_from(entries(self.value))
         ):
@@ -84,25 +87,26 @@ class Target:
         key, precision = self.key, self.part.precision
         if not key.kind.numeric or key.exact:
             return key.matches(value, wanted, key.band, precision)
-        sizes = [abs(float(entry)) for entry in entries(wanted)]
-        borrowed = [min(band, WIDEST_BAND * size) for band, size in zip(key.band, sizes, strict=True)]
-        close = key.matches(value, wanted, key.band if self.replaced else borrowed, precision)
+        close = key.matches(value, wanted, key.band if self.replaced else self._borrowed(wanted), precision)
         if all(close) or not self.is_own:
             return close
         # A value written to few digits may have been carried on with more, which can move this one far.
         anywhere = any(rounding != WORKING for rounding in self.answered.values())
         near = [anywhere or is_near for is_near in self._near(value, wanted)]
-        if close == either(close, near):
+        if all(compress(close, near)):
             return close
         own = [band if is_near else 0 for band, is_near in zip(self._band(WORKING), near, strict=True)]
         return either(close, key.matches(value, wanted, own, precision))
 
+    def _borrowed(self, wanted: Any) -> list[float]:
+        """Narrow the key's band where the value is far smaller than the key."""
+        pairs = zip(self.key.band, entries(wanted), strict=True)
+        return [band and min(band, WIDEST_BAND * abs(as_float(entry))) for band, entry in pairs]
+
     def _matches_by_unstated_route(self, value: Any) -> list[bool]:
         """Allow a little more for an answer in full digits, as a student may round what no step holds."""
         key = self.key
-        if key.exact or not self._near_but_off(value, self.value):
-            return [False] * len(key.band)
-        if Digits(entries(value)).decimals < WORKING.figures:
+        if key.exact or Digits(entries(value)).decimals < WORKING.figures:
             return [False] * len(key.band)
         rows = zip(entries(self.value), key.band, self._band_inside(WORKING), strict=True)
         rounded_inputs = any(key.band)
@@ -120,7 +124,6 @@ class Target:
         yield from (self._matches(value, centre) for centre in centres if shape(centre) == shape(value))
         if not detour.route.rounds or not key.kind.numeric or key.exact:
             return
-        digits = Digits(entries(value))
         if not (detour.route.unstable or any(self._near_but_off(value, centre) for centre in centres)):
             return
         for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
@@ -129,13 +132,13 @@ class Target:
                 if all(found := key.matches(value, outcome, slack, precision)):
                     yield found
         # A wide band is for working that shows its digits. A shorter answer in it is at best imprecise.
-        if not detour.route.unstable and (digits.decimals > FEWEST or not precision.is_usual):
+        if not detour.route.unstable and (Digits(entries(value)).decimals > FEWEST or not precision.is_usual):
             for centre, band in zip(centres, detour.bands(WORKING), strict=True):
                 slacks = zip(band, self._band(WORKING), self._near(value, centre), strict=True)
                 yield key.matches(value, centre, [a + b if near else 0 for a, b, near in slacks], precision)
 
     def _explains_on(self, detour: Detour, digits: Digits) -> list[bool]:
-        if detour.route.rounds and digits.decimals >= FEWEST:
+        if detour.route.rounds and digits.can_tell_outcomes:
             for rounding in _COARSER if detour.route.unstable else [Rounding(digits.places, 0)]:
                 if any(digits.repeat(entries(outcome)) for outcome in detour.rounded(rounding)):
                     return [True] * len(self.key.band)
@@ -151,16 +154,13 @@ class Target:
         """Leave out the routes that could only lead near this target, for an answer that is not."""
         return [detour for detour in self._detours if is_near or self.after_error or detour.route.unstable]
 
-    @cached_property
+    @property
     def _detours(self) -> list[Detour]:
-        within_reach = self.type.graph.reach(self.part.name, frozenset(self.answered))
-        written = self.answered if self.is_own else ()
-        routes = (route for route in self.type.routes if route.replaces in within_reach)
-        return [Detour(route, self.solution, self.part.name, written) for route in routes]
-
-    @cached_property
-    def _bands(self) -> dict[Rounding, list[float]]:
-        return {} if self.is_own else {WORKING: self.key.band}
+        if self._detours_found is None:
+            name, written = self.part.name, self.answered if self.is_own else ()
+            routes = _routes_to(self.type, name, frozenset(self.answered))
+            self._detours_found = [Detour(route, self.solution, name, written) for route in routes]
+        return self._detours_found
 
     def _band(self, rounding: Rounding) -> list[float]:
         """Sum how far each entry moves when every value on the graph's route is rounded in this way."""
@@ -190,20 +190,28 @@ class Target:
 
     def _near(self, value: Any, wanted: Any) -> list[bool]:
         """Say, entry by entry, whether rounding as the paper asks could explain the gap."""
-        rows = zip(
-            entries(value), map(float, entries(wanted)), entries(self.key.value), self.key.band, strict=True
-        )
+        targets = map(as_float, entries(wanted))
+        rows = zip(entries(value), targets, entries(self.key.value), self.key.band, strict=True)
         return [
             entry is not None
-            and abs(float(entry) - target) <= NEAR_MISS * abs(target) + _cancellation(true, band)
+            and abs(as_float(entry) - target) <= NEAR_MISS * abs(target) + _cancellation(true, band)
             for entry, target, true, band in rows
         ]
 
     def _near_but_off(self, value: Any, wanted: Any) -> bool:
         if not self.key.kind.numeric:
             return False
-        close = self.key.matches(value, wanted, self.key.band, self.part.precision)
-        return close != either(close, self._near(value, wanted))
+        near = self._near(value, wanted)
+        return any(near) and not all(
+            compress(self.key.matches(value, wanted, self.key.band, self.part.precision), near)
+        )
+
+
+@cache
+def _routes_to(problem_type: ProblemType, name: str, answered: frozenset[str]) -> list[Route]:
+    """List the other routes to a step from the answered ones."""
+    within_reach = problem_type.graph.reach(name, answered)
+    return [route for route in problem_type.routes if route.replaces in within_reach]
 
 
 def either(first: list[bool], second: list[bool]) -> list[bool]:
@@ -215,4 +223,4 @@ def _cancellation(key_entry: Any, band: float) -> float:
 
     A recomputed value may be near zero and yet carry the rounding error of one of the key's size.
     """
-    return 5 * band + min(WIDEST_BAND * abs(float(key_entry)) or 1, WIDEST_BAND_AT_ZERO)
+    return 5 * band + min(WIDEST_BAND * abs(as_float(key_entry)) or 1, WIDEST_BAND_AT_ZERO)

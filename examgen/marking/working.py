@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from types import NoneType
 from typing import Any
 
 from examgen.authoring.keys import Variant
@@ -15,7 +15,7 @@ from examgen.precision import WORKING, Rounding
 from solvers.formulas.limits import TooMuchWork
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import Number, entries, shaped_like
+from solvers.values import Number, as_float, entries, shaped_like
 
 MOST_BITS = 4096
 
@@ -29,15 +29,21 @@ class Working:
         """The parts that a formula of the student's was too hard to be followed through to."""
         self._all_right = True
         self._solution: Solution | None = None
+        self._kept: dict[str, Rounding] = {}
+        """How far each written value may be from the one that the student went on with."""
+        self._asked: dict[str, Rounding] = {}
 
     def write(self, part: ExamPart, value: Any, computed: Any, is_right: bool) -> None:
         """Take an answer into the working. Empty cells take the computed value, and counts stay whole."""
         if part.kind.numeric:
             flat, model = entries(value), entries(computed)
-            if any(entry is None for entry in flat) or int in map(type, model):
+            if NoneType in map(type, flat) or int in map(type, model):
                 value = shaped_like(value, [_taken(*pair) for pair in zip(flat, model, strict=True)])
         self.written[part.name] = value
         self._all_right &= is_right
+        self._asked[part.name] = part.precision.rounding
+        # If all are right, going on with more digits leads to the key, which is tried anyway.
+        self._kept = dict.fromkeys(self._asked, WORKING) if self._all_right else self._asked.copy()
         if self._solution is not None:
             self._solution = self._solution.changed(part.name, value)
 
@@ -48,8 +54,9 @@ class Working:
 
     def own(self, part: ExamPart, after_error: bool) -> Target | None:
         """Give what the written values lead to, if they lead anywhere."""
-        target = self._target(part, self._own_solution)
-        return target and replace(target, after_error=after_error)
+        if target := self._target(part, self._own_solution):
+            target.after_error = after_error
+        return target
 
     def mistaken(self, part: ExamPart, from_key: bool = False) -> Iterator[tuple[str, Target]]:
         """Give what each known mistake would lead to from the written values, or the key's, with its name."""
@@ -58,8 +65,10 @@ class Working:
         # A mistake further back than an answered part would have shown there.
         within_reach = graph.reach(part.name, frozenset(self.written))
         for name, (replaces, step) in mistakes.items():
+            if replaces not in within_reach:
+                continue
             try:
-                wrong = start.call(step) if replaces in within_reach else None
+                wrong = start.call(step)
             except UNDEFINED:
                 continue
             if wrong is not None:
@@ -79,13 +88,6 @@ class Working:
         except UNDEFINED:
             return None
         return Target(self.problem.type, keys, part, solution, value, self._kept, True, replaced)
-
-    @property
-    def _kept(self) -> dict[str, Rounding]:
-        """Say how far each written value may be from the one that the student went on with."""
-        parts = (part for part in self.problem.parts if part.name in self.written)
-        # If all are right, going on with more digits leads to the key, which is tried anyway.
-        return {part.name: WORKING if self._all_right else part.precision.rounding for part in parts}
 
     @cached_property
     def _key_solution(self) -> Solution:
@@ -114,6 +116,6 @@ def _is_manageable(value: Any) -> bool:
             return False
         if type(number) is Fraction and number.denominator.bit_length() > MOST_BITS:
             return False
-        if type(number) in (int, float, Fraction) and not math.isfinite(number):  # or it overflows
+        if type(number) in (int, float, Fraction) and not math.isfinite(as_float(number)):  # or it overflows
             return False
     return True

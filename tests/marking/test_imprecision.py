@@ -297,4 +297,5 @@ def test_a_short_answer_in_a_routes_band_is_only_imprecise():
 
 
 def test_two_digits_may_repeat_a_routes_outcome_by_chance():
-    assert [Digits([Fraction(written)]).repeat([0.256]) for written in ("0.25", "0.255")] == [False, True]
+    told = [Digits([Fraction(written)]).can_tell_outcomes for written in ("0.25", "25.5", "0.255")]
+    assert told == [False, False, True]

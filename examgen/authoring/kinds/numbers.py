@@ -46,17 +46,18 @@ class Numbers(Kind):
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
         """Catch 15% for a key of 15, where the question may count in percent."""
-        if "%" not in clean(typed) or value == key.value or value in key.leeway.accepted:
+        has_percent = "%" in (typed if typed.isascii() else clean(typed))
+        if not has_percent or value == key.value or value in key.leeway.accepted:
             return ""
         return "percent" if value == each(lambda entry: entry / Fraction(100), key.value) else ""
 
     def matches(
         self, key: Key, value: Any, target: Any, band: list[float], precision: Precision
     ) -> list[bool]:
-        if value == target:
-            return [True] * len(band)
+        if not self.dimensions:
+            return [precision.accepts(value, target, band[0], key.exact)]
         rows = zip(entries(value), entries(target), band, strict=True)
-        return [precision.accepts(entry, wanted, slack, key.exact) for entry, wanted, slack in rows]
+        return [a is b or precision.accepts(a, b, slack, key.exact) for a, b, slack in rows]
 
     def written(self, key: Key, value: Any, rounding: Rounding) -> str:
         if key.exact:
