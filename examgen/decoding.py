@@ -21,7 +21,7 @@ class Decoded(NamedTuple):
 
 def decode(content: bytes, name: str, encoding: str = "") -> Decoded:
     """Turn bytes into text. A byte-order mark decides first, then `encoding`, then chardetng's guess."""
-    label = encoding or detect_rs_enc_name(content)
+    label = encoding or detect_rs_enc_name(content.removeprefix(codecs.BOM_UTF8))  # it is quick on ASCII
     try:
         text, used = webencodings.decode(content, _named(label), errors="strict")
     except UnicodeError:

@@ -1,6 +1,7 @@
 """How points are rounded and written: in one way, on every page and by every command."""
 
 import math
+from functools import lru_cache
 
 
 def score_text(points: float) -> str:
@@ -8,6 +9,7 @@ def score_text(points: float) -> str:
     return f"{rounded_score(points):.2f}".rstrip("0").rstrip(".")
 
 
+@lru_cache(maxsize=4096)
 def rounded_score(points: float) -> float:
     """Give the number that `score_text` writes, for a gradebook."""
     # A sum of floats may lie just under the half that it stands for.

@@ -14,11 +14,15 @@ MAX_FACTORIAL = 160
 
 
 def _bits(number: Fraction) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
+    above, below = number.as_integer_ratio()
+    return max(above.bit_length(), below.bit_length())
 
 
 def bounded(number: Number) -> Number:
-    if (not isinstance(number, float) and _bits(number) > MAX_BITS) or not abs(number) <= MAX_MAGNITUDE:
+    bits = 0 if isinstance(number, float) else _bits(number)
+    if 0 < bits < MAX_MAGNITUDE.bit_length():  # fractions are slow to compare
+        return number
+    if bits > MAX_BITS or not abs(number) <= MAX_MAGNITUDE:
         raise OverflowError("too large a number")
     return number
 

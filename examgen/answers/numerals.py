@@ -41,7 +41,8 @@ def numeral_value(text: str, decimal_mark: DecimalMark) -> Number:
     digits, _, exponent = text.lower().partition("e")
     if exponent and (not re.fullmatch(r"[-+]?\d+", exponent) or abs(int(exponent)) > _MAX_DIGITS):
         raise Doubt("too-large")
-    return bounded(from_numeral(_with_point(digits, decimal_mark)) * Fraction(10) ** int(exponent or 0))
+    value = from_numeral(_with_point(digits, decimal_mark))
+    return bounded(value * Fraction(10) ** int(exponent) if exponent else value)
 
 
 def _vulgar_fraction(text: str) -> Number:

@@ -1,6 +1,7 @@
 """The mark for one part."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal
 
 Verdict = Literal["right", "follow-through", "imprecise", "partial", "wrong", "unreadable", "blank"]
@@ -41,4 +42,11 @@ class Mark:
     """What has been taken off `points` for keeping too few digits."""
 
     def to_json(self) -> list[object]:
-        return [getattr(self, name) for name in self.__slots__]
+        return list(_fields_of(self))
+
+    def __reduce__(self) -> tuple[type["Mark"], tuple[object, ...]]:
+        """Pickle it without its fields' names, as workers send back one for each answer of the class."""
+        return Mark, _fields_of(self)
+
+
+_fields_of = attrgetter(*Mark.__slots__)

@@ -8,7 +8,7 @@ from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam
 from examgen.marking.marker import read_answer
 from examgen.marking.marks import Mark
-from solvers.values import entries
+from solvers.values import as_float, entries
 
 FEWEST_PARTS = 4
 WRONG_PARTS_PER_EXTRA_MATCH = 15  # many wrong answers give many chances to match by accident
@@ -26,7 +26,7 @@ class Suspect(NamedTuple):
 
 def _figures(value: Any) -> list[float]:
     """Round to three significant figures, as the copied student may have on the way."""
-    numbers = map(float, entries(value))
+    numbers = map(as_float, entries(value))
     return [number if number.is_integer() else float(f"{number:.3g}") for number in numbers]
 
 

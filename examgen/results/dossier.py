@@ -207,8 +207,9 @@ class Dossier(Decided):
         if attendance and attendance.value != "present":
             result.status = attendance.value
         elif attendance or marked:
-            blank = [Mark(part, "", "blank") for part in self.exam.parts]
-            marked = marked or MarkedAttempt(self.seat.paper, "", 0, blank, {}, FairCopy({}, []))
+            if not marked:
+                blank = [Mark(part, "", "blank") for part in self.exam.parts]
+                marked = MarkedAttempt(self.seat.paper, "", 0, blank, {}, FairCopy({}, []))
             result.marks, result.penalty = self._decided(marked, self.marked_attempts), self._charged(marked)
             result.handed_in = marked.handed_in
             is_overridden = any(mark.reason == "override" for mark in result.marks)

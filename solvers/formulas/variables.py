@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from solvers.values import Refusal
@@ -127,6 +128,7 @@ def with_counts(variables: Iterable[Variable], counts: list[str]) -> tuple[Varia
     return (*result, *(Variable(name, "count") for name in dict.fromkeys(counts) if name not in names))
 
 
+@lru_cache(maxsize=256)
 def _variable(declaration: str) -> Variable:
     text = re.sub(r" ?(?:>=?|≥) ?0$", ": positive", declaration.strip())
     text = re.sub(r" ?(?:<=?|≤) ?0$", ": negative", text)

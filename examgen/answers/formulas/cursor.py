@@ -22,12 +22,12 @@ class Cursor:
 
     @property
     def is_spaced(self) -> bool:
-        return self.text[self.at : self.at + 1] == " "
+        return self.text.startswith(" ", self.at)
 
     @property
     def start(self) -> int:
         """Where the next thing begins."""
-        return self.at + self.is_spaced
+        return self.at + self.text.startswith(" ", self.at)
 
     def sees(self, pattern: str) -> re.Match[str] | None:
         self._steps += 1

@@ -29,7 +29,7 @@ class Parser(Sums):
         level = [tree]
         for _ in range(MAX_OPERATIONS):
             level = [operand for part in level for operand in part.operands]
-            if len(level) > MAX_OPERATIONS**2:
+            if not level or len(level) > MAX_OPERATIONS**2:
                 break
         if level:
             raise Doubt("too-deep")

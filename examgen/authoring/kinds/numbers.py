@@ -37,7 +37,9 @@ class Numbers(Kind):
         return each(lambda entry: entry if type(entry) in (int, float) else str(entry), value)
 
     def load(self, stored: Any) -> Any:
-        return each(lambda entry: from_numeral(entry) if type(entry) is str else entry, stored)
+        if type(stored) is list:
+            return list(map(self.load, stored))
+        return from_numeral(stored) if type(stored) is str else stored
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
         return read(
