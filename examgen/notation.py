@@ -18,14 +18,13 @@ from solvers.values import Number, entries, from_numeral, is_number, shape
 
 LONGEST_DECIMAL = 6
 LARGEST_DENOMINATOR = 10**6
-_START_OF_RESULT = re.compile(r"=|\\approx|\| \$")  # a relation, or a table's cell
+_BEFORE_RESULT = ("=", r"\approx", "| $")  # a relation, or a table's cell
 _END_OF_RESULT = re.compile(r"\s*(?:\$|\\\\|,\s*\\q?quad|\\end\{aligned)")
-_ROUNDED: ContextVar[dict[str, set[Number]] | None] = ContextVar("rounded", default=None)
+_ROUNDED: ContextVar[dict[str, list[Number]] | None] = ContextVar("rounded", default=None)
 
 Style = Callable[[Any], str]
 
 
-@lru_cache(maxsize=4096, typed=True)
 def _exact_decimals(value: Number) -> int | None:
     """How many decimals write the value exactly, if a few do."""
     if type(value) is float:
@@ -33,36 +32,39 @@ def _exact_decimals(value: Number) -> int | None:
         if abs(value - short) > 1e-12 * abs(value):
             return None
         value = from_numeral(str(short))
-    return next((n for n in range(LONGEST_DECIMAL + 1) if 10**n % value.denominator == 0), None)
+    return _decimals_for(value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _decimals_for(denominator: int) -> int | None:
+    return next((n for n in range(LONGEST_DECIMAL + 1) if 10**n % denominator == 0), None)
 
 
 def _is_readable_fraction(value: Number) -> bool:
     return type(value) is not float and value.denominator < LARGEST_DENOMINATOR
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _numeral(value: Number) -> tuple[str, int]:
-    """A value's digits, and the power of ten that they are multiplied by."""
-    decimals = _exact_decimals(value)
-    if decimals is not None:
-        return decimal_text(value, decimals), 0
-    if abs(value) < 1e-4:
-        mantissa, exponent = f"{float(value):.{WORKING.figures - 1}e}".split("e")
-        return mantissa, int(exponent)
-    return WORKING.text(value), 0
-
-
 def _decimal(value: Number) -> str:
-    numeral, exponent = _numeral(value)
-    if (rounded := _ROUNDED.get()) is not None and _exact_decimals(value) is None:
-        rounded.setdefault(numeral.removeprefix("-"), set()).add(abs(value) * 10**-exponent)
-    return rf"{numeral} \times 10^{{{exponent}}}" if exponent else numeral
+    decimals = _exact_decimals(value)
+    if decimals == 0:
+        return str(round(value))
+    if decimals is not None:
+        return decimal_text(value, decimals)
+    size, power = abs(value), ""
+    if float(size) < 1e-4:
+        numeral, exponent = f"{float(value):.{WORKING.figures - 1}e}".split("e")
+        size, power = size * 10 ** -int(exponent), rf" \times 10^{{{int(exponent)}}}"
+    else:
+        numeral = WORKING.text(value)
+    if (rounded := _ROUNDED.get()) is not None:
+        rounded.setdefault(numeral.removeprefix("-"), []).append(size)
+    return numeral + power
 
 
 @contextmanager
-def noting_roundings() -> Iterator[dict[str, set[Number]]]:
+def noting_roundings() -> Iterator[dict[str, list[Number]]]:
     """Collect each numeral that is rounded in this block, without its sign, and the values that it stands for."""
-    rounded: dict[str, set[Number]] = {}
+    rounded: dict[str, list[Number]] = {}
     token = _ROUNDED.set(rounded)
     try:
         yield rounded
@@ -88,6 +90,8 @@ def _natural_style(value: Any) -> Style:
 def _write(value: Any, style: Style | None = None) -> str:
     if type(value) is int or isinstance(value, Markup):
         return str(value)
+    if type(value) is Fraction and value.denominator == 1:
+        return str(value.numerator)
     if type(value) in (Fraction, float):
         return (style or (_fraction if _exact_decimals(value) is None else _decimal))(value)
     if isinstance(value, Formula):
@@ -220,13 +224,21 @@ def shows_result(working: str, value: Any) -> bool:
     """Whether the working already gives this value as a result: whole, row by row, or entry by entry."""
     if isinstance(value, str):
         return f"**{value}**" in working
-    results = [piece.lstrip() for piece in _START_OF_RESULT.split(working)[1:]]
+
+    def is_result(form: str) -> bool:
+        start = working.find(form)
+        while start >= 0:
+            if _END_OF_RESULT.match(working, start + len(form)) and working[:start].rstrip().endswith(
+                _BEFORE_RESULT
+            ):
+                return True
+            start = working.find(form, start + 1)
+        return False
 
     def is_shown(item: Any) -> bool:
-        forms = [tex(item), dec(item)]
-        if len(shape(item)) == 1:
-            forms += [point(item), point(map(dec, item))]
-        if any(r.startswith(form) and _END_OF_RESULT.match(r, len(form)) for form in forms for r in results):
+        if is_result(tex(item)) or is_result(dec(item)):
+            return True
+        if len(shape(item)) == 1 and (is_result(point(item)) or is_result(point(map(dec, item)))):
             return True
         return isinstance(item, list) and all(map(is_shown, item))
 

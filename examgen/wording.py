@@ -29,6 +29,7 @@ Filled = Callable[..., Markup]
 """A wording bound to values. Call it with a section's name, and the section's arguments if it has any."""
 
 
+@cache
 def _macro_name(heading: str) -> str:
     return heading.replace(" ", "_").replace("-", "_")
 
@@ -50,7 +51,7 @@ def _as_macros(path: str) -> tuple[str, str, None]:
 def _write(context: Context, value: Any) -> Markup:
     if isinstance(value, Markup):
         return value
-    if isinstance(value, str | jinja2.Undefined):
+    if isinstance(value, (str, jinja2.Undefined)):
         text = str(value)
         return Markup(protect(context.parent[_TERMS].get(text, text)))
     if isinstance(value, Table):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from string import ascii_uppercase
@@ -181,7 +182,7 @@ class ProblemType:
         extended.graph.steps = self.graph.steps | {step.name: step for step in steps}
         return extended
 
-    @property
+    @cached_property
     def is_built_in(self) -> bool:
         return self.source.parent == _BUILT_IN_TYPES
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from string import digits
 from typing import Any, NamedTuple
 
@@ -62,7 +62,7 @@ class Narration:
         names = {*self.problem.given.model_fields, *graph.steps} - hidden
         with self.problem.running():
             values = {name: self.solution[name] for name in names}
-        return self.wording.fill({"formulas": self.formulas, **values})
+        return cache(self.wording.fill({"formulas": self.formulas, **values}))
 
     def title(self) -> str:
         return self._unsolved("title")

@@ -5,7 +5,7 @@ Such a line gets guard digits, 0.42083 + 0.42083, so that its result is still th
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ def unreproduced(markdown: str) -> Iterator[str]:
             yield f"{formula[side[0].start() : side[-1].end()][:200]} comes to {found}, not the printed {printed}"
 
 
-def _lengthened(texts: list[str], rounded: Mapping[str, set[Number]]) -> Iterator[list[str]]:
+def _lengthened(texts: list[str], rounded: Mapping[str, Sequence[Number]]) -> Iterator[list[str]]:
     """Yield the tokens with ever more digits. Where two values were rounded alike, each is tried."""
     for extra in range(1, MOST_GUARD_DIGITS + 1):
         ways = [
@@ -79,12 +79,12 @@ def _lengthened(texts: list[str], rounded: Mapping[str, set[Number]]) -> Iterato
         yield from map(list, islice(product(*ways), MOST_COMBINATIONS))
 
 
-def with_guard_digits(markdown: str, rounded: Mapping[str, set[Number]]) -> str:
+def with_guard_digits(markdown: str, rounded: Mapping[str, Sequence[Number]]) -> str:
     """Lengthen rounded numbers where a line needs it. `rounded` has the full values of each rounded numeral."""
 
     def mended(math: re.Match[str]) -> str:
         dollars, formula = math.groups()
-        if "." not in formula:
+        if not any(numeral in formula for numeral in rounded):
             return math[0]
         for claim in reversed(list(_false_claims(formula))):
             attempts = _lengthened(_texts(claim.side), rounded)

@@ -3,9 +3,9 @@
 One formula serves every type. Its rates were fitted to model-estimated times: no student was timed.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from functools import lru_cache
 from typing import Any
 
 from examgen.authoring.drawing import digits
@@ -46,31 +46,40 @@ def _step_minutes(solution: Solution, name: str, seen: set[int]) -> float:
     if holds_formula(value) and solution.graph.steps[name].needs:
         return SYMBOL * sum(len(list(entry.tree.walk())) for entry in entries(value) if holds_formula(entry))
     inputs = [solution[need] for need in solution.graph.steps[name].needs]
-    results = list(_numbers(value, seen))
-    new = set(map(float, results)) - {0, 1}  # floats, since hashing a fraction is slow
-    if not new or new <= set(map(float, _numbers(inputs, set()))):
+    results = _numbers([value], seen)
+    new = set(results) - {0, 1}
+    if not new or new.issubset(_numbers(inputs, set())):
         return 0  # it only copies, rearranges or decides
-    if not numbers_in(value):
+    if not (written := numbers_in(value)):
         return TRACED * len(results)
-    return OPERAND * sum(len(numbers_in(operand)) for operand in inputs) + DIGIT * sum(map(digits, results))
+    return OPERAND * sum(len(numbers_in(operand)) for operand in inputs) + DIGIT * sum(map(digits, written))
 
 
-def _numbers(value: Any, seen: set[int]) -> Iterator[Any]:
-    """Yield the numbers anywhere in a value, but for those in the containers that were `seen`."""
-    if is_number(value):
-        yield value
-    elif isinstance(value, str):
-        with suppress(Refusal):
-            yield exact(value)
-    elif id(value) not in seen:
-        seen.add(id(value))
-        for item in _contents(value):
-            yield from _numbers(item, seen)
+def _numbers(values: Iterable[Any], seen: set[int]) -> list[float]:
+    """List the numbers anywhere in the values, but for those in the containers that were `seen`."""
+    found: list[float] = []
+    for value in values:
+        if isinstance(value, str):
+            found += _spelled(value)
+        elif is_number(value):
+            found.append(float(value))  # hashing a fraction is slow
+        elif id(value) not in seen:
+            seen.add(id(value))
+            found += _numbers(_contents(value), seen)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str) -> tuple[float, ...]:
+    try:
+        return (float(exact(text)),)
+    except Refusal:
+        return ()
 
 
 def _contents(value: Any) -> Iterable[Any]:
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return value
     if is_dataclass(value):
         return [getattr(value, field.name) for field in fields(value)]
-    if isinstance(value, Mapping):
-        return value.values()
-    return value if isinstance(value, list | tuple | set | frozenset) else ()
+    return value.values() if isinstance(value, Mapping) else ()

@@ -1,7 +1,6 @@
 """The paper that a student is handed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from examgen.exam.exam import Exam
 from examgen.exam.paper import Paper
@@ -42,7 +41,7 @@ def paper_document(exam: Exam, paper: Paper, link: str = "", caution: float = 0)
     words = page_text(exam.settings.language, exam.templates)
     document = _empty_document(exam, paper)
     ruler = Ruler.of(document)
-    ruler = replace(ruler, page=(1 - caution) * ruler.page - SLACK)
+    ruler = ruler._replace(page=(1 - caution) * ruler.page - SLACK)
     front = front_blocks(exam, paper, words, link, ruler.width, has_answer_sheets(exam, paper))
     units = list(_units(exam, paper, ruler))
     pages = paginate(

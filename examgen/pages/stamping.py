@@ -48,8 +48,7 @@ def questions_digest(exam: Exam, paper: Paper) -> int:
 
 
 def _frame_shapes(frame: Frame, code: PageCode) -> list[Rectangle]:
-    # Any mask can be read. Choosing the best takes ten times as long.
-    runs = qr_runs(frame.code.left, frame.code.top, frame.code.width, str(code), mask=2)
+    runs = qr_runs(frame.code.left, frame.code.top, frame.code.width, str(code))
     return [*((mark.left, mark.top, mark.width, mark.height) for mark in frame.marks), *runs]
 
 

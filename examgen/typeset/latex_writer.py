@@ -12,6 +12,7 @@ from examgen.typeset.math import layout
 from examgen.typeset.math.latex import latex_math
 from examgen.typeset.model import Block, Document, Text
 from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.planning.tables import plan_table
 
 _STYLES = {"bold": "textbf", "italic": "emph", "code": "texttt", "underline": "underline"}
 _ALIGN = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
@@ -165,7 +166,7 @@ class LatexWriter:
                 return rf"\Sheet{{{self._whole_page(items)}}}"
 
     def _table(self, table: model.Table, width: float) -> str:
-        plan = fitting.plan_table(table, width, self.height)
+        plan = plan_table(table, width, self.height)
         columns = [
             rf">{{{_ALIGN[align]}\arraybackslash}}m{{{limit:.1f}mm}}" if limit else align[0]
             for limit, align in zip(plan.widths, table.columns or ["center"] * len(plan.widths), strict=True)

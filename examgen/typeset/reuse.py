@@ -3,8 +3,6 @@
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-from examgen.typeset.model import Block
-
 Value = TypeVar("Value")
 
 
@@ -25,6 +23,8 @@ class Memo(Generic[Value]):
             self._recent[key] = found
         return found[0]
 
-    def of_block(self, block: Block, setting: Hashable, make: Callable[[], Value]) -> Value:
-        """Go by the block's identity. The block is kept, so that no other can take its id."""
-        return self.get((id(block), setting), make, block)
+    def of(self, shared: object, setting: Hashable, make: Callable[[], Value]) -> Value:
+        """Go by the identity of a block or text. It is kept, so that no other can take its id."""
+        key = id(shared), setting
+        found = self._recent.get(key)
+        return found[0] if found else self.get(key, make, shared)

@@ -12,6 +12,7 @@ from examgen.typeset.markdown import inline
 from examgen.typeset.math import layout
 from examgen.typeset.math.typst import string, typst_math
 from examgen.typeset.model import Block, Document, Text
+from examgen.typeset.planning import tables
 from examgen.typeset.planning.heights import Ruler
 from examgen.typeset.reuse import Memo
 
@@ -40,15 +41,8 @@ def _inline(piece: model.Inline) -> str:
     match piece:
         case str():
             return "#" + _string(piece)
-        case model.Math(source) if fitting.outgrows_a_line(piece):
-            return f"#wide-math($ {layout.converted(source, True, typst_math)} $)"
-        case model.Math(source):
-            written = layout.converted(source, False, typst_math)
-            lines = layout.size(source, False)[1]
-            # Typst would shrink a matrix, and let anything tall touch the next line.
-            if lines > 2:
-                return f"#tall($display({written})$)"
-            return f"#tall(${written}$)" if lines > 1 else f"${written}$"
+        case model.Math():
+            return _inline_math(piece.source)
         case model.Styled("code", text):
             return f'#text(font:"DejaVu Sans Mono",size:0.85em,{_text(text)})'
         case model.Styled(style, text):
@@ -62,6 +56,18 @@ def _inline(piece: model.Inline) -> str:
             return "#linebreak()"
         case model.PageNumber(total):
             return "#(context counter(page).final().first())" if total else "#(context here().page())"
+
+
+@lru_cache(maxsize=4096)
+def _inline_math(source: str) -> str:
+    if fitting.outgrows_a_line(model.Math(source)):
+        return f"#wide-math($ {layout.converted(source, True, typst_math)} $)"
+    written = layout.converted(source, False, typst_math)
+    lines = layout.size(source, False)[1]
+    # Typst would shrink a matrix, and let anything tall touch the next line.
+    if lines > 2:
+        return f"#tall($display({written})$)"
+    return f"#tall(${written}$)" if lines > 1 else f"${written}$"
 
 
 def _image(image: model.Image, width: float) -> str:
@@ -98,7 +104,7 @@ def _rows(table: model.Table, rows: Sequence[Sequence[Text]], options: str) -> s
 def _sized_table(table: model.Table, widths: Sequence[float], room: float) -> str:
     """Tell Typst the size of each cell, which it would otherwise set up to six times to measure it."""
     inset = _ROW_INSETS[table.rules]
-    heights = [fitting.known_height(row) for row in table.rows]
+    heights = tables.known_heights(table)
     rows = "".join(f"{height + 2 * inset:.2f}mm," if height else "auto," for height in heights)
     columns = "".join(f"{width:.1f}mm," for width in widths)
     # An inset is costly, and a centred cell of known size needs none.
@@ -174,9 +180,8 @@ class TypstWriter:
         return "\n\n".join([self._block(block, width) for block in blocks])
 
     def _block(self, block: Block, width: float) -> str:
-        if isinstance(block, model.Paragraph | model.Table | model.Columns | model.Listing):
-            setting = width, self.height, self.ruler.line
-            return _sources.of_block(block, setting, lambda: self._source(block, width))
+        if isinstance(block, (model.Paragraph, model.Table, model.Columns, model.Listing)):
+            return _sources.of(block, (width, self.ruler), lambda: self._source(block, width))
         return self._source(block, width)
 
     def _source(self, block: Block, width: float) -> str:
@@ -226,10 +231,10 @@ class TypstWriter:
                 return f"#page(margin:0mm,header:none,footer:none,background:none,{self._whole_page(items)})"
 
     def _table(self, table: model.Table, width: float) -> str:
-        plan = fitting.plan_table(table, width, self.height)
+        plan = tables.plan_table(table, width, self.height)
         room = self.height - fitting.HEADING_ROOM
-        if 1.15 * plan.height < room and fitting.has_short_cells(table):
-            widths = fitting.natural_widths(table)
+        if 1.15 * plan.height < room and tables.has_short_cells(table):
+            widths = tables.natural_widths(table)
             if sum(widths) <= width + 0.1 or not any(plan.widths):
                 return f"#align({table.align},{_sized_table(table, widths, width)})"
         columns = "".join(

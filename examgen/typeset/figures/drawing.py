@@ -5,14 +5,18 @@ Lengths are millimetres from the top left corner. A grey runs from 0 (black) to 
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
+from math import isqrt
 from typing import Literal, TypeAlias
 from unicodedata import combining, east_asian_width
+
+import zxingcpp
 
 from examgen.figures import Figure
 
 MM_PER_POINT = 25.4 / 72
+_DARK = re.compile(b"\0+")
 
 Position: TypeAlias = tuple[float, float]
 Anchor: TypeAlias = Literal["start", "middle", "end"]
@@ -92,7 +96,9 @@ def moved(items: Iterable[Item], right: float, down: float, scale: float = 1) ->
         x, y = item.x * scale + right, item.y * scale + down
         if isinstance(item, Circle):
             return Circle(x, y, item.radius * scale, item.pen, item.fill)
-        return replace(item, x=x, y=y, size=item.size * scale)
+        return Label(
+            x, y, item.text, item.size * scale, item.anchor, item.bold, item.grey, item.upward, item.markdown
+        )
 
     return [move(item) for item in items]
 
@@ -131,18 +137,16 @@ def qr_code(x: float, y: float, size: float, content: str) -> Shape:
     return Shape([corners(*run) for run in qr_runs(x, y, size, content)], None, 0, closed=True)
 
 
-def qr_runs(
-    x: float, y: float, size: float, content: str, mask: int | None = None
-) -> list[tuple[float, float, float, float]]:
+def qr_runs(x: float, y: float, size: float, content: str) -> list[tuple[float, float, float, float]]:
     """List the dark rectangles of a QR code that fills the square. Leave four modules of white around it."""
-    import segno
-
-    matrix = segno.make_qr(content, error="m", mask=mask, boost_error=False).matrix
-    module = size / len(matrix)
+    code = zxingcpp.create_barcode(content, zxingcpp.BarcodeFormat.QRCode, ec_level="M")
+    greys = bytes(code.to_image(add_quiet_zones=False))  # type: ignore[call-overload]  # it is a buffer
+    side = isqrt(len(greys))
+    module = size / side
     return [
         (x + run.start() * module, y + row * module, len(run[0]) * module, module)
-        for row, modules in enumerate(matrix)
-        for run in re.finditer(b"\x01+", bytes(modules))
+        for row in range(side)
+        for run in _DARK.finditer(greys[row * side : (row + 1) * side])
     ]
 
 

@@ -74,6 +74,8 @@ class _Frame:
 
     def clip(self, points: list[Position]) -> list[list[Position]]:
         """Give the parts of a polyline that lie inside."""
+        if len(points) > 1 and all(map(self.holds, points)):
+            return [points]
         runs: list[list[Position]] = []
         for start, end in pairwise(points):
             segment = [start, end]
@@ -201,22 +203,29 @@ def _layer(layer: figures.Layer, frame: _Frame) -> list[Item]:
     return [Shape([polygon], None, SHADE, closed=True)] if polygon else []
 
 
+def _along_curves(plot: figures.Plot, frame: _Frame) -> list[Position]:
+    """List points about a millimetre apart on all the curves."""
+    traced: list[Position] = []
+    for layer in plot.layers:
+        if isinstance(layer, figures.Curve):
+            for (x, y), (u, v) in pairwise(frame.place(layer.points)):
+                steps = min(40, 1 + int(math.dist((x, y), (u, v))))
+                traced += [(x + (u - x) * n / steps, y + (v - y) * n / steps) for n in range(steps)]
+    return traced
+
+
 def _point_labels(plot: figures.Plot, frame: _Frame, translate: Callable[[str], str]) -> list[Item]:
     """Put each label on the side of its point where it has most room."""
     taken: list[tuple[float, float, float]] = []
     wanted: list[tuple[Position, str]] = []
-    traced: list[Position] = []
     for layer in plot.layers:
         if isinstance(layer, figures.Points):
             points = frame.place(layer.points)
             taken += [(x, y, 2.2 if layer.ring else 1.2) for x, y in points]
             wanted += zip(points, layer.labels, strict=False)
-        elif isinstance(layer, figures.Curve):
-            for (x, y), (u, v) in pairwise(frame.place(layer.points)):
-                steps = min(40, 1 + int(math.dist((x, y), (u, v))))
-                traced += [(x + (u - x) * n / steps, y + (v - y) * n / steps) for n in range(steps)]
         elif isinstance(layer, figures.Arrow):
             wanted.append((frame.place([layer.end])[0], layer.label))
+    traced = _along_curves(plot, frame) if wanted else []
     labels: list[Item] = []
     for (x, y), text in wanted:
         if not text or not frame.holds((x, y)):
@@ -273,7 +282,9 @@ def draw_plot(plot: figures.Plot, translate: Callable[[str], str], legend_below:
     grid = [[(x, TOP), (x, bottom)] for x in columns] + [[(left, y), (right, y)] for y in rows]
     items += [Shape(grid, Pen(0.1, 0.8)), rectangle(left, TOP, frame.width, frame.height)]
     items += [shape for shape in shapes if shape.pen]  # a border may run along a grid line
-    items += [item for layer in plot.layers if layer not in shaded for item in _layer(layer, frame)]
+    items += [
+        item for layer in plot.layers if not isinstance(layer, shadings) for item in _layer(layer, frame)
+    ]
     items += _point_labels(plot, frame, translate)
     items += [centred(x, bottom + 2.6, text, SMALL) for x, (_, text) in zip(xs, x_ticks, strict=True)]
     items += [

@@ -1,6 +1,7 @@
 """A drawing's shapes as SVG. Each writer sets the labels itself, in the font of its text."""
 
 from functools import cache
+from itertools import chain
 
 from examgen.typeset.figures.drawing import Circle, Drawing, Pen, Shape
 
@@ -27,9 +28,10 @@ def shapes(drawing: Drawing) -> str:
             elements.append(f"<circle {position} {_paint(item.pen, item.fill and round(item.fill, 2))}/>")
         elif isinstance(item, Shape) and item.outlines:
             ending = "Z" if item.closed else ""
-            path = "".join(
-                "M" + " ".join([f"{x:.2f} {y:.2f}" for x, y in outline]) + ending for outline in item.outlines
+            pattern = "".join(
+                ["M" + " ".join(["%.2f %.2f"] * len(outline)) + ending for outline in item.outlines]
             )
+            path = pattern % tuple(chain.from_iterable(chain.from_iterable(item.outlines)))
             elements.append(f"<path d='{path}' {_paint(item.pen, item.fill and round(item.fill, 2))}/>")
     return "".join(elements)
 

@@ -1,10 +1,10 @@
 """Estimates how large a formula is, and breaks one that is wider than the line."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
+from string import digits
 
 from examgen.errors import ExamgenError
 from examgen.typeset.figures.drawing import ems
@@ -26,36 +26,39 @@ from examgen.typeset.math.tree import (
 
 LINE_EMS = 42
 _ROLE_EMS = {"binary": 1.22, "relation": 1.34, "open": 0.42, "close": 0.42, "comma": 0.45, "large": 1.6}
-_ANY_DIGITS = str.maketrans("0123456789", ANY_DIGIT * 10)
-_NOT_DIGITS = re.compile("[^0-9]+")
+_CALL_EMS = {"sqrt": 1, "xrightarrow": 1.4, "boxed": 0.7} | dict.fromkeys(FRACTIONS, 0.24)
+_TO_ZEROS = bytes.maketrans(digits.encode(), b"0" * 10)
+_NOT_DIGITS = bytes(code for code in range(256) if chr(code) not in digits)
 
 
 def width(nodes: Nodes) -> float:
     """Estimate a formula's width, in ems."""
-    return sum(map(_width, nodes))
+    return sum([_atom_width(node) if type(node) is Atom else _width(node) for node in nodes])
+
+
+@lru_cache(maxsize=1024)
+def _atom_width(atom: Atom) -> float:
+    if atom.role not in _ROLE_EMS:
+        return ems(atom.text.replace(ANY_DIGIT, "0")) + (0.06 if atom.role == "letter" else 0)
+    if atom.text == "⋅":
+        return _ROLE_EMS[atom.role] - 0.5
+    return _ROLE_EMS[atom.role] + (0.8 if atom.text in "⟶⟵⟷⟹⟸⟺" else 0)
 
 
 def _width(node: Node) -> float:
     match node:
-        case Atom(text, role):
-            if role not in _ROLE_EMS:
-                return ems(text.replace(ANY_DIGIT, "0")) + (0.06 if role == "letter" else 0)
-            if text == "⋅":
-                return _ROLE_EMS[role] - 0.5
-            return _ROLE_EMS[role] + (0.8 if text in "⟶⟵⟷⟹⟸⟺" else 0)
-        case Words(text) | Function(text):
-            return ems(text.replace(ANY_DIGIT, "0")) + 0.2
+        case Atom():
+            return _atom_width(node)
+        case Scripts():
+            return _width(node.base) + 0.7 * max(map(width, node.scripts.values()), default=0)
+        case Call():
+            return max(map(width, node.arguments)) + _CALL_EMS.get(node.command, 0)
+        case Fenced():
+            return width(node.body) + 1.3
         case Gap():
             return node.ems
-        case Scripts(base, scripts):
-            return _width(base) + 0.7 * max(map(width, scripts.values()), default=0)
-        case Fenced(_, body, _):
-            return width(body) + 1.3
-        case Call(command, arguments):
-            extra = {"sqrt": 1, "xrightarrow": 1.4, "boxed": 0.7}.get(
-                command, 0.24 if command in FRACTIONS else 0
-            )
-            return max(map(width, arguments)) + extra
+        case Words(text) | Function(text):
+            return ems(text.replace(ANY_DIGIT, "0")) + 0.2
         case Array(style, rows):
             columns = [max(map(width, column)) for column in zip_longest(*rows, fillvalue=list[Node]())]
             gaps = 2 * ((len(columns) - 1) // 2) if style == "aligned" else len(columns) - 1
@@ -66,12 +69,14 @@ def height(nodes: Nodes) -> float:
     """Estimate a formula's height, in lines of text."""
     tallest = 1.0
     for node in nodes:
+        if isinstance(node, Atom):
+            continue
         if isinstance(node, Array):
             tallest = max(tallest, 1.15 * sum(max(map(height, row)) for row in node.rows))
         elif isinstance(node, Call):
             heights = map(height, node.arguments)
             tallest = max(tallest, sum(heights) if node.command in FRACTIONS else max(heights))
-        elif isinstance(node, Fenced | Scripts):
+        elif isinstance(node, (Fenced, Scripts)):
             tallest = max(tallest, height(node.body if isinstance(node, Fenced) else [node.base]))
     return tallest
 
@@ -184,6 +189,11 @@ def _packed(pieces: list[Nodes], room: float) -> list[Nodes]:
     return lines
 
 
+def _pattern(source: str) -> str:
+    """Hide a formula's digits. Bytes are translated many times faster than text."""
+    return source.encode().translate(_TO_ZEROS).decode().replace("0", ANY_DIGIT)
+
+
 @lru_cache(maxsize=256)
 def _tree(source: str, display: bool, line_ems: float) -> Nodes:
     return broken(parse_math(source), line_ems) if display else parse_math(source)
@@ -204,7 +214,7 @@ def _template(pattern: str, display: bool, write: Callable[[Nodes], str], line_e
 def size(source: str, display: bool, line_ems: float = LINE_EMS) -> tuple[float, float]:
     """Estimate the width in ems and the height in lines."""
     try:
-        return _shape(source.translate(_ANY_DIGITS), display, line_ems)
+        return _shape(_pattern(source), display, line_ems)
     except ExamgenError:
         return _shape(source, display, line_ems)  # fails again, quoting the real digits
 
@@ -216,8 +226,8 @@ def converted(source: str, display: bool, write: Callable[[Nodes], str], line_em
     A class's formulas differ mostly in their digits, so the work is done once and the digits are filled in.
     """
     try:
-        return _template(source.translate(_ANY_DIGITS), display, write, line_ems) % tuple(
-            _NOT_DIGITS.sub("", source)
+        return _template(_pattern(source), display, write, line_ems) % tuple(
+            source.encode().translate(None, _NOT_DIGITS).decode()
         )
     except (ExamgenError, TypeError):  # an error must quote the real digits, and \\[2pt] prints none
         return write(_tree(source, display, line_ems))

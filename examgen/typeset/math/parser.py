@@ -6,6 +6,7 @@ it cannot run a TeX command or Typst code, and it means the same in every format
 
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 
 from examgen.errors import ExamgenError, suggestion
 from examgen.text import restore
@@ -44,6 +45,8 @@ MAX_DEPTH = 40
 MAX_LENGTH = 50_000
 
 _ENDS = frozenset(["", "}", "&", r"\\", r"\end", r"\right"])
+_NOT_NODES = frozenset(["_", "^", "'", "|", r"\|", r"\limits", r"\tag", *INFIXES, *COMBINING, *IGNORED])
+"""The tokens that may be more or less than the next node."""
 _DIGITS = "0123456789" + ANY_DIGIT
 _TOKEN = re.compile(rf"\s*(\\[a-zA-Z]+|\\.|[{_DIGITS}]+(?:\.[{_DIGITS}]+)?|\S|\Z)", re.DOTALL)
 _COMMENT = re.compile(rf"(?<![\\{_DIGITS}])%[^\n]*\n")
@@ -80,10 +83,32 @@ def _ends_a_value(nodes: Nodes) -> bool:
     return True
 
 
+def _character(token: str) -> str:
+    return RESPELLED.get(restore(token), restore(token))
+
+
+@lru_cache(maxsize=1024)
+def _atom(token: str) -> Atom | None:
+    if token[0] in _DIGITS:
+        return Atom(token, "number")
+    if token in SYMBOLS:
+        return Atom(*SYMBOLS[token])
+    if token[0] in "\\{":
+        return None
+    character = _character(token)
+    if character in ROLE_OF:
+        return Atom(character, ROLE_OF[character])
+    if character.isascii() and character.isalpha():
+        return Atom(character, "letter")
+    return Atom(character, "plain") if character in "./" else None
+
+
 class _Parser:
     def __init__(self, source: str, depth: int = 0) -> None:
         self.source = source
-        self.position = self.after = 0
+        self.position = 0
+        self.peeked, self.token, self.after = -1, "", 0
+        """Where the last token was looked for, what it was, and where it ends."""
         self.depth = depth
         self.tag: Nodes = []
         """The number of the row that is being read."""
@@ -107,10 +132,11 @@ class _Parser:
         return array.rows[0][0] if len(array.rows) == len(array.rows[0]) == 1 else [array]
 
     def peek(self) -> str:
-        match = _TOKEN.match(self.source, self.position)
-        assert match
-        self.after = match.end()
-        return match[1]
+        if self.peeked != self.position:
+            match = _TOKEN.match(self.source, self.position)
+            assert match
+            self.peeked, self.token, self.after = self.position, match[1], match.end()
+        return self.token
 
     def take(self) -> str:
         token = self.peek()
@@ -137,7 +163,9 @@ class _Parser:
         nodes: Nodes = []
         while (token := self.peek()) not in _ENDS and token != until:
             self.position = self.after
-            if token in ("_", "^", "'", r"\limits"):
+            if token not in _NOT_NODES:
+                nodes.append(_atom(token) or self.node(token))
+            elif token in ("_", "^", "'", r"\limits"):
                 self.attach(nodes, token)
             elif token in ("|", r"\|") and self.peek() == "-" and not _ends_a_value(nodes):
                 # So that |-3| has a sign, not a minus.
@@ -179,21 +207,14 @@ class _Parser:
         return node.arguments[0] if isinstance(node, Call) and not node.command else [node]
 
     def node(self, token: str) -> Node:
-        if token[0] in _DIGITS:
-            return Atom(token, "number")
-        if token in SYMBOLS:
-            return Atom(*SYMBOLS[token])
+        if atom := _atom(token):
+            return atom
         if token in GAPS:
             return Gap(GAPS[token])
         if token in FUNCTIONS:
             return Function(token[1:], FUNCTIONS[token])
         if token[0] not in "\\{":
-            character = RESPELLED.get(restore(token), restore(token))
-            if character in ROLE_OF:
-                return Atom(character, ROLE_OF[character])
-            if character.isascii() and character.isalpha():
-                return Atom(character, "letter")
-            return Atom(character, "plain") if character in "./" else Words(character)
+            return Words(_character(token))
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise ExamgenError(f"it is nested more than {MAX_DEPTH} deep.")

@@ -1,7 +1,7 @@
 """The tree that a formula is read into, and that each writer prints."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from examgen.typeset.math.symbols import Role
 
@@ -9,8 +9,7 @@ ANY_DIGIT = "\ue000"
 """Stands for a digit, so that formulas that differ only in their digits are converted once."""
 
 
-@dataclass(slots=True)
-class Atom:
+class Atom(NamedTuple):
     text: str
     role: Role
     size: int = 0

@@ -1,5 +1,7 @@
 """Prints a formula as Typst math."""
 
+from functools import lru_cache
+
 from examgen.typeset.math.layout import height
 from examgen.typeset.math.tree import (
     ANY_DIGIT,
@@ -76,12 +78,20 @@ def _aligned(row: list[Nodes]) -> str:
 
 def _sequence(nodes: Nodes) -> str:
     # Typst prints a space that stands beside text or a bar, so only names that would run together get one.
-    written = ""
+    written = []
+    ends_in_name = False
     for node in nodes:
-        piece = _node(node)
-        touching = written[-1:] + piece[0]
-        written += " " + piece if written and touching.replace(ANY_DIGIT, "0").isalnum() else piece
-    return written or '""'
+        piece = _atom(node) if type(node) is Atom else _node(node)
+        if ends_in_name and _is_in_name(piece[0]):
+            written.append(" ")
+        written.append(piece)
+        ends_in_name = _is_in_name(piece[-1])
+    return "".join(written) or '""'
+
+
+@lru_cache(maxsize=1024)
+def _is_in_name(character: str) -> bool:
+    return character.isalnum() or character == ANY_DIGIT
 
 
 def _symbol(character: str) -> str:
@@ -93,17 +103,23 @@ def _is_atom(group: Call) -> bool:
     return len(group.arguments[0]) == 1 and isinstance(group.arguments[0][0], Atom | Words)
 
 
+@lru_cache(maxsize=1024)
+def _atom(atom: Atom) -> str:
+    text, role, size = atom
+    if role == "number":
+        return text
+    if size:
+        return f"stretch({_symbol(text)},size:#{0.6 + 0.6 * size:.1f}em)"
+    if text in "|‖":
+        side = {"open": "opening", "close": "closing"}.get(role, "normal")
+        return f'class("{side}",\\{text})'
+    return 'class("normal",\\/)' if text == "/" else _symbol(text)
+
+
 def _node(node: Node) -> str:
     match node:
-        case Atom(text, "number"):
-            return text
-        case Atom(text, role, size):
-            if size:
-                return f"stretch({_symbol(text)},size:#{0.6 + 0.6 * size:.1f}em)"
-            if text in "|‖":
-                side = {"open": "opening", "close": "closing"}.get(role, "normal")
-                return f'class("{side}",\\{text})'
-            return 'class("normal",\\/)' if text == "/" else _symbol(text)
+        case Atom():
+            return _atom(node)
         case Words(text, command):
             return _WORDS[command].format(string(text))
         case Function(name, limits):

@@ -8,6 +8,7 @@ from examgen.typeset import fitting
 from examgen.typeset.math import layout
 from examgen.typeset.model import Block, Columns, Formula, Image, Listing, Paragraph, Picture, Table
 from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.planning.tables import natural_widths
 
 GUTTER = 4.0
 NARROWEST_PROSE = 45.0
@@ -26,7 +27,7 @@ def natural_width(block: Block) -> float:
         case Formula(source):
             return fitting.ESTIMATE_ERROR * fitting.EM * layout.size(source, True)[0]
         case Table():
-            return sum(fitting.natural_widths(block))
+            return sum(natural_widths(block))
         case Picture(drawing):
             return 1 + drawing.width
         case Image():

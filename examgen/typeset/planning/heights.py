@@ -1,13 +1,13 @@
 """Estimates how tall blocks are when printed, erring a little on the tall side for both PDF engines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self, assert_never
+from typing import NamedTuple, Self, assert_never
 
 from examgen.typeset import fitting, model
 from examgen.typeset.fitting import EM, LINE
 from examgen.typeset.math import layout
 from examgen.typeset.model import Block, Document, Text
+from examgen.typeset.planning.tables import plan_table
 from examgen.typeset.reuse import Memo
 
 BLOCK_GAP = 0.5 * EM
@@ -17,11 +17,11 @@ _HEADING_GAPS = (2.0, 5.3, 3.0, 2.0)
 _CLOSER_BOXES = 1.4
 _ROW_OF_MATH = 1.15 * EM
 _RAGGED = 0.99  # the share of a line that words fill
+_SHARED = model.Paragraph, model.Table, model.Columns, model.Heading, model.Listing
 _heights: Memo[float] = Memo(2000)
 
 
-@dataclass(frozen=True)
-class Ruler:
+class Ruler(NamedTuple):
     """Measures blocks in a column of this width, on a page whose text is this tall."""
 
     width: float
@@ -43,8 +43,8 @@ class Ruler:
         return self._height(block) < 0.95 * self.page
 
     def _height(self, block: Block) -> float:
-        if isinstance(block, model.Paragraph | model.Table | model.Columns | model.Heading | model.Listing):
-            return _heights.of_block(block, (self.width, self.page, self.line), lambda: self._measured(block))
+        if isinstance(block, _SHARED):
+            return _heights.of(block, self, lambda: self._measured(block))
         return self._measured(block)
 
     def _measured(self, block: Block) -> float:
@@ -61,7 +61,7 @@ class Ruler:
                 )
                 return min(self.page, rows * _ROW_OF_MATH + 2 * BLOCK_GAP)
             case model.Table():
-                return fitting.plan_table(block, self.width, self.page).height + 2 * BLOCK_GAP
+                return plan_table(block, self.width, self.page).height + 2 * BLOCK_GAP
             case model.Listing(items):
                 indented = self.within(self.width - fitting.LIST_INDENT)
                 return sum(indented.height(item) - 0.4 * BLOCK_GAP for item in items) + BLOCK_GAP

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from examgen.typeset.fitting import plan_table
 from examgen.typeset.model import Block, Heading, Paragraph, Space, Table
 from examgen.typeset.planning.heights import Ruler
+from examgen.typeset.planning.tables import plan_table
 
 STRETCHES = (0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.3, 1.5, 1.75, 2, 2.5, 3)
 """The factors by which a page's room may be scaled."""

@@ -16,6 +16,7 @@ _DOLLAR = re.compile(
 )
 _AMOUNT = re.compile(r" ?-?\.?[0-9]")
 _PROSE = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[,.:;?]?\s|[\u2e80-\u9fff\uff00-\uffef]")
+_AFTER_AMOUNT = " ,.-–/，。"
 _MATH_ONLY = re.compile(r"[\\^_=]")
 _OPENS_MATH = re.compile(r"[0-9A-Za-z\\(|{\[]|-[0-9A-Za-z\\]")
 _CURRENCY_UNIT = re.compile(r"(?:[0-9]|\b(?:US|HK|NT|AU?|CA?|NZ|S))\Z")
@@ -24,6 +25,8 @@ _CURRENCY_BEFORE = re.compile(rf"(?:\A|[\s(（/\x22“])\Z|{_CURRENCY_UNIT.patte
 
 def mark_prices(text: str) -> str:
     """Protect each dollar sign that is money. Those left are math, or a slip."""
+    if "$" not in text:
+        return text
     pieces, done, position = [], 0, 0
     while match := _DOLLAR.search(text, position):
         start, position = match.span()
@@ -53,8 +56,10 @@ def _is_prose(text: str, start: int, end: int) -> bool:
     between = text[start + 1 : end - 1]
     ends_loosely = between[-1] in " \t\n(（"
     reopens = _OPENS_MATH.match(text, end)
+    if not (ends_loosely or reopens or between[0] in ")）" + _AFTER_AMOUNT):
+        return False
     has_words = bool(_PROSE.search(re.sub(_BRACES, "", between)))
-    after_amount = _CURRENCY_UNIT.search(text[max(0, start - 3) : start]) and between[0] in " ,.-–/，。"
+    after_amount = _CURRENCY_UNIT.search(text[max(0, start - 3) : start]) and between[0] in _AFTER_AMOUNT
     if between[0] in ")）" or (
         after_amount and (has_words or between[-1].isdigit()) and not _MATH_ONLY.search(between)
     ):
