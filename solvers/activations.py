@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from solvers.values import Number, Refusal
+from solvers.values import Number, Refusal, as_float
 
 SATURATED = 1e-6
 # Below it σ(z) is under 0.1 and needs a fifth decimal, which e^z / (1 + e^z) from a rounded e^z gets wrong.
@@ -36,4 +36,5 @@ def cross_entropy(target: Number, probability: Number, z: Number) -> float:
     if min(probability, 1 - probability) < SATURATED:
         # So near 0 or 1, p has lost the digits that its logarithms need.
         return float(max(z, 0) - target * z) + math.log1p(math.exp(-abs(z)))
-    return float(-target * math.log(probability) - (1 - target) * math.log(1 - probability))
+    t = as_float(target)
+    return -t * math.log(probability) - (1 - t) * math.log(1 - probability)

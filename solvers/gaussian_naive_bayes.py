@@ -4,8 +4,10 @@ import math
 
 from solvers import naive_bayes
 from solvers.graph import Graph
+from solvers.linear_algebra import dot
 from solvers.samples import measured, mostly_numbers
-from solvers.values import Matrix, Refusal, Table, Vector
+from solvers.values import Matrix, Refusal, Table, Vector, as_float
+from solvers.vectors import mean
 
 graph = Graph()
 graph.steps |= {name: step for name, step in naive_bayes.graph.steps.items() if "unsmoothed" not in name}
@@ -34,7 +36,7 @@ def observations(groups: list[Table], gaussian: list[str]) -> list[Matrix]:
     found = [[[measured(cell, name) for cell in group.column(name)] for name in gaussian] for group in groups]
     for group, columns in zip(groups, found, strict=True):
         for name, column in zip(gaussian, columns, strict=True):
-            if min(column) == max(column):
+            if all(value == column[0] for value in column):
                 raise Refusal(
                     f"{name!r} has one value in the class {group.rows[0][-1]!r}, so its variance is zero"
                 )
@@ -48,20 +50,20 @@ def point(sample: dict[str, str], gaussian: list[str]) -> Vector:
 
 @graph.step
 def means(observations: list[Matrix]) -> Matrix:
-    return [[sum(column) / len(column) for column in columns] for columns in observations]
+    return [[mean(column) for column in columns] for columns in observations]
 
 
 @graph.step
 def deviations(observations: list[Matrix], means: Matrix) -> list[Matrix]:
     return [
-        [[x - mean for x in column] for column, mean in zip(columns, row, strict=True)]
+        [[x - centre for x in column] for column, centre in zip(columns, row, strict=True)]
         for columns, row in zip(observations, means, strict=True)
     ]
 
 
 @graph.step
 def squared_deviations(deviations: list[Matrix]) -> Matrix:
-    return [[sum(deviation**2 for deviation in column) for column in columns] for columns in deviations]
+    return [[dot(column, column) for column in columns] for columns in deviations]
 
 
 @graph.step
@@ -91,7 +93,7 @@ def peaks(widths: Matrix) -> Matrix:
 @graph.step
 def z_scores(point: Vector, means: Matrix, sigmas: Matrix) -> Matrix:
     return [
-        [(x - mean) / sigma for x, mean, sigma in zip(point, *rows, strict=True)]
+        [as_float(x - centre) / sigma for x, centre, sigma in zip(point, *rows, strict=True)]
         for rows in zip(means, sigmas, strict=True)
     ]
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from solvers.values import Number, Vector
+from solvers.values import Number, Vector, as_float
 
 EXACT = frozenset({int, Fraction})
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -29,6 +29,15 @@ def cleared(vector: Vector) -> list[int]:
     ratios = [entry.as_integer_ratio() for entry in vector]
     common = math.lcm(*[below for _, below in ratios])
     return [above * (common // below) for above, below in ratios]
+
+
+def product_of(factors: Vector) -> Number:
+    """Multiply, as `math.prod` does. Fractions are reduced only once, and among floats not at all."""
+    types = {*map(type, factors)}
+    if types == {Fraction}:
+        above, below = zip(*[factor.as_integer_ratio() for factor in factors], strict=True)
+        return Fraction(math.prod(above), math.prod(below))
+    return math.prod(map(as_float, factors) if types == {Fraction, float} else factors)
 
 
 def sum_of_products(left: Vector, right: Vector) -> Number:

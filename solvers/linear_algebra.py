@@ -4,13 +4,15 @@ from fractions import Fraction
 from operator import mul
 
 from solvers.integers import EXACT, sum_of_products
-from solvers.values import Matrix, Number, Vector
+from solvers.values import Matrix, Number, Vector, as_float
 
 
 def dot(left: Vector, right: Vector) -> Number:
     types = {*map(type, left), *map(type, right)}
     if Fraction in types and types <= EXACT:
         return sum_of_products(left, right)
+    if types == {Fraction, float}:
+        return sum(map(mul, map(as_float, left), map(as_float, right)))
     return sum(map(mul, left, right))
 
 

@@ -7,6 +7,7 @@ import math
 from fractions import Fraction
 
 from solvers.graph import Graph, Step
+from solvers.integers import product_of
 from solvers.samples import attribute_values, in_order
 from solvers.values import Matrix, Number, Refusal, Table, Vector
 
@@ -78,9 +79,10 @@ def factors(priors: Vector, likelihoods: Matrix, log_scores: bool) -> Matrix:
 
 def _product(rows: Matrix, *earlier: Vector) -> Vector:
     """Each row's product, going on from the last of the running products."""
-    done = [values for values in earlier if values]
-    start = done[-1] if done else [row[0] for row in rows]
-    return [math.prod(row[len(done) + 1 :], start=value) for value, row in zip(start, rows, strict=True)]
+    done = list(filter(None, earlier))
+    if not done:
+        return list(map(product_of, rows))
+    return [product_of([value, *row[len(done) + 1 :]]) for value, row in zip(done[-1], rows, strict=True)]
 
 
 def _running_product(rows: Matrix, *earlier: Vector) -> Vector:

@@ -6,19 +6,18 @@ makes it a leaf (post-pruning). The first few trials are steps of their own: `tr
 
 from collections.abc import Collection, Iterator
 from fractions import Fraction
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from solvers import tree_growth
 from solvers.graph import Graph, Step
 from solvers.splits import Split, Subset, TreeTask
 from solvers.tree_growth import Tree, grow, top_of
-from solvers.values import Number, Refusal, Vector
+from solvers.values import Number, Refusal, Vector, as_float, gap_between
 
 Method = Literal["pre", "post"]
 Outcome = Literal["leaf", "split"]
 TRIALS = ("trial_1", "trial_2", "trial_3", "trial_4")
-SAME_ACCURACY = Fraction(1, 1000)  # less than one row, yet 2/3 and 0.6667 are a tie
+SAME_ACCURACY = 0.001  # less than one row, yet 2/3 and 0.6667 are a tie
 
 graph = Graph()
 graph.step(tree_growth.task)
@@ -57,6 +56,15 @@ class Plan(NamedTuple):
     def right(self, split: frozenset[int]) -> list[int]:
         """The rows that it classifies correctly."""
         return [journey.row for journey in self.journeys if self.predict(journey, split) == journey.label]
+
+    def gain(self, split: frozenset[int], tried: frozenset[int]) -> Fraction:
+        """How much the accuracy rises from one tree to another. Only rows that meet the difference can change."""
+        changed, hits = split ^ tried, 0
+        for journey in self.journeys:
+            if not changed.isdisjoint(journey.nodes):
+                hits += self.predict(journey, tried) == journey.label
+                hits -= self.predict(journey, split) == journey.label
+        return Fraction(hits, len(self.journeys))
 
 
 class Trial(NamedTuple):
@@ -149,30 +157,37 @@ def start_accuracy(method: Method, root_accuracy: Number, full_accuracy: Number)
     return root_accuracy if method == "pre" else full_accuracy
 
 
+def _tried(plan: Plan, split: frozenset[int], index: int) -> frozenset[int]:
+    """The nodes that are split during a trial. One that lies below a leaf is not reached, and stays as it is."""
+    return split ^ {index + 1} if plan.above[index] <= split else split
+
+
+def _is_adopted(plan: Plan, before: Number, accuracy: Number) -> bool:
+    if gap_between(accuracy, before) < SAME_ACCURACY:
+        return (plan.on_tie == "split") == (plan.method == "pre")
+    return as_float(accuracy) > as_float(before)
+
+
 def trials(plan: Plan, start_accuracy: Number, *known: Number) -> Iterator[Trial]:
     """Every trial in turn. `known` are the accuracies already found for the first ones, and decide those."""
-    size = len(plan.journeys)
-    adopts_ties = (plan.on_tie == "split") == (plan.method == "pre")
-    split, current, hits = plan.start, start_accuracy, len(plan.right(plan.start))
-    for index, above in enumerate(plan.above):
-        reached = above <= split
-        tried = split ^ {index + 1} if reached else split
-        right = plan.right(tried)
-        if index < len(known):
-            accuracy, gain = known[index], known[index] - current
-            is_tie = abs(gain) < SAME_ACCURACY
-        else:
-            gain = len(right) - hits
-            accuracy, is_tie = current + Fraction(gain, size), not gain
-        adopted = reached and (adopts_ties if is_tie else gain > 0)
-        yield Trial(reached, right, current, accuracy, adopted, tried if adopted else split)
+    split, current = plan.start, start_accuracy
+    for index in range(len(plan.above)):
+        tried = _tried(plan, split, index)
+        accuracy = known[index] if index < len(known) else current + plan.gain(split, tried)
+        adopted = tried != split and _is_adopted(plan, current, accuracy)
+        yield Trial(tried != split, plan.right(tried), current, accuracy, adopted, tried if adopted else split)
         if adopted:
-            split, current, hits = tried, accuracy, len(right)
+            split, current = tried, accuracy
 
 
 def _next_trial(plan: Plan, start_accuracy: Number, *known: Number) -> Number:
-    trial = next(islice(trials(plan, start_accuracy, *known), len(known), None), None)
-    return trial and trial.accuracy
+    if len(known) >= len(plan.above):
+        return None
+    split, current = plan.start, start_accuracy
+    for index, accuracy in enumerate(known):
+        if plan.above[index] <= split and _is_adopted(plan, current, accuracy):
+            split, current = _tried(plan, split, index), accuracy
+    return current + plan.gain(split, _tried(plan, split, len(known)))
 
 
 def _history(plan: Plan, start_accuracy: Number, *known: Number) -> tuple[Trial, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from solvers.values import Number, Vector
+from solvers.values import Number, Vector, as_float
 
 
 def add(left: Vector, right: Vector) -> Vector:
@@ -23,4 +23,6 @@ def mean(values: Sequence[Number]) -> Number:
 
 def descend(parameters: Vector, gradient: Vector, rate: Number) -> Vector:
     """One step against a gradient."""
+    if {*map(type, gradient)} == {float}:  # the result is the same, but mixing in fractions is slow
+        parameters, rate = list(map(as_float, parameters)), as_float(rate)
     return [value - rate * slope for value, slope in zip(parameters, gradient, strict=True)]

@@ -11,7 +11,7 @@ LARGEST = 10**6
 
 
 def _moderate(number: Number) -> Number:
-    if abs(number) > LARGEST:
+    if abs(number.numerator) > LARGEST * number.denominator:
         raise ValueError(f"numbers must lie between -{LARGEST} and {LARGEST}")
     return number
 

@@ -98,6 +98,17 @@ def _grid(normal: Point, reach: int) -> list[tuple[int, Point]]:
     return [(_level(normal, (x, y)), (x, y)) for x in span for y in span if x or y]
 
 
+@cache
+def _places(normal: Point, low: int, high: int, reach: int) -> tuple[list[Point], list[Point], list[Point]]:
+    """The points below the margin, those beyond it, and those that make a clear query."""
+    grid, gap = _grid(normal, reach), high - low
+    return (
+        [point for level, point in grid if -6 * gap <= 6 * (level - low) <= -gap],
+        [point for level, point in grid if gap <= 6 * (level - high) <= 6 * gap],
+        [point for level, point in grid if gap <= abs(4 * level - 2 * (low + high)) <= 8 * gap],
+    )
+
+
 def _support(rng: Random, count: int) -> tuple[Point, list[Point]]:
     """A normal of the plane, and support vectors: the origin, and above it the other class's one or two."""
     if count == 2:
@@ -117,12 +128,7 @@ def sample(rng: Random, options: SvmOptions) -> SvmGiven:
     shift = [rng.randint(-reach - min(axis), reach - max(axis)) for axis in zip(*steps, strict=True)]
     support = [(x + shift[0], y + shift[1]) for x, y in steps]
     low, high = _level(normal, support[0]), _level(normal, support[1])
-    gap = high - low
-
-    def between(lowest: float, highest: float) -> list[Point]:
-        return [point for level, point in _grid(normal, reach) if lowest <= level <= highest]
-
-    below, beyond = between(low - gap, low - gap / 6), between(high + gap / 6, high + gap)
+    below, beyond, unseen = _places(normal, low, high, reach)
     extra = (options.size or POINTS[options.difficulty]) - len(support)
     if min(len(below), len(beyond)) < extra:
         raise Refusal("there is room for the other points")
@@ -130,8 +136,6 @@ def sample(rng: Random, options: SvmOptions) -> SvmGiven:
     rng.shuffle(points)
     sign = rng.choice((1, -1))
     labels = [sign if _level(normal, point) > low else -sign for point in points]
-    middle, nearest, furthest = (low + high) / 2, gap / 4, 2 * gap
-    unseen = [point for level, point in _grid(normal, reach) if nearest <= abs(level - middle) <= furthest]
     query = rng.choice([point for point in unseen if point not in points])
     _require_plain_working(points, labels, support)
     return SvmGiven(points=points, labels=labels, query=query, story=options.story or "")
