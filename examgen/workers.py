@@ -1,5 +1,6 @@
 """Spreads work over processes."""
 
+import atexit
 import gc
 import os
 import pickle
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
+from importlib import import_module
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -25,6 +27,7 @@ _kept: ContextVar[tuple[ExitStack, dict[int, Any]] | None] = ContextVar("workers
 
 def _start(lifeline: Any, gc_thresholds: tuple[int, int, int]) -> None:
     gc.set_threshold(*gc_thresholds)
+    atexit.register(gc.freeze)  # spares the last search for cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
 
     def end_with_parent() -> None:
@@ -87,6 +90,24 @@ def same_workers() -> Iterator[None]:
         yield
 
 
+def _started(jobs: int, stack: ExitStack, pools: dict[int, Any]) -> Any:
+    if jobs not in pools:
+        pools[jobs] = stack.enter_context(_pool(jobs))
+    return pools[jobs]
+
+
+def _load(module: str) -> None:
+    import_module(module)
+
+
+def start_early(module: str, jobs: int | None) -> None:
+    """Start the `same_workers` now, so that they import a module while this process does something else."""
+    jobs, kept = worker_count(jobs), _kept.get()
+    if jobs > 1 and kept:
+        for _ in range(jobs):
+            _started(jobs, *kept).submit(_load, module)
+
+
 def worker_count(jobs: int | None) -> int:
     if jobs:
         return jobs
@@ -120,12 +141,10 @@ def in_workers(
     pickled = pickle.dumps(shared)
     pending: deque[Any] = deque()
     with ExitStack() as own:
-        stack, pools = _kept.get() or (own, {})
-        if jobs not in pools:
-            pools[jobs] = stack.enter_context(_pool(jobs))
+        pool = _started(jobs, *(_kept.get() or (own, {})))
         try:
             while batch := list(islice(remaining, batch_size)):
-                pending.append(pools[jobs].submit(_work, function, pickled, batch))
+                pending.append(pool.submit(_work, function, pickled, batch))
                 if len(pending) > 3 * jobs:
                     yield from pending.popleft().result()
             while pending:

@@ -175,7 +175,9 @@ def trials(plan: Plan, start_accuracy: Number, *known: Number) -> Iterator[Trial
         tried = _tried(plan, split, index)
         accuracy = known[index] if index < len(known) else current + plan.gain(split, tried)
         adopted = tried != split and _is_adopted(plan, current, accuracy)
-        yield Trial(tried != split, plan.right(tried), current, accuracy, adopted, tried if adopted else split)
+        yield Trial(
+            tried != split, plan.right(tried), current, accuracy, adopted, tried if adopted else split
+        )
         if adopted:
             split, current = tried, accuracy
 

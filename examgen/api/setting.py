@@ -1,6 +1,7 @@
 """Sets an exam: its papers and their keys."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from examgen.progress import Progress, silent
 from examgen.record import papers
 from examgen.record.candidates import masked
 from examgen.record.connection import RECORD, Record
-from examgen.record.dealing import Want, deal, first_sitting, in_order
+from examgen.record.dealing import Want, deal, first_sitting, in_order, prepare_to_deal
 from examgen.record.hints import remember, roster_hints
 from examgen.record.integrity import require_same_keys
 from examgen.record.links import people
@@ -89,11 +90,13 @@ def generate(
         raise ExamgenError(
             "A resit needs the folder of the first sitting and a roster, and no count or --replace."
         )
-    # Checked before anything is written or moved.
-    fresh = None if (result.folder / RECORD).exists() and not replace else new_exam(settings, exam_file)
-    result.folder.mkdir(parents=True, exist_ok=True)
-    with held(result.folder), same_workers():
-        job = None
+    with ExitStack() as lock, same_workers():  # the workers end first
+        fresh, job = None, None
+        if replace or not (result.folder / RECORD).exists():
+            prepare_to_deal((len(students) + count) * len(settings.problem), jobs)
+            fresh = new_exam(settings, exam_file)  # checked before anything is written or moved
+        result.folder.mkdir(parents=True, exist_ok=True)
+        lock.enter_context(held(result.folder))
         if replace and fresh:
             code = [path.read_bytes() for problem in fresh.problems for path in problem.type.files]
             job = digest((settings.model_dump(mode="json"), students, count, code))

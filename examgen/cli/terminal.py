@@ -1,5 +1,6 @@
 """What all commands share: errors, progress and output."""
 
+import atexit
 import gc
 import io
 import sys
@@ -84,6 +85,7 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         gc.set_threshold(50_000)  # At Python's 700, much of a long job goes on searching for cycles.
+        atexit.register(gc.freeze)  # The last search takes a tenth of a second.
         try:
             return super().invoke(ctx)
         except ExamgenError as error:

@@ -41,6 +41,10 @@ class Taken:
     def __contains__(self, item: int) -> bool:
         return item in self.data or item in self.answers or self.earlier(item)
 
+    def add(self, data: int, answers: int) -> None:
+        self.data.add(data)
+        self.answers.add(answers)
+
 
 def draw_variant(exam: Exam, problem: ExamProblem, recipient: Recipient, number: int = 0) -> Variant:
     if problem.pinned:
@@ -77,8 +81,7 @@ def draw_distinct(
             if number < REDRAWS_FOR_NEW_ANSWERS:
                 continue
             taken.short_of_answers.add(problem.number)
-        taken.data.add(data)
-        taken.answers.add(answers)
+        taken.add(data, answers)
         return variant
     source, remedy = problem.type.name, "Choose other options, or another type."
     if problem.type.combinations:

@@ -1,5 +1,6 @@
 """Gives a paper to everyone who lacks one."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,14 +10,16 @@ from typing import NamedTuple
 
 from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
+from examgen.exam.exam import Exam
 from examgen.exam.issuing import Recipient, Taken, digests, draw_distinct, first_draws
-from examgen.exam.paper import Paper, new_code
+from examgen.exam.paper import new_code
+from examgen.exam.problem import ExamProblem
 from examgen.exam.student import Student
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.record.integrity import questions
 from examgen.record.reuse import OCCASION
-from examgen.workers import in_workers
+from examgen.workers import in_workers, start_early
 
 PAPERS_PER_COMMIT = 50
 VARIANTS_WORTH_WORKERS = 600
@@ -32,6 +35,17 @@ class Want(NamedTuple):
     def recipient(self, record: Record) -> Recipient:
         who = ("student", self.owner.id, self.sitting) if self.owner else ("spare", self.number)
         return (*who, *record.fact(OCCASION, ()))
+
+
+class Drawn(NamedTuple):
+    """A variant as the record stores it, in which form it also comes cheaply from a worker."""
+
+    texts: tuple[str, str]
+    digests: tuple[int, int]
+
+    @classmethod
+    def of(cls, problem: ExamProblem, variant: Variant) -> "Drawn":
+        return cls(papers.stored(variant), digests(problem, variant))
 
 
 def first_sitting(record: Record, roster: Sequence[Student], spares: int) -> list[Want]:
@@ -50,6 +64,12 @@ def in_order(record: Record, due: Sequence[tuple[Student, int]]) -> list[Want]:
     return [Want(position[s.id], s, sitting) for s, sitting in sorted(due, key=lambda pair: pair[0].id)]
 
 
+def prepare_to_deal(variants: int, jobs: int | None) -> None:
+    """Start the workers ahead of `deal`, if it will need them for this many variants."""
+    if variants >= VARIANTS_WORTH_WORKERS:
+        start_early(__name__, jobs)
+
+
 def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[int]:
     """Draw and record these papers, yielding how many are safely stored."""
     exam = record.exam
@@ -66,49 +86,68 @@ def deal(record: Record, wants: Sequence[Want], jobs: int | None) -> Iterator[in
     while batch := list(islice(remaining, PAPERS_PER_COMMIT)):
         with record.transaction():
             for want, (version, variants) in batch:
-                rng = stream("code", edition, want.recipient(record), [variant.given for variant in variants])
+                texts = [variant.texts for variant in variants]
+                rng = stream(
+                    "code", edition, want.recipient(record), [json.loads(given) for given, _ in texts]
+                )
                 code = new_code(rng)
                 while code in codes:
                     code = new_code(rng)
                 codes.add(code)
-                given_out = [
-                    digest for pair in zip(exam.problems, variants, strict=True) for digest in digests(*pair)
-                ]
-                papers.add_paper(
-                    record, Paper(code, want.number, want.owner, variants, want.sitting, version), given_out
-                )
+                owner = want.owner.id if want.owner else None
+                head = papers.Issued(code, want.number, owner, want.sitting, version, None)
+                papers.add_stored(record, head, texts, [digest for one in variants for digest in one.digests])
             record.set_fact("short of answers", sorted(taken.short_of_answers))  # a resumed run draws alike
         done += len(batch)
         yield done
 
 
+def _drawn_first(exam: Exam, recipient: Recipient) -> list[Drawn]:
+    return list(map(Drawn.of, exam.problems, first_draws(exam, recipient)))
+
+
+def _distinct(exam: Exam, problem: ExamProblem, recipient: Recipient, taken: Taken, first: Drawn) -> Drawn:
+    """Keep a first draw that is like no other, as nearly all are."""
+    if problem.pinned:
+        return first
+    if any(digest in taken for digest in first.digests):
+        return Drawn.of(
+            problem, draw_distinct(exam, problem, recipient, taken, papers.restored(*first.texts))
+        )
+    taken.add(*first.digests)
+    return first
+
+
 def _own_variants(
     record: Record, wants: Sequence[Want], taken: Taken, jobs: int | None
-) -> Iterator[tuple[str, list[Variant]]]:
+) -> Iterator[tuple[str, list[Drawn]]]:
     exam = record.exam
     recipients = [want.recipient(record) for want in wants]
     worthwhile = VARIANTS_WORTH_WORKERS // len(exam.problems)
-    drawn = in_workers(first_draws, exam, recipients, jobs, batch_size=10, worthwhile=worthwhile)
+    drawn = in_workers(_drawn_first, exam, recipients, jobs, batch_size=10, worthwhile=worthwhile)
     for recipient, firsts in zip(recipients, drawn, strict=True):
         pairs = zip(exam.problems, firsts, strict=True)
-        yield "", [draw_distinct(exam, problem, recipient, taken, first) for problem, first in pairs]
+        yield "", [_distinct(exam, problem, recipient, taken, first) for problem, first in pairs]
 
 
 def _common_versions(
     record: Record, wants: Sequence[Want], taken: Taken
-) -> Iterator[tuple[str, list[Variant]]]:
+) -> Iterator[tuple[str, list[Drawn]]]:
     """Deal the versions in turn, drawing each when it is first needed."""
     exam = record.exam
     heads = papers.issued(record).values()
     dealt = Counter(head.sitting for head in heads)
     examples = {(head.sitting, head.version): head.code for head in heads}
-    known = {version: papers.variants(record, code) for version, code in examples.items()}
+    known = {
+        version: list(map(Drawn.of, exam.problems, papers.variants(record, code)))
+        for version, code in examples.items()
+    }
     for want in wants:
         letter = ascii_uppercase[dealt[want.sitting] % (exam.settings.versions or 1)]
         dealt[want.sitting] += 1
         if (want.sitting, letter) not in known:
             recipient: Recipient = ("version", letter, want.sitting, *record.fact(OCCASION, ()))
             known[want.sitting, letter] = [
-                draw_distinct(exam, problem, recipient, taken) for problem in exam.problems
+                Drawn.of(problem, draw_distinct(exam, problem, recipient, taken)) for problem in exam.problems
             ]
         yield letter, known[want.sitting, letter]

@@ -74,12 +74,23 @@ def is_from_bank(code: str | None) -> bool:
 
 def add_paper(record: Record, paper: Paper, digests: Iterable[int] = (), first_problem: int = 1) -> None:
     owner = paper.student.id if paper.student else None
+    head = Issued(paper.code, paper.number, owner, paper.sitting, paper.version, None)
+    add_stored(record, head, map(stored, paper.variants), digests, first_problem)
+
+
+def add_stored(
+    record: Record,
+    head: Issued,
+    texts: Iterable[tuple[str, str]],
+    digests: Iterable[int],
+    first_problem: int = 1,
+) -> None:
+    """Add a paper whose variants are already as `stored` gives them."""
     with record.transaction():
-        values = (paper.code, paper.number, owner, paper.sitting, paper.version)
-        record.db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, NULL)", values)
+        record.db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?)", head)
         record.db.executemany(
             "INSERT INTO variants VALUES (?, ?, ?, ?)",
-            [(paper.code, n, *stored(variant)) for n, variant in enumerate(paper.variants, first_problem)],
+            [(head.code, number, *pair) for number, pair in enumerate(texts, first_problem)],
         )
         note_taken(record, digests)
 
