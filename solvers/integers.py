@@ -31,13 +31,13 @@ def cleared(vector: Vector) -> list[int]:
     return [above * (common // below) for above, below in ratios]
 
 
-def product_of(factors: Vector) -> Number:
-    """Multiply, as `math.prod` does. Fractions are reduced only once, and among floats not at all."""
-    types = {*map(type, factors)}
-    if types == {Fraction}:
-        above, below = zip(*[factor.as_integer_ratio() for factor in factors], strict=True)
-        return Fraction(math.prod(above), math.prod(below))
-    return math.prod(map(as_float, factors) if types == {Fraction, float} else factors)
+def times(first: Number, second: Number) -> Number:
+    """Multiply. A fraction times a float gives the same as `*` does, only sooner."""
+    if type(first) is float and type(second) is Fraction:
+        return first * as_float(second)
+    if type(first) is Fraction and type(second) is float:
+        return as_float(first) * second
+    return first * second
 
 
 def sum_of_products(left: Vector, right: Vector) -> Number:

@@ -2,6 +2,7 @@
 
 from solvers.distances import centre, squared_distance
 from solvers.graph import Graph
+from solvers.integers import as_fractions, as_integers
 from solvers.values import Matrix, Number, Refusal, Table, entries
 from solvers.vectors import subtract
 
@@ -41,7 +42,7 @@ def points(data: Table) -> Matrix:
 
 @graph.step
 def distances1(points: Matrix, centroids: Matrix) -> Matrix:
-    return distances_to(centroids, points)
+    return list(map(as_fractions, distances_to(as_integers(centroids), as_integers(points))))
 
 
 @graph.step

@@ -1,19 +1,19 @@
 """Small matrices as lists of rows, exact whenever their entries are."""
 
 from fractions import Fraction
+from itertools import chain
 from operator import mul
 
-from solvers.integers import EXACT, sum_of_products
-from solvers.values import Matrix, Number, Vector, as_float
+from solvers.integers import EXACT, sum_of_products, times
+from solvers.values import Matrix, Number, Vector
 
 
 def dot(left: Vector, right: Vector) -> Number:
+    """Sum the products, sparing fractions their slow operators."""
     types = {*map(type, left), *map(type, right)}
     if Fraction in types and types <= EXACT:
         return sum_of_products(left, right)
-    if types == {Fraction, float}:
-        return sum(map(mul, map(as_float, left), map(as_float, right)))
-    return sum(map(mul, left, right))
+    return sum(map(times if Fraction in types else mul, left, right))
 
 
 def transpose(matrix: Matrix) -> Matrix:
@@ -21,7 +21,9 @@ def transpose(matrix: Matrix) -> Matrix:
 
 
 def apply(matrix: Matrix, vector: Vector) -> Vector:
-    return [dot(row, vector) for row in matrix]
+    if Fraction in map(type, chain(vector, *matrix)):
+        return [dot(row, vector) for row in matrix]
+    return [sum(map(mul, row, vector)) for row in matrix]
 
 
 def product(left: Matrix, right: Matrix) -> Matrix:

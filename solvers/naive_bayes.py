@@ -5,9 +5,10 @@ Outer lists follow the classes, inner lists the attributes.
 
 import math
 from fractions import Fraction
+from functools import reduce
 
 from solvers.graph import Graph, Step
-from solvers.integers import product_of
+from solvers.integers import times
 from solvers.samples import attribute_values, in_order
 from solvers.values import Matrix, Number, Refusal, Table, Vector
 
@@ -80,14 +81,17 @@ def factors(priors: Vector, likelihoods: Matrix, log_scores: bool) -> Matrix:
 def _product(rows: Matrix, *earlier: Vector) -> Vector:
     """Each row's product, going on from the last of the running products."""
     done = list(filter(None, earlier))
-    if not done:
-        return list(map(product_of, rows))
-    return [product_of([value, *row[len(done) + 1 :]]) for value, row in zip(done[-1], rows, strict=True)]
+    start = done[-1] if done else [row[0] for row in rows]
+    return [reduce(times, row[len(done) + 1 :], value) for value, row in zip(start, rows, strict=True)]
 
 
 def _running_product(rows: Matrix, *earlier: Vector) -> Vector:
-    count = len(earlier) + 2
-    return _product([row[:count] for row in rows], *earlier) if rows and count < len(rows[0]) else []
+    """Take in one more factor of each row, unless it is the last."""
+    column = len(earlier) + 1
+    if not rows or column + 1 >= len(rows[0]):
+        return []
+    so_far = earlier[-1] if earlier else [row[0] for row in rows]
+    return list(map(times, so_far, [row[column] for row in rows]))
 
 
 def _multiply_in_steps(name: str, rows: str) -> None:

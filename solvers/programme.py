@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import Literal, NamedTuple, TypeAlias
 
-from solvers.linear_algebra import apply, dot, transpose
+from solvers.integers import cleared
+from solvers.linear_algebra import apply, determinant, dot, product, transpose
 from solvers.polynomial import Polynomial
 from solvers.quadratic import Quadratic, affine, constant_of, slope_of, spread, submatrix
 from solvers.row_reduction import solutions_of
@@ -144,5 +145,5 @@ def valid_case(cases: Iterable[Case]) -> Case:
 
 def are_independent(constraints: Sequence[Constraint]) -> bool:
     """Say whether constraints are linearly independent. Those tight at the optimum then have unique multipliers."""
-    columns = transpose([constraint.normal for constraint in constraints])
-    return not solutions_of(columns, [0] * len(columns)).directions
+    normals = [cleared(constraint.normal) for constraint in constraints]
+    return len(normals) <= len(transpose(normals)) and determinant(product(normals, transpose(normals))) != 0

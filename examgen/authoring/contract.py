@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 from string import ascii_uppercase
@@ -100,7 +100,12 @@ class Part:
 
 def labels(pattern: str, count: int, start: int = 1) -> list[str]:
     r"""Numbered math captions: `labels(r"\theta_#", 2, start=0)`."""
-    return [Markup(f"${pattern.replace('#', f'{{{index}}}')}$") for index in range(start, start + count)]
+    return [_label(pattern, index) for index in range(start, start + count)]
+
+
+@lru_cache(maxsize=1024)
+def _label(pattern: str, index: int) -> Markup:
+    return Markup(f"${pattern.replace('#', f'{{{index}}}')}$")
 
 
 class Mistake(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any
 from examgen.authoring.keys import Key
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Graph, Solution
-from solvers.values import each, entries, shaped_like
+from solvers.values import as_float, each, entries, shaped_like
 
 UNDEFINED = (ArithmeticError, ValueError, LookupError, TypeError, StopIteration)
 """What a step may raise on values that no correct solution has."""
@@ -47,7 +47,7 @@ def bands(
     """
     graph, written = solution.graph, written or {}
     names = tuple(name for name in names if keys[name].kind.numeric)
-    centres = {name: [float(entry) for entry in entries(solution[name])] for name in names}
+    centres = {name: list(map(as_float, entries(solution[name]))) for name in names}
     totals = {name: [0.0] * len(centres[name]) for name in names}
     rounded: set[str] = set()
     # Half a unit never changes a decision, so nothing is worked anew on its account.
@@ -67,15 +67,15 @@ def bands(
             if kept != WORKING and entry == int(entry):
                 continue  # a coarse band would reach the slips of whole-number arithmetic
             rounded.add(source)
-            moved = flat.copy()
+            moved, number = flat.copy(), as_float(entry)
             # A small nudge, scaled up, keeps a probability between 0 and 1.
-            nudge = WORKING.unit(entry) / 2
-            scale = written.get(source, kept).largest_error(entry) / nudge
-            moved[index] = entry + math.copysign(nudge, -entry)
+            nudge = WORKING.unit(number) / 2
+            scale = written.get(source, kept).largest_error(number) / nudge
+            moved[index] = number - math.copysign(nudge, number)
             nudged = solution.changed(source, shaped_like(solution[source], moved), keep=settled)
             for name in targets:
-                moves = zip(totals[name], entries(nudged[name]), centres[name], strict=True)
-                totals[name] = [total + scale * abs(float(after) - before) for total, after, before in moves]
+                moves = zip(totals[name], map(as_float, entries(nudged[name])), centres[name], strict=True)
+                totals[name] = [total + scale * abs(after - before) for total, after, before in moves]
     return totals
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 from random import Random
 from typing import Annotated, Any, cast
 
@@ -110,7 +111,12 @@ class Programme(Given):
 
 
 def captions(names: list[str]) -> list[str]:
-    return [as_math(symbol(name)) for name in names]
+    return list(map(_caption, names))
+
+
+@cache
+def _caption(name: str) -> str:
+    return as_math(symbol(name))
 
 
 def add_case_rules(problem: ProblemType) -> None:

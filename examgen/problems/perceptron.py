@@ -73,7 +73,8 @@ def sample(rng: Random, options: PerceptronOptions) -> PerceptronGiven:
         *weights, bias = start = rng.choices(SCORES, k=3)
         if dot(signed[0], start) <= 0:
             continue  # whoever skips the margins would take row 1
-        if len(list(islice(training(start, signed, rate), wanted + 1))) == wanted:
+        if len(updates := list(islice(training(start, signed, rate), wanted + 1))) == wanted:
+            _require_plain_training(updates)
             return PerceptronGiven(
                 data=Table(STORIES[options.story or ""], [[str(a), str(b), f"{y:+}"] for a, b, y in rows]),
                 weights=weights,
@@ -85,24 +86,18 @@ def sample(rng: Random, options: PerceptronOptions) -> PerceptronGiven:
     raise Refusal(f"training takes {wanted} updates")
 
 
+def _require_plain_training(updates: list[Update]) -> None:
+    if not all(all(update.margins) for update in updates):
+        raise Refusal("no row lies on a boundary")
+    if updates[0].row == updates[1].row:
+        raise Refusal("the first corrections differ")
+    if any(sum(abs(n) <= 1 for n in update.after) > 1 for update in (*updates[:2], updates[-1])):
+        raise Refusal("no answer is mostly zeros and ones")
+
+
 @problem.requires
 def the_label_is_clear(score: Number) -> bool:
     return bool(abs(score) >= 2)
-
-
-@problem.requires
-def no_row_lies_on_a_boundary(updates: list[Update]) -> bool:
-    return all(all(update.margins) for update in updates)
-
-
-@problem.requires
-def the_first_corrections_differ(updates: list[Update]) -> bool:
-    return updates[0].row != updates[1].row
-
-
-@problem.requires
-def no_answer_is_mostly_zeros_and_ones(parameters1: Vector, parameters2: Vector, parameters: Vector) -> bool:
-    return all(sum(abs(n) <= 1 for n in answer) < 2 for answer in (parameters1, parameters2, parameters))
 
 
 @problem.parts

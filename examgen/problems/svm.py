@@ -136,7 +136,8 @@ def sample(rng: Random, options: SvmOptions) -> SvmGiven:
     rng.shuffle(points)
     sign = rng.choice((1, -1))
     labels = [sign if _level(normal, point) > low else -sign for point in points]
-    query = rng.choice([point for point in unseen if point not in points])
+    used = set(points)
+    query = rng.choice([point for point in unseen if point not in used])
     _require_plain_working(points, labels, support)
     return SvmGiven(points=points, labels=labels, query=query, story=options.story or "")
 

@@ -27,8 +27,7 @@ def test_a_dot_product_has_the_value_and_the_type_of_the_plain_sum():
         if size and rng.random() < 0.3:
             left[0] = rng.random()
         found, plain = dot(left, right), sum(map(mul, left, right))
-        assert type(found) is type(plain)
-        assert found == (pytest.approx(plain, abs=1e-14) if type(plain) is float else plain)
+        assert (found, type(found)) == (plain, type(plain))
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4])
