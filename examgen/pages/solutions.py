@@ -33,7 +33,11 @@ from examgen.typeset.model import (
     Paragraph,
     Styled,
     Text,
+    Together,
 )
+from examgen.typeset.planning.columns import EXHIBITS
+
+OPENING_BLOCKS = 4
 
 
 def solution_language(exam: Exam) -> str:
@@ -48,8 +52,17 @@ def solution_document(exam: Exam, paper: Paper) -> Document:
     for section in exam.sections:
         blocks += section_heading(section, words)
         for problem in section.problems:
-            blocks += solution_blocks(exam, problem, paper.variants[problem.number - 1], language)
+            solved = solution_blocks(exam, problem, paper.variants[problem.number - 1], language)
+            blocks += _heading_with_data(solved)
     return exam_document(exam, blocks, title, language, paper)
+
+
+def _heading_with_data(blocks: Sequence[Block]) -> list[Block]:
+    """Keep a problem's heading and first words on the page of the table or figure that they lead into."""
+    for count, block in enumerate(blocks[:OPENING_BLOCKS], 1):
+        if isinstance(block, EXHIBITS):
+            return [Together(blocks[:count]), *blocks[count:]]
+    return list(blocks)
 
 
 def case_document(problem: ProblemType, given: Mapping[str, Any], language: str = "en") -> Document:
@@ -92,7 +105,7 @@ def practice_document(exam: Exam, drawn: Sequence[tuple[ExamProblem, Variant]]) 
             narration = exam.narrate(problem, variant)
             parts = [part for part in problem.parts if part.name != WORKING_PART]
             heading, *question = question_blocks(narration, words, position)
-            questions += [heading, *question]
+            questions += _heading_with_data([heading, *question])
             short: Text = [Styled("bold", [f"{position}."])]
             for part in parts:
                 questions += prompt_blocks(

@@ -96,6 +96,18 @@ def test_data_are_printed_again_where_a_problem_must_go_overleaf(issue, pages_of
     assert all(first_row in "".join(pages[2 * at - 1 : 2 * at + 1]) for at in openings)
 
 
+def test_a_solution_keeps_each_heading_on_the_page_of_its_table(issue, engine, pages_of):
+    # Each question is a little longer than the last, so that some heading falls at the foot of a page.
+    table = "| x |\n|---|\n" + "| 1 |\n" * 9
+    texts = [f"Begin{n}x\n\n{table}| End{n}x |\n\n" + "Why?\n\n" * n for n in range(12)]
+    exam, (paper,) = issue(STUDENT, problem=[ESSAY | {"text": text} for text in texts])
+    pages = pages_of(to_pdf(solution_document(exam, paper), engine))
+    assert [re.findall(r"Begin(\d+)x", page) for page in pages] == [
+        re.findall(r"End(\d+)x", page) for page in pages
+    ]
+    assert "End11x" in pages[-1] + pages[-2]
+
+
 def test_choices_stand_side_by_side_where_they_fit_and_a_box_in_its_blank(issue, engine, pages_of):
     long = CHOICE | {"choices": [f"{word} " * 20 for word in CHOICE["choices"]]}
     blank = {"type": "fixed", "points": 2, "text": "Add ____ to ____.", "answer": ["one", "it"]}

@@ -14,7 +14,7 @@ GUTTER = 4.0
 NARROWEST_PROSE = 45.0
 _LEAST_SCALE = 0.85  # to which tables and figures may shrink, to stand beside something
 _MOST_OVERHANG = 1.15
-_EXHIBITS = (Table, Picture, Image)
+EXHIBITS = (Table, Picture, Image)
 _Setting = tuple[list[Block], int]
 """Blocks, and how many of those after the table or figure they take in."""
 
@@ -55,7 +55,7 @@ def can_hold(blocks: Sequence[Block], width: float) -> bool:
 def side_by_side(blocks: Sequence[Block], ruler: Ruler) -> list[Block]:
     """Set what follows a narrow table or figure beside it, as far as that saves height."""
     for at, block in enumerate(blocks):
-        if isinstance(block, _EXHIBITS):
+        if isinstance(block, EXHIBITS):
             start = max(0, at - 1)
             before, after = blocks[start:at], blocks[at + 1 :]
             settings = [([*before, block], 0), *_two_tables(before, block, after, ruler)]
@@ -104,9 +104,9 @@ def _text_beside(
     above, moved = ([], before) if moves else (before, [])
     found: list[_Setting] = []
     for used, block in enumerate(after, 1):
-        if left < 1.2 * NARROWEST_PROSE or isinstance(block, _EXHIBITS) or not can_hold([block], left):
+        if left < 1.2 * NARROWEST_PROSE or isinstance(block, EXHIBITS) or not can_hold([block], left):
             break
-        leads_on = used < len(after) and isinstance(after[used], _EXHIBITS)
+        leads_on = used < len(after) and isinstance(after[used], EXHIBITS)
         beside = Columns([across, left], [[exhibit], [*moved, *after[:used]]])
         # A list that trails on past the table leaves a hole, and its short lines take more than is estimated.
         trails = isinstance(block, Listing) and ruler.height([beside]) > _MOST_OVERHANG * ruler.height(
