@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from examgen.precision import WORKING, decimal_text
+from solvers.arithmetic import decimals_for
 from solvers.formulas.formula import Formula
 from solvers.formulas.writing import PRODUCT, as_latex, name_as_latex
 from solvers.polynomial import Polynomial
@@ -32,12 +33,7 @@ def _exact_decimals(value: Number) -> int | None:
         if abs(value - short) > 1e-12 * abs(value):
             return None
         value = from_numeral(str(short))
-    return _decimals_for(value.denominator)
-
-
-@lru_cache(maxsize=4096)
-def _decimals_for(denominator: int) -> int | None:
-    return next((n for n in range(LONGEST_DECIMAL + 1) if 10**n % denominator == 0), None)
+    return decimals_for(value.denominator, LONGEST_DECIMAL)
 
 
 def _is_readable_fraction(value: Number) -> bool:

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from solvers.activations import exponential, tanh
 from solvers.values import Number
@@ -11,6 +12,14 @@ from solvers.values import Number
 MAX_BITS = 2048  # of a numerator or denominator
 MAX_MAGNITUDE = 10**300
 MAX_FACTORIAL = 160
+
+
+@lru_cache(maxsize=4096)
+def decimals_for(denominator: int, most: int) -> int | None:
+    """Count the decimals that write a fraction with this denominator exactly, if no more than `most` do."""
+    if pow(10, most, denominator):
+        return None
+    return next(decimals for decimals in range(most + 1) if 10**decimals % denominator == 0)
 
 
 def _bits(number: Fraction) -> int:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from solvers.arithmetic import decimals_for
 from solvers.values import is_number
 
 _LONGEST_DECIMALS = 20
@@ -23,9 +24,9 @@ def show(value: Any) -> str:
 
 def _rational(number: Fraction) -> str:
     fraction, denominator = str(number), number.denominator
-    if denominator == 1 or pow(10, denominator.bit_length(), denominator):
+    places = decimals_for(denominator, denominator.bit_length())
+    if not places:
         return fraction
-    places = next(count for count in range(1, denominator.bit_length()) if 10**count % denominator == 0)
     digits = str(abs(number.numerator) * 10**places // denominator)
     sign = "-" if number < 0 else ""
     if places > _LONGEST_DECIMALS:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from itertools import count, product, starmap
+from itertools import product, starmap
 from typing import NamedTuple
 
 from examgen.precision import WORKING, Rounding
+from solvers.arithmetic import decimals_for
 from solvers.values import Number, as_float, gap_between
 
 FEWEST = 2
@@ -41,12 +41,7 @@ def decimals_of(number: Number) -> int:
     above, below = number.as_integer_ratio()
     if below == 1:
         return len(str(above).rstrip("0")) - len(str(above)) if above else 0
-    return IN_FULL if 10**IN_FULL % below else _decimals_of_denominator(below)
-
-
-@cache
-def _decimals_of_denominator(denominator: int) -> int:
-    return next(places for places in count() if 10**places % denominator == 0)
+    return decimals_for(below, IN_FULL) or IN_FULL
 
 
 def figures_of(number: Number) -> int:

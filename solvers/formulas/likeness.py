@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from solvers.arithmetic import decimals_for
 from solvers.formulas.borders import survey_of
 from solvers.formulas.evaluation import BITS, IdentityLeftOut, Undefined, value_at
 from solvers.formulas.formula import Formula
@@ -15,6 +16,7 @@ from solvers.formulas.matrices import Identity, Misfit, sized, transposed
 from solvers.formulas.sampling import Point, point_of
 from solvers.formulas.tree import JUMPS, PIECEWISE, Node
 from solvers.formulas.variables import Variable
+from solvers.formulas.writing import LONGEST_DECIMAL
 from solvers.values import entries, shape
 
 POINTS = 22
@@ -79,7 +81,7 @@ def samples(tree: Node, variables: tuple[Variable, ...], count: int) -> list[tup
 
 def digits_of(value: Fraction) -> tuple[int, int]:
     """The decimals and significant figures of a decimal fraction; zeros for any other number."""
-    decimals = next((count for count in range(40) if 10**count % value.denominator == 0), 0)
+    decimals = decimals_for(value.denominator, LONGEST_DECIMAL)
     return (decimals, len(str(value * 10**decimals))) if decimals else (0, 0)
 
 
@@ -151,9 +153,8 @@ class _Comparison:
         gaps = [abs(a - b) for a, b in zip(found, targets, strict=True)]
         share = _EQUAL_AS_FLOATS if self.is_inexact else _EQUAL
         apart = [gap > share * abs(target) for gap, target in zip(gaps, targets, strict=True)]
-        if (
-            self.key.shape and len(apart) == self.count
-        ):  # A cell that is known to differ needs no more digits.
+        if self.key.shape and len(apart) == self.count:
+            # A cell that is known to differ needs no more digits.
             apart = [a and so_far is not Likeness.DIFFERENT for a, so_far in zip(apart, worst, strict=True)]
         if any(apart):
             apart = [a and b for a, b in zip(apart, self._lasting(point, gaps, wanted), strict=True)]
@@ -164,16 +165,14 @@ class _Comparison:
         unlike = Likeness.UNSURE if may_be_outside else Likeness.DIFFERENT
         rounded = Likeness.SAME if self.is_inexact else Likeness.ROUNDED
         fine, coarse = self._bands(point, found, wanted)
-        likenesses = [
-            Likeness.SAME
-            if not is_apart
-            else rounded
-            if gap <= a
-            else Likeness.COARSE
-            if gap <= a + b
-            else unlike
-            for is_apart, gap, a, b in zip(apart, gaps, fine, coarse, strict=True)
-        ]
+        likenesses = []
+        for is_apart, gap, by_long, by_short in zip(apart, gaps, fine, coarse, strict=True):
+            if not is_apart:
+                likenesses.append(Likeness.SAME)
+            elif gap <= by_long:
+                likenesses.append(rounded)
+            else:
+                likenesses.append(Likeness.COARSE if gap <= by_long + by_short else unlike)
         return likenesses if self.key.shape else [max(likenesses)]
 
     def _flat(self, value: Any, wanted: Any) -> list[Any]:

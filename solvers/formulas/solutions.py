@@ -24,7 +24,7 @@ _SOLVED = 1e-42
 _NEGLIGIBLE = 1e-20
 
 
-class Solution(NamedTuple):
+class Root(NamedTuple):
     point: Point
     is_trivial: bool
     """The unknowns are all 0, which solves many a wrong equation too."""
@@ -45,7 +45,7 @@ def holds_at(equations: tuple[Node, ...], point: Point) -> bool | None:
 
 
 @lru_cache(maxsize=256)
-def solutions(equations: tuple[Node, ...], variables: tuple[Variable, ...]) -> list[Solution]:
+def solutions(equations: tuple[Node, ...], variables: tuple[Variable, ...]) -> list[Root]:
     """Raises Misfit or TooCostly."""
     found, trail = [], Trail()
     for serial in STARTS:
@@ -76,7 +76,7 @@ def _guesses(start: Point, unknowns: list[Coordinate]) -> list[_Values]:
     return [near, {unknown: -value for unknown, value in near.items()}]
 
 
-def _solved(equations: tuple[Node, ...], start: Point, values: _Values, trail: Trail) -> list[Solution]:
+def _solved(equations: tuple[Node, ...], start: Point, values: _Values, trail: Trail) -> list[Root]:
     """What Newton's method finds within the variables' domains: one solution, or none."""
     unknowns = list(values)
     last = None
@@ -86,7 +86,7 @@ def _solved(equations: tuple[Node, ...], start: Point, values: _Values, trail: T
         gaps = gaps_at(equations, start.having(values), trail)
         if max(map(abs, gaps)) < _SOLVED:
             is_inside = all(_is_within(start.reals[unknown][0], value) for unknown, value in values.items())
-            return [Solution(start.having(values), not any(values.values()))] if is_inside else []
+            return [Root(start.having(values), not any(values.values()))] if is_inside else []
         if last is not None and len(unknowns) > 1 and max(map(abs, gaps)) > last / _FAST:
             break  # steps in several unknowns are costly, so only those that close in quickly go on
         last = max(map(abs, gaps))

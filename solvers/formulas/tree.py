@@ -8,20 +8,8 @@ from solvers.values import Number
 
 FUNCTIONS = (
     *("sqrt", "cbrt", "exp", "ln", "log2", "log10", "abs", "sign", "step", "relu", "sigmoid", "erf", "gamma"),
-    *(
-        "sin",
-        "cos",
-        "tan",
-        "arcsin",
-        "arccos",
-        "arctan",
-        "sinh",
-        "cosh",
-        "tanh",
-        "floor",
-        "ceil",
-        "factorial",
-    ),
+    *("sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"),
+    *("floor", "ceil", "factorial"),
 )
 """Of one number, or of each entry of a vector."""
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from itertools import zip_longest
 
+from solvers.arithmetic import decimals_for
 from solvers.formulas.tree import CONDITIONS, RELATIONS, REPEATED, Node
 from solvers.formulas.variables import LETTERS, Name
 
+LONGEST_DECIMAL = 40
 SUM, SIGN, PRODUCT, POWER, ATOM = range(5)
 _BINDING = {
     **dict.fromkeys(("+", "-"), SUM),
@@ -40,7 +42,7 @@ _LONGEST_EXPONENT = 24  # characters of LaTeX; a longer power of e is written wi
 
 def numeral(value: Fraction) -> str:
     """A decimal where one is exact, else a fraction."""
-    decimals = next((count for count in range(41) if 10**count % value.denominator == 0), None)
+    decimals = decimals_for(value.denominator, LONGEST_DECIMAL)
     if not decimals:
         return str(value)
     digits = str(value * 10**decimals).zfill(decimals + 1)

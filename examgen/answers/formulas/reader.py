@@ -179,7 +179,6 @@ def _without_domain(text: str, variables: tuple[Variable, ...]) -> str:
     rest = re.sub(
         rf"(?:[,;] ?{opening}? ?{bounds}| {opening} ?{bounds}| ?\({opening}? ?{bounds}\))\.?$", "", text
     )
-    is_condition = re.search(
-        r"[<>≤≥≠]|(?:[*+-]|\bI|(?:^|[^-+] )1)$", rest
-    )  # of the last piece, or of an indicator
+    # It may be the condition of the last piece, or of an indicator.
+    is_condition = re.search(r"[<>≤≥≠]|(?:[*+-]|\bI|(?:^|[^-+] )1)$", rest)
     return text if is_condition else rest

@@ -42,9 +42,8 @@ _REPEATED = r"(?:[∑Σ∏Π]|(?i:sum|prod))"
 def respelled(typed: str) -> str:
     text = _with_plain_pieces(typed)
     text = re.sub(r"\\\\|\\([A-Za-z]+|\|)", lambda match: _COMMANDS.get(match[1], match[0]), text)
-    text = re.sub(
-        r"(\\(?!left|right)[A-Za-z]+)(?=\\[A-Za-z])", r"\1 ", text
-    )  # or \top\mathbf{x} would become \topx
+    # Without a space, \top\mathbf{x} would become \topx.
+    text = re.sub(r"(\\(?!left|right)[A-Za-z]+)(?=\\[A-Za-z])", r"\1 ", text)
     text = re.sub(r"\\(?:vec|mathcal|mathbbm|mathbb|mathds|pmb) ?", r"\\mathbf", text)
     text = re.sub(r"\\(?:mathbf|mathrm|mathsf|boldsymbol|bm) ?(?=[^\s{])", "", text)
     text = re.sub(r"\\sqrt ?\[(\w)\] ?", r" root(\1)", text)
