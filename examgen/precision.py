@@ -41,7 +41,7 @@ class Rounding(NamedTuple):
 
     def nearest(self, value: Number) -> float:
         """Round as `rounded` does, but quickly, in floats."""
-        number = as_float(value)
+        number = value if type(value) is float else as_float(value)
         return round(number * (1 + 1e-13), self.decimals(number))
 
     def largest_error(self, value: Number) -> float:

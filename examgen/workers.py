@@ -8,6 +8,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
@@ -124,10 +125,12 @@ def in_workers(
     *,
     batch_size: int = 1,
     worthwhile: int = 8,
+    joining_in: bool = False,
 ) -> Iterator[Result]:
     """`function(shared, item)` for each item, in order, with only a few in memory at a time.
 
     Fewer than `worthwhile` items are done in this process, since starting a worker takes half a second.
+    If it is `joining_in`, this process is one of the `jobs`, and works on while the others start.
     """
     remaining = iter(items)
     first = list(islice(remaining, worthwhile))
@@ -140,12 +143,18 @@ def in_workers(
 
     pickled = pickle.dumps(shared)
     pending: deque[Any] = deque()
+    most_pending = (10 if joining_in else 3) * jobs
     with ExitStack() as own:
-        pool = _started(jobs, *(_kept.get() or (own, {})))
+        helpers = jobs - 1 if joining_in else jobs
+        pool = _started(helpers, *(_kept.get() or (own, {})))
         try:
             while batch := list(islice(remaining, batch_size)):
-                pending.append(pool.submit(_work, function, pickled, batch))
-                if len(pending) > 3 * jobs:
+                if joining_in and sum(not future.done() for future in pending) >= 2 * helpers:
+                    pending.append(Future())
+                    pending[-1].set_result([function(shared, item) for item in batch])
+                else:
+                    pending.append(pool.submit(_work, function, pickled, batch))
+                while pending and (pending[0].done() or len(pending) > most_pending):
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()

@@ -1,28 +1,31 @@
 """Linear systems as a student with a calculator solves them, rounding each number that is written down."""
 
 from collections.abc import Callable
+from operator import mul
 from typing import NamedTuple
 
-from solvers.values import Kept, Matrix, Refusal, Vector, as_float
+from solvers.values import Kept, Matrix, Refusal, Vector
 
 NOISE = 1e-9
 
 
 def swept(matrix: Matrix, column: int, kept: Kept) -> Matrix:
     """Divide a row by its diagonal entry, and clear the rest of that column with it."""
-    pivot = [kept(entry / matrix[column][column]) for entry in matrix[column]]
+    diagonal = matrix[column][column]
+    pivot = [kept(entry / diagonal) for entry in matrix[column]]
     return [
         pivot if index == column else _less(row, row[column], pivot, kept) for index, row in enumerate(matrix)
     ]
 
 
 def _less(row: Vector, factor: float, other: Vector, kept: Kept) -> Vector:
-    return [kept(a - factor * b) if factor and b else a for a, b in zip(row, other, strict=True)]
+    return [kept(a - factor * b) if b else a for a, b in zip(row, other, strict=True)] if factor else row
 
 
 def _first_pivot(sizes: list[float]) -> int:
     """Choose the first entry that is not zero, nor what rounding has left of a zero."""
-    return next((index for index, size in enumerate(sizes) if size > max(sizes) / 200), 0)
+    least = max(sizes) / 200
+    return next((index for index, size in enumerate(sizes) if size > least), 0)
 
 
 def _largest_pivot(sizes: list[float]) -> int:
@@ -36,7 +39,7 @@ class Elimination(NamedTuple):
     choose_pivot: Callable[[list[float]], int]
 
     def solve(self, matrix: Matrix, right: Vector, kept: Kept) -> Vector:
-        rows = [[*map(as_float, row), as_float(value)] for row, value in zip(matrix, right, strict=True)]
+        rows = [[*map(float, row), float(value)] for row, value in zip(matrix, right, strict=True)]
         for column in range(len(rows)):
             chosen = column + self.choose_pivot([abs(row[column]) for row in rows[column:]])
             rows[column], rows[chosen] = rows[chosen], rows[column]
@@ -54,7 +57,7 @@ class Elimination(NamedTuple):
 def _substituted(triangular: Matrix, kept: Kept) -> Vector:
     found: Vector = []
     for index, row in reversed(list(enumerate(triangular))):
-        known = sum(kept(a * x) for a, x in zip(row[index + 1 : -1], found, strict=True))
+        known = sum(map(kept, map(mul, row[index + 1 : -1], found)))
         found.insert(0, kept((row[-1] - known) / row[index]))
     return found
 

@@ -23,3 +23,9 @@ def test_a_failed_job_leaves_no_dead_workers_for_the_next():
     with pytest.raises(TypeError), same_workers():
         list(in_workers(process_and_sum, "text", range(10), jobs=2))
     assert [total for _, total in in_workers(process_and_sum, 0, range(10), jobs=2)] == list(range(10))
+
+
+def test_a_caller_that_joins_in_is_one_of_the_jobs_and_keeps_the_order():
+    processes, sums = zip(*in_workers(process_and_sum, 5, range(100), jobs=2, joining_in=True), strict=True)
+    assert list(sums) == list(range(5, 105))
+    assert os.getpid() in processes and len(set(processes)) == 2

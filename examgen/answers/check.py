@@ -78,7 +78,7 @@ def is_date_serial(value: Any, key: Any) -> bool:
     """Whether a spreadsheet probably turned a fraction such as 9/14 into the number of a day."""
     if not (is_number(value) and is_number(key)):
         return False
-    return bool(0 < key < 31 and key % 1 and value % 1 == 0 and int(value) in _DATE_SERIALS)
+    return bool(int(value) in _DATE_SERIALS and 0 < key < 31 and key % 1 and value % 1 == 0)
 
 
 def _matches(value: Any, key: Any, places: int) -> bool:

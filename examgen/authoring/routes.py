@@ -5,13 +5,12 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
 from typing import Any, NamedTuple, Self
 
 from examgen.precision import Rounding
 from solvers.boundary import made_plain
 from solvers.graph import Solution, Step
-from solvers.values import Kept, Number, as_float, each, entries
+from solvers.values import Kept, Number, each, entries
 
 KEPT = "kept"
 """The parameter by which a route takes the function that rounds a number as the student does."""
@@ -39,6 +38,7 @@ class Detour:
     name: str
     written: Collection[str] = ()
     _bands: dict[Rounding, list[list[float]]] = field(default_factory=dict)
+    _inputs: dict[str, Any] | None = None
 
     @cached_property
     def exact(self) -> list[Any]:
@@ -55,7 +55,7 @@ class Detour:
         return self._bands[rounding]
 
     def _summed_moves(self, rounding: Rounding) -> list[list[float]]:
-        centres = [entries(value) for value in self._taken(as_float)]
+        centres = [entries(value) for value in self._taken(float)]
         totals = [[0.0] * len(centre) for centre in centres]
         for turn in self._turns_rounded(rounding):
             for total, centre, moved in zip(totals, centres, self._nudged(turn, rounding), strict=False):
@@ -76,10 +76,12 @@ class Detour:
         return [turn for turn, is_changed in enumerate(changed) if is_changed]
 
     def _nudged(self, turn: int, rounding: Rounding) -> list[Any]:
-        turns = count()
+        left = turn + 1
 
         def kept(number: Number) -> float:
-            return as_float(number) + (rounding.largest_error(number) if next(turns) == turn else 0)
+            nonlocal left
+            left -= 1
+            return float(number) if left else float(number) + rounding.largest_error(number)
 
         return self._taken(kept)
 
@@ -87,7 +89,9 @@ class Detour:
         replaces, step, _ = self.route
         if self.solution[replaces] is None:
             return []
-        given = step.function(*[kept if need == KEPT else self.solution.as_made(need) for need in step.needs])
+        if self._inputs is None:
+            self._inputs = {need: self.solution.as_made(need) for need in step.needs if need != KEPT}
+        given = step.function(*[self._inputs.get(need, kept) for need in step.needs])
         ways = [
             made_plain(way)[0]
             for way in (given if isinstance(given, Iterator) else [given])

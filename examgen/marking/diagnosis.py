@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from operator import sub
+from types import NoneType
 from typing import Any
 
 from examgen.authoring.keys import Key
@@ -10,7 +12,7 @@ from examgen.marking.imprecision import FEWEST, Digits, figures_of
 from examgen.marking.marks import Mark
 from examgen.marking.target import Target, either
 from examgen.marking.working import Working
-from solvers.values import Number, as_float, entries
+from solvers.values import as_float, entries
 
 
 class Fit(Enum):
@@ -161,13 +163,16 @@ def _shows(finding: Finding, mistaken: Target) -> bool:
     key = finding.key
     if key.kind.numeric:
         written = entries(finding.value)
-        if None in written or _distance(written, mistaken.value) >= _distance(written, finding.expected):
+        if NoneType in map(type, written):
+            return False
+        written = list(map(as_float, written))
+        if _distance(written, mistaken.value) >= _distance(written, finding.expected):
             return False
     return not all(key.matches(mistaken.value, finding.expected, key.band, finding.part.precision))
 
 
-def _distance(written: list[Number], target: Any) -> float:
-    return sum(abs(as_float(a) - as_float(b)) for a, b in zip(written, entries(target), strict=True))
+def _distance(written: list[float], target: Any) -> float:
+    return sum(map(abs, map(sub, written, map(as_float, entries(target)))))
 
 
 def _fits_as_written(finding: Finding, mistaken: Target) -> bool:

@@ -1,5 +1,6 @@
 """A value that an answer is compared with, and the working that leads to it."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -190,13 +191,13 @@ class Target:
 
     def _near(self, value: Any, wanted: Any) -> list[bool]:
         """Say, entry by entry, whether rounding as the paper asks could explain the gap."""
-        targets = map(as_float, entries(wanted))
-        rows = zip(entries(value), targets, entries(self.key.value), self.key.band, strict=True)
-        return [
-            entry is not None
-            and abs(as_float(entry) - target) <= NEAR_MISS * abs(target) + _cancellation(true, band)
-            for entry, target, true, band in rows
-        ]
+        found = []
+        rows = zip(entries(value), entries(wanted), entries(self.key.value), self.key.band, strict=True)
+        for entry, aim, true, band in rows:
+            target = as_float(aim)
+            gap, share = math.inf if entry is None else abs(as_float(entry) - target), NEAR_MISS * abs(target)
+            found.append(gap <= share or gap <= share + _cancellation(true, band))
+        return found
 
     def _near_but_off(self, value: Any, wanted: Any) -> bool:
         if not self.key.kind.numeric:

@@ -15,7 +15,7 @@ from examgen.precision import WORKING, Rounding
 from solvers.formulas.limits import TooMuchWork
 from solvers.graph import Solution
 from solvers.polynomial import Polynomial
-from solvers.values import Number, as_float, entries, shaped_like
+from solvers.values import Number, entries, shaped_like
 
 MOST_BITS = 4096
 
@@ -114,8 +114,10 @@ def _is_manageable(value: Any) -> bool:
     for number in value.terms.values() if isinstance(value, Polynomial) else entries(value):
         if type(number) is complex:  # the root of a negative number
             return False
-        if type(number) is Fraction and number.denominator.bit_length() > MOST_BITS:
-            return False
-        if type(number) in (int, float, Fraction) and not math.isfinite(as_float(number)):  # or it overflows
+        if type(number) is Fraction:
+            above, below = number.as_integer_ratio()
+            if below.bit_length() > MOST_BITS or not math.isfinite(above / below):  # or it overflows
+                return False
+        elif type(number) in (int, float) and not math.isfinite(number):
             return False
     return True

@@ -13,7 +13,7 @@ from examgen.problems._regression_stories import STORIES, curved_rows, flat_rows
 from solvers.elimination import ELIMINATIONS
 from solvers.linear_algebra import apply, dot
 from solvers.linear_regression import design, graph
-from solvers.values import Kept, Matrix, Number, Vector, each
+from solvers.values import Kept, Matrix, Number, Vector, as_float, each
 
 MOST_TERMS = 5  # beside the intercept
 CURVE_POINTS = 40
@@ -160,15 +160,16 @@ def by_elimination(XtX: Matrix, penalised: Matrix | None, Xty: Vector, kept: Kep
 
 @problem.route("theta", unstable=True)
 def times_one_over_det(scaled_theta: Vector, det: Number, kept: Kept) -> Vector:
-    factor = kept(1 / det)
-    return [factor * entry for entry in scaled_theta]
+    factor = kept(1 / as_float(det))
+    return [factor * as_float(entry) for entry in scaled_theta]
 
 
 @problem.route("theta", unstable=True)
 def from_the_rounded_inverse(adjugate: Matrix, det: Number, Xty: Vector, kept: Kept) -> Iterator[Vector]:
-    yield apply(each(lambda entry: kept(entry / det), adjugate), Xty)
+    adjugate, det, Xty = each(as_float, [adjugate, det, Xty])
+    yield [sum([kept(a / det) * b for a, b in zip(row, Xty, strict=True)]) for row in adjugate]
     factor = kept(1 / det)
-    yield apply(each(lambda entry: kept(entry * factor), adjugate), Xty)
+    yield [sum([kept(a * factor) * b for a, b in zip(row, Xty, strict=True)]) for row in adjugate]
 
 
 @problem.mistake("X")

@@ -17,7 +17,7 @@ from solvers.elimination import ELIMINATIONS
 from solvers.linear_algebra import apply, dot, transpose
 from solvers.quadratic import spread
 from solvers.svm import LARGEST_WRITTEN_GRAM, NEGATIVE, POSITIVE, Round, graph
-from solvers.values import Kept, Matrix, Number, Vector
+from solvers.values import Kept, Matrix, Number, Vector, as_float, each
 
 MOST_POINTS = 20
 MOST_FEATURES = 8
@@ -183,8 +183,8 @@ def from_the_margin_equations(
 ) -> Iterator[Vector]:
     """Each support vector has y f(x) = 1, and Σαy = 0. The unknowns are their α, then b."""
     members = rounds[-1].members
-    matrix = [[*(signed_gram[i][j] for j in members), labels[i]] for i in members]
-    matrix.append([*(labels[j] for j in members), 0])
+    matrix = [[as_float(signed_gram[i][j]) for j in members] + [labels[i]] for i in members]
+    matrix.append([labels[j] for j in members] + [0])
     for elimination in ELIMINATIONS:
         yield spread(len(labels), members, elimination.solve(matrix, [1] * len(members) + [0], kept)[:-1])
 
@@ -192,16 +192,17 @@ def from_the_margin_equations(
 @problem.route("alpha")
 def derivatives_in_decimals(rounds: list[Round], labels: list[int], kept: Kept) -> Iterator[Vector]:
     last = rounds[-1]
+    hessian, right = each(as_float, last.reduced.hessian), [-as_float(entry) for entry in last.reduced.slope]
     for elimination in ELIMINATIONS:
-        free = elimination.solve(last.reduced.hessian, [-entry for entry in last.reduced.slope], kept)
+        free = elimination.solve(hessian, right, kept)
         yield spread(len(labels), last.members, [*free, dot(last.signs, free)])
 
 
 @problem.route("b")
 def from_any_support_vector(alpha: Vector, w: Vector, points: Matrix, labels: list[int]) -> Iterator[Number]:
-    each = [y - dot(w, x) for entry, x, y in zip(alpha, points, labels, strict=True) if entry > 0]
-    yield from each
-    yield sum(each) / len(each)
+    found = [y - dot(w, x) for entry, x, y in zip(alpha, points, labels, strict=True) if entry > 0]
+    yield from found
+    yield sum(found) / len(found)
 
 
 @problem.route("dual_value")

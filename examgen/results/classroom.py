@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from examgen.exam.exam import Exam
 from examgen.record import papers
 from examgen.record.connection import Record
 from examgen.record.integrity import require_same_keys
@@ -13,8 +14,8 @@ from examgen.results.result import Flag, Result
 from examgen.results.seating import Seat
 from examgen.workers import in_workers
 
-SEATS_PER_BATCH = 250
-BATCHES_WORTH_WORKERS = 4
+SEATS_PER_BATCH = 25
+BATCHES_WORTH_WORKERS = 12
 
 
 def mark_class(
@@ -32,10 +33,11 @@ def mark_class(
     wrong_answers = []
     for batch in in_workers(
         _mark_batch,
-        (record.folder.resolve(), ledger.version),
+        (ledger.exam, record.folder.resolve(), ledger.version),
         batches,
         jobs,
         worthwhile=BATCHES_WORTH_WORKERS,
+        joining_in=True,
     ):
         for result, fingerprints, wrong in batch:
             results.append(result)
@@ -64,11 +66,12 @@ def mark_class(
 
 
 def _mark_batch(
-    shared: tuple[Path, int], batch: Sequence[Seat]
+    shared: tuple[Exam, Path, int], batch: Sequence[Seat]
 ) -> list[tuple[Result, list[int], list[Suspect]]]:
-    folder, version = shared
+    exam, folder, version = shared
     marked = []
     with Record(folder) as record:
+        record.exam = exam
         ledger = Ledger(record, version)
         for seat in batch:
             result = ledger.result(seat)
