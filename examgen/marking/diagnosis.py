@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from operator import sub
 from types import NoneType
 from typing import Any
 
@@ -172,7 +171,7 @@ def _shows(finding: Finding, mistaken: Target) -> bool:
 
 
 def _distance(written: list[float], target: Any) -> float:
-    return sum(map(abs, map(sub, written, map(as_float, entries(target)))))
+    return sum([abs(a - as_float(b)) for a, b in zip(written, entries(target), strict=True)])
 
 
 def _fits_as_written(finding: Finding, mistaken: Target) -> bool:

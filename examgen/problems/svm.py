@@ -183,7 +183,7 @@ def from_the_margin_equations(
 ) -> Iterator[Vector]:
     """Each support vector has y f(x) = 1, and Σαy = 0. The unknowns are their α, then b."""
     members = rounds[-1].members
-    matrix = [[as_float(signed_gram[i][j]) for j in members] + [labels[i]] for i in members]
+    matrix: Matrix = [[as_float(signed_gram[i][j]) for j in members] + [labels[i]] for i in members]
     matrix.append([labels[j] for j in members] + [0])
     for elimination in ELIMINATIONS:
         yield spread(len(labels), members, elimination.solve(matrix, [1] * len(members) + [0], kept)[:-1])
