@@ -14,7 +14,7 @@ from solvers.graph import Graph, Step
 from solvers.samples import attribute_values, measured
 from solvers.splits import TIE, Split, Subset, TreeTask, entropy_of
 from solvers.tree_growth import Tree, choose, grow, top_of, waiting
-from solvers.values import Matrix, Number, Refusal, Table, Vector
+from solvers.values import Matrix, Number, Refusal, Table, Vector, as_float
 
 PREFIXES = ("", "second_", "third_")
 _LOG_2 = math.log10(2)
@@ -37,10 +37,10 @@ def log_of_base() -> Number:
 
 def terms(node: Subset | None, log_of_base: Number) -> Vector:
     """Each class's −p log p, or p² for the Gini value."""
-    shares = [Fraction(count) / node.size for count in node.counts if count] if node else []
+    shares = [Fraction(count, node.size) for count in node.counts if count] if node else []
     if node and node.task.by_gini:
         return [share**2 for share in shares]
-    return [_in_base(-share * math.log2(share), log_of_base) for share in shares]
+    return [_in_base(-share * math.log2(share), log_of_base) for share in map(as_float, shares)]
 
 
 def impurity(node: Subset | None, terms: Vector) -> Number:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from solvers.linear_algebra import dot
 from solvers.values import Number, Vector
-from solvers.vectors import subtract
+from solvers.vectors import mean, subtract
 
 
 def squared_distance(point: Vector, origin: Vector) -> Number:
@@ -26,4 +26,4 @@ def square_root(value: Number) -> Number:
 
 
 def centre(points: list[Vector]) -> Vector:
-    return [sum(column) / len(points) for column in zip(*points, strict=True)]
+    return [mean(column) for column in zip(*points, strict=True)]

@@ -37,6 +37,7 @@ class Graph:
         """It holds several tasks. The givens of the others are None, and so is all that needs them."""
         self.steps: dict[str, Step] = {}
         self.reach = cache(self._reach)
+        self.between = cache(self._between)
         self._orders = cache(self._order)
         self.forms: dict[str, Form] = {}
         """For each step that has given a NumPy or SymPy value, how to make such a value again."""
@@ -76,6 +77,13 @@ class Graph:
         return frozenset({name}).union(
             *(self.reach(need, barriers) for need in needs if need not in barriers)
         )
+
+    def _between(self, name: str, targets: tuple[str, ...], keep: frozenset[str]) -> list[Step]:
+        """The steps to work anew, in order, for a change at `name` to reach the targets past those in `keep`."""
+        needed = frozenset().union(*(self.reach(target, keep) for target in targets if target not in keep))
+        return [
+            self.steps[step] for step in self.ancestors if step in needed and name in self.ancestors[step]
+        ]
 
     def leading_to(self, names: Collection[str]) -> list[str]:
         """These steps and all the steps that they rest on, in an order in which they can be worked."""
@@ -164,6 +172,23 @@ class Solution(dict[str, Any]):
                 del copy[later]
         copy[name] = value
         return copy
+
+    def varying(
+        self, name: str, targets: tuple[str, ...], keep: frozenset[str]
+    ) -> Callable[[Any], Mapping[str, Any]]:
+        """Prepare to give the targets, as `changed` does, for one value after another. Each result ends the last."""
+        steps = self.graph.between(name, targets, keep)
+        values = {need: self[need] for step in steps for need in step.needs} | {t: self[t] for t in targets}
+        if self.graph.branches or self.graph.forms or Formula in map(type, values.values()):
+            return lambda value: self.changed(name, value, keep)
+
+        def worked(value: Any) -> Mapping[str, Any]:
+            values[name] = value
+            for step in steps:
+                values[step.name] = step.function(*map(values.__getitem__, step.needs))
+            return values
+
+        return worked
 
     def steps(self) -> dict[str, Any]:
         return {name: self[name] for name in self.graph.steps}

@@ -1,6 +1,7 @@
 """Exact arithmetic in plain integers, which is many times as fast as in fractions."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -40,7 +41,7 @@ def times(first: Number, second: Number) -> Number:
     return first * second
 
 
-def sum_of_products(left: Vector, right: Vector) -> Number:
+def sum_of_products(left: Sequence[Number], right: Sequence[Number]) -> Number:
     """The dot product of two exact vectors, which is reduced only once, at the end."""
     total, common = 0, 1
     for first, second in zip(left, right, strict=False):

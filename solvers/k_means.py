@@ -4,7 +4,7 @@ from solvers.distances import centre, squared_distance
 from solvers.graph import Graph
 from solvers.integers import as_fractions, as_integers
 from solvers.values import Matrix, Number, Refusal, Table, entries
-from solvers.vectors import subtract
+from solvers.vectors import subtract, total
 
 graph = Graph()
 
@@ -67,7 +67,7 @@ def errors1(points: Matrix, assignment1: list[int], centroids1: Matrix) -> Matri
 
 @graph.step
 def cost1(errors1: Matrix) -> Number:
-    return sum(entries(errors1))
+    return total(entries(errors1))
 
 
 @graph.step
@@ -97,7 +97,7 @@ def errors2(points: Matrix, assignment2: list[int], centroids2: Matrix) -> Matri
 
 @graph.step
 def cost2(errors2: Matrix) -> Number:
-    return sum(entries(errors2))
+    return total(entries(errors2))
 
 
 @graph.step

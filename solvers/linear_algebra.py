@@ -1,5 +1,6 @@
 """Small matrices as lists of rows, exact whenever their entries are."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
 from operator import mul
@@ -8,7 +9,7 @@ from solvers.integers import EXACT, sum_of_products, times
 from solvers.values import Matrix, Number, Vector
 
 
-def dot(left: Vector, right: Vector) -> Number:
+def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
     """Sum the products, sparing fractions their slow operators."""
     types = {*map(type, left), *map(type, right)}
     if Fraction in types and types <= EXACT:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
+from solvers.linear_algebra import dot
 from solvers.values import Number
 
 Criterion = Literal["gain", "gain-ratio", "gain-ratio-above-average", "gini", "gini-binary"]
@@ -83,7 +84,7 @@ class Split:
         self.gain = (impurity(self.known) - self.remainder) * self.known_size / subset.size
 
     def weighted_mean(self, values: Sequence[Number]) -> Number:
-        return sum([size * value for size, value in zip(self.sizes, values, strict=True)]) / self.known_size
+        return dot(self.sizes, values) / self.known_size
 
     @property
     def merit(self) -> Number:
@@ -182,8 +183,11 @@ class Subset:
 
         A threshold is chosen by gain even where attributes are compared by gain ratio, as in C4.5.
         """
-        gains = {split: split.gain for split in self.tests(attribute)}
-        return first_best(gains) if gains else None
+        tests = list(self.tests(attribute))
+        if len(tests) < 2:
+            return tests[0] if tests else None
+        best: Split = first_best({split: split.gain for split in tests})
+        return best
 
     @cached_property
     def splits(self) -> list[Split | None]:

@@ -19,6 +19,7 @@ from solvers.polynomial import Polynomial
 from solvers.quadratic import Quadratic, affine, spread, submatrix
 from solvers.row_reduction import solutions_of
 from solvers.values import Matrix, Number, Refusal, Vector
+from solvers.vectors import total
 
 ROUNDS_PER_POINT = 8  # a student's Q may be no Gram matrix, and then the search can cycle
 LARGEST_WRITTEN_GRAM = 4
@@ -190,7 +191,7 @@ def weighted_points(alpha: Vector, signed_points: Matrix) -> Matrix:
 
 @graph.step
 def w(weighted_points: Matrix) -> Vector:
-    return [sum(column) for column in transpose(weighted_points)]
+    return [total(column) for column in transpose(weighted_points)]
 
 
 @graph.step

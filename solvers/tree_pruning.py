@@ -113,7 +113,7 @@ def ancestry(nodes: list[Split]) -> tuple[frozenset[int], ...]:
 @graph.step
 def shares(nodes: list[Split]) -> Vector:
     """The first class's share of the training rows at each node."""
-    return [Fraction(node.subset.counts[0]) / node.subset.size for node in nodes]
+    return [Fraction(node.subset.counts[0], node.subset.size) for node in nodes]
 
 
 @graph.step

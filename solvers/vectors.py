@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from solvers.linear_algebra import dot
 from solvers.values import Number, Vector, as_float
 
 
@@ -17,8 +18,13 @@ def multiply(left: Vector, right: Vector) -> Vector:
     return [a * b for a, b in zip(left, right, strict=True)]
 
 
+def total(values: Sequence[Number]) -> Number:
+    """Do as `sum` does, but sooner for fractions."""
+    return dot(values, [1] * len(values))
+
+
 def mean(values: Sequence[Number]) -> Number:
-    return sum(values) / len(values)
+    return total(values) / len(values)
 
 
 def descend(parameters: Vector, gradient: Vector, rate: Number) -> Vector:

@@ -32,6 +32,13 @@ def _needs_rounding(entry: Any, kept: Rounding = WORKING) -> bool:
     return decimals < 0 or bool(10**decimals % below)
 
 
+def _is_rounded(entry: Any, inexact: bool, kept: Rounding) -> bool:
+    if type(entry) is int or not entry or not (inexact or _needs_rounding(entry, kept)):
+        return False
+    # A coarse band would reach the slips of whole-number arithmetic.
+    return kept == WORKING or bool(entry != int(entry))
+
+
 def bands(
     solution: Solution,
     keys: Mapping[str, Key],
@@ -58,21 +65,20 @@ def bands(
     for source, targets in _moved_by(graph, names, barriers, frozenset(written), replaced).items():
         if source in keys and keys[source].exact:
             continue
-        flat = numbers_in(solution[source])
         # After a rounded input even a short value comes out long, and is rounded in its turn.
         inexact = source in written or not rounded.isdisjoint(graph.ancestors[source])
-        for index, entry in enumerate(flat):
-            if type(entry) is int or not entry or not (inexact or _needs_rounding(entry, kept)):
-                continue
-            if kept != WORKING and entry == int(entry):
-                continue  # a coarse band would reach the slips of whole-number arithmetic
-            rounded.add(source)
-            moved, number = flat.copy(), as_float(entry)
+        flat = numbers_in(solution[source])
+        if not (indices := [at for at, entry in enumerate(flat) if _is_rounded(entry, inexact, kept)]):
+            continue
+        rounded.add(source)
+        worked = solution.varying(source, targets, settled)
+        for index in indices:
+            moved, number = flat.copy(), as_float(flat[index])
             # A small nudge, scaled up, keeps a probability between 0 and 1.
             nudge = WORKING.unit(number) / 2
             scale = written.get(source, kept).largest_error(number) / nudge
             moved[index] = number - math.copysign(nudge, number)
-            nudged = solution.changed(source, shaped_like(solution[source], moved), keep=settled)
+            nudged = worked(shaped_like(solution[source], moved))
             for name in targets:
                 moves = zip(totals[name], map(as_float, entries(nudged[name])), centres[name], strict=True)
                 totals[name] = [total + scale * abs(after - before) for total, after, before in moves]
@@ -82,13 +88,13 @@ def bands(
 @lru_cache(maxsize=4096)
 def _moved_by(
     graph: Graph, names: tuple[str, ...], barriers: frozenset[str], written: frozenset[str], replaced: str
-) -> dict[str, list[str]]:
+) -> dict[str, tuple[str, ...]]:
     """For each step whose rounding matters, in the order of working, list the named steps that it moves."""
     moving = {name: _sources(graph, name, barriers, written) for name in names if name != replaced}
     return {
         source: targets
         for source in graph.leading_to(names)
-        if (targets := [name for name in moving if source in moving[name] and name != source])
+        if (targets := tuple(name for name in moving if source in moving[name] and name != source))
     }
 
 
