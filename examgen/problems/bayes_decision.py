@@ -1,7 +1,8 @@
 """Decide between two classes with the least error and the least risk; find the rule's regions and the Bayes risk."""
 
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 from typing import Literal, Self
 
@@ -13,9 +14,10 @@ from examgen.figures import Curve, Line, Plot, numbered
 from examgen.problems._numbers import Pair
 from solvers import bayes_decision as solver
 from solvers.bayes_decision import CLASSES, RULES
-from solvers.values import Matrix, Number, Vector, each, entries
+from solvers.values import Matrix, Number, Vector, each, entries, shaped_like
 
 MOST_VALUES = 12
+MIDWAY = 0.005  # so near the middle between two entries of the table, a z of two decimals is on it
 Model = Literal["table", "equal-variances", "unequal-variances"]
 
 
@@ -151,6 +153,14 @@ def parts(masses: Matrix, normals: Matrix) -> list[Part]:
 @problem.route("areas", unstable=True)
 def by_calculator(scores: Matrix) -> Matrix:
     return list(each(solver.normal_cdf, scores))
+
+
+@problem.route("areas", unstable=True)
+def by_either_entry(scores: Matrix) -> Iterator[Matrix]:
+    """After a slip, a z may lie midway between two entries of the table. Either is then as good."""
+    nearby = [{solver.tabled_cdf(z + move) for move in (-MIDWAY, MIDWAY)} for z in entries(scores)]
+    if any(len(areas) > 1 for areas in nearby):
+        yield from (shaped_like(scores, list(areas)) for areas in product(*map(sorted, nearby)))
 
 
 @problem.mistake("joints")

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from tests.problems.differences import floats
+from tests.problems.marked import marks
 from tests.problems.own_data import worked
 
 CELLS = {"prior": 0.9, "losses": [6, 1], "observed": 1, "masses": [[0.2, 0.8], [0.4, 0.6]]}
@@ -50,6 +51,13 @@ def test_a_costly_miss_overturns_the_likelier_class():
         pytest.approx([12 / 11, 9 / 11]),
     ]
     assert (steps["least_error"], steps["least_risk"]) == ("ω₁", "ω₂")
+
+
+@pytest.mark.parametrize("tails", ["0.0968, 0.2743", "0.0808, 0.2743", "0.0968, 0.2420", "0.0808, 0.2420"])
+def test_after_a_slip_midway_between_two_entries_of_the_table_either_is_followed(tails):
+    given = {"prior": 0.4, "losses": [2, 5], "observed": 4, "normals": [[3, 2], [7, 2]]}
+    found = marks("bayes-decision", {}, given, risk_boundary="5.7", rule="A", tails=tails)
+    assert (found["risk_boundary"], found["tails"]) == (0, 1)
 
 
 @pytest.mark.parametrize(
