@@ -5,7 +5,7 @@ Importing this imports SymPy, which takes a while, so only the steps that need i
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
@@ -66,6 +66,12 @@ def to_sympy(formula: Formula) -> Any:
 
 def from_sympy(expression: Any) -> Formula:
     """Raises Refusal for what is not elementary, such as an integral."""
+    return _formula_of(expression.as_immutable() if isinstance(expression, sympy.MatrixBase) else expression)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _formula_of(expression: Any) -> Formula:
+    """Marking works a step again for each mistake and route, and mostly gets the same expression."""
     inward = _Inward()
     tree = inward.of(expression)
     free = tree.free_names()
