@@ -14,7 +14,7 @@ from solvers.formulas.symbolic import symbols
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot
 from solvers.values import Matrix, Number, Refusal, Vector
-from solvers.vectors import add, descend, subtract
+from solvers.vectors import add, descend, multiply, subtract
 
 WEIGHTS = ["w1", "w2"]
 w1, w2, z = symbols([*WEIGHTS, "z"])
@@ -71,6 +71,24 @@ def hessian(gradient: Expression) -> Expression:
 @graph.step
 def start_margin(features: Vector, start: Vector) -> Number:
     return dot(features, start)
+
+
+@graph.step
+def start_terms(quadratic: Matrix, linear_term: Vector, start: Vector) -> Vector:
+    """The five terms of the quadratic at the start."""
+    (first, shared), (_, second) = quadratic
+    across, up = start
+    return [first / 2 * across**2, shared * across * up, second / 2 * up**2, *multiply(linear_term, start)]
+
+
+@graph.plain_step
+def sample_loss(outer: list[Any], start_margin: Number) -> Number:
+    return value_at(outer[0], {"z": start_margin})
+
+
+@graph.step
+def start_loss(start_terms: Vector, sample_loss: Number) -> Number:
+    return sum(start_terms) + sample_loss
 
 
 @graph.plain_step

@@ -21,7 +21,8 @@ DECLARED = {
 }
 X, y, w, R, strength, m = symbols(DECLARED.values())
 n, d = X.shape
-LETTERS = {
+LETTERS: dict[str, list[str]] = {
+    "ordinary": [],
     "ridge": ["lambda"],
     "weighted": ["R"],
     "weighted-ridge": ["R", "lambda"],

@@ -19,6 +19,7 @@ from solvers.formulas.symbolic import from_sympy, symbols
 from solvers.formulas.tree import Node, named, node, number
 from solvers.formulas.variables import declared
 from solvers.kernel_svm import graph
+from solvers.linear_algebra import dot
 from solvers.values import Matrix, Number, Refusal, Vector, each, entries
 
 FAMILIES = ("alpha", "mu", "xi", "x", "y")
@@ -203,3 +204,21 @@ def pair_weights(best_weights: Any, pair: Matrix, pair_multiplier: Number) -> Ve
 @graph.plain_step
 def pair_dual(dual: Any, pair: Matrix, pair_multiplier: Number) -> Number:
     return _TwoSamples(pair, pair_multiplier).put_into(dual)
+
+
+@graph.step
+def pair_margins(pair_weights: Vector, pair: Matrix) -> Vector:
+    """y wᵀx for the two samples, with b = 0."""
+    return [dot(pair_weights, pair[0]), -dot(pair_weights, pair[1])]
+
+
+@graph.step
+def pair_slacks(pair_margins: Vector, primal: Vector) -> Vector:
+    return [max(primal[2] - margin, Fraction(0)) for margin in pair_margins]
+
+
+@graph.step
+def pair_primal(pair_weights: Vector, pair_slacks: Vector, primal: Vector, power: int) -> Number:
+    return primal[0] * dot(pair_weights, pair_weights) + primal[1] * sum(
+        slack**power for slack in pair_slacks
+    )

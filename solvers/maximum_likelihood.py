@@ -147,11 +147,26 @@ def mle_value(mle: Any, statistic: Number, data: Vector) -> Number:
 
 
 @graph.step
-def map_sample(summary: Vector, data: Vector, statistic: Number) -> dict[str, Number]:
-    """n and S for the MAP estimate: those of the data, unless another sample is given."""
+def later_sample(summary: Vector, data: Vector, statistic: Number) -> dict[str, Number]:
+    """n and S for the values after the ML estimate: those of the data, unless another sample is given."""
     return dict(zip("nS", summary or [Fraction(len(data)), statistic], strict=True))
 
 
 @graph.plain_step
-def map_value(map_estimate: Any, map_sample: dict[str, Number]) -> Number:
-    return value_at(map_estimate, map_sample)
+def map_value(map_estimate: Any, later_sample: dict[str, Number]) -> Number:
+    return value_at(map_estimate, later_sample)
+
+
+@graph.step
+def trial_point(later_sample: dict[str, Number], trial: Number) -> dict[str, Number]:
+    return later_sample | {"theta": trial}
+
+
+@graph.plain_step
+def score_value(score: Any, trial_point: dict[str, Number]) -> Number:
+    return value_at(score, trial_point)
+
+
+@graph.plain_step
+def second_value(second_derivative: Any, trial_point: dict[str, Number]) -> Number:
+    return value_at(second_derivative, trial_point)

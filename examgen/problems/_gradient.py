@@ -16,7 +16,7 @@ Task = Literal["step", "unit", "least-squares"]
 Loss = Literal["quadratic", "exponential", "logistic"]
 Update = Literal["newton", "momentum"]
 Activation = Literal["sigmoid", "tanh", "softplus", "swish"]
-Objective = Literal["ridge", "weighted", "weighted-ridge", "weighted-prior"]
+Objective = Literal["ordinary", "ridge", "weighted", "weighted-ridge", "weighted-prior"]
 
 
 class GradientOptions(Options):
@@ -24,7 +24,10 @@ class GradientOptions(Options):
     loss: Loss | None = Field(None, description="For `step`: what is added to a quadratic.")
     update: Update | None = Field(None, description="For `step`: the method.")
     activation: Activation | None = Field(None, description="For `unit`.")
-    objective: Objective | None = Field(None, description="For `least-squares`.")
+    objective: Objective | None = Field(
+        None,
+        description="For `least-squares`, which offers the parts `matrix_form` and `one_step`, a proof marked by hand.",
+    )
 
 
 class GradientGiven(Given):
@@ -111,8 +114,8 @@ def step_sample(rng: Random, options: GradientOptions) -> GradientGiven:
     sizes = [size for size in range(1, 11) if 0.2 < abs(size - limit) < 2.2]
     is_convex = rng.random() < 0.5
     shared = rng.choice((-1, 1)) * rng.choice([size for size in sizes if (size < limit) == is_convex])
-    start = [_signed(rng, 3), _signed(rng, 3)]
-    features = [_signed(rng, 2), _signed(rng, 3)]
+    start = [_signed(rng, 4), _signed(rng, 4)]
+    features = [_signed(rng, 3), _signed(rng, 4)]
     if loss != "quadratic" and abs(features[0] * start[0] + features[1] * start[1]) != 1:
         raise Refusal("the sample's loss matters at the start")
     moving = {
@@ -150,12 +153,11 @@ def unit_sample(rng: Random, options: GradientOptions) -> GradientGiven:
 def least_squares_sample(rng: Random, options: GradientOptions) -> GradientGiven:
     objective = options.objective or OBJECTIVES[options.difficulty]
     letters, count = LETTERS[objective], 4 if options.difficulty == "hard" else 3
-    halves = (1, 2, 3, 4, 5, 6, 8, 10)
     return GradientGiven(
         task="least-squares",
         objective=objective,
-        factors=[Fraction(half, 2) for half in rng.sample(halves, 2)],
-        design=[[1, x] for x in sorted(rng.sample(range(-2, 4), count))],
+        factors=[Fraction(half, 2) for half in rng.sample(range(1, 19), 2)],
+        design=[[rng.randint(1, 3), x] for x in sorted(rng.sample(range(-3, 6), count))],
         targets=[rng.randint(-3, 6) for _ in range(count)],
         importance=rng.sample((1, 1, 2, 3, 4), count) if "R" in letters else [],
         decay=rng.randint(2, 4) if "lambda" in letters else 0,

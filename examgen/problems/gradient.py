@@ -62,6 +62,7 @@ def _step_parts(loss: str, update: str) -> list[Part]:
         Part("gradient", weight=3, variables=step.WEIGHTS),
         Part("hessian", weight=1.5 if is_curved else 1, variables=step.WEIGHTS if is_curved else ()),
         Part("convex", weight=0.5, choices=TRUE_OR_FALSE),
+        Part("start_loss", weight=1.5),
         Part("slope", weight=1.5, columns=labels(r"\partial L / \partial w_#", 2)),
         *(newton if update == "newton" else momentum),
     ]
@@ -88,6 +89,7 @@ def _least_squares_parts(objective: str) -> list[Part]:
         Part("matrix_gradient", weight=3.5, variables=variables),
         Part("matrix_hessian", weight=0.75, variables=variables),
         Part("minimiser", variables=variables),
+        Part("one_step", weight=2, by_hand=True, optional=True),
         Part("system", weight=2.5),
         Part("fitted", weight=2.5, columns=COLUMNS),
     ]
@@ -103,6 +105,11 @@ def parts(task: str, loss: str, update: str, objective: str) -> list[Part]:
 @problem.route("slope")
 def gradient_by_hand(gradient: Expression, start: Vector, kept: Kept) -> Any:
     return value_by_hand(gradient, dict(zip(step.WEIGHTS, start, strict=True)), kept)
+
+
+@problem.route("sample_loss")
+def loss_by_hand(outer: list[Expression], start_margin: Number, kept: Kept) -> Any:
+    return value_by_hand(sympy.S(outer[0]), {"z": start_margin}, kept)
 
 
 @problem.route("curvature")

@@ -24,8 +24,13 @@ SupportVector = Annotated[list[Exact], Field(min_length=4, max_length=4)]
 
 class KernelOptions(Options):
     task: Task = Field("kernel", description="A kernel classifier, slacks and C, or the Lagrangian and dual.")
-    kernel: Literal["polynomial", "gaussian"] = Field("polynomial", description="For `kernel`.")
-    penalty: Literal["hinge", "squared"] | None = Field(None, description="For `dual`: what a slack costs.")
+    kernel: Literal["polynomial", "gaussian"] = Field(
+        "polynomial", description="For `kernel`. `gaussian` offers a proof, `far_away`, marked by hand."
+    )
+    penalty: Literal["hinge", "squared"] | None = Field(
+        None,
+        description="For `dual`: what a slack costs. `squared` offers a proof, `free_slack`, marked by hand.",
+    )
 
 
 class KernelGiven(Given):
@@ -129,7 +134,7 @@ def _dual_sample(rng: Random, options: KernelOptions) -> KernelGiven:
         power=1 if penalty == "hinge" else 2,
         multiplier=decimal(rng, 0.1, cost - 0.1),
         pair=rng.sample(GRID, 2),
-        pair_multiplier=rng.randint(2, min(cost, 5)),
+        pair_multiplier=rng.randint(2, min(cost, 9)),
     )
 
 
@@ -162,6 +167,11 @@ def pair_differs_in_both_features(pair_weights: Vector, pair_dual: Number) -> bo
     return all(abs(value) not in (0, 1) for value in (*pair_weights, pair_dual))
 
 
+@problem.requires
+def one_of_the_pair_needs_a_slack(pair_slacks: Vector) -> bool:
+    return any(pair_slacks)
+
+
 @problem.parts
 def parts(
     task: str, kernel: Vector, support: Matrix, samples: Matrix, rival: Vector, power: int
@@ -172,6 +182,7 @@ def parts(
             Part("kernel_values", weight=3, columns=labels("K(x^{(#)}, x)", len(support))),
             Part("score", weight=2),
             Part("label", weight=0.5, choices=["+1", "-1"]),
+            *([Part("far_away", weight=2, by_hand=True, optional=True)] if len(kernel) == 1 else []),
         ]
     if task == "slack":
         return [
@@ -191,6 +202,8 @@ def parts(
         Part("at_multiplier" if power == 1 else "tight_margin", weight=1.5),
         Part("pair_weights", weight=2.5, columns=labels("w_#", 2)),
         Part("pair_dual", weight=3),
+        Part("pair_primal", weight=3),
+        *([Part("free_slack", weight=2, by_hand=True, optional=True)] if power == 2 else []),
     ]
 
 
@@ -255,6 +268,11 @@ def slack_unconstrained(primal: Vector, power: int) -> Formula | None:
 @problem.mistake("dual_terms")
 def regulariser_left_out(dual_terms: list[Any]) -> list[Any]:
     return [dual_terms[0], 2 * dual_terms[1]]
+
+
+@problem.mistake("pair_slacks")
+def slacks_left_out(pair_slacks: Vector) -> Vector:
+    return [Fraction(0) for _ in pair_slacks]
 
 
 @problem.figure

@@ -76,6 +76,7 @@ def projections_are_clear(projection: Number, midpoint: Number, projected_means:
 @problem.parts
 def parts(asks_criterion: bool) -> list[Part]:
     return [
+        Part("derivation", weight=4, by_hand=True, optional=True),
         Part("means", rows=labels("m_#", 2)),
         Part("scatter1", weight=1.5),
         Part("within", weight=1.5),

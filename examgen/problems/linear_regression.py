@@ -26,7 +26,9 @@ class RegressionOptions(Options):
         "none", description="Which coefficients a ridge penalty applies to: `all` includes the intercept."
     )
     basis: Literal["linear", "square", "quadratic"] = Field(
-        "linear", description="Basis functions: `square` is 1 and x², and `quadratic` is 1, x and x²."
+        "linear",
+        description="Basis functions: `square` is 1 and x², and `quadratic` is 1, x and x². "
+        "Both offer the design matrix as the part `X`.",
     )
 
     @model_validator(mode="after")
@@ -113,9 +115,16 @@ def slopes_suit_the_story(story: str, theta: Vector, powers: list[int], penalise
     )
 
 
+@problem.step
+def term_numbers(data: Table, powers: list[int]) -> range:
+    """The wording counts the terms by these, since it cannot see X where X is asked."""
+    return range(1, (len(data.columns) - 1) * len(powers) + 1)
+
+
 @problem.parts
-def parts(XtX: Matrix, query: Matrix, penalty: Number) -> list[Part]:
+def parts(XtX: Matrix, query: Matrix, penalty: Number, powers: list[int]) -> list[Part]:
     return [
+        *([Part("X", exact=True, optional=True)] if powers != [1] else []),
         Part("XtX", weight=2, exact=True),
         Part("Xty", weight=2, exact=True),
         *([Part("penalised", weight=0.5, exact=True)] if penalty else []),

@@ -43,7 +43,9 @@ class LikelihoodGiven(Given):
     prior: Annotated[list[Exact], Field(min_length=2, max_length=2)] | None = None
     """The conjugate prior's two parameters. Those of a normal one are its mean and variance."""
     summary: list[Exact] = []
-    """n and S of another sample, for the MAP estimate. A slip in adding up the data then costs one part."""
+    """n and S of another sample, for the later values. A slip in adding up the data then costs one part."""
+    trial: Exact | None = None
+    """A value of θ at which to evaluate the derivatives."""
     checks_maximum: bool = False
 
     @model_validator(mode="after")
@@ -53,6 +55,8 @@ class LikelihoodGiven(Given):
             raise ValueError("known must be positive, and whole where it counts trials or successes")
         if self.summary and (len(self.summary) != 2 or min(self.summary) <= 0):
             raise ValueError("summary must hold two positive numbers, n and S")
+        if self.trial is not None and (self.trial <= 0 or (conjugate == "beta" and self.trial >= 1)):
+            raise ValueError("trial must be positive, and below 1 where θ is a probability")
         if self.prior:
             first, second = self.prior
             if second <= 0 or (conjugate != "normal" and first < 1) or (conjugate == "beta" and second < 1):
@@ -90,7 +94,7 @@ def _observation(rng: Random, family: str, known: int, level: float) -> Number:
 @problem.sampler
 def sample(rng: Random, options: LikelihoodOptions) -> LikelihoodGiven:
     family, count = USUAL[options.difficulty]
-    family, known, level = options.family or family, rng.randint(3, 20), rng.uniform(0.2, 0.8)
+    family, known, level = options.family or family, rng.randint(3, 30), rng.uniform(0.2, 0.8)
     has_prior = options.difficulty != "easy" if options.prior is None else options.prior
     others = [_observation(rng, family, known, level) for _ in range(rng.randint(8, 20))]
     total = max(1, round(sum(map(FAMILIES[family].statistic, others))))
@@ -99,7 +103,8 @@ def sample(rng: Random, options: LikelihoodOptions) -> LikelihoodGiven:
         known=known,
         data=[_observation(rng, family, known, level) for _ in range(count)],
         prior=rng.sample(range(3, 10), 2) if has_prior else None,
-        summary=[len(others), total] if has_prior else [],
+        summary=[len(others), total],
+        trial=decimal(rng, 0.1, 0.9) if FAMILIES[family].prior == "beta" else Fraction(rng.randint(3, 12), 2),
         checks_maximum=options.difficulty == "hard",
     )
 
@@ -110,12 +115,19 @@ def estimate_is_no_easy_number(mle_value: Number) -> bool:
 
 
 @problem.requires
-def prior_moves_the_estimate(mle: Expression, map_sample: dict[str, Number], map_value: Number) -> bool:
-    return bool(0.02 < abs(map_value / value_at(from_sympy(mle), map_sample) - 1) < 0.6)
+def prior_moves_the_estimate(mle: Expression, later_sample: dict[str, Number], map_value: Number) -> bool:
+    return bool(0.02 < abs(map_value / value_at(from_sympy(mle), later_sample) - 1) < 0.6)
+
+
+@problem.requires
+def trial_is_off_the_peak(score_value: Number) -> bool:
+    return bool(abs(score_value) > 1)
 
 
 @problem.parts
-def parts(family: str, prior_family: str, prior: Vector | None, checks_maximum: bool) -> list[Part]:
+def parts(
+    family: str, prior_family: str, prior: Vector | None, trial: Number, checks_maximum: bool
+) -> list[Part]:
     domain = {"beta": "theta: probability", "normal": "theta"}.get(prior_family, "theta > 0")
     variables = [domain, "n: count", "S", *(["T"] if family in WITH_T else [])]
     of_the_data = variables[1:]
@@ -126,6 +138,8 @@ def parts(family: str, prior_family: str, prior: Vector | None, checks_maximum: 
         Part("mle", weight=1 if prior else 0.75, variables=of_the_data),
         *([Part("map_estimate", weight=2.5, variables=of_the_data)] if prior else []),
         Part("mle_value", weight=3),
+        *([Part("score_value", weight=1.5)] if trial else []),
+        *([Part("second_value")] if trial and checks_maximum else []),
         *([Part("map_value", weight=1.5)] if prior else []),
     ]
 
@@ -142,9 +156,19 @@ def mle_by_hand(mle: Expression, statistic: Number, data: Vector, kept: Kept) ->
     return value_by_hand(mle, {"n": Fraction(len(data)), "S": statistic}, kept)
 
 
+@problem.route("score_value")
+def score_by_hand(score: Expression, trial_point: dict[str, Number], kept: Kept) -> Number:
+    return value_by_hand(score, trial_point, kept)
+
+
+@problem.route("second_value")
+def second_by_hand(second_derivative: Expression, trial_point: dict[str, Number], kept: Kept) -> Number:
+    return score_by_hand(second_derivative, trial_point, kept)
+
+
 @problem.route("map_value")
-def map_by_hand(map_estimate: Expression, map_sample: dict[str, Number], kept: Kept) -> Number:
-    return value_by_hand(map_estimate, map_sample, kept)
+def map_by_hand(map_estimate: Expression, later_sample: dict[str, Number], kept: Kept) -> Number:
+    return value_by_hand(map_estimate, later_sample, kept)
 
 
 @problem.mistake("log_likelihood")

@@ -49,6 +49,7 @@ def test_derivatives_and_steps_agree_with_differences(solutions, difficulty):
         assert evaluated(solution["hessian"], w1=0.3, w2=-0.2) == pytest.approx(
             hessian([0.3, -0.2]), abs=1e-3
         )
+        assert solution["start_loss"] == pytest.approx(loss(start))
         if solution["update"] == "newton":
             expected = start - np.linalg.solve(hessian(start), slopes(loss, start))
             assert solution["newton_point"] == pytest.approx(expected, abs=1e-3)
@@ -80,7 +81,7 @@ def test_the_chain_rule_agrees_with_differences(solutions, activation):
         assert solution["slope_limits"] == pytest.approx([slopes(unit, [z])[0] for z in (-30, 30)], abs=1e-6)
 
 
-@pytest.mark.parametrize("objective", ["ridge", "weighted", "weighted-ridge", "weighted-prior"])
+@pytest.mark.parametrize("objective", ["ordinary", "ridge", "weighted", "weighted-ridge", "weighted-prior"])
 def test_the_minimiser_agrees_with_scikit_learn(solutions, objective):
     for solution in solutions("gradient", 2, task="least-squares", objective=objective):
         design, targets, guess, (fit, penalty), decay = floats(

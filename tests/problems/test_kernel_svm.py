@@ -82,6 +82,19 @@ def test_the_dual_reaches_the_minimum_of_the_primal(power, primal):
     assert weights == pytest.approx(least.x[:2], abs=5e-3)
 
 
+@pytest.mark.parametrize("penalty", ["hinge", "squared"])
+def test_the_primal_of_the_pair_has_its_cheapest_slacks(solutions, penalty):
+    for solution in solutions("kernel-svm", 2, task="dual", penalty=penalty, difficulty="hard"):
+        pair, weights, (a, cost, margin) = floats(solution, "pair", "pair_weights", "primal")
+        cheapest = minimize(
+            lambda slacks, power=solution["power"]: sum(slacks**power),
+            np.full(2, 100),
+            bounds=[(max(needed, 0), None) for needed in margin - pair @ weights * [1, -1]],
+        )
+        assert solution["pair_primal"] == pytest.approx(a * weights @ weights + cost * cheapest.fun)
+        assert solution["pair_primal"] >= solution["pair_dual"]
+
+
 def test_the_textbook_dual_scores_as_students_type_it():
     typed = {
         "lagrangian": "(1/2) w^T w + 3 sum_i ξ_i^2 + sum_i α_i (1 - ξ_i - y_i (w·x_i + b))",

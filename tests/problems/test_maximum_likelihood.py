@@ -28,7 +28,7 @@ OTHER_TERMS = {
     "negative-binomial": lambda x, k: np.log(special.comb(x + k - 1, x)),
     "poisson": lambda x, k: special.gammaln(x + 1),
 }
-COIN = {"family": "binomial", "known": 4, "data": [1, 3, 2, 3], "prior": [3, 2]}
+COIN = {"family": "binomial", "known": 4, "data": [1, 3, 2, 3], "prior": [3, 2], "trial": "0.5"}
 
 
 @pytest.mark.parametrize("family", LOG_DENSITIES)
@@ -46,6 +46,10 @@ def test_formulas_and_estimates_agree_with_scipy(solutions, family):
         assert evaluated(solution["score"], **at) == pytest.approx(slopes(likelihood, [0.4])[0], abs=1e-3)
         curvature = slopes(lambda theta: slopes(likelihood, theta), [0.4]).item()
         assert evaluated(solution["second_derivative"], **at) == pytest.approx(curvature, rel=1e-3)
+        trial = [float(solution["trial"])]
+        assert solution["score_value"] == pytest.approx(slopes(likelihood, trial)[0], rel=1e-4, abs=1e-4)
+        bend = slopes(lambda theta: slopes(likelihood, theta), trial).item()
+        assert solution["second_value"] == pytest.approx(bend, rel=1e-3, abs=1e-4)
         belief = PRIORS[solution["prior_family"]](*prior)
         bounds = (1e-6, 1 if solution["prior_family"] == "beta" else 200)
         for name, weight in ("mle_value", 0), ("map_value", 1):
@@ -62,13 +66,14 @@ def test_a_slip_in_the_log_likelihood_is_followed_through():
         "mle": "S/(5n)",
         "map_estimate": "(S + 2)/(5n + 3)",
         "mle_value": "0.45",
+        "score_value": "-4",
         "map_value": "11/23",
     }
-    assert list(marks("maximum-likelihood", {}, COIN, **typed).values()) == [0, 1, 1, 1, 1, 1]
+    assert list(marks("maximum-likelihood", {}, COIN, **typed).values()) == [0, 1, 1, 1, 1, 1, 1]
 
 
 def test_the_terms_without_the_parameter_may_be_dropped():
-    given = {"family": "poisson", "known": 4, "data": [1, 3, 2]}
+    given = {"family": "poisson", "known": 4, "data": [1, 3, 2], "trial": 2}
     for typed in ("S ln(4θ) - 4nθ", "S ln θ - 4nθ"):
         assert marks("maximum-likelihood", {"prior": False}, given, log_likelihood=typed) == {
             "log_likelihood": 1
