@@ -21,6 +21,8 @@ class Request(NamedTuple):
     form: QuestionForm
     topic: str
     """Its claims come from this topic, as long as that has any left."""
+    barred: frozenset[str] = frozenset()
+    """The families that it may not take."""
 
 
 class _Place(NamedTuple):
@@ -58,17 +60,28 @@ def choose(asked: Mapping[int, Request], rng: Random, seen: Collection[str] = ()
 def _ranked(number: int, request: Request, rng: Random, seen: Collection[str]) -> list[Claim]:
     """List the claims that a question may take, the most fitting first."""
     options = request.options
-    for phrase in options.without:
-        if not _mentioning(phrase):
-            raise ExamgenError(f"problem {number}: concepts: without: no claim has the words {phrase!r}.")
-    left_out = {name for phrase in options.without for name in _mentioning(phrase)}
-    claims = [claim for claim in claims_on(options.topics) if claim.name not in left_out]
+    wanted = _named_by(number, "about", options.about)
+    left_out = _named_by(number, "without", options.without)
+    claims = [
+        claim
+        for claim in claims_on(options.topics)
+        if (claim.name in wanted or not options.about)
+        and claim.name not in left_out
+        and claim.family not in request.barred
+    ]
     rng.shuffle(claims)
     level = DIFFICULTIES.index(options.difficulty)
     return sorted(
         claims,
         key=lambda c: (c.family in seen, c.topic != request.topic, abs(DIFFICULTIES.index(c.level) - level)),
     )
+
+
+def _named_by(number: int, option: str, phrases: Sequence[str]) -> set[str]:
+    for phrase in phrases:
+        if not _mentioning(phrase):
+            raise ExamgenError(f"problem {number}: concepts: {option}: no claim has the words {phrase!r}.")
+    return {name for phrase in phrases for name in _mentioning(phrase)}
 
 
 @cache
@@ -104,8 +117,11 @@ def _too_few(
     claims = {claim for place in places for claim in wanted[place]}
     topics = sorted({name for number in numbers for name in asked[number].options.topics or topic_names()})
     about = "" if len(topics) == len(topic_names()) else f" on {', '.join(topics)}"
+    phrases = dict.fromkeys(repr(phrase) for number in numbers for phrase in asked[number].options.about)
+    about += f" about {' or '.join(phrases)}" if phrases else ""
+    remedy = "add words to `about`" if phrases else "add topics"
     return ExamgenError(
         f"problem {numbers[0]}: the concept questions{about} need {len(places)} claims, but the bank has "
         f"{len(claims)}, of which one paper can hold {len(_families(claims))} without giving an answer away. "
-        f"A true/false question takes one claim, and any other {CHOICES}. Ask fewer, or add topics."
+        f"A true/false question takes one claim, and any other {CHOICES}. Ask fewer, or {remedy}."
     )

@@ -67,3 +67,11 @@ def topic(name: str) -> Topic:
 def claims_on(topics: tuple[str, ...] = ()) -> list[Claim]:
     """List the claims on these topics, or on all."""
     return [claim for name in topics or topic_names() for claim in topic(name).claims]
+
+
+@cache
+def claims_by_statement(language: str) -> dict[str, tuple[Claim, bool]]:
+    """Map each statement to its claim, and to whether it is the true one of the pair."""
+    return {
+        claim.statement(holds, language): (claim, holds) for claim in claims_on() for holds in (True, False)
+    }

@@ -25,6 +25,7 @@ class ConceptOptions(Options):
     partial: Exact | None = Field(
         None, description="The share for a partly right select-all. 0 is all or nothing."
     )
+    about: tuple[str, ...] = Field((), description="Words or phrases. Only claims that have one are asked.")
     without: tuple[str, ...] = Field((), description="Words or phrases. No claim that has one is asked.")
 
     @classmethod
@@ -32,7 +33,7 @@ class ConceptOptions(Options):
         listed: dict[str, Sequence[str]] = {"topics": topic_names(), "forms": FORMS, "partial": ()}
         return list(listed[name]) if name in listed else super().choices(name)
 
-    @field_validator("topics", "forms", "without", mode="before")
+    @field_validator("topics", "forms", "about", "without", mode="before")
     @classmethod
     def _listed(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value

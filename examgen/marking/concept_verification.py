@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from examgen.authoring.keys import Variant
-from examgen.concepts.claims import claims_on
+from examgen.concepts.claims import claims_by_statement
 from examgen.exam.exam import Exam
 from examgen.exam.problem import ExamProblem
 from examgen.exam.settings import Settings
@@ -72,7 +72,7 @@ def _share(exam: Exam, paper: _Paper, answers: Answers) -> float:
 def _faults(exam: Exam, paper: _Paper) -> Iterator[str]:
     """Read the paper back against the bank."""
     language = exam.settings.language
-    stated = {c.statement(holds, language): (c, holds) for c in claims_on() for holds in (True, False)}
+    stated = claims_by_statement(language)
     families: set[str] = set()
     for problem, variant in paper:
         narration, key = exam.narrate(problem, variant), variant.keys["key"]

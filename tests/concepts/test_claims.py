@@ -3,6 +3,7 @@
 import re
 from importlib import import_module
 from inspect import getmembers, isfunction
+from pkgutil import iter_modules
 
 import numpy as np
 import pytest
@@ -12,11 +13,13 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 
 from examgen.banks.question_text import require_printable
 from examgen.concepts.claims import claims_on
+from tests.concepts import checks
 
 CLAIMS = claims_on()
 MODULES = [
-    import_module(f"tests.concepts.checks.{name}")
-    for name in ("geometry", "margins", "networks", "probabilistic", "regression", "training", "trees")
+    import_module(f"{checks.__name__}.{module.name}")
+    for module in iter_modules(checks.__path__)
+    if module.name != "tools"
 ]
 CHECKS = {
     name.replace("_", "-"): check
