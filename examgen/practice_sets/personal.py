@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from examgen import problems
 from examgen.authoring.keys import Variant
 from examgen.errors import ExamgenError
+from examgen.exam.concept_banks import with_other_claims
 from examgen.exam.exam import Exam
 from examgen.exam.issuing import Taken, digests, draw_distinct
 from examgen.exam.problem import ExamProblem
@@ -53,10 +54,10 @@ def personal_practice(
         results = list(map(ledger.result, latest.values()))
         if not any(result.status == "marked" for result in results):
             raise ExamgenError(f"{record.folder} has no answers yet. Run `examgen grade` first.")
-        exam = _with_fresh_data(record.exam)
+        exam, unchanged = _with_fresh_data(record.exam)
         written = PersonalPractice(Path(out) if out else record.folder / PRACTICE)
         orders: list[_Order] = []
-        for result, drawn in _draw_sets(record, exam, results, progress):
+        for result, drawn in _draw_sets(record, exam, unchanged, results, progress):
             written.sets[result.student.id] = drawn
             wanted = [(p.number, [part.name for part in p.parts], variant) for p, variant in drawn]
             orders.append((result.student, written.folder / f"{file_stem(result.student.id)}.pdf", wanted))
@@ -67,8 +68,11 @@ def personal_practice(
     return written
 
 
-def _with_fresh_data(exam: Exam) -> Exam:
-    """Free the exam of the teacher's own data, so that practice draws other data, with whatever parts that has."""
+def _with_fresh_data(exam: Exam) -> tuple[Exam, set[int]]:
+    """Free the exam of its claims and the teacher's own data, so that practice draws others.
+
+    Also give the numbers of the concept questions for which there are no other claims.
+    """
     entries = [
         entry.model_copy(update={"given": None, "parts": None, "part": {}, "points": None, "working": 0})
         if entry.given is not None
@@ -76,12 +80,13 @@ def _with_fresh_data(exam: Exam) -> Exam:
         for entry in exam.settings.problem
     ]
     standards = [None if problem.pinned else problem.standard for problem in exam.problems]
-    settings = exam.settings.model_copy(update={"problem": entries})
-    return Exam(settings, exam.folder, standards, source=exam.source)  # type: ignore[arg-type]
+    settings, unchanged = with_other_claims(exam.settings, exam.templates)
+    settings = settings.model_copy(update={"problem": entries})
+    return Exam(settings, exam.folder, standards, source=exam.source), unchanged  # type: ignore[arg-type]
 
 
 def _draw_sets(
-    record: Record, exam: Exam, results: list[Result], progress: Progress
+    record: Record, exam: Exam, left_out: set[int], results: list[Result], progress: Progress
 ) -> Iterator[tuple[Result, Drawn]]:
     """Draw each student's set. Its data is then taken for later papers, but stays free for practice."""
     practised = set(record.fact("practised", []))
@@ -90,7 +95,7 @@ def _draw_sets(
         recipient = (PRACTICE, result.student.id, result.sitting)
         drawn = []
         for sat, problem in zip(record.exam.problems, exam.problems, strict=True):
-            if missed := _missed(sat, result):
+            if sat.number not in left_out and (missed := _missed(sat, result)):
                 variant = draw_distinct(exam, problem, recipient, taken)
                 practised.add(digests(problem, variant)[0])
                 drawn.append((_narrowed(problem, missed), variant))

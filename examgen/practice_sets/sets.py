@@ -14,6 +14,7 @@ from examgen.authoring.drawing import stream
 from examgen.authoring.keys import Variant
 from examgen.concepts.options import ConceptOptions
 from examgen.errors import ExamgenError, suggestion
+from examgen.exam.concept_banks import with_concept_banks
 from examgen.exam.exam import Exam
 from examgen.exam.exam_file import read_bank
 from examgen.exam.issuing import Taken, draw_distinct
@@ -99,7 +100,10 @@ class PracticeSet:
         entries = [self._entry(index) for index in range(self.count)]
         values: dict[str, Any] = {"problem": entries, "seed": self.seed, "language": self.language}
         values["conclusions_need_working"] = False
-        return Exam(validated(Settings, values, PRACTICE), source=PRACTICE)
+        settings = validated(Settings, values, PRACTICE)
+        # An exam with the same seed would otherwise have the same claims.
+        apart = with_concept_banks(settings.model_copy(update={"seed": f"{PRACTICE} {self.seed}"}), None)
+        return Exam(settings.model_copy(update={"banks": apart.banks}), source=PRACTICE)
 
     def _entry(self, index: int) -> dict[str, Any]:
         turn, topic = divmod(index, len(self.types))

@@ -174,6 +174,43 @@ def test_practice_gives_the_reason():
         assert all(claim.reason("en") in working for claim, _ in stated(variant))
 
 
+@pytest.mark.parametrize("top", ["", 'language = "zh"\nshuffle = true'])
+def test_a_personal_set_has_no_claim_of_the_exam_or_its_resit(school, top):
+    keys = school.start(table(count=6, topics='["svm", "kernels", "duality", "pca", "neural-networks"]'), top)
+    school.grade([row | dict.fromkeys("12345", "") for row in keys.values()])
+    sets = examgen.personal_practice("out", pdf=False).sets
+    sat = issued(keys)["s1"] + issued(school.resit(["s1"]))["s1"]
+    assert sets.keys() == keys.keys()
+    for drawn in sets.values():
+        practised = families(variant for _, variant in drawn)
+        assert len(set(practised)) == len(practised) >= 2
+        assert not set(practised) & set(families(sat))
+
+
+def test_a_personal_set_leaves_out_a_question_whose_topic_has_no_other_claims(school):
+    keys = school.start(
+        table(topics='"knn"', forms='"choice"') + table(topics='"svm"', forms='"true-false"', count=2)
+    )
+    school.grade([keys["s1"] | {"1": "", "2": ""}])
+    assert [problem.number for problem, _ in examgen.personal_practice("out", pdf=False).sets["s1"]] == [2]
+
+
+def test_a_booklet_with_the_seed_of_an_exam_has_other_claims(school):
+    school.roster(["s1"])
+    Path("exam.toml").write_text('seed = "7"\n' + table(difficulty='"standard"') * 3)
+    school.generate()
+    booklet = examgen.practice("concepts", 3, seed=7, difficulty="standard")
+    assert set(families(issued(school.keys())["s1"])) != set(
+        families(variant for _, variant in booklet.drawn)
+    )
+
+
+@pytest.mark.parametrize("word", ["lasso", "forest", "dropout", "pseudoinverse", "sound design"])
+def test_about_keeps_to_the_claims_with_its_words(word):
+    (variant,) = first_draws(exam_of("concepts", {"about": word, "forms": "select-all"}), ("preview",))
+    assert all(word in choice.casefold() for choice in variant.given["choices"])
+
+
 def test_without_leaves_claims_out():
     options = {"topics": "svm", "forms": "true-false", "count": 4, "without": "HARD-margin"}
     variants = first_draws(exam_of("concepts", options), ("preview",))
@@ -188,6 +225,8 @@ def test_without_leaves_claims_out():
         ({"count": 0}, "count: should be greater than or equal to 1"),
         ({"topic": '"svm"'}, "Did you mean 'topics'?"),
         ({"without": '"astrology"'}, "no claim has the words 'astrology'"),
+        ({"about": '"astrology"'}, "about: no claim has the words 'astrology'"),
+        ({"about": '"DBSCAN"', "forms": '"choice"'}, "about 'DBSCAN' need 4 claims, but the bank has 2"),
         ({"partial": 2}, "from 0 to below 1"),
         ({"parts": '["key"]'}, "takes no `parts`"),
     ],
