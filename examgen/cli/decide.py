@@ -46,7 +46,9 @@ def override(
     from examgen.api import deciding
 
     if sheet and not student:
-        overrides = deciding.read_overrides(folder, sheet)
+        overrides = [
+            one._replace(sitting=one.sitting or sitting) for one in deciding.read_overrides(folder, sheet)
+        ]
         results = deciding.override(folder, overrides)
         if parts := dict.fromkeys(one.part for one in overrides):
             say(f"Read points for {', '.join(parts)} in {sheet}, and for no other part.")

@@ -80,11 +80,23 @@ def overriding(ledger: Ledger, overrides: Iterable[Override]) -> tuple[list[Seat
     decisions: list[Entry] = []
     for override in overrides:
         with naming_place(override):
+            if override.source:
+                _require_one_sitting(ledger, override)
             seat = ledger.seat(override.student, override.sitting)
             if seat.place not in dossiers:
                 dossiers[seat.place] = ledger.dossier(seat)
             decisions += _override(dossiers[seat.place], override)
     return [dossier.seat for dossier in dossiers.values()], decisions
+
+
+def _require_one_sitting(ledger: Ledger, override: Override) -> None:
+    """Refuse points that may be for either sitting, or the first's sheet would mark the resit when it is read again."""
+    own = ledger.seats_of(override.student, override.sitting)
+    if len(own) > 1 and sum(ledger.dossier(seat).has_written for seat in own) > 1:
+        raise ExamgenError(
+            f"{override.student} has sat a resit, and the row does not say which sitting it is of. "
+            "Nothing was stored. Add a column `sitting`, or name the whole sheet's with --sitting."
+        )
 
 
 def _override(dossier: Dossier, override: Override) -> list[Entry]:

@@ -85,18 +85,26 @@ def following_exam_file(of_class: Sequence[Entry], exam: Exam) -> list[Entry]:
     for question in dict.fromkeys(entry.part for entry in stated):
         part = exam.questions[question][1]
         filed = [RubricItem(item.text, item.points) for item in part.rubric]
-        if filed and (changes := _differences(rubric_in(stated, question, part.points), filed)):
+        own = [entry for entry in stated if entry.part == question]
+        ever = {item[0]: id for entry in own for id, item in entry.value["items"].items() if item}
+        if filed and (changes := _differences(rubric_in(own, question, part.points), ever, filed)):
             made.append(changing("rubric", question, part.points, changes, "The exam file changed."))
     return made
 
 
-def _differences(before: Rubric, filed: Sequence[RubricItem]) -> Rubric:
-    """Know an item by its text. A new text that stands where a vanished one stood is that item, reworded."""
+def _differences(before: Rubric, ever: Mapping[str, str], filed: Sequence[RubricItem]) -> Rubric:
+    """Know an item by its text. A new text that stands where a vanished one stood is that item, reworded.
+
+    `ever` gives the id of each text that the rubric has had, so that an item which is put back is the same item.
+    """
     old = {id: item for id, item in before.items() if item}
-    by_text, texts = {item.text: id for id, item in old.items()}, {item.text for item in filed}
+    removed = {text: id for text, id in ever.items() if id not in old}
+    by_text = removed | {item.text: id for id, item in old.items()}
+    texts = {item.text for item in filed}
     vanished = {at: id for at, (id, item) in enumerate(old.items()) if item.text not in texts}
     fresh = map(str, count(len(before) + 1))
     after: Rubric = dict.fromkeys(old)
     for at, item in enumerate(filed):
-        after[by_text.get(item.text) or vanished.get(at) or next(fresh)] = item
+        id = by_text.get(item.text) or vanished.get(at)
+        after[id if id and not after.get(id) else next(fresh)] = item
     return {id: item for id, item in after.items() if item != old.get(id)}

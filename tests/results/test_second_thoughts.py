@@ -146,3 +146,17 @@ def test_a_further_hand_in_that_is_plainly_this_exams_is_taken(school):
 def test_a_copied_exam_file_gives_its_common_versions_new_numbers(school):
     years = [school.start(top=f"versions = 2\ndate = {year}-06-01", folder=year) for year in ("2030", "2031")]
     assert years[0]["s1"]["1a"] != years[1]["s1"]["1a"]
+
+
+def test_the_first_sittings_points_do_not_land_on_the_resit(school):
+    school.grade([school.start(CHOICE + ESSAY)["s1"]])
+    again = school.resit(["s1"])["s1"]
+    school.table("by-question.csv", [{"student": "s1", "Q2": "3"}])
+    school.table("by-row.csv", [{"student": "s1", "part": "2", "points": "4"}])
+    school.run("override out --from by-question.csv")
+    school.grade([again], name="again.csv")
+    assert "does not say which sitting" in school.refusal("override out --from by-question.csv")
+    school.run("override out --from by-row.csv --sitting 1")
+    school.table("by-question.csv", [{"student": "s1", "Q2": "1"}])
+    school.run("override out --from by-question.csv --sitting 2")
+    assert [result.score for result in examgen.grade("out", pdf=False).sittings[:2]] == [6, 3]
