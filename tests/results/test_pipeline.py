@@ -1,67 +1,33 @@
 """The edges of the pipeline, on entries made by hand. The questions' keys are their points: 2, 3 and 5."""
 
-import tomllib
+import json
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
-from examgen.exam.exam import Exam
-from examgen.exam.settings import Settings
 from examgen.exam.student import Student
 from examgen.record.entries import Entry
 from examgen.record.papers import Issued
 from examgen.results.decisions import transcribing
-from examgen.results.dossier import Dossier
-from examgen.results.seating import Seat, seats_of
-from tests.school import number_questions
-
-EARLY, LATE, LATER = (f"2030-03-0{day}T11:00:00.000000+00:00" for day in (1, 2, 3))
-ESSAY = '[[problem]]\ntype = "fixed"\ntext = "Explain."\npoints = 4\n'
-
-
-@cache
-def exam(rule, more):
-    late = "[late]\ndue = 2030-03-01T12:00:00Z\npenalty = 0.1"
-    return Exam(
-        Settings(**tomllib.loads(f'submission = "{rule}"\n{late}\n{number_questions(2, 3, 5)}{more}'))
-    )
-
-
-def cells(texts):
-    """`2_-` is a right answer, an empty cell and no column."""
-    return {str(part): text.strip("_") for part, text in enumerate(texts, 1) if text != "-"}
-
-
-def row(texts, source="a.csv", time="", turn=0, paper=""):
-    value = {"answers": cells(texts), "time": time, "attempt": [time, turn]}
-    return Entry("row", value=value, source=source, paper=paper, time=LATER)
-
-
-def save(texts, time=EARLY):
-    return Entry("save", "s1", value={"answers": cells(texts)}, source="web", time=time)
-
-
-def scan(answers):
-    return Entry("scan", value={"answers": answers, "sheets": []}, source="scan")
-
-
-def override(points, typed):
-    return Entry("override", part="1", value={"points": points, "out_of": 2, "typed": typed})
-
-
-def reading(part, text, over):
-    return Entry("reading", part=part, value={"text": text, "over": [over]})
-
-
-def dossier(*entries, rule="latest", more=""):
-    own = exam(rule, more)
-    numbered = [entry._replace(id=id) for id, entry in enumerate(entries, 1)]
-    return Dossier(own, Seat(Student("s1"), 1, "OWN"), numbered, lambda _: [p.pinned for p in own.problems])
-
-
-def released(before):
-    return before.after([before.releasing()._replace(id=100, time=LATE)])
+from examgen.results.dossier import Remembered
+from examgen.results.marked_attempts import MarkedAttempt
+from examgen.results.result import counted
+from examgen.results.seating import seats_of
+from tests.results.dossiers import (
+    EARLY,
+    ESSAY,
+    LATE,
+    LATER,
+    dossier,
+    exam,
+    override,
+    page,
+    reading,
+    released,
+    row,
+    save,
+    scan,
+)
 
 
 @pytest.mark.parametrize(
@@ -236,3 +202,146 @@ def test_who_sat_which_paper():
 def test_a_sheet_does_not_replace_a_checked_box_unseen(scanned, checked, sheet, marked):
     mark = dossier(scan({"1": scanned}), reading("1", checked, scanned), row(sheet)).result().mark("1")
     assert (mark.typed, mark.review) == (marked, "|" in marked)
+
+
+def whole(entry):
+    """From Moodle's HTML download."""
+    return entry._replace(value=entry.value | {"whole": True})
+
+
+def ruling(part, value):
+    return Entry("ruling", part=part, value=value)
+
+
+REOPEN, WAIVER = Entry("reopen", value=True), Entry("waiver", value=True)
+MONTH_LATE = "2030-04-01T11:00:00.000000+00:00"
+
+
+@pytest.mark.parametrize(
+    ("rule", "entries", "score"),
+    [
+        # Moodle's whole text overrules a download that cut it, whichever comes first.
+        ("latest", [row("275", time=EARLY), whole(row("235", "b.html", EARLY))], 10),
+        # Under `first`, late answers fill gaps only if that raises the score.
+        ("first", [row("_35", time=EARLY), row("2--", "b.csv", LATER)], 8),
+        ("first", [row("_35", time=EARLY), row("7--", "b.csv", LATE)], 8),
+        ("first", [row("_35", time=EARLY), row("2--", "b.csv", LATE)], 9),
+        ("first", [row("035"), REOPEN, save("2__")], 10),
+        # The latest counts even if it is worse, and the best is chosen after the penalty or its waiver.
+        ("latest", [row("235"), row("005", turn=1)], 5),
+        ("best", [row("035", time=EARLY), row("235", time="2030-03-04T11:00:00+00:00")], 8),
+        ("best", [row("035", time=EARLY), row("235", time="2030-03-04T11:00:00+00:00"), WAIVER], 10),
+        ("latest", [row("235", time=MONTH_LATE)], 0),
+        ("latest", [row("235", time=MONTH_LATE), WAIVER], 10),
+        # Points belong to the attempt that has the answer for which they were given.
+        ("best", [row("730"), row("805", turn=1), override(1, "7")], 5),
+        ("latest", [row("835"), override(1, "7")], 9),
+        ("latest", [Entry("attendance", value="present"), override(1, "")], 1),
+        ("latest", [row("235"), Entry("attendance", value="present")], 10),
+        ("latest", [row("235"), Entry("attendance", value="excused")], None),
+    ],
+)
+def test_the_score(rule, entries, score):
+    assert dossier(*entries, rule=rule).result().score == score
+
+
+def test_a_resit_is_never_late():
+    assert dossier(row("235", time=LATER), sitting=2).result().score == 10
+
+
+@pytest.mark.parametrize(
+    ("value", "score", "out_of"), [("dropped", 8, 8), ("credited", 10, 10), (None, 8, 10)]
+)
+def test_a_ruling_settles_its_part(value, score, out_of):
+    result = dossier(scan({"1": "?? 7", "2": "3", "3": "5"}), ruling("1", value)).result()
+    assert (result.score, result.out_of, len(result.pending)) == (score, out_of, value is None)
+
+
+@pytest.mark.parametrize(
+    ("entries", "status", "awaiting"),
+    [
+        ([row("___")], "blank", ""),
+        ([scan({"1": ""})], "blank", ""),
+        ([scan({"1": "", "2": "", "3": "", "4": ""}, page(1))], "marked", "4"),
+        ([scan({"1": ""}, page(1))], "marked", "234"),
+        ([scan({}, page(0))], "marked", "1234"),
+        ([row("2-5-")], "marked", "24"),
+        ([row("2_5_")], "marked", "4"),
+        ([row("___", paper="EG-A"), row("___", time=EARLY)], "blank", ""),
+    ],
+)
+def test_what_is_unseen_awaits_a_person_unless_all_may_be_blank(entries, status, awaiting):
+    result = dossier(*entries, more=ESSAY).result()
+    assert (result.status, "".join(mark.part for mark in result.pending)) == (status, awaiting)
+
+
+@pytest.mark.parametrize(
+    ("rule", "before", "after", "is_due"),
+    [
+        ("latest", [], [scan({}, page(0))], True),
+        ("latest", [scan({}, page(0))], [], False),
+        ("latest", [row("___")], [row("2__", turn=1)], True),
+        ("latest", [row("2__")], [row("_3_", "b.csv")], False),
+    ],
+)
+def test_the_next_release_marks_only_those_who_had_nothing(rule, before, after, is_due):
+    assert released(dossier(*before, rule=rule)).after(after).came_after_release == is_due
+
+
+def test_released_marks_keep_the_texts_as_written_and_as_corrected():
+    marked = dossier(scan({"1": "?? 7", "2": "8"}), reading("2", "3", "8")).counting
+    assert MarkedAttempt.from_json(json.loads(json.dumps(marked.to_json()))) == marked
+
+
+def test_what_is_remembered_gives_way_to_a_changed_answer():
+    before = dossier(row("230"))
+    after = before.after([row("--5")])
+    after.remembered = Remembered(before.marked_attempts, before.keys)
+    assert (before.result().score, after.result().score) == (5, 10)
+
+
+def test_typing_beside_a_timed_hand_in_does_not_make_a_paper_copy():
+    own = dossier(row("___"), row("_35", "b.csv", LATE), rule="best")
+    assert own.after(transcribing(own, {"1": "2"}, {})).result().score == 9
+
+
+@pytest.mark.parametrize(("entry", "paper"), [(scan({"1": "7"}), "OWN"), (row("7__"), "")])
+def test_only_what_is_read_on_a_scan_is_tied_to_its_paper(entry, paper):
+    assert [made.paper for made in transcribing(dossier(entry), {"1": "2"}, {})] == [paper]
+
+
+ABSENT, EXCUSED = (Entry("attendance", value=status) for status in ("absent", "excused"))
+
+
+@pytest.mark.parametrize(
+    ("top", "sittings", "sitting", "score"),
+    [
+        ("", [row("235"), row("200")], 1, 10),
+        ("", [row("200"), row("235")], 2, 10),
+        ("", [row("000"), row("200")], 2, 2),
+        ("resit_cap = 0.5", [row("000"), row("200")], 2, 0.5),
+        ('resit = "latest"', [row("235"), row("200")], 2, 2),
+        ('resit = "latest"', [row("235"), row("200"), ABSENT], 2, 2),
+        ('resit = "latest"', [row("235"), row("___")], 1, 10),
+        ("resit_cap = 6", [row("200"), row("235")], 2, 6),
+        ("resit_cap = 6", [row("200"), row("230")], 2, 5),
+        ("resit_cap = 6", [row("035"), row("235")], 1, 8),
+        ("resit_cap = 6", [ABSENT, row("235")], 2, 6),
+        ("resit_cap = 6", [EXCUSED, row("235")], 2, 10),
+        ("", [EXCUSED, ABSENT], 2, None),
+        ("", [EXCUSED, EXCUSED], 1, None),
+    ],
+)
+def test_which_sitting_counts(top, sittings, sitting, score):
+    results = [dossier(entry, top=top, sitting=at).result() for at, entry in enumerate(sittings, 1)]
+    (result,) = counted(exam(top=top), results)
+    assert (result.sitting, result.score) == (sitting, score)
+
+
+def test_a_save_settles_only_the_rival_texts_of_the_parts_that_it_touches():
+    def saving(texts, **more):
+        return save(texts)._replace(value=save(texts).value | more)
+
+    disputed = saving("235", rivals={"1": ["7"], "2": ["8"]})
+    result = dossier(disputed, saving("2--", boxes={"1": {}})).result()
+    assert [mark.typed for mark in result.pending] == ["3 | 8"]
