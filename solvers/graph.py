@@ -165,12 +165,20 @@ class Solution(dict[str, Any]):
 
     def changed(self, name: str, value: Any, keep: Collection[str] = ()) -> "Solution":
         """A copy with one value replaced. All that rests on it is worked anew, but for the steps in `keep`."""
+        copy = self.copy()
+        copy.change(name, value, keep)
+        return copy
+
+    def change(self, name: str, value: Any, keep: Collection[str] = ()) -> None:
+        """Do in place what `changed` does to a copy."""
+        for later in self.graph.descendants[name]:
+            if later in self and later not in keep:
+                del self[later]
+        self[name] = value
+
+    def copy(self) -> "Solution":
         copy = Solution(self.graph, self)
         copy.originals = self.originals.copy()
-        for later in self.graph.descendants[name].difference(keep):
-            if later in copy:
-                del copy[later]
-        copy[name] = value
         return copy
 
     def varying(

@@ -65,8 +65,11 @@ class Finding:
     @property
     def ground(self) -> Soundness:
         """The least sound of the earlier answers that were worked on from."""
-        grounds = [above.soundness for above in self.ancestors if above.fits]
-        return max(grounds) if grounds else Soundness.RIGHT
+        ground = Soundness.RIGHT
+        for above in self.ancestors:
+            if above.fits and above.soundness > ground:
+                ground = above.soundness
+        return ground
 
 
 def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
@@ -107,10 +110,11 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
 
 def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:
     """Give this fit to the entries found that have none yet, and say whether all now have one."""
-    if any(found):
-        pairs = zip(finding.fits, found, strict=True)
-        finding.fits = [fit if is_found and old is Fit.WRONG else old for old, is_found in pairs]
-    return Fit.WRONG not in finding.fits
+    fits, wrong = finding.fits, Fit.WRONG
+    for at, is_found in enumerate(found):
+        if is_found and fits[at] is wrong:
+            fits[at] = fit
+    return wrong not in fits
 
 
 def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
@@ -120,9 +124,10 @@ def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
     if not finding.key.kind.numeric:
         return _accept_rounded_coefficients(finding)
     digits = Digits(entries(finding.value), finding.accepted)
-    if not any(digits.written) and finding.ground is not Soundness.IMPRECISE:
+    ground = finding.ground
+    if not any(digits.written) and ground is not Soundness.IMPRECISE:
         return False  # zeros pass for small values only from someone who has been rounding
-    follows = Fit.FOLLOWS_ROUNDED if finding.ground > Soundness.IMPRECISE else Fit.ROUNDED
+    follows = Fit.FOLLOWS_ROUNDED if ground > Soundness.IMPRECISE else Fit.ROUNDED
     # After a slip, two digits in the key's band are more likely an estimate than work that went round it.
     may_skip_slip = follows is Fit.ROUNDED or digits.figures > FEWEST
     return (

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import product, starmap
 from typing import NamedTuple
 
@@ -32,6 +33,11 @@ class Reach(NamedTuple):
 _LONGER_THAN_KEPT = Reach(0.02, 0.002)
 _FAR_LONGER_THAN_KEPT = Reach(0.02, 0)
 _SHORTER_THAN_KEPT = Reach(0.02, 0.03)
+
+
+@cache
+def _reach_at(decimals: int) -> Reach:
+    return Reach(0.1, 5 * 10.0**-decimals) if decimals >= FEWEST else _SHORTER_THAN_KEPT
 
 
 def decimals_of(number: Number) -> int:
@@ -73,14 +79,15 @@ class Digits:
     def __init__(self, written: list[Number], accepted: Sequence[bool] = ()) -> None:
         self.written = written
         self.accepted = list(accepted) or [False] * len(written)
-        self._filled = {
-            at: (as_float(entry), decimals_of(entry)) for at, entry in enumerate(written) if entry is not None
-        }
-        self.decimals = max([decimals for _, decimals in self._filled.values()], default=0)
-        self.figures = max(starmap(_figures, self._filled.values()), default=0)
+        self._decimals = {at: decimals_of(entry) for at, entry in enumerate(written) if entry is not None}
+        self.decimals = max(self._decimals.values()) if self._decimals else 0
         self.places = max(self.decimals, FEWEST)
         """The decimals that were kept, as zeros at the end may have been left off."""
-        self.reach = Reach(0.1, 5 * 10.0**-self.places) if self.decimals >= FEWEST else _SHORTER_THAN_KEPT
+        self.reach = _reach_at(self.decimals)
+
+    @property
+    def figures(self) -> int:
+        return max([_figures(as_float(self.written[at]), n) for at, n in self._decimals.items()], default=0)
 
     def rounded_from(self, target: list[Number], *bands: Bands) -> list[bool]:
         """Say, entry by entry, whether it is the target's rounded, or reached by rounded working.
@@ -95,7 +102,7 @@ class Digits:
                 found[at], gaps[at] = gap.is_within(0), gap
             else:
                 found[at] = entry is not None and not gap_between(entry, wanted)
-        for band_of, (rounding, reach) in product(bands, self._habits()) if gaps else ():
+        for band_of, (rounding, reach) in product(bands, self._habits()) if bands and gaps else ():
             near = [at for at, gap in gaps.items() if not found[at] and gap.is_within(reach.of(gap.target))]
             if near:
                 band = band_of(rounding)
@@ -122,9 +129,10 @@ class Digits:
         """List how the student may have rounded their working, going by the digits that they wrote."""
         if self.places <= WORKING.figures:
             yield Rounding(self.places, 0), self.reach
-        if self.figures <= FEWEST + 1:
+        figures = self.figures
+        if figures <= FEWEST + 1:
             yield Rounding(None, FEWEST + 1), self.reach
-        if self.figures <= FEWEST:
+        if figures <= FEWEST:
             yield Rounding(FEWEST, FEWEST), self.reach
         else:
             yield Rounding(FEWEST, FEWEST), _FAR_LONGER_THAN_KEPT
@@ -133,10 +141,13 @@ class Digits:
     def _gap(self, at: int, wanted: Number) -> _Gap | None:
         """Measure an entry that is off, but within reach."""
         # No one rounds a count, or one whole number to another.
-        if at not in self._filled or type(wanted) is int:
+        if at not in self._decimals or type(wanted) is int:
             return None
-        (written, decimals), true = self._filled[at], as_float(wanted)
+        written, true, decimals = as_float(self.written[at]), as_float(wanted), self._decimals[at]
         if (written.is_integer() and true.is_integer()) or (written == true and self.written[at] == wanted):
+            return None
+        furthest = max(self.reach.of(true), _LONGER_THAN_KEPT.of(true))
+        if abs(written - true) > _SLACK * (furthest + 10.0**-decimals):  # most slips are plainly too far off
             return None
         # It was rounded to its last place, if that keeps two figures or decimals.
         places = max(decimals, min(self.places, _FEWEST_FIGURES.decimals(true)))
@@ -145,4 +156,4 @@ class Digits:
             _figures(written, decimals) > FEWEST or 0 < written * true < true * true
         )
         gap = _Gap(abs(written - true), true, 10.0**-places, is_lenient)
-        return gap if gap.is_within(max(self.reach.of(true), _LONGER_THAN_KEPT.of(true))) else None
+        return gap if gap.is_within(furthest) else None

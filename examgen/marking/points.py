@@ -1,7 +1,6 @@
 """From what was found about each part to its verdict and points."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from examgen.exam.settings import Settings
 from examgen.marking.diagnosis import Finding, Fit, Soundness
@@ -24,9 +23,10 @@ def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) ->
         if finding.expected is finding.key.value and _is_plainly_right(finding):
             marks.append(Mark(finding.part.id, finding.typed, "right", round(float(finding.part.points), 4)))
             continue
-        fits = finding.fits if practice else _earning(finding, findings)
+        weakest = _weakest(finding)
+        fits = finding.fits if practice else _earning(finding, weakest, findings)
         worths = _worths(finding, fits, settings.follow_through)
-        mark = _mark(finding, fits, sum(worths))
+        mark = _mark(finding, weakest, fits, sum(worths))
         if finding.key.conclusion and mark.points and settings.conclusions_need_working and not practice:
             mark = _with_working(mark, finding.ancestors)
         if mark.points and not finding.set_aside:
@@ -45,8 +45,8 @@ def _is_plainly_right(finding: Finding) -> bool:
 
 def _weakest(finding: Finding) -> Finding | None:
     """Find the earlier part that keeps this one from being followed through, if one does."""
-    weakest = max(finding.ancestors, key=attrgetter("soundness"), default=None)
-    return weakest if weakest and weakest.soundness >= Soundness.DOUBTFUL else None
+    unsound = [above for above in finding.ancestors if above.soundness >= Soundness.DOUBTFUL]
+    return max(unsound, key=lambda above: above.soundness) if unsound else None
 
 
 def _stands_alone(finding: Finding, every: Sequence[Finding]) -> bool:
@@ -59,28 +59,30 @@ def _stands_alone(finding: Finding, every: Sequence[Finding]) -> bool:
     return bool(others) and all(2 * fits.count(Fit.WRONG) > len(fits) for fits in others)
 
 
-def _earning(finding: Finding, every: Sequence[Finding]) -> list[Fit]:
+def _earning(finding: Finding, weakest: Finding | None, every: Sequence[Finding]) -> list[Fit]:
     """Strike out entries that may be luck: mere zeros, what follows from unsound work, and short estimates."""
     fits = finding.fits
     if Fit.WRONG in fits and finding.key.kind.numeric and not any(entries(finding.value)):
         return [Fit.WRONG] * len(fits)
-    if _weakest(finding):
+    if weakest:
         fits = [Fit.WRONG if fit in _FOLLOWING else fit for fit in fits]
         if Fit.WRONG in fits and finding.key.kind.numeric:
             earning = (e for fit, e in zip(fits, entries(finding.value), strict=True) if fit is not Fit.WRONG)
             fits = fits if any(earning) else [Fit.WRONG] * len(fits)
+    if Fit.ROUNDED not in fits and Fit.FOLLOWS_ROUNDED not in fits:
+        return fits
     slips = fits.count(Fit.WRONG)
     is_backed = finding.ground <= Soundness.IMPRECISE and not (slips and _stands_alone(finding, every))
     slips_allowed = max(1, len(fits) // 4) if is_backed else 0
-    if finding.key.kind.numeric and (_weakest(finding) or slips > slips_allowed):
+    if finding.key.kind.numeric and (weakest or slips > slips_allowed):
         pairs = zip(fits, entries(finding.value), strict=True)
         fits = [Fit.WRONG if fit in _ROUNDED and figures_of(entry) <= FEWEST else fit for fit, entry in pairs]
     return fits
 
 
 def _worths(finding: Finding, fits: list[Fit], follow_through: float) -> list[float]:
-    slipped = any(Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors)
-    share = follow_through if slipped else 1
+    slips = (Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors)
+    share = follow_through if follow_through < 1 and any(slips) else 1
     each = finding.part.points / len(fits)
     return [0 if fit is Fit.WRONG else each * share if fit in _FOLLOWING else each for fit in fits]
 
@@ -93,8 +95,8 @@ def _verdict(fits: list[Fit]) -> Verdict:
     return "follow-through" if Fit.FOLLOWS in fits else "right"
 
 
-def _mark(finding: Finding, fits: list[Fit], points: float) -> Mark:
-    key, weakest = finding.key, _weakest(finding)
+def _mark(finding: Finding, weakest: Finding | None, fits: list[Fit], points: float) -> Mark:
+    key = finding.key
     mark = Mark(finding.part.id, finding.typed, _verdict(fits), round(points, 4))
     mark.wrong_entries = [index for index, fit in enumerate(fits) if fit is Fit.WRONG]
     if mark.verdict == "wrong" and (credit := key.kind.partial_credit(key, finding.value)):

@@ -33,7 +33,7 @@ def judge(finding: Finding) -> Soundness:
         return Soundness.SLIPPED
     if Fit.WRONG in finding.fits:
         return _judge_slips(finding)
-    if set(finding.fits) == {Fit.RIGHT}:
+    if finding.fits.count(Fit.RIGHT) == len(finding.fits):
         return Soundness.RIGHT
     follows = Fit.FOLLOWS in finding.fits or Fit.FOLLOWS_ROUNDED in finding.fits
     return Soundness.SLIPPED if follows and finding.ground > Soundness.IMPRECISE else Soundness.IMPRECISE

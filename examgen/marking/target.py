@@ -74,9 +74,9 @@ class Target:
     def explains(self, digits: Digits) -> list[bool]:
         """Say which entries any route gives, with fewer digits than the paper asks for."""
         found = digits.rounded_from(entries(self.value), self._band, self._whole_band)
-        for detour in self._detours_for(
-            bool(self._detours) and digits.may_be_rounded_from(entries(self.value))
-        ):
+        if all(found) or not self._detours:
+            return found
+        for detour in self._detours_for(digits.may_be_rounded_from(entries(self.value))):
             if all(found):
                 break
             with suppress(*UNDEFINED):
@@ -92,8 +92,8 @@ class Target:
         if all(close) or not self.is_own:
             return close
         # A value written to few digits may have been carried on with more, which can move this one far.
-        anywhere = any(rounding != WORKING for rounding in self.answered.values())
-        near = [anywhere or is_near for is_near in self._near(value, wanted)]
+        anywhere = not {WORKING}.issuperset(self.answered.values())
+        near = [True] * len(close) if anywhere else self._near(value, wanted)
         if all(compress(close, near)):
             return close
         own = [band if is_near else 0 for band, is_near in zip(self._band(WORKING), near, strict=True)]
@@ -101,6 +101,8 @@ class Target:
 
     def _borrowed(self, wanted: Any) -> list[float]:
         """Narrow the key's band where the value is far smaller than the key."""
+        if not any(self.key.band):
+            return self.key.band
         pairs = zip(self.key.band, entries(wanted), strict=True)
         return [band and min(band, WIDEST_BAND * abs(as_float(entry))) for band, entry in pairs]
 
@@ -157,11 +159,11 @@ class Target:
 
     @property
     def _detours(self) -> list[Detour]:
-        if self._detours_found is None:
+        if self._detours_found is None and self.type.routes:
             name, written = self.part.name, self.answered if self.is_own else ()
             routes = _routes_to(self.type, name, frozenset(self.answered))
             self._detours_found = [Detour(route, self.solution, name, written) for route in routes]
-        return self._detours_found
+        return self._detours_found or []
 
     def _band(self, rounding: Rounding) -> list[float]:
         """Sum how far each entry moves when every value on the graph's route is rounded in this way."""

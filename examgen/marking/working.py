@@ -29,23 +29,23 @@ class Working:
         """The parts that a formula of the student's was too hard to be followed through to."""
         self._all_right = True
         self._solution: Solution | None = None
-        self._kept: dict[str, Rounding] = {}
-        """How far each written value may be from the one that the student went on with."""
         self._asked: dict[str, Rounding] = {}
+        """How the paper asks for each written value to be rounded."""
 
     def write(self, part: ExamPart, value: Any, computed: Any, is_right: bool) -> None:
-        """Take an answer into the working. Empty cells take the computed value, and counts stay whole."""
-        if part.kind.numeric:
+        """Take an answer into the working, which ends the targets given so far.
+
+        Empty cells take the computed value, and counts stay whole.
+        """
+        if part.kind.numeric and value is not computed:
             flat, model = entries(value), entries(computed)
             if NoneType in map(type, flat) or int in map(type, model):
                 value = shaped_like(value, [_taken(*pair) for pair in zip(flat, model, strict=True)])
         self.written[part.name] = value
         self._all_right &= is_right
         self._asked[part.name] = part.precision.rounding
-        # If all are right, going on with more digits leads to the key, which is tried anyway.
-        self._kept = dict.fromkeys(self._asked, WORKING) if self._all_right else self._asked.copy()
         if self._solution is not None:
-            self._solution = self._solution.changed(part.name, value)
+            self._solution.change(part.name, value)
 
     def key(self, part: ExamPart) -> Target:
         """Give the key, as a target."""
@@ -89,6 +89,12 @@ class Working:
             return None
         return Target(self.problem.type, keys, part, solution, value, self._kept, True, replaced)
 
+    @property
+    def _kept(self) -> dict[str, Rounding]:
+        """Say how far each written value may be from the one that the student went on with."""
+        # If all are right, going on with more digits leads to the key, which is tried anyway.
+        return dict.fromkeys(self._asked, WORKING) if self._all_right else self._asked
+
     @cached_property
     def _key_solution(self) -> Solution:
         """The right solution. It is made late, since a right answer needs no solver."""
@@ -97,9 +103,9 @@ class Working:
     @property
     def _own_solution(self) -> Solution:
         if self._solution is None:
-            self._solution = self._key_solution
+            self._solution = self._key_solution.copy()
             for name, value in self.written.items():
-                self._solution = self._solution.changed(name, value, keep=self.written)
+                self._solution.change(name, value, keep=self.written)
         return self._solution
 
 

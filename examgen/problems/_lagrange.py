@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import Annotated, Any, cast
 
@@ -39,14 +39,15 @@ def _variables(typed: list[str]) -> list[str]:
     return names
 
 
-def _as_recorded(text: str, variables: list[str]) -> Polynomial | None:
+@lru_cache(maxsize=4096)
+def _as_recorded(text: str, variables: tuple[str, ...]) -> Polynomial | None:
     """A shortcut past the grammar for the form that the record keeps, which marking reads for every student."""
     terms = {}
     for sign, number, monomial in _TERM.findall(text[:LONGEST_RECORDED]):
         factors = monomial.split("*")
         powers = tuple(factors.count(name) + 2 * factors.count(f"{name}^2") for name in variables)
         terms[powers] = from_numeral(sign + (number or "1"))
-    polynomial = Polynomial(tuple(variables), terms)
+    polynomial = Polynomial(variables, terms)
     return polynomial if str(polynomial) == text else None
 
 
@@ -54,7 +55,7 @@ def _polynomial(typed: Any, info: ValidationInfo) -> Polynomial:
     if "variables" not in info.data:
         raise ValueError("it cannot be read without valid `variables`")
     text = str(typed).strip()
-    if recorded := _as_recorded(text, info.data["variables"]):
+    if recorded := _as_recorded(text, tuple(info.data["variables"])):
         return recorded
     reading = read(text, "expression", variables=info.data["variables"])
     if reading.status != "read":
