@@ -1,14 +1,22 @@
 """Fisher's linear discriminant, for two classes and two features."""
 
+from fractions import Fraction
+
 from solvers.distances import centre, square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, product, transpose
 from solvers.values import Matrix, Number, Refusal, Vector
-from solvers.vectors import add, subtract
+from solvers.vectors import add, multiply, subtract
 
 CLASSES = ("ω₁", "ω₂")
+FLOAT_NOISE = 1e-12
 
 graph = Graph()
+
+
+def _total(terms: Vector) -> Number:
+    """Add terms that hold a square root. Where they cancel, floats leave a trace that would be printed."""
+    return sum(terms) if abs(sum(terms)) > FLOAT_NOISE * max(map(abs, terms)) else Fraction(0)
 
 
 @graph.step
@@ -78,7 +86,7 @@ def direction(solution: Vector, length: Number) -> Vector:
 
 @graph.step
 def projected_means(means: Matrix, direction: Vector) -> Vector:
-    return apply(means, direction)
+    return [projection(mean, direction) for mean in means]
 
 
 @graph.step
@@ -89,7 +97,7 @@ def separation(projected_means: Vector) -> Number:
 
 @graph.step
 def within_direction(within: Matrix, direction: Vector) -> Vector:
-    return apply(within, direction)
+    return [projection(row, direction) for row in within]
 
 
 @graph.step
@@ -104,18 +112,18 @@ def criterion(separation: Number, spread: Number) -> Number:
 
 @graph.step
 def projection(query: Vector, direction: Vector) -> Number:
-    return dot(direction, query)
+    return _total(multiply(direction, query))
 
 
 @graph.step
 def midpoint(projected_means: Vector) -> Number:
-    return sum(projected_means) / 2
+    return _total(projected_means) / 2
 
 
 @graph.step
 def label(projection: Number, midpoint: Number, projected_means: Vector) -> str:
     """The class whose projected mean is on the same side of the threshold."""
     side = (projection - midpoint) * (projected_means[0] - midpoint)
-    if abs(side) < 1e-12:
+    if abs(side) < FLOAT_NOISE:
         raise Refusal("the new point lies on the boundary")
     return CLASSES[1] if side < 0 else CLASSES[0]

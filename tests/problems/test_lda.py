@@ -33,6 +33,11 @@ def test_round_classes_of_different_sizes_are_projected_on_the_line_between_thei
     )
 
 
+def test_projections_that_cancel_are_exactly_zero():
+    classes = [[[1, 5], [4, 9], [5, 10], [6, 8]], [[7, 5], [8, 5], [8, 7], [9, 7]]]
+    assert worked("lda", classes=classes, query=[7, 9])["midpoint"] == 0
+
+
 @pytest.mark.parametrize(
     ("second", "cause"), [([[4, 5], [6, 7]], "singular"), ([[0, 2], [2, 0]], "same mean")]
 )
