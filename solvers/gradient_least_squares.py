@@ -34,9 +34,24 @@ Numbers = tuple[tuple[Expression, Expression], ...]
 
 
 @lru_cache(maxsize=1024)
-def _by_weights(expression: Expression) -> Expression:
+def _slope_terms(shape: Expression) -> tuple[Expression, ...]:
     """Differentiate by the vector w. R is symmetric, which SymPy cannot be told."""
-    return expression.doit().diff(w).xreplace({R.T: R}).doit().expand()
+    return _terms(shape.doit().diff(w).xreplace({R.T: R}).doit().expand())
+
+
+def _terms(expression: Expression) -> tuple[Expression, ...]:
+    return expression.args if isinstance(expression, sympy.MatAdd) else (expression,)
+
+
+@lru_cache(maxsize=1024)
+def _by_weights(expression: Expression) -> Expression:
+    """Differentiate term by term, so that all variants share the work, whatever their factors."""
+    slopes = []
+    for term in _terms(expression):
+        has_factor = isinstance(term, sympy.MatMul) and term.args[0].is_Number
+        factor, shape = (term.args[0], sympy.MatMul(*term.args[1:])) if has_factor else (1, term)
+        slopes += [factor * slope for slope in _slope_terms(shape) if shape.has(w)]
+    return sum(slopes[1:], slopes[0]) if slopes else sympy.S.Zero
 
 
 @lru_cache(maxsize=256)

@@ -16,6 +16,7 @@ from solvers.formulas.formula import Formula
 from solvers.kernel_svm_dual import VARIABLES, lagrangian_of
 from solvers.linear_algebra import dot
 from solvers.values import Matrix, Number, Vector, each
+from solvers.vectors import subtract
 
 MOST_SAMPLES = 30
 Task = Literal["kernel", "slack", "dual"]
@@ -123,7 +124,10 @@ def _slack_sample(rng: Random, options: KernelOptions) -> KernelGiven:
 
 def _dual_sample(rng: Random, options: KernelOptions) -> KernelGiven:
     penalty = options.penalty or ("hinge" if options.difficulty == "easy" else "squared")
-    cost = rng.randint(2, 20)
+    cost, pair = rng.randint(2, 20), rng.sample(GRID, 2)
+    gap = subtract(*pair)
+    if not all(gap) or dot(gap, pair[0]) * dot(gap, pair[1]) < 0:
+        raise Refusal("the two samples differ in both features, and one needs a slack")
     return KernelGiven(
         task="dual",
         primal=[
@@ -133,7 +137,7 @@ def _dual_sample(rng: Random, options: KernelOptions) -> KernelGiven:
         ],
         power=1 if penalty == "hinge" else 2,
         multiplier=decimal(rng, 0.1, cost - 0.1),
-        pair=rng.sample(GRID, 2),
+        pair=pair,
         pair_multiplier=rng.randint(2, min(cost, 9)),
     )
 
@@ -165,11 +169,6 @@ def some_cost_makes_the_rival_better(
 @problem.requires
 def pair_differs_in_both_features(pair_weights: Vector, pair_dual: Number) -> bool:
     return all(abs(value) not in (0, 1) for value in (*pair_weights, pair_dual))
-
-
-@problem.requires
-def one_of_the_pair_needs_a_slack(pair_slacks: Vector) -> bool:
-    return any(pair_slacks)
 
 
 @problem.parts

@@ -37,7 +37,7 @@ def same(answer: Formula, key: Formula) -> bool:
 def require_markable(key: Formula) -> None:
     """Refuse a key against which no answer could be marked."""
     try:
-        found = len(samples(key.tree, key.variables, FEWEST_POINTS))
+        found = len(list(samples(key.tree, key.variables, FEWEST_POINTS)))
         if found and key.operations & JUMPS and not key.relations:
             _require_reachable(key)
         for relation in key.relations if found else ():

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 from solvers.formulas import matrices
@@ -65,6 +65,11 @@ def _context(bits: int) -> Any:
     return context
 
 
+@lru_cache(maxsize=4096)
+def _as_real(context: Any, numerator: int, denominator: int) -> Number:
+    return context.mpf(numerator) / denominator
+
+
 class _Evaluation:
     def __init__(self, point: Point, context: Any, trail: Trail) -> None:
         self.trail = trail
@@ -115,7 +120,7 @@ class _Evaluation:
         return value
 
     def _real(self, fraction: Number) -> Number:
-        return self.mp.mpf(fraction.numerator) / fraction.denominator
+        return _as_real(self.mp, fraction.numerator, fraction.denominator)
 
     def _is_whole(self, value: Number) -> bool:
         return bool(abs(value - self.mp.nint(value)) <= self.mp.noise)

@@ -66,17 +66,26 @@ def points_of(variables: tuple[Variable, ...]) -> Iterator[Point]:
 
 
 @lru_cache(maxsize=256)
-def samples(tree: Node, variables: tuple[Variable, ...], count: int) -> list[tuple[Point, Any]]:
-    """The first points at which a key has a value, with those values."""
-    found = []
-    for point in points_of(variables):
-        try:
-            found.append((point, value_at(tree, point)))
-        except (Undefined, OverflowError):
-            continue
-        if len(found) == count:
-            break
-    return found
+def _known_values(tree: Node, variables: tuple[Variable, ...]) -> dict[int, Any]:
+    """A key's values so far, by the point's serial number. None where it has no value."""
+    return {}
+
+
+def samples(tree: Node, variables: tuple[Variable, ...], count: int) -> Iterator[tuple[Point, Any]]:
+    """The first points at which a key has a value, with those values. One is enough for most wrong answers."""
+    known = _known_values(tree, variables)
+
+    def value(point: Point) -> Any:
+        if point.serial not in known:
+            try:
+                known[point.serial] = value_at(tree, point)
+            except (Undefined, OverflowError):
+                known[point.serial] = None
+        return known[point.serial]
+
+    return islice(
+        ((point, known[point.serial]) for point in points_of(variables) if value(point) is not None), count
+    )
 
 
 def digits_of(value: Fraction) -> tuple[int, int]:
