@@ -19,6 +19,9 @@ class Check(NamedTuple):
     verdict: Literal["right", "wrong", "unreadable", "blank"]
     reading: Reading
 
+    def __bool__(self) -> bool:
+        return self.verdict == "right"
+
 
 def check(
     typed: str,

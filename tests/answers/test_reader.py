@@ -151,3 +151,12 @@ def test_polynomials_expand_exactly_and_within_bounds():
 def test_plain_answers_do_not_load_the_parser():
     code = "import sys, examgen.answers as a; a.read('[1/2, 3]', 'vector'); sys.exit('lark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_check_is_true_only_if_the_answer_is_right():
+    assert [bool(check(typed, "1/2")) for typed in ("0.5", "0.6", "", "1 or 2")] == [
+        True,
+        False,
+        False,
+        False,
+    ]
