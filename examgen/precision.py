@@ -42,7 +42,11 @@ class Rounding(NamedTuple):
     def nearest(self, value: Number) -> float:
         """Round as `rounded` does, but quickly, in floats."""
         number = value if type(value) is float else as_float(value)
-        return round(number * (1 + 1e-13), self.decimals(number))
+        decimals = self.decimals(number)
+        if decimals < 0:
+            return round(number * (1 + 1e-13), decimals)
+        scale = 10.0**decimals
+        return round(number * (1 + 1e-13) * scale) / scale  # `round` is slow when it is given decimals
 
     def largest_error(self, value: Number) -> float:
         number = as_float(value)
@@ -103,13 +107,15 @@ class Precision:
 
     def accepts(self, entry: Number, wanted: Number, band: float = 0, exact: bool = False) -> bool:
         """Say whether one entry is right. An empty cell is None."""
-        gap = math.inf if entry is None else gap_between(entry, wanted)
+        if entry is None:
+            return False
+        gap = gap_between(entry, wanted)
         return gap <= band or gap <= self.tolerance(wanted, exact) * (1 + 1e-9) + band
 
     def tolerance(self, value: Number, exact: bool = False) -> float:
         """Give the error allowed in one entry. An int is a count or an index, so it has none of its own."""
         if type(value) is not int:
-            number = as_float(value)
+            number = value if type(value) is float else as_float(value)
             if self.is_usual:
                 return (0 if exact else WORKING.unit(number)) + FLOAT_NOISE * abs(number)
             return self._for_rounding(value, exact) + FLOAT_NOISE * abs(number)

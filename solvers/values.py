@@ -53,8 +53,10 @@ def as_float(number: Number) -> float:
 
 def gap_between(first: Number, second: Number) -> float:
     """Give `abs(float(first - second))`, without the cost of making a fraction."""
-    if type(first) is float or type(second) is float:
-        return abs(as_float(first) - as_float(second))
+    if type(second) is float:
+        return abs(as_float(first) - second)
+    if type(first) is float:
+        return abs(first - as_float(second))
     (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
     gap: float = abs(a * d - c * b) / (b * d)
     return gap
