@@ -1,7 +1,8 @@
 """Minimise a quadratic under linear constraints by examining every case of the KKT conditions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import combinations
 from random import Random
 from typing import Literal, Self
 
@@ -12,9 +13,11 @@ from examgen.figures import Curve, HalfPlanes, Layer, Line, Plot, Points, subscr
 from examgen.problems._lagrange import Programme, add_case_rules, captions, sample_programme
 from solvers.elimination import ELIMINATIONS, Elimination
 from solvers.lagrange_kkt import graph
+from solvers.linear_algebra import apply, transpose
 from solvers.polynomial import Polynomial
 from solvers.programme import Case, Constraint, Response
 from solvers.quadratic import Quadratic, constant_of, spread, submatrix
+from solvers.row_reduction import solutions_of
 from solvers.values import Kept, Number, Vector, each
 
 CONTOUR_POINTS = 48
@@ -133,6 +136,23 @@ def _add_routes(elimination: Elimination) -> None:
 
 for _elimination in ELIMINATIONS:
     _add_routes(_elimination)
+
+
+@problem.route("x")
+def x_on_a_tight_constraint(
+    form: Quadratic, constraints: list[Constraint], multipliers: Vector
+) -> Iterator[Vector | None]:
+    """Put a tight constraint in place of one equation of stationarity.
+
+    After one slip in solving the whole system, x and the multipliers meet all its equations but one.
+    """
+    pulls = apply(transpose([constraint.normal for constraint in constraints]), multipliers)
+    rows = [(row, -slope - pull) for row, slope, pull in zip(form.hessian, form.slope, pulls, strict=True)]
+    for constraint, multiplier in zip(constraints, multipliers, strict=True):
+        for others in combinations(rows, len(rows) - 1) if multiplier else ():
+            matrix, right = zip(*others, (constraint.normal, -constant_of(constraint.g)), strict=True)
+            found = solutions_of(list(matrix), list(right))
+            yield None if found.directions else found.point
 
 
 @problem.mistake("free_minimum")

@@ -102,3 +102,13 @@ def test_points_for_working_await_a_person_even_if_their_box_is_empty():
 @pytest.mark.parametrize("name", ["adaboost", "backprop"])
 def test_slips_cost_marks_where_one_decimal_is_asked_for(name):
     assert verify(name, 6, {"places": 1}).faults == []
+
+
+def test_a_slip_in_one_equation_of_the_whole_kkt_system_costs_one_part():
+    given = {"variables": ["x", "y"], "objective": "x^2 + y^2", "constraints": ["x + 2*y >= 5"]}
+    # 2x = α and x + 2y = 5, but 2y = 3α where it should be 2α.
+    slipped = {"multipliers": "[10/7]", "x": "[5/7, 15/7]", "value": "250/49"}
+    assert points(marks_for("lagrange-kkt", given, slipped)) == [0, 2, 2]
+    # With two of the three equations unmet, there was a second slip.
+    twice = slipped | {"x": "[9/7, 13/7]"}
+    assert marks_for("lagrange-kkt", given, twice)["x"].points == 0
