@@ -64,3 +64,12 @@ def test_tree_is_translated_and_its_labels_do_not_overlap():
 def test_edge_to_an_unknown_node_is_named():
     with pytest.raises(ExamgenError, match="'a' and 'z'"):
         draw(f.Network([[f.Node("a")], [f.Node("b")]], [f.Edge("a", "z")]))
+
+
+def test_a_weight_is_framed_so_that_its_edge_is_no_minus_sign():
+    drawing = draw(f.Network([[f.Node("a")], [f.Node("b")]], [f.Edge("a", "b", "3")]))
+    (weight,) = (item for item in drawing.items if isinstance(item, Label) and item.text == "3")
+    (frame,) = (item for item in drawing.items if isinstance(item, Shape) and item.pen and item.fill == 1)
+    (left, top), _, (right, bottom), _ = frame.outlines[0]
+    assert left < weight.x - 1 < weight.x + 1 < right
+    assert top < weight.y < bottom

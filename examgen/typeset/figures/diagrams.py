@@ -31,6 +31,7 @@ from solvers.values import Number
 Translate: TypeAlias = Callable[[str], str]
 
 PENS: dict[Emphasis, Pen] = {"plain": Pen(0.22), "highlight": Pen(0.6), "pruned": Pen(0.22, 0.45, (1, 0.8))}
+_WEIGHT_FRAME = Pen(0.12, 0.45)  # without it, a level edge looks like a minus sign, or hides one
 _HALF_CIRCLE = [cmath.rect(1, math.pi * (step / 10 - 0.5)) for step in range(11)]
 
 
@@ -71,10 +72,10 @@ def _pill(x: float, y: float, half_width: float, radius: float, pen: Pen, fill: 
     return Shape([[(x + side * z.real, y + side * z.imag) for side in (1, -1) for z in end]], pen, fill, True)
 
 
-def _on_white(x: float, y: float, text: str, pen: Pen) -> list[Item]:
-    width = text_width(text, SMALL) + 0.8
+def _on_white(x: float, y: float, text: str, pen: Pen, frame: Pen | None = None) -> list[Item]:
+    width = text_width(text, SMALL) + (1.6 if frame else 0.8)
     label = centred(x, y, text, SMALL, grey=pen.grey)
-    return [rectangle(x - width / 2, y - 1.6, width, 3.2, None, 1), label] if text else []
+    return [rectangle(x - width / 2, y - 1.6, width, 3.2, frame, 1), label] if text else []
 
 
 def _tree(tree: Tree, translate: Translate, pruned: bool) -> tuple[Drawing, float]:
@@ -171,13 +172,13 @@ def _network(network: Network, translate: Translate) -> Drawing:
         start, end = centres[edge.source], centres[edge.target]
         along = (end - start) / abs(end - start)
         inset = along * radius + math.copysign(half - radius, along.real)
-        spans.append((start + inset, end - inset, 2 * math.ceil(text_width(text, SMALL) / 2)))
+        spans.append((start + inset, end - inset, 2 * math.ceil((text_width(text, SMALL) + 1) / 2) if text else 0))
 
     items: list[Item] = [centred(margin + at * across, 2, title) for at, title in enumerate(titles)]
     for edge, (start, end, _) in zip(network.edges, spans, strict=True):
         items += arrow((start.real, start.imag), (end.real, end.imag), PENS[edge.emphasis])
     for edge, text, spot in zip(network.edges, texts, _label_spots(tuple(spans)), strict=True):
-        items += _on_white(spot.real, spot.imag, text, PENS[edge.emphasis])
+        items += _on_white(spot.real, spot.imag, text, PENS[edge.emphasis], _WEIGHT_FRAME)
     for node, centre in zip(nodes, centres.values(), strict=True):
         x, y, pen = centre.real, centre.imag, PENS[node.emphasis]
         items.append(_pill(x, y, half, radius, pen, 0.9 if node.emphasis == "highlight" else 1))
