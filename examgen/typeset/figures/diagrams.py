@@ -172,7 +172,8 @@ def _network(network: Network, translate: Translate) -> Drawing:
         start, end = centres[edge.source], centres[edge.target]
         along = (end - start) / abs(end - start)
         inset = along * radius + math.copysign(half - radius, along.real)
-        spans.append((start + inset, end - inset, 2 * math.ceil((text_width(text, SMALL) + 1) / 2) if text else 0))
+        framed = text_width(text, SMALL) + 1 if text else 0
+        spans.append((start + inset, end - inset, 2 * math.ceil(framed / 2)))
 
     items: list[Item] = [centred(margin + at * across, 2, title) for at, title in enumerate(titles)]
     for edge, (start, end, _) in zip(network.edges, spans, strict=True):
