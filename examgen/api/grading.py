@@ -12,7 +12,7 @@ from examgen.intake.filing import Filing
 from examgen.intake.placing import Intake
 from examgen.lms.moodle_intake import MoodleIntake
 from examgen.output.folder import held
-from examgen.output.result_files import write_feedback, write_tables
+from examgen.output.result_files import prepare_feedback, write_feedback, write_tables
 from examgen.pages.graded.explanation import awaiting_review
 from examgen.progress import Progress, silent
 from examgen.record import entries, papers
@@ -31,6 +31,8 @@ from examgen.tables.sheets import Sheet, read_sheet
 from examgen.tables.writer import write_table
 from examgen.team.points_sheet import blank_rows
 from examgen.text import restore
+from examgen.typeset.pdf import require_engine
+from examgen.workers import same_workers
 
 MOST_CHANGES_SHOWN = 50
 
@@ -76,8 +78,9 @@ def grade(
     replaces = [replaces] if isinstance(replaces, Path | str) else replaces
     if (replaces or also or sitting) and not files:
         raise ExamgenError("--replaces, --also and --sitting are about the files to take in. Name those too.")
+    require_engine(engine)
     graded = Graded()
-    with Record(folder) as record, held(record.folder):
+    with Record(folder) as record, held(record.folder), same_workers():
         if exam_file:
             graded.notes += try_exam_file(record, Path(exam_file))
         if not Ledger(record).released:
@@ -98,6 +101,8 @@ def grade(
                 remember(hints, record, "sheet")
                 graded.notes += _take_in(record, sheets, replaces, also, sitting)
         ledger = Ledger(record)
+        if pdf:
+            prepare_feedback(ledger, engine, jobs)
         graded.sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
         graded.notes += unsettled_notes(ledger, graded.sittings)
         graded.results = counted(record.exam, graded.sittings)

@@ -31,9 +31,10 @@ from examgen.results.ledger import Ledger
 from examgen.results.revising import take_exam_file
 from examgen.tables.hints import Hints
 from examgen.tables.roster import read_roster
-from examgen.workers import same_workers
+from examgen.workers import same_workers, start_early
 
 MOST_PAPERS = 20_000
+PAPERS_WORTH_WORKERS = 16
 UNFINISHED = "unfinished replacement"
 
 
@@ -94,6 +95,8 @@ def generate(
         fresh, job = None, None
         if replace or not (result.folder / RECORD).exists():
             prepare_to_deal((len(students) + count) * len(settings.problem), jobs)
+            if pdf and len(students) + count >= PAPERS_WORTH_WORKERS:
+                start_early("examgen.output.paper_files", jobs)
             fresh = new_exam(settings, exam_file)  # checked before anything is written or moved
         result.folder.mkdir(parents=True, exist_ok=True)
         lock.enter_context(held(result.folder))

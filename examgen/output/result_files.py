@@ -29,7 +29,7 @@ from examgen.typeset.html_writer import html_page
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Document
 from examgen.typeset.pdf import typeset
-from examgen.workers import in_workers
+from examgen.workers import in_workers, start_early
 
 REPORT, ANALYSIS = "report.html", "analysis.xlsx"
 
@@ -78,6 +78,13 @@ def _discard_stale_feedback(record: Record, results: Sequence[Result]) -> None:
     stale = (folder / f"{stem}.pdf" for stem in written | current if written.get(stem) != current.get(stem))
     own_files.remove(record, filter(Path.exists, stale))
     record.set_fact("feedback", current)
+
+
+def prepare_feedback(ledger: Ledger, engine: str, jobs: int | None) -> None:
+    """Start the workers ahead of `write_feedback`, if a whole class is about to get its first."""
+    has_some = any((ledger.record.folder / RESULTS / "feedback").glob("*.pdf"))
+    if not has_some and len(ledger.seats) >= BATCH_SIZES[engine][0] * WORTH_WORKERS[engine]:
+        start_early(__name__, jobs)
 
 
 def write_feedback(

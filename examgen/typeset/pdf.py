@@ -20,14 +20,18 @@ class Typeset(NamedTuple):
     """The source, if the engine was LaTeX."""
 
 
+def require_engine(engine: str) -> None:
+    if engine not in ENGINES:
+        raise ExamgenError(f"There is no PDF engine called {engine!r}.{suggestion(engine, ENGINES)}")
+
+
 def to_pdf(document: Document, engine: str = "typst") -> bytes:
     return typeset([document], engine)[0].pdf
 
 
 def typeset(documents: Sequence[Document], engine: str = "typst") -> list[Typeset]:
     """Make the PDFs of several like documents of one exam, which LaTeX sets much faster together."""
-    if engine not in ENGINES:
-        raise ExamgenError(f"There is no PDF engine called {engine!r}.{suggestion(engine, ENGINES)}")
+    require_engine(engine)
     if engine == "latex":
         from examgen.typeset import latex_engine
 

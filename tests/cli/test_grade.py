@@ -4,6 +4,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+import examgen
+from examgen.errors import ExamgenError
 from tests.school import REGRESSION, rows_of, text_of
 
 
@@ -232,3 +234,10 @@ def test_feedback_ends_with_the_solution_as_it_is_now(school, options):
     solution = text_of("out/results/feedback/s1.pdf").partition("worked solutions")[2]
     assert "815" in solution
     assert "4711" not in solution
+
+
+def test_python_refuses_an_unknown_engine_before_it_stores_anything(school):
+    school.table("sheet.csv", school.start().values())
+    with pytest.raises(ExamgenError, match="no PDF engine called 'latx'"):
+        examgen.grade("out", ["sheet.csv"], engine="latx")
+    assert {result.status for result in examgen.grade("out", pdf=False).results} == {"absent"}
