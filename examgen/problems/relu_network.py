@@ -178,8 +178,7 @@ def linear_unit_used(equivalent: Vector, probe: Vector) -> Number:
 
 
 def _text(number: Number) -> str:
-    """Write a number with its sign, so that the shaft of an arrow cannot pass for a minus."""
-    return f"{float(number):+.12g}".replace("-", "−")
+    return f"{float(number):.12g}".replace("-", "−")
 
 
 def _nodes(letter: str, count: int) -> list[Node]:
@@ -188,7 +187,7 @@ def _nodes(letter: str, count: int) -> list[Node]:
 
 def _network(layers: Sequence[Sequence[Node]], weights: Sequence[Matrix]) -> Network:
     edges = [
-        Edge(source.label, target.label, f"({_text(weight)})")
+        Edge(source.label, target.label, _text(weight))
         for sources, targets, matrix in zip(layers, layers[1:], weights, strict=False)
         for target, row in zip(targets, matrix, strict=True)
         for source, weight in zip(sources, row, strict=True)
