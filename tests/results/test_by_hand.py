@@ -13,6 +13,7 @@ from examgen.results.rubrics import (
 )
 from examgen.results.scanned import _checking, _doubtful_parts, doubts_of, pages_of
 from tests.results.dossiers import ESSAY, dossier, exam, override, page, reading, row, scan
+from tests.school import number_questions
 
 MARKED = override(3, "", "4", 4)
 MATRIX = '[[problem]]\ntype = "fixed"\ntext = "Give it."\nanswer = "[[1, 2], [3, 4]]"\npoints = 4\n'
@@ -116,6 +117,7 @@ def filed(**points):
         ([filed(a=1)], 0),
         ([filed(a=1), filed(a=1, new=4)], 0),
         ([filed(a=1), filed(a=1, b=2)], 2),
+        ([filed(a=1, reworded=3), filed(a=1), filed(a=1, b=2, reworded=3)], 2),
     ],
 )
 def test_a_script_with_the_second_item_follows_the_exam_file(versions, points):
@@ -220,3 +222,14 @@ def test_a_box_waits_until_its_part_is_settled_some_other_way(later, waiting):
 def test_a_marker_is_shown_the_pages_of_their_problem():
     own = dossier(FIRST_PAGE, scan({}, page(2)))
     assert [[one.number for one in pages_of(own, problem)] for problem in (None, 1)] == [[1, 2], [1]]
+
+
+def test_points_can_be_withdrawn_from_a_part_of_less_than_one():
+    own = dossier(row("2__7"), override(0.5, "7", "4", 0.5), more=number_questions(0.5))
+    assert own.after(_override(own, Override("s1", "4", None, "My slip."))).result().score == 2
+
+
+def test_items_that_are_given_add_to_the_points():
+    given = {"1": RubricItem("Method", 1)}
+    own = dossier(changing("rubric", "1", 2, given), row("7__"))
+    assert own.after(deciding(own, 0.5, items=given)).result().score == 1.5

@@ -345,3 +345,20 @@ def test_a_save_settles_only_the_rival_texts_of_the_parts_that_it_touches():
     disputed = saving("235", rivals={"1": ["7"], "2": ["8"]})
     result = dossier(disputed, saving("2--", boxes={"1": {}})).result()
     assert [mark.typed for mark in result.pending] == ["3 | 8"]
+
+
+def test_a_gap_is_filled_from_however_far_back():
+    assert dossier(row("2--"), row("-3-", "b.csv", turn=1), row("--5", "c.csv", turn=2)).result().score == 10
+
+
+@pytest.mark.parametrize("papers", ["AB", "BA"])
+def test_the_order_of_two_files_does_not_decide_the_paper(papers):
+    assert dossier(*(row("2__", f"{code}.csv", EARLY, paper=code) for code in papers)).result().paper == "A"
+
+
+def test_what_is_remembered_of_another_paper_is_not_used():
+    own = dossier(row("235"))
+    other = own.counting._replace(paper="OTHER", marks=dossier(row("000")).counting.marks)
+    own = own.after([])
+    own.remembered = Remembered([other], {})
+    assert own.result().score == 10
