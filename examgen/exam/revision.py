@@ -1,4 +1,4 @@
-"""What may change in a teacher's own questions once papers are out: the wording, and nothing that a mark rests on."""
+"""What may change in the questions once papers are out: the wording, and nothing that a mark rests on."""
 
 from collections.abc import Sequence
 
@@ -55,6 +55,8 @@ def _rearrangement(before: ExamProblem, after: ExamProblem) -> str:
         return f"changes the form or the parts of {name}"
     if (before.peers, list(before.pool)) != (after.peers, list(after.pool)):
         return f"changes which questions can stand at {name}, as these must keep equal points"
+    if _lettering(before) != _lettering(after):
+        return f"changes the parts of {name}"
     lists = [(a.texts, b.texts) for a, b in zip(old.values(), new.values(), strict=True)]
     lists += [(tuple(a.items), tuple(b.items)) for a, b in zip(before.forms, after.forms, strict=True)]
     if any(_is_reordered(*pair) for pair in lists):
@@ -63,6 +65,11 @@ def _rearrangement(before: ExamProblem, after: ExamProblem) -> str:
     if before.shuffles and any(set(movable(a)) - set(movable(b)) for a, b in forms):
         return f"names a choice of {name} by its letter or place, which differs from paper to paper"
     return ""
+
+
+def _lettering(problem: ExamProblem) -> dict[str, str]:
+    """Give what each id asks. Even a setting for one part can change that, by switching the part on."""
+    return {part.id: part.name for part in problem.parts}
 
 
 def _outline(key: Key) -> object:

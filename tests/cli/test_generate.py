@@ -249,3 +249,15 @@ def test_no_outdated_solution_is_left(school):
     school.exam(top='course = "Another course"')
     school.generate("--no-solutions")
     assert not snapshot("solutions/*")
+
+
+@pytest.mark.parametrize(
+    "command", ["generate exam.toml --roster roster.csv -o out", "grade out --exam exam.toml"]
+)
+@pytest.mark.parametrize("settings", [("", "part.X = { points = 1 }"), ("part.X = {}", "")])
+def test_an_offered_part_cannot_be_switched_on_or_off_once_issued(school, command, settings):
+    issued, edited = (f'{REGRESSION}basis = "quadratic"\n{line}\n' for line in settings)
+    keys = school.start(issued)
+    school.exam(edited)
+    assert "changes the parts of problem 1" in school.refusal(f"{command} --no-pdf")
+    assert school.keys() == keys
