@@ -9,14 +9,13 @@ from examgen.text import restore
 from examgen.typeset import model
 from examgen.typeset.figures import svg
 from examgen.typeset.figures.drawing import MM_PER_POINT, Drawing, Label, text_width
-from examgen.typeset.figures.narrow import narrow_drawings
+from examgen.typeset.figures.narrow import PHONE_MM, narrow_drawings
 from examgen.typeset.math.mathml import responsive_mathml
 from examgen.typeset.model import Block, Document, Text
 
 STYLE = files("examgen.templates").joinpath("pages/document.css").read_text(encoding="utf-8")
 """The style sheet that `to_html` needs. Its rules apply within an element of the class "document"."""
 
-PHONE_MM = 88
 LEAST_LABEL = 7.6
 """In points, which is just over 10 pixels."""
 

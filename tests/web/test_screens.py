@@ -1,4 +1,4 @@
-"""Every type on a phone and on a desktop, with all its hints and its solution open."""
+"""Every type and task on a phone and on a desktop, with all its hints and its solution open."""
 
 import os
 
@@ -10,7 +10,7 @@ from tests.web.sites import running
 
 pytestmark = pytest.mark.browser
 EVERY_AUDIT = "EVERY_AUDIT" in os.environ
-"""axe-core takes seconds on each page, so otherwise it sees every tenth type."""
+"""axe-core takes seconds on each page, so otherwise it sees every twentieth question."""
 
 # The hints are put in all at once: a click for each would lay the page out some fifty times.
 OPEN_EVERYTHING = """async () => {
@@ -30,13 +30,14 @@ OPEN_EVERYTHING = """async () => {
 
 
 def test_every_type_fits_both_screens_and_can_be_used(page):
-    faults, names = [], problems.built_in()
-    with running() as server:
+    tasks = {type: problems.load(type).options.tasks() for type in problems.built_in()}
+    faults, names = [], [f"{type}:{task}".strip(":") for type in tasks for task in tasks[type] or [""]]
+    with running(*(f"--type={name}" for name in names)) as server:
         for name in names:
             page.goto(f"{server.url}/practice/{name}/hard/1")
             page.evaluate(OPEN_EVERYTHING)
             for width in (390, 1280):
                 page.set_viewport_size({"width": width, "height": 800})
-                with_axe = EVERY_AUDIT or name in names[::10]
+                with_axe = EVERY_AUDIT or name in names[::20]
                 faults += [f"{name} at {width}: {fault}" for fault in faults_of(page, with_axe)]
     assert not faults, "\n".join(faults)

@@ -2,11 +2,12 @@
 
 from itertools import zip_longest
 
-from examgen.figures import Figure, Panels, Plot, Row, Tree
+from examgen.figures import Figure, Network, Panels, Plot, Row, Tree
 from examgen.typeset.figures.diagrams import PENS, Translate, draw
 from examgen.typeset.figures.drawing import Drawing, Item, Label, Shape, centred, moved, text_width
 from examgen.typeset.figures.plots import SMALL, draw_plot
 
+PHONE_MM = 88
 _INDENT, _LINE = 5.0, 5.5
 
 
@@ -23,7 +24,28 @@ def narrow_drawings(figure: Figure, translate: Translate) -> list[Drawing]:
             return pieces
         case Tree():
             return [_outline(figure, translate)]
+        case Network():
+            return _in_stages(figure, translate)
     return []
+
+
+def _in_stages(network: Network, translate: Translate) -> list[Drawing]:
+    """Draw a few layers at a time, each piece beginning with the last one's final layer."""
+    layer_of = {node.key or node.label: at for at, layer in enumerate(network.layers) for node in layer}
+    if any(abs(layer_of[edge.source] - layer_of[edge.target]) > 1 for edge in network.edges):
+        return []  # no piece would hold an edge that skips a layer
+
+    def drawn(start: int, end: int) -> Drawing:
+        edges = [e for e in network.edges if all(start <= layer_of[n] < end for n in (e.source, e.target))]
+        return draw(Network(network.layers[start:end], edges, network.titles[start:end]), translate)
+
+    pieces, start = [], 0
+    while (end := start + 2) <= len(network.layers):
+        while end < len(network.layers) and drawn(start, end + 1).width <= PHONE_MM:
+            end += 1
+        pieces.append(drawn(start, end))
+        start = end - 1
+    return pieces
 
 
 def _captioned(drawing: Drawing, caption: str) -> Drawing:

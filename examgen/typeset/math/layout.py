@@ -116,7 +116,7 @@ def wrapping(nodes: Nodes, room: float) -> list[Nodes]:
 
 
 def slashed(nodes: Nodes, room: float) -> Nodes:
-    """Write the fractions that are wider than `room` with a slash, so that they can be broken."""
+    """Write what is wider than `room` so that it can be broken: fractions with a slash, and plain brackets."""
     written: Nodes = []
     for node in nodes:
         if isinstance(node, Array) and node.style in ("aligned", "gathered"):
@@ -127,6 +127,10 @@ def slashed(nodes: Nodes, room: float) -> Nodes:
                 for side in node.arguments
             )
             written += [*above, Atom("/", "binary"), *below]
+        elif isinstance(node, Fenced) and node.left and node.right and node.body[1:] and _width(node) > room:
+            if written and isinstance(written[-1], Fenced):
+                written.append(Atom("⋅", "binary"))  # a place to break between two factors
+            written += [Atom(node.left, "open"), *slashed(node.body, room), Atom(node.right, "close")]
         else:
             written.append(node)
     return written

@@ -67,7 +67,8 @@ def responsive_mathml(source: str, display: bool = False) -> str:
     if width(nodes) <= PHONE_EMS:
         return mathml(source, display)
     if not display:
-        return "<wbr>".join(f"<math>{_row(piece)}</math>" for piece in wrapping(nodes, PHONE_EMS / 2))
+        pieces = wrapping(slashed(nodes, PHONE_EMS), PHONE_EMS / 2)
+        return "<wbr>".join(f"<math>{_row(piece)}</math>" for piece in pieces)
     layouts = {"roomy": broken(nodes), "phone": broken(slashed(nodes, PHONE_EMS + 2), PHONE_EMS)}
     return "".join(
         f'<math display="block" class="{name}">{_row(own)}</math>' for name, own in layouts.items()
