@@ -20,7 +20,7 @@ An option with no default follows from the difficulty, and an open `story` is ch
 `examgen list TYPE` prints the same, and `examgen preview TYPE` shows a paper.
 With `formulas = false` in the exam file, each type leaves out the formulas that it tests.
 A part that is offered is asked only if the exam file names it, as in `part.one_step = {}`.
-The parts and pictures below are those of the default options. `docs/make_catalogue.py` writes this page.
+The pictures, and the parts of each task, are those of the default options. `docs/make_catalogue.py` writes this page.
 """
 
 
@@ -47,20 +47,23 @@ def spelled(*values):
     )
 
 
+def named(names):
+    asked, offered = (", ".join(f"`{name}`" for name in names[group]) for group in ("parts", "offered"))
+    return f"{asked}. Offered: {offered}." if offered else f"{asked}."
+
+
 def section(name):
     about = examgen.describe(name)
     rows = (
         f"| `{o['name']}` | {spelled(*o['values'])} | {spelled(o['default'])} | {o['about']} |"
         for o in about["options"]
     )
-    slots = exam_of(name).problems[0].standard.slots
-    on_request = "".join(
-        f" `{s.name}` is asked only if the exam file names it." for s in slots if s.weight is None
-    )
+    default = {"parts": [part["name"] for part in about["parts"]], "offered": about["offered"]}
+    parts = "".join(f"- Parts of `{task}`: {named(own)}\n" for task, own in about["tasks"].items())
     return "\n".join(
         [
             f"## {name}\n\n{about['about']}\n",
-            "Parts: " + ", ".join(f"`{part['name']}`" for part in about["parts"]) + f".{on_request}\n",
+            parts or f"Parts: {named(default)}\n",
             "| Option | Values | Default | |\n|---|---|---|---|",
             *rows,
             f"\n![A question on {name} and its worked solution](images/types/{name}.png)\n",

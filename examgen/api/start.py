@@ -6,12 +6,15 @@ import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from examgen import problems
 from examgen.errors import ExamgenError
 from examgen.files import write_whole
 from examgen.sections import BUILT_IN, read_sections
+
+if TYPE_CHECKING:
+    from examgen.exam.problem import ExamProblem
 
 START = BUILT_IN / "start"
 
@@ -77,7 +80,7 @@ def list_types() -> list[dict[str, str]]:
 
 
 def describe(type: str) -> dict[str, Any]:
-    """Give a type's summary, options and known mistakes, and its parts under the default options."""
+    """Give a type's summary, options and known mistakes, its parts by default, and those of each task."""
     import inspect
 
     from examgen.concepts.options import ConceptOptions
@@ -101,5 +104,13 @@ def describe(type: str) -> dict[str, Any]:
         "about": inspect.getdoc(inspect.getmodule(settable if is_concepts else problem_type.sample)) or "",
         "options": options,
         "parts": [{"name": part.name, "kind": part.kind, "points": part.points} for part in problem.parts],
+        "offered": _part_names(problem)["offered"],
+        "tasks": {task: _part_names(exam_of(type, {"task": task}).problems[0]) for task in settable.tasks()},
         "mistakes": list(problem_type.mistakes),
     }
+
+
+def _part_names(problem: "ExamProblem") -> dict[str, list[str]]:
+    """Name the parts that are asked, and those that are only offered."""
+    offered = [slot.name for slot in problem.standard.slots if slot.weight is None]
+    return {"parts": [part.name for part in problem.parts], "offered": offered}

@@ -41,6 +41,11 @@ class Options(Strict):
         flat = [value for argument in get_args(annotation) for value in get_args(argument) or [argument]]
         return [False, True] if bool in flat else [value for value in flat if isinstance(value, str | int)]
 
+    @classmethod
+    def tasks(cls) -> list[str]:
+        """List the different questions that the type can ask, if it has an option `task`."""
+        return cls.choices("task") if "task" in cls.model_fields else []
+
     def with_story(self, seed: str) -> Self:
         """Settle a `story` left open, once for a whole exam, so that neighbours work on like numbers."""
         if getattr(self, "story", "") is not None:

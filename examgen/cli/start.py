@@ -85,6 +85,13 @@ def list_types(type: str | None, as_json: bool) -> None:
         print_table(
             ("Part", "Kind", "Points"), ((p["name"], p["kind"], f"{p['points']:g}") for p in about["parts"])
         )
+        if about["tasks"]:
+            tasks = about["tasks"].items()
+            rows = ((task, _spelled(*own["parts"]), _spelled(*own["offered"])) for task, own in tasks)
+            say("")
+            print_table(("Task", "Parts", "Asked only if named"), rows)
+        elif about["offered"]:
+            say(f"Asked only if named: {_spelled(*about['offered'])}")
         say("")
         options = (
             (

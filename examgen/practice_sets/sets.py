@@ -45,7 +45,7 @@ def check_types(types: Sequence[str]) -> None:
         elif concepts := concepts_in(name):
             validated(ConceptOptions, {"topics": concepts["topics"]}, name)
         else:
-            problems.load(name, Path().resolve())
+            tasks_in(name)
 
 
 def is_bank(name: str) -> bool:
@@ -59,6 +59,18 @@ def concepts_in(name: str) -> dict[str, Any] | None:
     return (
         {"type": type, "topics": topics.split(",") if topics else []} if type == problems.CONCEPTS else None
     )
+
+
+def tasks_in(name: str) -> list[dict[str, Any]]:
+    """Give the tables that a type stands for, one for each of its tasks. `gradient:neuron` names one task."""
+    type, _, chosen = name.partition(":")
+    if type not in problems.built_in():
+        type, chosen = name, ""
+    tasks = problems.load(type, Path().resolve()).options.tasks()
+    if chosen and chosen not in tasks:
+        listed = f"Its tasks: {', '.join(tasks)}." if tasks else "It asks only one."
+        raise ExamgenError(f"{type} has no task {chosen!r}.{suggestion(chosen, tasks)} {listed}")
+    return [{"type": type, "task": task} for task in ([chosen] if chosen else tasks)] or [{"type": type}]
 
 
 def _questions_in(bank: str) -> list[dict[str, Any]]:
@@ -108,11 +120,14 @@ class PracticeSet:
     def _entry(self, index: int) -> dict[str, Any]:
         turn, topic = divmod(index, len(self.types))
         name = self.types[topic]
+        if is_bank(name):
+            tables = _questions_in(name)
+        else:
+            tables = [concepts] if (concepts := concepts_in(name)) else tasks_in(name)
+        question = stream(PRACTICE, self.seed, topic).sample(tables, len(tables))[turn % len(tables)]
         if not is_bank(name):
             level = LEVELS[(2 * index + 1) * len(LEVELS) // (2 * self.count)]
-            return (concepts_in(name) or {"type": name}) | {"difficulty": self.difficulty or level}
-        questions = _questions_in(name)
-        question = stream(PRACTICE, self.seed, topic).sample(questions, len(questions))[turn % len(questions)]
+            return question | {"difficulty": self.difficulty or level}
         if question.get("type") == problems.CALCULATED:
             return {**question, "section": ""}
         return with_default_points({"shuffle": True, **question, "type": problems.FIXED})

@@ -18,7 +18,15 @@ from examgen.pages.graded.explanation import Explained, joined, points_text
 from examgen.pages.hints import hints
 from examgen.pages.page_text import page_text
 from examgen.pages.problem_blocks import working_blocks
-from examgen.practice_sets.sets import LEVELS, PracticeSet, check_types, concepts_in, is_bank, new_seed
+from examgen.practice_sets.sets import (
+    LEVELS,
+    PracticeSet,
+    check_types,
+    concepts_in,
+    is_bank,
+    new_seed,
+    tasks_in,
+)
 from examgen.precision import WORKING
 from examgen.scores import score_text
 from examgen.text import restore
@@ -64,7 +72,7 @@ def _title(name: str, language: str) -> Markup:
         return escape(Path(name).stem)
     if concepts := concepts_in(name):
         return escape(title_of(concepts["topics"], language))
-    return line_html(inline(problems.load(name).wording(language)("title").strip()))
+    return line_html(inline(problems.load(tasks_in(name)[0]["type"]).wording(language)("title").strip()))
 
 
 def _topics() -> dict[str, Markup]:

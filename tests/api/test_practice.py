@@ -113,3 +113,19 @@ def test_the_teachers_own_data_is_practised_with_other_numbers(school):
     school.grade([keys["s1"] | {"1a": ""}])
     (given,) = givens(examgen.personal_practice("out").sets["s1"])
     assert given not in issued()
+
+
+def test_a_types_tasks_take_turns_unless_one_is_named():
+    def tasks(topic):
+        return sorted(given["task"] for given in givens(examgen.practice(topic, 3, seed=1).drawn))
+
+    assert tasks("reinforcement-learning") == ["planning", "q-learning", "sarsa"]
+    assert tasks("reinforcement-learning:sarsa") == ["sarsa"] * 3
+    with pytest.raises(examgen.ExamgenError, match="Did you mean 'sarsa'"):
+        tasks("reinforcement-learning:sarza")
+
+
+def test_the_parts_of_every_task_are_listed(school):
+    lines = school.run("list relu-network").stdout.splitlines()
+    assert any("pieces" in line and "sketch" in line for line in lines)
+    assert any("collapse" in line and "second_sums" in line for line in lines)
