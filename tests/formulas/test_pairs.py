@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 
+import examgen
 from examgen import check
 from examgen.answers import formula, read_against
 from examgen.typeset.math.parser import parse_math
@@ -93,3 +94,19 @@ def test_every_formula_is_stored_typeset_and_typed_back_unchanged():
         for text in (str(answer), answer.latex()) if pair.is_right else ():
             again = read_against(text, key).value
             assert again and same(again, key), text
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("Σαi[1-ξi-yi(w·xi+b)]", "right"),
+        ("sum alpha_i (1 - xi_i - y_i (w·x_i + b))", "right"),
+        ("Σαi[1-xi_i-yi(w·xi+b)]", "right"),
+        ("Σαi[1-xi-yi(w·xi+b)]", "unreadable"),
+        ("sum alpha_i (1 - xi - y_i (w·xi + b))", "unreadable"),
+    ],
+)
+def test_xi_beside_greek_letters_is_a_sample_and_not_a_slack(typed, verdict):
+    variables = ["w: vector d", "b", "x_i: vector d", "y_i: sign", "xi_i", "alpha_i"]
+    key = "sum_i alpha_i (1 - xi_i - y_i (w·x_i + b))"
+    assert examgen.check(typed, key, "formula", variables=variables).verdict == verdict

@@ -28,6 +28,8 @@ _NAME = re.compile(
 )
 # Copying flattens the power in (XᵀX)⁻¹Xᵀy, and no one writes a factor of 1.
 _FLAT_INVERSE = re.compile(r"\) ?-1(?= ?[·*]? ?[^\W\d]|\()")
+# Among Greek letters, a factor "xi" with no index after it is x_i. A term "xi" may still be a slack.
+_X_SUB_I = re.compile(r"(?:(?<=[ijk·*T])|(?<=[ijk·*T] ))xi(?![_\[\dijk])|xi(?= ?[·x]|\^T)")
 
 
 def formula(text: str, variables: Iterable[str | Variable] = ()) -> Formula:
@@ -73,6 +75,8 @@ def read_formula(typed: str, question: Question) -> Reading:
     text = respelled(typed)
     if any(len(variable.shape) == 2 for variable in variables):
         text = _FLAT_INVERSE.sub(")^(-1) ", text)
+    if {"x_i", "xi_i"} <= set(map(str, variables)) and re.search("[α-ω]", text):
+        text = _X_SUB_I.sub("x_i", text)
     if len(text) > MAX_LENGTH:
         raise Doubt("too-long")
     formulas = [Formula(tree, variables, typed=True) for tree in _links(text, question, variables)]
