@@ -9,11 +9,12 @@ from examgen.results.rubrics import (
     changing,
     following_exam_file,
     points_with,
+    starting_rubric,
     usual_start,
 )
 from examgen.results.scanned import _checking, _doubtful_parts, doubts_of, pages_of
-from tests.results.dossiers import ESSAY, dossier, exam, override, page, reading, row, scan
-from tests.school import number_questions
+from tests.results.dossiers import ESSAY, dossier, exam, override, page, reading, released, row, scan
+from tests.school import REGRESSION, number_questions
 
 MARKED = override(3, "", "4", 4)
 MATRIX = '[[problem]]\ntype = "fixed"\ntext = "Give it."\nanswer = "[[1, 2], [3, 4]]"\npoints = 4\n'
@@ -233,3 +234,13 @@ def test_items_that_are_given_add_to_the_points():
     given = {"1": RubricItem("Method", 1)}
     own = dossier(changing("rubric", "1", 2, given), row("7__"))
     assert own.after(deciding(own, 0.5, items=given)).result().score == 1.5
+
+
+def test_a_script_that_came_after_its_release_has_no_boxes_to_check_yet():
+    assert doubts_of(released(dossier(more=MATRIX)).after([SCRIPT])) == []
+
+
+def test_the_exam_files_rubric_for_the_working_comes_before_its_types():
+    own = exam(more=REGRESSION + 'working = 2\nrubric = [{ text = "Sets it up", points = 2 }]')
+    problem = own.problems[-1]
+    assert starting_rubric(own, problem, problem.parts[-1], None) == [RubricItem("Sets it up", 2)]

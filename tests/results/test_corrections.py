@@ -1,5 +1,7 @@
 """Keys and rules that are changed after the exam, one change on top of another."""
 
+from pathlib import Path
+
 import pytest
 
 import examgen
@@ -105,3 +107,37 @@ def test_no_undo_brings_back_one_students_marks_of_the_old_points(school):
     with pytest.raises(examgen.ExamgenError, match="before the points were changed"):
         examgen.undo("out", examgen.history("out")[-1].number, student="B")
     assert outcomes() == "40"
+
+
+def test_a_release_that_was_the_very_first_action_can_be_brought_back(school):
+    school.start(CHOICE)
+    examgen.release("out")
+    for action in (1, 2):
+        examgen.undo("out", action)
+    examgen.enter_answers("out", "s1", {"1": "A"})
+    school.exam(CHOICE.replace("points = 2", "points = 4"))
+    examgen.release("out", regrade_for="Reweighed.", exam_file="exam.toml")
+    with pytest.raises(examgen.ExamgenError, match="before the points were changed"):
+        examgen.undo("out", 5, student="s1")
+
+
+def test_a_changed_solver_marks_no_one_while_any_paper_is_not_released(school):
+    school.run("new mine")
+    school.grade(list(school.start('[[problem]]\ntype = "mine.py"\n', ids=["s1", "s2"]).values()))
+    examgen.release("out", only=["s1"])
+    solver = Path("mine.py")
+    solver.write_text(solver.read_text("utf-8").replace("(len(squares) - 1)", "(len(squares) + 1)"), "utf-8")
+    assert "no longer gives the key" in school.refusal("grade out --no-pdf")
+
+
+def test_a_bank_is_taken_again_only_if_no_key_has_changed(school):
+    def bank(text, key):
+        Path("bank.gift").write_text(f"{text} {{#{key}}}\n", encoding="utf-8")
+        return school.run("grade out --exam exam.toml --no-pdf").stdout if Path("out").exists() else ""
+
+    bank("Wirte five.", 5)
+    sit(school, '[[problem]]\ntype = "pool"\nfrom = "bank.gift"\ndraw = 1\npoints = 2\n', ["5", "3"])
+    assert "more than its wording" not in bank("Write five.", 5)
+    assert "more than its wording" in bank("Write three.", 3)
+    assert school.json("keys out")[0]["problems"][0]["given"]["text"] == "Write five."
+    assert outcomes() == "20"

@@ -362,3 +362,8 @@ def test_what_is_remembered_of_another_paper_is_not_used():
     own = own.after([])
     own.remembered = Remembered([other], {})
     assert own.result().score == 10
+
+
+def test_a_corrected_key_is_marked_again_once_and_not_at_each_later_decision():
+    own = released(dossier(row("235"), Entry("correction", part="1", value={"change": {}})))
+    assert own.after([WAIVER._replace(id=101)]).amending() is None

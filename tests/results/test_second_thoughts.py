@@ -160,3 +160,24 @@ def test_the_first_sittings_points_do_not_land_on_the_resit(school):
     school.table("by-question.csv", [{"student": "s1", "Q2": "1"}])
     school.run("override out --from by-question.csv --sitting 2")
     assert [result.score for result in examgen.grade("out", pdf=False).sittings[:2]] == [6, 3]
+
+
+def test_a_page_that_is_sent_again_changes_nothing_but_one_that_is_moved_or_removed_does(school):
+    school.start(CHOICE + ESSAY, "[late]\ndue = 2020-03-01T12:00:00Z\npenalty = 0.1")
+    with Record("out") as record, record.transaction():
+        desk = online.Desk("s1", Ledger(record).seat("s1"))
+
+        def own():
+            return Ledger(record).dossier(desk.seat)
+
+        for day, problems in ((1, [1]), (2, [1]), (2, [2])):
+            uploads.add(record, own(), desk, [b"a photo"], problems, datetime(2020, 3, day, 11, tzinfo=UTC))
+        (page,) = uploads.uploaded(own())
+        assert (page.problems, uploads.count_ever(record, desk), own().result().penalty) == ([2], 2, 0)
+        uploads.add(record, own(), desk, [b"another"], [2], datetime(2020, 3, 1, 11, tzinfo=UTC))
+        uploads.remove(record, own(), desk, page.digest, datetime(2020, 3, 3, 11, tzinfo=UTC))
+        assert (uploads.count_ever(record, desk), own().result().penalty) == (3, 0.2)
+        uploads.remove(
+            record, own(), desk, uploads.uploaded(own())[0].digest, datetime(2020, 3, 3, 11, tzinfo=UTC)
+        )
+        assert not own().has_written
