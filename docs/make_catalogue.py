@@ -19,6 +19,7 @@ Every type takes `difficulty` and the [settings of any problem](exam-file.md#a-p
 An option with no default follows from the difficulty, and an open `story` is chosen once per exam.
 `examgen list TYPE` prints the same, and `examgen preview TYPE` shows a paper.
 With `formulas = false` in the exam file, each type leaves out the formulas that it tests.
+An option that is for one `task` chooses that task, and is refused with another.
 A part that is offered is asked only if the exam file names it, as in `part.one_step = {}`.
 The pictures, and the parts of each task, are those of the default options. `docs/make_catalogue.py` writes this page.
 """

@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Exact, Given, Options, Refusal, decimal
+from examgen.authoring import Exact, Given, Refusal, decimal
 from examgen.problems._numbers import Pair
+from examgen.problems._tasks import TaskOptions
 from solvers.gradient_least_squares import LETTERS
 
 MOST_SAMPLES = 12
@@ -19,7 +20,9 @@ Activation = Literal["sigmoid", "tanh", "softplus", "swish"]
 Objective = Literal["ordinary", "ridge", "weighted", "weighted-ridge", "weighted-prior"]
 
 
-class GradientOptions(Options):
+class GradientOptions(TaskOptions):
+    OWNERS: ClassVar = {"loss": "step", "update": "step", "activation": "unit", "objective": "least-squares"}
+
     task: Task = Field("step", description="A loss of two weights, one unit's chain rule, or matrix form.")
     loss: Loss | None = Field(None, description="For `step`: what is added to a quadratic.")
     update: Update | None = Field(None, description="For `step`: the method.")

@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Exact, Given, Options, Refusal, decimal
+from examgen.authoring import Exact, Given, Refusal, decimal
 from examgen.problems._numbers import Pair, Triple
+from examgen.problems._tasks import TaskOptions
 from solvers import kernel_svm as solver
 from solvers.linear_algebra import dot
 from solvers.vectors import subtract
@@ -17,10 +18,13 @@ Task = Literal["kernel", "slack", "dual"]
 SupportVector = Annotated[list[Exact], Field(min_length=4, max_length=4)]
 
 
-class KernelOptions(Options):
+class KernelOptions(TaskOptions):
+    OWNERS: ClassVar = {"kernel": "kernel", "penalty": "dual"}
+
     task: Task = Field("kernel", description="A kernel classifier, slacks and C, or the Lagrangian and dual.")
-    kernel: Literal["polynomial", "gaussian"] = Field(
-        "polynomial", description="For `kernel`. `gaussian` offers a proof, `far_away`, marked by hand."
+    kernel: Literal["polynomial", "gaussian"] | None = Field(
+        None,
+        description="For `kernel`; polynomial unless set. `gaussian` offers a proof, `far_away`, marked by hand.",
     )
     penalty: Literal["hinge", "squared"] | None = Field(
         None,
@@ -79,7 +83,7 @@ GRID = [[across, up] for across in range(-3, 4) for up in range(-3, 4) if across
 
 
 def kernel_sample(rng: Random, options: KernelOptions) -> KernelGiven:
-    count, is_polynomial = SUPPORT_VECTORS[options.difficulty], options.kernel == "polynomial"
+    count, is_polynomial = SUPPORT_VECTORS[options.difficulty], options.kernel != "gaussian"
     query, *points = rng.sample([at for at in GRID if is_polynomial or max(map(abs, at)) < 3], count + 1)
     side = rng.choice((-1, 1))
     classes = [side * (-1) ** index for index in range(count)]

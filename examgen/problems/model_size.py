@@ -4,13 +4,14 @@ import math
 from dataclasses import astuple, replace
 from itertools import pairwise
 from random import Random
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, formula, labels
+from examgen.authoring import Exact, Given, Part, ProblemType, decimal, formula, labels
 from examgen.authoring.contract import DIFFICULTIES
 from examgen.figures import Edge, Network, Node, numbered
+from examgen.problems._tasks import TaskOptions
 from solvers import model_size as solver
 from solvers.model_size import Recurrent, Stage
 from solvers.values import Kept, Number, Vector
@@ -41,7 +42,9 @@ NEEDS = {
 VARIABLES = ["d: positive", "K: positive"]
 
 
-class SizeOptions(Options):
+class SizeOptions(TaskOptions):
+    OWNERS: ClassVar = {"cell": "rnn"}
+
     task: Task = Field(
         "cnn",
         description="The kind of model. `classifiers` counts those of softmax regression, naive Bayes and Gaussians.",
