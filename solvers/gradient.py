@@ -75,10 +75,11 @@ def start_margin(features: Vector, start: Vector) -> Number:
 
 @graph.step
 def start_terms(quadratic: Matrix, linear_term: Vector, start: Vector) -> Vector:
-    """The five terms of the quadratic at the start."""
+    """The five terms of the quadratic at the start, in the order in which the loss is printed."""
     (first, shared), (_, second) = quadratic
     across, up = start
-    return [first / 2 * across**2, shared * across * up, second / 2 * up**2, *multiply(linear_term, start)]
+    linear = multiply(linear_term, start)
+    return [first / 2 * across**2, shared * across * up, linear[0], second / 2 * up**2, linear[1]]
 
 
 @graph.plain_step

@@ -49,13 +49,13 @@ BASKETS = {"easy": 10, "standard": 14, "hard": 20}
 
 @problem.sampler
 def sample(rng: Random, options: Options) -> RulesGiven:
-    rows = BASKETS[options.difficulty]
+    rows, fullest = BASKETS[options.difficulty], rng.choice((3, 3, 3, 4, 5))
     # Items of unlike popularity spread the counts, so that a neighbour's seldom fit.
     shares = [rng.uniform(0.3, 0.95) for _ in ITEMS]
     baskets: list[Itemset] = []
     while len(baskets) < rows:
         basket = tuple(item for item, share in zip(ITEMS, shares, strict=True) if rng.random() < share)
-        baskets += [basket] if len(basket) > 1 else []
+        baskets += [basket] if 1 < len(basket) <= fullest else []
     if not all(1 < solver.count([item], baskets) < rows for item in ITEMS):
         raise Refusal("each item is in some baskets, and not in all")
     *left, right = rng.sample(ITEMS, 3)

@@ -59,10 +59,10 @@ def _step_parts(loss: str, update: str) -> list[Part]:
         Part("momentum_point", columns=COLUMNS),
     ]
     return [
+        Part("start_loss", weight=1.5),
         Part("gradient", weight=3, variables=step.WEIGHTS),
         Part("hessian", weight=1.5 if is_curved else 1, variables=step.WEIGHTS if is_curved else ()),
         Part("convex", weight=0.5, choices=TRUE_OR_FALSE),
-        Part("start_loss", weight=1.5),
         Part("slope", weight=1.5, columns=labels(r"\partial L / \partial w_#", 2)),
         *(newton if update == "newton" else momentum),
     ]
@@ -89,7 +89,7 @@ def _least_squares_parts(objective: str) -> list[Part]:
         Part("matrix_gradient", weight=3.5, variables=variables),
         Part("matrix_hessian", weight=0.75, variables=variables),
         Part("minimiser", variables=variables),
-        Part("one_step", weight=2, by_hand=True, optional=True),
+        Part("one_step", weight=4, by_hand=True, optional=True),
         Part("system", weight=2.5),
         Part("fitted", weight=2.5, columns=COLUMNS),
     ]

@@ -53,11 +53,11 @@ def parts(
 ) -> list[Part]:
     if task == "kernel":
         return [
+            *([Part("far_away", weight=3, by_hand=True, optional=True)] if len(kernel) == 1 else []),
             *([Part("feature_map", weight=3, variables=["x1", "x2"])] if len(kernel) == 2 else []),
             Part("kernel_values", weight=3, columns=labels("K(x^{(#)}, x)", len(support))),
             Part("score", weight=2),
             Part("label", weight=0.5, choices=["+1", "-1"]),
-            *([Part("far_away", weight=2, by_hand=True, optional=True)] if len(kernel) == 1 else []),
         ]
     if task == "slack":
         return [
@@ -69,16 +69,16 @@ def parts(
         ]
     every = [variable for variable in VARIABLES if power == 1 or variable != "mu_i"]
     return [
-        Part("lagrangian", weight=3, variables=every),
+        *([Part("free_slack", weight=4, by_hand=True, optional=True)] if power == 2 else []),
+        Part("lagrangian", weight=4, variables=every),
         Part("best_weights", weight=0.5, variables=every),
         Part("balance", weight=0.25, variables=every),
         Part("slack_rule", weight=0.5, variables=every),
         Part("dual", weight=1.5, variables=every),
         Part("at_multiplier" if power == 1 else "tight_margin", weight=1.5),
-        Part("pair_weights", weight=2.5, columns=labels("w_#", 2)),
-        Part("pair_dual", weight=3),
-        Part("pair_primal", weight=3),
-        *([Part("free_slack", weight=2, by_hand=True, optional=True)] if power == 2 else []),
+        Part("pair_weights", weight=2, columns=labels("w_#", 2)),
+        Part("pair_dual", weight=2.75),
+        Part("pair_primal", weight=2.75),
     ]
 
 

@@ -131,7 +131,7 @@ def parts(task: str, units: Matrix, first: Matrix, second: Matrix) -> list[Part]
             Part("rising", 0.5, choices=numbered(len(units)), standalone=True),
             Part("slopes", 4, columns=numbered(len(units) + 1)),
             Part("heights", 3.5, columns=numbered(len(units))),
-            Part("sketch", 2, by_hand=True, optional=True),
+            Part("sketch", 4, by_hand=True, optional=True),
         ]
     inputs = labels("x_#", len(first[0]))
     return [
