@@ -121,13 +121,15 @@ def test_a_release_that_was_the_very_first_action_can_be_brought_back(school):
         examgen.undo("out", 5, student="s1")
 
 
-def test_a_changed_solver_marks_no_one_while_any_paper_is_not_released(school):
+@pytest.mark.parametrize("released", [[], ["s1"]])
+def test_a_changed_solver_marks_no_one_while_any_paper_is_not_released(school, released):
     school.run("new mine")
     school.grade(list(school.start('[[problem]]\ntype = "mine.py"\n', ids=["s1", "s2"]).values()))
-    examgen.release("out", only=["s1"])
+    for student in released:
+        examgen.release("out", only=[student])
     solver = Path("mine.py")
     solver.write_text(solver.read_text("utf-8").replace("(len(squares) - 1)", "(len(squares) + 1)"), "utf-8")
-    assert "no longer gives the key" in school.refusal("grade out --no-pdf")
+    assert "no longer gives the key" in school.refusal("export out --to canvas-grades -o grades.csv")
 
 
 def test_a_bank_is_taken_again_only_if_no_key_has_changed(school):
@@ -141,3 +143,24 @@ def test_a_bank_is_taken_again_only_if_no_key_has_changed(school):
     assert "more than its wording" in bank("Write three.", 3)
     assert school.json("keys out")[0]["problems"][0]["given"]["text"] == "Write five."
     assert outcomes() == "20"
+
+
+def test_parts_that_are_all_put_back_after_the_release_are_marked_as_usual(school):
+    right = school.start('[[problem]]\ntype = "svm"\n', ids=["s1"])["s1"]
+    usual = school.grade([right | {"1a": ""}])
+    parts = [part["id"] for part in usual["s1"]["parts"]]
+    for part in parts:
+        examgen.rule("out", part, "credited", "Misprint.")
+    examgen.release("out")
+    for part in parts:
+        examgen.rule("out", part, None, "It was right after all.")
+    assert school.grade() == usual
+
+
+def test_dropping_a_question_leaves_a_concept_question_beside_it_alone(school):
+    right = school.start(number_questions(7) + '[[problem]]\ntype = "concepts"\ncount = 1\n', ids=["s1"])[
+        "s1"
+    ]
+    before = school.scores([right])["s1"]
+    examgen.rule("out", "1", "dropped", "Misprint.")
+    assert school.scores()["s1"] == before - 7
