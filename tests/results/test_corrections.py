@@ -164,3 +164,15 @@ def test_dropping_a_question_leaves_a_concept_question_beside_it_alone(school):
     before = school.scores([right])["s1"]
     examgen.rule("out", "1", "dropped", "Misprint.")
     assert school.scores()["s1"] == before - 7
+
+
+def test_a_correction_does_not_make_a_precision_that_was_only_tried_count_as_printed(school):
+    questions = number_questions(2).replace('answer = "2"', 'answer = "100/7"') + CHOICE
+    sit(school, questions, ["14.3"])
+    strict = outcomes()
+    for top in ("places = 1", ""):
+        school.exam(questions, top)
+        school.run("grade out --exam exam.toml --no-pdf")
+        assert (outcomes() == "2") == bool(top)
+        examgen.correct("out", "2", "B", "Both are right.", "also")
+    assert outcomes() == strict
