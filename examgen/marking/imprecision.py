@@ -144,7 +144,7 @@ class Digits:
         if at not in self._decimals or type(wanted) is int:
             return None
         written, true, decimals = as_float(self.written[at]), as_float(wanted), self._decimals[at]
-        if (written.is_integer() and true.is_integer()) or (written == true and self.written[at] == wanted):
+        if (written.is_integer() and true.is_integer()) or written == true:
             return None
         furthest = max(self.reach.of(true), _LONGER_THAN_KEPT.of(true))
         if abs(written - true) > _SLACK * (furthest + 10.0**-decimals):  # most slips are plainly too far off
