@@ -110,3 +110,12 @@ def test_xi_beside_greek_letters_is_a_sample_and_not_a_slack(typed, verdict):
     variables = ["w: vector d", "b", "x_i: vector d", "y_i: sign", "xi_i", "alpha_i"]
     key = "sum_i alpha_i (1 - xi_i - y_i (w·x_i + b))"
     assert examgen.check(typed, key, "formula", variables=variables).verdict == verdict
+
+
+def test_two_sums_without_limits_take_an_index_each():
+    def verdict(typed):
+        return examgen.check(typed, "sum_i sum_j a_i a_j x_ij", "formula", variables=["a_i", "x_ij"]).verdict
+
+    assert verdict("ΣΣ a_i a_j x_ij") == "right"
+    assert verdict("ΣΣ a_i a_i x_ij") == "wrong"
+    assert verdict("Σ a_i a_j x_ij") == "unreadable"

@@ -29,7 +29,7 @@ _NAME = re.compile(
 # Copying flattens the power in (XᵀX)⁻¹Xᵀy, and no one writes a factor of 1.
 _FLAT_INVERSE = re.compile(r"\) ?-1(?= ?[·*]? ?[^\W\d]|\()")
 # Among Greek letters, a factor "xi" with no index after it is x_i. A term "xi" may still be a slack.
-_X_SUB_I = re.compile(r"(?:(?<=[ijk·*T])|(?<=[ijk·*T] ))xi(?![_\[\dijk])|xi(?= ?[·x]|\^T)")
+_X_SUB_I = re.compile(r"(?:(?<=[ijk*T])|(?<=[ijk*T] ))xi(?![_\[\dijk])|xi(?= ?[*x]|\^?T)")
 
 
 def formula(text: str, variables: Iterable[str | Variable] = ()) -> Formula:

@@ -43,10 +43,10 @@ class Sums(Pieces):
             term, limits = self._call_with_limits()
             if not limits.letter and term.operation in ("+", "-") and self.sees(POWER):
                 raise Doubt("brackets")  # sum(x_i - m)^2: the square of the sum, or the sum of the squares
-            form = "call"
+            letter, form = limits.letter or self.loose_index(term), "call"
         else:
-            term, form = self._term(limits.letter), "repeated"
-        letter = limits.letter or self.loose_index(term)
+            term, letter = self._term(limits.letter)
+            form = "repeated"
         if limits.low and limits.high:
             return Factor(building.repeated(operation, letter, term, limits.low, limits.high), form)
         index = self.range_in(letter, term)
@@ -94,8 +94,8 @@ class Sums(Pieces):
         self.expect(r"\)")
         return term, limits
 
-    def _term(self, letter: str) -> Node:
-        """A product, and each further one that would otherwise be left with a loose index."""
+    def _term(self, letter: str) -> tuple[Node, str]:
+        """A product, and each further one that would otherwise be left with a loose index; and that index."""
         self.bound.append(letter)
         term = self.product(letter)
         letter = letter or self.loose_index(term)
@@ -108,14 +108,14 @@ class Sums(Pieces):
                 break
             term = node(sign[0], term, further)
         self.bound.pop()
-        return term
+        return term, letter
 
     def loose_index(self, term: Node) -> str:
-        """The index of a sum that names none."""
+        """The index of a sum that names none. In ∑∑, the inner sum takes the later letter."""
         loose = term.free_names() - {*self.bound, ""} - {v.name for v in self.lexicon.variables.values()}
-        if len(loose) != 1:
+        if not 1 <= len(loose) <= max(1, self.bound.count("")):
             raise Doubt("limits")
-        return loose.pop()
+        return max(loose)
 
     def range_in(self, letter: str, term: Node) -> Index:
         return building.index_of(letter, term, self.lexicon.families, self.lexicon.variables)
