@@ -143,10 +143,11 @@ def in_workers(
 
     pickled = pickle.dumps(shared)
     pending: deque[Any] = deque()
-    most_pending = (10 if joining_in else 3) * jobs
     with ExitStack() as own:
-        helpers = jobs - 1 if joining_in else jobs
-        pool = _started(helpers, *(_kept.get() or (own, {})))
+        stack, pools = _kept.get() or (own, {})
+        joining_in = joining_in and jobs not in pools  # a worker for each job has been started early
+        helpers, most_pending = (jobs - 1, 10 * jobs) if joining_in else (jobs, 3 * jobs)
+        pool = _started(helpers, stack, pools)
         try:
             while batch := list(islice(remaining, batch_size)):
                 if joining_in and sum(not future.done() for future in pending) >= 2 * helpers:

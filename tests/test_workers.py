@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from examgen.workers import in_workers, same_workers
+from examgen.workers import in_workers, same_workers, start_early
 
 
 def process_and_sum(shared, item):
@@ -23,6 +23,13 @@ def test_a_failed_job_leaves_no_dead_workers_for_the_next():
     with pytest.raises(TypeError), same_workers():
         list(in_workers(process_and_sum, "text", range(10), jobs=2))
     assert [total for _, total in in_workers(process_and_sum, 0, range(10), jobs=2)] == list(range(10))
+
+
+def test_a_caller_leaves_the_work_to_workers_that_were_started_early():
+    with same_workers():
+        start_early("math", 2)
+        done = in_workers(process_and_sum, 0, range(100), jobs=2, joining_in=True)
+        assert os.getpid() not in {process for process, _ in done}
 
 
 def test_a_caller_that_joins_in_is_one_of_the_jobs_and_keeps_the_order():

@@ -100,6 +100,7 @@ def grade(
             if sheets:
                 remember(hints, record, "sheet")
                 graded.notes += _take_in(record, sheets, replaces, also, sitting)
+        del sheets  # the marks can use their memory
         ledger = Ledger(record)
         if pdf:
             prepare_feedback(ledger, engine, jobs)
