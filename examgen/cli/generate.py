@@ -91,7 +91,8 @@ def _say_papers(result: "Generated") -> None:
         say(note)
     if result.timing:
         say_timing(result.timing)
-    say(f"{result.papers} papers in {result.folder}, {result.added} of them new.")
+    papers = "1 paper" if result.papers == 1 else f"{result.papers} papers"
+    say(f"{papers} in {result.folder}, {result.added} of them new.")
     if result.rendered > result.added:
         say(f"Earlier papers written again, with the same numbers: {result.rendered - result.added}.")
     if result.sheets:

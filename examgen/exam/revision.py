@@ -8,6 +8,7 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.problem import ExamProblem
 from examgen.exam.shuffling import movable
+from examgen.exam.written.rewording import asked_in, first_move, own_words
 
 _REDRAFT = "Use `examgen preview` while drafting, another folder, or `generate --replace`."
 
@@ -18,6 +19,11 @@ def own_keys(problem: ExamProblem) -> dict[str, Key]:
 
 
 def require_only_rewording(issued: Exam, revised: Exam, source: str) -> None:
+    if move := first_move(own_words(issued.settings), own_words(revised.settings)):
+        raise ExamgenError(
+            f"{source} moves {move[0]} to the place of {move[1]}, but papers were issued before, and answers "
+            "stay with their numbers. Put it back. If both are only reworded, change one at a time."
+        )
     for before, after in zip(issued.problems, revised.problems, strict=True):
         if change := _rearrangement(before, after):
             raise ExamgenError(f"{source} {change}, but papers were issued before. {_REDRAFT}")
@@ -35,8 +41,8 @@ def is_only_reworded(issued: Exam, revised: Exam) -> bool:
     before, after = (
         {p.origin: p for p, _ in exam.questions.values() if p.forms} for exam in (issued, revised)
     )
-    texts = ([str(p.pinned and p.pinned.given["text"]) for p in own.values()] for own in (before, after))
-    if before.keys() != after.keys() or _is_reordered(*texts):
+    texts = ({id: asked_in(p.pinned.given) for id, p in own.items() if p.pinned} for own in (before, after))
+    if before.keys() != after.keys() or first_move(*texts):
         return False
     pairs = zip(before.values(), after.values(), strict=True)
     return all(not _rearrangement(old, new) and _all_answers(old) == _all_answers(new) for old, new in pairs)
@@ -77,7 +83,7 @@ def _outline(key: Key) -> object:
 
 
 def _is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
-    return any(text != was and text in old for was, text in zip(old, new, strict=False))
+    return bool(first_move(dict(enumerate(old)), dict(enumerate(new))))
 
 
 def _answers(key: Key) -> str:

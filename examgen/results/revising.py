@@ -33,13 +33,13 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
     """Make an exam file `record.exam`, without storing it. Points, tolerance and looks may change, but no key."""
     settings = read_settings(exam_file, record.settings.time_zone)
     stored, source = record.settings, str(exam_file)
+    settings = settings.model_copy(update={"seed": settings.seed or stored.seed})
+    require_same_questions(record, settings, source)
     issued = record.revised(stored, exam_file.parent, str(record.path))
     banks, notes = _banks(record, issued, settings)
     notes += [sentence for bank in stored.banks.values() for sentence in bank.skipped]
     require_printable_exam(settings.model_dump(), source, stored.model_dump())
-    kept = {"seed": settings.seed or stored.seed, "banks": banks, "corrections": stored.corrections}
-    settings = settings.model_copy(update=kept)
-    require_same_questions(record, settings, source)
+    settings = settings.model_copy(update={"banks": banks, "corrections": stored.corrections})
     exam = record.revised(settings, exam_file.parent, source)
     as_filed = (
         record.revised(_with_filed_keys(settings), exam_file.parent, source) if stored.corrections else exam

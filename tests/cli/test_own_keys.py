@@ -188,3 +188,56 @@ def test_problems_that_attainment_leaves_out_are_named(school):
     school.exam(PENALTY + 'section = "Concepts"\noutcome = "LO1"\n' + WORD + TRUTH)
     for command in ("preview exam.toml", "generate exam.toml --count 1 --no-pdf"):
         assert "4 of 6 points, since these problems have no `outcome`: 2, 3." in school.run(command).output
+
+
+def choice(text, choices=("More features", "Regularisation", "Less data"), table="problem"):
+    kind = 'type = "fixed"\n' if table == "problem" else ""
+    return f'[[{table}]]\n{kind}text = "{text}"\nchoices = {list(choices)}\nanswer = "B"\n'
+
+
+OVERFITTING, VARIANCE = "Which reduces overfitting?", "What lowers the variance of a fit?"
+UNDER = [choice(text, table="problem.question") for text in (OVERFITTING, VARIANCE)]
+STEM = '[[problem]]\ntype = "fixed"\ntext = "On models."\n'
+SUMS = (
+    '[[problem]]\ntype = "calculated"\ntext = "Take << a >>."\ndraw = { a = "2..90" }\n'
+    'steps = { b = "2*a", c = "3*a" }\nask = { b = "%s", c = "%s" }\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("issued", "edited", "cause"),
+    [
+        (choice(OVERFITTING) + choice(VARIANCE), choice(VARIANCE) + choice(OVERFITTING), "problem 2 to"),
+        (
+            choice(OVERFITTING) + choice(VARIANCE),
+            choice("What lowers the variance of the fit?") + choice("Which one reduces overfitting?"),
+            "problem 2 to",
+        ),
+        (STEM + "".join(UNDER), STEM + "".join(UNDER[::-1]), "question 2 of problem 1 to"),
+        (
+            '[[problem]]\ntype = "knn"\n' + "".join(UNDER),
+            '[[problem]]\ntype = "knn"\n' + "".join(UNDER[::-1]),
+            "question 2 of",
+        ),
+        (SUMS % ("Double it.", "Treble it."), SUMS % ("Treble it.", "Double it."), "`c` of problem 1 to"),
+        (
+            choice(OVERFITTING),
+            choice(OVERFITTING, ["Regularization", "More input features", "Less data"]),
+            "in another order",
+        ),
+    ],
+)
+def test_questions_and_choices_keep_their_places_even_if_their_keys_are_alike(school, issued, edited, cause):
+    school.start(issued)
+    school.exam(edited)
+    assert cause in school.refusal("grade out --exam exam.toml --no-pdf")
+
+
+def test_every_question_and_choice_can_be_reworded_at_once(school):
+    school.table("sheet.csv", school.start(choice(OVERFITTING) + choice(VARIANCE)).values())
+    choices = ["Adding features", "Regularization", "Using less data"]
+    school.exam(
+        choice("Which of these curbs overfitting?", choices) + choice("What lowers variance?", choices)
+    )
+    assert "out of" in school.run("grade out sheet.csv --exam exam.toml --no-pdf").stdout
+    assert "curbs" in str(school.json("keys out"))
