@@ -12,9 +12,9 @@ import sympy
 from solvers.calculus import Expression, derivative, value_at
 from solvers.formulas.symbolic import symbols
 from solvers.graph import Graph
-from solvers.linear_algebra import adjugate_of, apply, determinant, dot
+from solvers.linear_algebra import adjugate_of, determinant, dot
 from solvers.values import Matrix, Number, Refusal, Vector
-from solvers.vectors import add, descend, multiply, subtract
+from solvers.vectors import add, descend, multiply, net_total
 
 WEIGHTS = ["w1", "w2"]
 w1, w2, z = symbols([*WEIGHTS, "z"])
@@ -130,7 +130,7 @@ def curvature_det(curvature: Matrix, update: str) -> Number:
 
 @graph.step
 def adjugate_slope(curvature: Matrix, slope: Vector) -> Vector:
-    return apply(adjugate_of(curvature), slope)
+    return [net_total(multiply(row, slope)) for row in adjugate_of(curvature)]
 
 
 @graph.step
@@ -141,7 +141,7 @@ def newton_step(adjugate_slope: Vector, curvature_det: Number) -> Vector:
 
 @graph.step
 def newton_point(start: Vector, newton_step: Vector) -> Vector:
-    return subtract(start, newton_step)
+    return [net_total([weight, -step]) for weight, step in zip(start, newton_step, strict=True)]
 
 
 @graph.step

@@ -1,22 +1,14 @@
 """Fisher's linear discriminant, for two classes and two features."""
 
-from fractions import Fraction
-
 from solvers.distances import centre, square_root
 from solvers.graph import Graph
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, product, transpose
 from solvers.values import Matrix, Number, Refusal, Vector
-from solvers.vectors import add, multiply, subtract
+from solvers.vectors import FLOAT_NOISE, add, multiply, net_total, subtract
 
 CLASSES = ("ω₁", "ω₂")
-FLOAT_NOISE = 1e-12
 
 graph = Graph()
-
-
-def _total(terms: Vector) -> Number:
-    """Add terms that hold a square root. Where they cancel, floats leave a trace that would be printed."""
-    return sum(terms) if abs(sum(terms)) > FLOAT_NOISE * max(map(abs, terms)) else Fraction(0)
 
 
 @graph.step
@@ -112,12 +104,12 @@ def criterion(separation: Number, spread: Number) -> Number:
 
 @graph.step
 def projection(query: Vector, direction: Vector) -> Number:
-    return _total(multiply(direction, query))
+    return net_total(multiply(direction, query))
 
 
 @graph.step
 def midpoint(projected_means: Vector) -> Number:
-    return _total(projected_means) / 2
+    return net_total(projected_means) / 2
 
 
 @graph.step

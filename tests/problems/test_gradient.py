@@ -124,6 +124,12 @@ def test_matrix_formulas_score_in_any_form_and_are_followed_through():
     assert list(marks("gradient", options, RIDGE, **slipped).values()) == [0, 1, 1, 1, 1]
 
 
+def test_a_newton_step_that_cancels_is_exactly_zero():
+    given = {"quadratic": [[4, -4], [-4, 2]], "linear_term": [1, -5], "start": [-3, -2]}
+    steps = worked("gradient", **given, loss="exponential", scale=3, features=[1, -1])
+    assert steps["newton_step"][1] == 0
+
+
 def test_a_flat_direction_is_still_convex():
     flat = BOWL | {"quadratic": [[1, 1], [1, 1]], "loss": "logistic", "features": [1, -1]}
     assert worked("gradient", **flat)["convex"] is True
