@@ -17,7 +17,7 @@ from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.marking.marker import mark_problem
 from examgen.results.attempts import UNSURE
 from examgen.scan.handwriting import Recognition
-from solvers.values import entries
+from solvers.values import shaped_like
 
 # Most answers are right, so a faint chance of a better mark weighs as much as a fair chance of a worse one.
 CHANCE_OF_GAIN = 3e-4
@@ -123,8 +123,8 @@ def _value(text: str) -> Any:
 
 
 def _matches_key(part: ExamPart, key: Key, texts: Sequence[str]) -> list[bool]:
-    values = list(map(_value, texts))
-    return key.matches(values, list(entries(key.value)), key.band, part.precision)
+    value = shaped_like(key.value, list(map(_value, texts)))
+    return key.matches(value, key.value, key.band, part.precision)
 
 
 class _Trial:
