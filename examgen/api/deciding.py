@@ -126,6 +126,21 @@ def correct(folder: Path | str, part: str, answer: str, reason: str, how: How = 
         return moves_between(before, scores_of(record))
 
 
+def overridden_at(folder: Path | str, part: str) -> list[str]:
+    """List the students whose points for a question were set by hand, and so do not follow its key."""
+    with Record(folder) as record:
+        ledger, question = Ledger(record), find_question(record.exam, part)
+        holders = {entry.holder for entry in entries.headings(record, ["override"])}
+        results = (ledger.result(seat) for seat in ledger.seats if holders & {seat.student.id, seat.paper})
+        kept = (
+            result.student.id
+            for result in results
+            for mark in result.marks
+            if mark.reason == "override" and result.question(mark.part) == question
+        )
+        return list(dict.fromkeys(kept))
+
+
 def question_text(folder: Path | str, part: str) -> str:
     """Quote the question that a decision on the class names, with its key, if papers show it differently."""
     with Record(folder) as record:

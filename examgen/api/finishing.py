@@ -19,6 +19,7 @@ from examgen.record.entries import Entry
 from examgen.record.integrity import require_same_keys
 from examgen.results.classroom import mark_class
 from examgen.results.ledger import Ledger, log_move
+from examgen.results.moves import move_notes, moved_scores
 from examgen.results.online import still_sitting
 from examgen.results.revising import store_revision, try_exam_file
 from examgen.results.seating import Seat
@@ -114,6 +115,8 @@ def release(
             f"Sitting {sitting} stays open, since no one has sat it yet."
             for sitting in sorted(ledger.resits_to_come - {sitting for _, sitting in ledger.released})
         ]
+        unsaid = {id: move for id, move in moved_scores(record, results).items() if id not in outcome.moved}
+        outcome.notes += move_notes("Scores that moved since the last `grade`", unsaid)
         if (record.folder / entries.RESULTS).exists():
             write_tables(ledger, results)
     return outcome

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from examgen.errors import ExamgenError, naming
-from examgen.exam.paper import stem_of
 from examgen.intake.filing import Filing
 from examgen.intake.placing import Intake
 from examgen.lms.moodle_intake import MoodleIntake
@@ -22,6 +21,7 @@ from examgen.record.hints import remember, with_exam
 from examgen.record.integrity import require_same_keys
 from examgen.results.classroom import mark_class
 from examgen.results.ledger import Ledger
+from examgen.results.moves import moved_scores, note_scores
 from examgen.results.result import Result, counted
 from examgen.results.revising import store_revision, try_exam_file
 from examgen.results.sources import find_sheet, given_by
@@ -110,7 +110,8 @@ def grade(
         graded.written = write_tables(ledger, graded.sittings, by)
         if pdf:
             graded.written.append(write_feedback(ledger, graded.sittings, engine, jobs, progress))
-        graded.moved = _note_scores(record, graded)
+        graded.moved = moved_scores(record, graded.sittings)
+        note_scores(record, graded.results)
     return graded
 
 
@@ -149,19 +150,6 @@ def withdraw(
     with Record(folder) as record, record.transaction():
         entries.append(record, [entry.undoing("withdrawn") for entry in given_by(record, file)])
     return grade(folder, pdf=False, jobs=jobs, progress=progress)
-
-
-def _note_scores(record: Record, graded: Graded) -> dict[str, tuple[float, float | None]]:
-    noted = record.fact("scores", {})
-    marked = (result for result in graded.results if result.status == "marked")
-    record.set_fact("scores", {stem_of(r.student.id, r.sitting): r.score for r in marked})
-    # Another of the student's sittings may have counted then. Format 1 noted them all.
-    before: dict[str, float] = {}
-    for result in graded.sittings:
-        if (score := noted.get(stem_of(result.student.id, result.sitting))) is not None:
-            before[result.student.id] = max(score, before.get(result.student.id, score))
-    scores = ((result.student.id, result.score) for result in graded.results)
-    return {id: (before[id], score) for id, score in scores if before.get(id, score) != score}
 
 
 class Pending(NamedTuple):

@@ -28,6 +28,8 @@ from examgen.record.integrity import require_same_keys
 from examgen.record.links import people
 from examgen.record.reuse import OCCASION, occasion, reuse_notes
 from examgen.results.ledger import Ledger
+from examgen.results.moves import SCORES, move_notes, moved_scores
+from examgen.results.renaming import renaming_notes
 from examgen.results.revising import take_exam_file
 from examgen.tables.hints import Hints
 from examgen.tables.roster import read_roster
@@ -106,10 +108,17 @@ def generate(
             if has_exam(result.folder) and not _is_unfinished(result.folder, job):
                 result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
         with _open_record(result.folder, fresh, job) as record:
+            issued = record.settings
             result.notes += take_exam_file(record, exam_file, printed=True)
+            if record.settings != issued and record.fact(SCORES):
+                from examgen.results.classroom import mark_class
+
+                moved = moved_scores(record, mark_class(Ledger(record), jobs))
+                result.notes += move_notes("Scores that moved since the last `grade`", moved)
             with record.transaction():
                 remember(hints, record, "roster")
                 students = as_known(people(record).values(), students)
+                result.notes += renaming_notes(Ledger(record), students)
                 if settings.anonymous:
                     students = masked(record, students)
                 wants = _resits(record, students) if resit else first_sitting(record, students, count)

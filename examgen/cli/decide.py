@@ -13,6 +13,7 @@ from examgen.cli.terminal import (
     main,
     say,
 )
+from examgen.errors import naming
 from examgen.scores import score_text
 
 
@@ -131,6 +132,11 @@ def correct(folder: Path, part: str, answer: str, reason: str, also: bool, wrong
         moved = examgen.correct(folder, part, answer, reason)
     say_moves(moved)
     say_question(folder, part)
+    from examgen.api import deciding
+
+    kept = "These keep the points that you set (to mark them by the key: examgen override --undo)"
+    for line in naming(kept, deciding.overridden_at(folder, part)):
+        say(line)
     say_how_to_refresh(folder)
     if not (also or wrong or "." in part):
         say(

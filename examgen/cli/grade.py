@@ -109,6 +109,8 @@ def withdraw(folder: Path, file: str, jobs: int | None) -> None:
 
 
 def summary(graded: "Graded", folder: Path) -> Iterator[str]:
+    from examgen.results.moves import move_notes
+
     results = graded.results
     marked = [result for result in results if result.status == "marked"]
     mean = (
@@ -129,11 +131,7 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
         ("blank", "Blank rows, scored 0 (if they did not sit, use `examgen attendance`)"),
     ):
         yield from naming(text, [result.student.id for result in results if result.status == status])
-    moves = [
-        f"{student} {score_text(old)} → {'none' if new is None else score_text(new)}"
-        for student, (old, new) in graded.moved.items()
-    ]
-    yield from naming("Scores that moved", moves, len(moves))
+    yield from move_notes("Scores that moved", graded.moved)
     yield from naming(
         "Flagged in the report", [result.student.id for result in graded.sittings if result.flags]
     )

@@ -115,13 +115,14 @@ def _override(dossier: Dossier, override: Override) -> list[Entry]:
             total = points_with(points, override.items.values(), part.points)
             value |= {"points": total, "start": points, "items": list(override.items)}
     earlier = dossier.last("override", part.id)
+    # A copy of the gradebook holds every mark, to two decimals. Storing those would pin them against a new key.
+    if override.source and points is not None and not mark.review and abs(mark.points - points) < 0.00501:
+        return []
     # The same points settle a mark that is back in review, unless they come from a sheet made before that.
     confirms = mark.review and not override.source and override.version in ("", result.version(part.id))
     if earlier and (earlier.value, earlier.reason) == (value, override.reason) and not confirms:
         return []
     if override.source and earlier and earlier.source != override.source and not mark.review:
-        if mark.points == points:
-            return []
         raise Stale(
             f"{earlier.author} has given {result.student.id}'s part {part.id} {mark.points:g}, not {points:g}. "
             "Nothing was stored. Empty that cell, or change the mark where it was given."

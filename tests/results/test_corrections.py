@@ -7,7 +7,7 @@ import pytest
 import examgen
 from examgen.record.connection import Record
 from examgen.results.ledger import Ledger
-from tests.school import CHOICE, number_questions
+from tests.school import CHOICE, number_questions, rows_of
 from tests.web.sites import ESSAY
 
 THREE_CHOICES = CHOICE.replace('"two"', '"two", "three"')
@@ -176,3 +176,36 @@ def test_a_correction_does_not_make_a_precision_that_was_only_tried_count_as_pri
         assert (outcomes() == "2") == bool(top)
         examgen.correct("out", "2", "B", "Both are right.", "also")
     assert outcomes() == strict
+
+
+def test_a_copy_of_the_gradebook_pins_only_the_cells_that_were_changed(school):
+    sit(school, THREE_CHOICES, ["A", "B", "C"])
+    rows = rows_of("out/results/gradebook.csv")
+    (column,) = (title for title in rows[0] if title.lstrip("Q").startswith("1"))
+    school.table("copy.csv", [*rows[:2], rows[2] | {column: "1"}])
+    school.run("override out --from copy.csv")
+    assert "override --undo): C." in school.run("correct out 1 B --reason misprint").stdout
+    assert outcomes() == "021"
+
+
+def test_generate_and_release_say_whose_scores_new_points_move(school):
+    sit(school, CHOICE, ["A", "B"])
+    school.exam(CHOICE.replace("points = 2", "points = 4"))
+    for said in (school.generate(), school.run("release out")):
+        assert "since the last `grade`: A 2 → 4." in said.stdout
+
+
+@pytest.mark.parametrize("top", ["", "anonymous = true"])
+def test_a_new_name_is_listed_and_names_that_change_places_are_refused(school, top):
+    def rename(*names):
+        school.table("roster.csv", [{"id": f"s{at}", "name": name} for at, name in enumerate(names, 1)])
+
+    school.grade(list(school.start(CHOICE, top, ["s1", "s2"]).values()))
+    rename("Sample s2", "Sample s1")
+    assert "gives a classmate's name" in school.refusal(
+        "generate exam.toml --roster roster.csv -o out --no-pdf"
+    )
+    rename("Sample s2", "Sample s2")
+    assert "Renamed: s1 Sample s1 → Sample s2." in school.generate().stdout
+    rename("Sample s2", "Sample s1")
+    assert "Renamed: s2 Sample s2 → Sample s1." in school.generate().stdout
