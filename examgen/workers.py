@@ -23,6 +23,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_BY_DEFAULT = 8
+# loky takes growth of 300 MB for a leak, and starts the worker again. Typst's cache alone is nearly that.
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
 _kept: ContextVar[tuple[ExitStack, dict[int, Any]] | None] = ContextVar("workers", default=None)
 
 
@@ -72,7 +74,9 @@ def _pool(jobs: int) -> Iterator[Any]:
 
     lifeline, own_end = Pipe(duplex=False)
     with lifeline, own_end:
-        pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(lifeline, gc.get_threshold()))
+        pool = loky.ProcessPoolExecutor(
+            jobs, initializer=_start, initargs=(lifeline, gc.get_threshold()), env=_ENVIRONMENT
+        )
         try:
             with _deaf_to_interrupts():
                 pool.submit(int)  # starts them all

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -36,3 +37,20 @@ def test_a_caller_that_joins_in_is_one_of_the_jobs_and_keeps_the_order():
     processes, sums = zip(*in_workers(process_and_sum, 5, range(100), jobs=2, joining_in=True), strict=True)
     assert list(sums) == list(range(5, 105))
     assert os.getpid() in processes and len(set(processes)) == 2
+
+
+CACHE = []
+
+
+def process_with_a_large_cache(shared, item):
+    if not CACHE:
+        CACHE.append(b"x" * 400_000_000)
+        time.sleep(1.1)  # loky looks at a worker's memory once a second
+    return os.getpid()
+
+
+def test_a_worker_that_fills_a_cache_is_not_started_again(recwarn):
+    with same_workers():
+        list(in_workers(process_and_sum, 0, range(50), jobs=2))
+        assert len(set(in_workers(process_with_a_large_cache, 0, range(20), jobs=2))) <= 2
+    assert not recwarn
