@@ -220,26 +220,26 @@ def shows_result(working: str, value: Any) -> bool:
     """Whether the working already gives this value as a result: whole, row by row, or entry by entry."""
     if isinstance(value, str):
         return f"**{value}**" in working
-
-    def is_result(form: str) -> bool:
-        start = working.find(form)
-        while start >= 0:
-            if _END_OF_RESULT.match(working, start + len(form)) and working[:start].rstrip().endswith(
-                _BEFORE_RESULT
-            ):
-                return True
-            start = working.find(form, start + 1)
-        return False
-
-    def is_shown(item: Any) -> bool:
-        if is_result(tex(item)) or is_result(dec(item)):
-            return True
-        if len(shape(item)) == 1 and (is_result(point(item)) or is_result(point(map(dec, item)))):
-            return True
-        return isinstance(item, list) and all(map(is_shown, item))
-
     writable = isinstance(value, frozenset | Polynomial | Formula) or all(map(is_number, entries(value)))
-    return writable and is_shown(value)
+    return writable and _is_shown(working, value)
+
+
+def _is_shown(working: str, value: Any) -> bool:
+    if _is_result(working, tex(value)) or _is_result(working, dec(value)):
+        return True
+    if len(shape(value)) == 1 and any(_is_result(working, point(v)) for v in (value, map(dec, value))):
+        return True
+    return isinstance(value, list) and all(_is_shown(working, item) for item in value)
+
+
+def _is_result(working: str, form: str) -> bool:
+    start = working.find(form)
+    while start >= 0:
+        is_whole = _END_OF_RESULT.match(working, start + len(form))
+        if is_whole and working[:start].rstrip().endswith(_BEFORE_RESULT):
+            return True
+        start = working.find(form, start + 1)
+    return False
 
 
 FILTERS = {

@@ -43,10 +43,14 @@ class Narration:
         with problem.running():
             self.parts: dict[str, Part] = {part.name: part for part in problem.parts_of(self.solution)}
 
-    @cached_property
+    @property
     def with_formulas(self) -> "Narration":
         """The same variant as a solution words it, even where its paper is closed-book."""
-        return self if self.formulas else Narration(self.problem, self.wording, self.given)
+        return self if self.formulas else self._open_book  # keeping itself would make a cycle, slow to free
+
+    @cached_property
+    def _open_book(self) -> "Narration":
+        return Narration(self.problem, self.wording, self.given)
 
     @cached_property
     def _solved(self) -> Filled:

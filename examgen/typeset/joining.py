@@ -7,7 +7,7 @@ thousands of pages, so it is streamed instead, and grows by what PDF calls an in
 import hashlib
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from io import SEEK_END, BytesIO
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -82,6 +82,29 @@ def _earlier(target: Path) -> _Earlier | None:
     return _Earlier(int(ending[1]), int(ending[2]), ending[3], int(ending[4])) if ending else None
 
 
+class _Copier:
+    """Copies one file's objects, and has `add` write and number those that they refer to."""
+
+    def __init__(self, pdf: pikepdf.Pdf, add: Callable[[bytes], int]) -> None:
+        self.pdf = pdf
+        self.add = add
+        self.numbers: dict[tuple[int, int], int] = {}
+
+    def copied(self, item: pikepdf.Object) -> bytes:
+        if isinstance(item, pikepdf.Stream):
+            return b"%b\nstream\n%b\nendstream" % (self.copied(item.stream_dict), item.read_raw_bytes())
+        text = item.unparse(resolved=True) if isinstance(item, pikepdf.Object) else str(item).lower().encode()
+        return _STRING_OR_REFERENCE.sub(self._renumbered, text)
+
+    def _renumbered(self, match: re.Match[bytes]) -> bytes:
+        if not match[1]:
+            return match[0]
+        old = int(match[1]), int(match[2])
+        if old not in self.numbers:
+            self.numbers[old] = self.add(self.copied(self.pdf.get_object(old)))
+        return b"%d 0 R" % self.numbers[old]
+
+
 class _Update:
     """Writes objects under new numbers. Those that are alike, such as fonts, are written once."""
 
@@ -95,28 +118,7 @@ class _Update:
         self.pages: list[int] = []
 
     def add_pages(self, pdf: pikepdf.Pdf, double_sided: bool) -> None:
-        numbers: dict[tuple[int, int], int] = {}
-
-        def renumbered(match: re.Match[bytes]) -> bytes:
-            if not match[1]:
-                return match[0]
-            old = int(match[1]), int(match[2])
-            if old not in numbers:
-                body = copied(pdf.get_object(old))
-                digest = hashlib.blake2b(body, digest_size=16).digest()
-                numbers[old] = self.written[digest] = self.written.get(digest) or self.add(body)
-            return b"%d 0 R" % numbers[old]
-
-        def copied(item: pikepdf.Object) -> bytes:
-            if isinstance(item, pikepdf.Stream):
-                return b"%b\nstream\n%b\nendstream" % (copied(item.stream_dict), item.read_raw_bytes())
-            text = (
-                item.unparse(resolved=True)
-                if isinstance(item, pikepdf.Object)
-                else str(item).lower().encode()
-            )
-            return _STRING_OR_REFERENCE.sub(renumbered, text)
-
+        copied = _Copier(pdf, self.add_once).copied
         pages = [page.obj for page in pdf.pages]
         kept = [
             {key: page[key] for key in ("/MediaBox", "/Resources", "/Contents") if key in page}
@@ -127,6 +129,12 @@ class _Update:
         for entries in kept:
             opening = b"<< /Type /Page /Parent %d 0 R" % self.branch
             self.pages.append(self.add(opening + copied(pikepdf.Dictionary(entries)).removeprefix(b"<<")))
+
+    def add_once(self, body: bytes) -> int:
+        digest = hashlib.blake2b(body, digest_size=16).digest()
+        if digest not in self.written:
+            self.written[digest] = self.add(body)
+        return self.written[digest]
 
     def add(self, body: bytes) -> int:
         self.write(self.next_number, body)

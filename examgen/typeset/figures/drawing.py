@@ -11,8 +11,6 @@ from math import isqrt
 from typing import Literal, TypeAlias
 from unicodedata import combining, east_asian_width
 
-import zxingcpp
-
 from examgen.figures import Figure
 
 MM_PER_POINT = 25.4 / 72
@@ -139,6 +137,8 @@ def qr_code(x: float, y: float, size: float, content: str) -> Shape:
 
 def qr_runs(x: float, y: float, size: float, content: str) -> list[tuple[float, float, float, float]]:
     """List the dark rectangles of a QR code that fills the square. Leave four modules of white around it."""
+    import zxingcpp
+
     code = zxingcpp.create_barcode(content, zxingcpp.BarcodeFormat.QRCode, ec_level="M")
     greys = bytes(code.to_image(add_quiet_zones=False))  # type: ignore[call-overload]  # it is a buffer
     side = isqrt(len(greys))
