@@ -83,6 +83,9 @@ def _outline(key: Key) -> object:
 
 
 def _is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Say whether a choice has taken another's words, as they were or reworded."""
+    if any(text != was and text in old for was, text in zip(old, new, strict=False)):
+        return True
     return bool(first_move(dict(enumerate(old)), dict(enumerate(new))))
 
 

@@ -225,6 +225,7 @@ SUMS = (
             choice(OVERFITTING, ["Regularization", "More input features", "Less data"]),
             "in another order",
         ),
+        (choice(OVERFITTING), choice(OVERFITTING, ["More features"] * 2 + ["Less data"]), "in another order"),
     ],
 )
 def test_questions_and_choices_keep_their_places_even_if_their_keys_are_alike(school, issued, edited, cause):
