@@ -29,6 +29,11 @@ def numbered(count: int, pattern: str = "{}") -> list[str]:
     return [pattern.format(number) for number in range(1, count + 1)]
 
 
+def number_label(number: Number) -> str:
+    """Write a number as a decimal, with a true minus sign."""
+    return f"{float(number):.12g}".replace("-", "−")
+
+
 def subscripted(letter: str, index: int | str) -> str:
     """A name such as x₁, for a figure."""
     return letter + str(index).translate(_SUBSCRIPTS)

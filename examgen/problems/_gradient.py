@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Refusal, decimal
-from examgen.problems._numbers import Pair
+from examgen.problems._numbers import Pair, either_sign
 from examgen.problems._tasks import TaskOptions
 from solvers.gradient_least_squares import LETTERS
 
@@ -104,10 +104,6 @@ ACTIVATIONS: dict[str, Activation] = {"easy": "sigmoid", "standard": "softplus",
 OBJECTIVES: dict[str, Objective] = {"easy": "ridge", "standard": "weighted-ridge", "hard": "weighted-prior"}
 
 
-def _signed(rng: Random, most: int, least: int = 1) -> int:
-    return rng.choice((-1, 1)) * rng.randint(least, most)
-
-
 def step_sample(rng: Random, options: GradientOptions) -> GradientGiven:
     loss, update = STEPS[options.difficulty]
     loss, update = options.loss or loss, options.update or update
@@ -117,12 +113,12 @@ def step_sample(rng: Random, options: GradientOptions) -> GradientGiven:
     sizes = [size for size in range(1, 11) if 0.2 < abs(size - limit) < 2.2]
     is_convex = rng.random() < 0.5
     shared = rng.choice((-1, 1)) * rng.choice([size for size in sizes if (size < limit) == is_convex])
-    start = [_signed(rng, 4), _signed(rng, 4)]
-    features = [_signed(rng, 3), _signed(rng, 4)]
+    start = [either_sign(rng, 1, 4), either_sign(rng, 1, 4)]
+    features = [either_sign(rng, 1, 3), either_sign(rng, 1, 4)]
     if loss != "quadratic" and abs(features[0] * start[0] + features[1] * start[1]) != 1:
         raise Refusal("the sample's loss matters at the start")
     moving = {
-        "velocity": [Fraction(_signed(rng, 9, 2), 10) for _ in start],
+        "velocity": [Fraction(either_sign(rng, 2, 9), 10) for _ in start],
         "momentum": decimal(rng, 0.5, 0.9),
         "rate": Fraction(rng.choice((1, 2)), 10),
     }
@@ -130,7 +126,7 @@ def step_sample(rng: Random, options: GradientOptions) -> GradientGiven:
         loss=loss,
         update=update,
         quadratic=[[first, shared], [shared, second]],
-        linear_term=[_signed(rng, 9), _signed(rng, 9)],
+        linear_term=[either_sign(rng, 1, 9), either_sign(rng, 1, 9)],
         start=start,
         **({} if loss == "quadratic" else {"features": features, "scale": rng.randint(2, 6)}),
         **(moving if update == "momentum" else {}),
@@ -138,8 +134,8 @@ def step_sample(rng: Random, options: GradientOptions) -> GradientGiven:
 
 
 def unit_sample(rng: Random, options: GradientOptions) -> GradientGiven:
-    gain, x = Fraction(rng.choice((3, 4, 5, 6, 8, 10, 12)), 2), _signed(rng, 4, 2)
-    weight, bias = Fraction(_signed(rng, 9, 2), 10), Fraction(_signed(rng, 15), 10)
+    gain, x = Fraction(rng.choice((3, 4, 5, 6, 8, 10, 12)), 2), either_sign(rng, 2, 4)
+    weight, bias = Fraction(either_sign(rng, 2, 9), 10), Fraction(either_sign(rng, 1, 15), 10)
     if not 0.3 < abs(gain * (weight * x + bias)) < 2:
         raise Refusal("the unit is not saturated")
     return GradientGiven(
@@ -164,5 +160,5 @@ def least_squares_sample(rng: Random, options: GradientOptions) -> GradientGiven
         targets=[rng.randint(-3, 6) for _ in range(count)],
         importance=rng.sample((1, 1, 2, 3, 4), count) if "R" in letters else [],
         decay=rng.randint(2, 4) if "lambda" in letters else 0,
-        guess=[_signed(rng, 3), _signed(rng, 3)] if "m" in letters else [0, 0],
+        guess=[either_sign(rng, 1, 3), either_sign(rng, 1, 3)] if "m" in letters else [0, 0],
     )

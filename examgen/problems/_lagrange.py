@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, Val
 from examgen.answers import DOUBTS, read
 from examgen.authoring import Given, ProblemType, Refusal
 from examgen.notation import symbol
+from examgen.problems._numbers import either_sign
 from examgen.wording import as_math
 from solvers.linear_algebra import adjugate_of, apply, determinant, dot, transpose
 from solvers.polynomial import Polynomial
@@ -192,7 +193,7 @@ def sample_programme(
     )
     multipliers = rng.sample(range(2, 8), active) + [0] * inactive
     rng.shuffle(multipliers)
-    multipliers += [rng.choice((-1, 1)) * rng.randint(2, 6) for _ in range(equalities)]
+    multipliers += [either_sign(rng, 2, 6) for _ in range(equalities)]
     push = apply(transpose(normals), multipliers)
     if positive:
         x = [-push[i] // hessian[i][i] + rng.randint(1, 5) for i in range(size)]

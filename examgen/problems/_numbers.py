@@ -1,5 +1,6 @@
-"""Givens that are made of numbers. A `Real` is bounded, so that no float overflows."""
+"""Givens that are made of numbers, and drawing them. A `Real` is bounded, so that no float overflows."""
 
+from random import Random
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -40,6 +41,11 @@ Real = Annotated[Exact, AfterValidator(_moderate)]
 Rate = Annotated[Real, AfterValidator(_positive)]
 Rows = Annotated[list[list[Real]], Field(min_length=1), AfterValidator(_rectangular)]
 NumericData = Annotated[Data, AfterValidator(_numeric)]
+
+
+def either_sign(rng: Random, least: int, most: int) -> int:
+    """Draw a whole number whose size lies between these two."""
+    return rng.choice((-1, 1)) * rng.randint(least, most)
 
 
 def check_classified(data: Table, classes: tuple[int, int], most_features: int, query: Matrix) -> None:

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
-from examgen.figures import Edge, Network, Node, subscripted
+from examgen.figures import Edge, Network, Node, number_label, subscripted
 from examgen.precision import WORKING
 from examgen.problems._numbers import Rate, Real, Rows
 from solvers.activations import LOWEST_NET
@@ -191,22 +191,21 @@ def ascent(learning_rate: Number) -> Number:
     return -learning_rate
 
 
-def _text(number: Number) -> str:
-    return f"{float(number):.12g}".replace("-", "−")
-
-
 @problem.figure
 def network(input: Vector, weights: list[Matrix], biases: Matrix) -> Network:
     """Shows givens alone, as it stands in the question."""
     letters = ["x", *(["h"] if len(weights) == 2 else ["a"] * (len(weights) - 1)), "o"]
-    notes = [list(map(_text, input)), *([f"b = {_text(bias)}" for bias in layer] for layer in biases)]
+    notes = [
+        list(map(number_label, input)),
+        *([f"b = {number_label(bias)}" for bias in layer] for layer in biases),
+    ]
     layers = [
         [Node(subscripted(letter, unit + 1), note, key=f"{layer}.{unit}") for unit, note in enumerate(texts)]
         for layer, (letter, texts) in enumerate(zip(letters, notes, strict=True))
     ]
     labelled = all(len(entries(matrix)) <= MOST_LABELLED_EDGES for matrix in weights)
     edges = [
-        Edge(f"{layer}.{source}", f"{layer + 1}.{unit}", _text(weight) if labelled else "")
+        Edge(f"{layer}.{source}", f"{layer + 1}.{unit}", number_label(weight) if labelled else "")
         for layer, matrix in enumerate(weights)
         for unit, row in enumerate(matrix)
         for source, weight in enumerate(row)

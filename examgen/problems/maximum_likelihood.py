@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal
 from examgen.figures import Curve, Line, Plot
+from examgen.problems._numbers import either_sign
 from solvers import maximum_likelihood as solver
 from solvers.calculus import Expression, derivative, value_at, value_by_hand
 from solvers.formulas.symbolic import from_sympy
@@ -88,7 +89,7 @@ def _observation(rng: Random, family: str, known: int, level: float) -> Number:
             return known + rng.randint(1, round(3 * known * level) + 2)
         case "normal-mean":
             return Fraction(round(10 * rng.gauss(20 * level, known**0.5)), 10)
-    return rng.choice((-1, 1)) * rng.randint(1, round(12 * level))
+    return either_sign(rng, 1, round(12 * level))
 
 
 @problem.sampler

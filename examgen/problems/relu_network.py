@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.authoring.contract import DIFFICULTIES
-from examgen.figures import Curve, Edge, Network, Node, Plot, Points, numbered, subscripted
-from examgen.problems._numbers import Real, Rows
+from examgen.figures import Curve, Edge, Network, Node, Plot, Points, number_label, numbered, subscripted
+from examgen.problems._numbers import Real, Rows, either_sign
 from solvers import relu_network as solver
 from solvers.linear_algebra import dot, product
 from solvers.values import Matrix, Number, Vector, entries
@@ -69,10 +69,6 @@ WIDTHS = ((2, 2, 2), (2, 3, 2), (3, 2, 3))
 """For each difficulty: the inputs, and the units of each hidden layer."""
 
 
-def _signed(rng: Random, least: int, most: int) -> int:
-    return rng.choice((-1, 1)) * rng.randint(least, most)
-
-
 def _pieces(rng: Random, level: int) -> dict[str, Any]:
     count = 2 + level
     weights = [
@@ -80,7 +76,10 @@ def _pieces(rng: Random, level: int) -> dict[str, Any]:
     ]
     kinks = rng.sample([Fraction(half, 2) for half in range(-10, 11) if abs(half) > 2], count)
     pairs = zip(weights, kinks, strict=True)
-    return {"units": [[w, -w * kink, _signed(rng, 2, 6)] for w, kink in pairs], "offset": _signed(rng, 2, 9)}
+    return {
+        "units": [[w, -w * kink, either_sign(rng, 2, 6)] for w, kink in pairs],
+        "offset": either_sign(rng, 2, 9),
+    }
 
 
 def _collapse(rng: Random, level: int) -> dict[str, Any]:
@@ -93,13 +92,13 @@ def _collapse(rng: Random, level: int) -> dict[str, Any]:
     ]
     second: Matrix = []
     for _ in range(100):
-        row = [_signed(rng, 1, 5) for _ in first]
+        row = [either_sign(rng, 1, 5) for _ in first]
         sign = -1 if len(second) == off[1] else 1
         if all(sign * entry > 1 for entry in product([row], solver.passed(first))[0]) and row not in second:
             second.append(row)
         if len(second) == widths[1]:
             probe = rng.sample([-rng.randint(1, 5), *rng.sample(range(1, 6), inputs - 1)], inputs)
-            last = [_signed(rng, 2, 5) for _ in second]
+            last = [either_sign(rng, 2, 5) for _ in second]
             return {"first": first, "second": second, "last": last, "probe": probe}
     raise Refusal("each unit of the second layer keeps its sign")
 
@@ -177,17 +176,13 @@ def linear_unit_used(equivalent: Vector, probe: Vector) -> Number:
     return dot(equivalent, probe)
 
 
-def _text(number: Number) -> str:
-    return f"{float(number):.12g}".replace("-", "−")
-
-
 def _nodes(letter: str, count: int) -> list[Node]:
     return [Node(subscripted(letter, number)) for number in range(1, count + 1)]
 
 
 def _network(layers: Sequence[Sequence[Node]], weights: Sequence[Matrix]) -> Network:
     edges = [
-        Edge(source.label, target.label, _text(weight))
+        Edge(source.label, target.label, number_label(weight))
         for sources, targets, matrix in zip(layers, layers[1:], weights, strict=False)
         for target, row in zip(targets, matrix, strict=True)
         for source, weight in zip(sources, row, strict=True)
@@ -197,9 +192,11 @@ def _network(layers: Sequence[Sequence[Node]], weights: Sequence[Matrix]) -> Net
 
 @problem.figure
 def shallow(units: Matrix, offset: Number) -> Network:
-    hidden = [Node(subscripted("h", at), f"b = {_text(bias)}") for at, (_, bias, _) in enumerate(units, 1)]
+    hidden = [
+        Node(subscripted("h", at), f"b = {number_label(bias)}") for at, (_, bias, _) in enumerate(units, 1)
+    ]
     weights = [[row[:1] for row in units], [[outgoing for *_, outgoing in units]]]
-    return _network([[Node("x")], hidden, [Node("y", f"b = {_text(offset)}")]], weights)
+    return _network([[Node("x")], hidden, [Node("y", f"b = {number_label(offset)}")]], weights)
 
 
 @problem.figure
