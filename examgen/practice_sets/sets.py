@@ -62,7 +62,7 @@ def concepts_in(name: str) -> dict[str, Any] | None:
 
 
 def tasks_in(name: str) -> list[dict[str, Any]]:
-    """Give the tables that a type stands for, one for each of its tasks. `gradient:neuron` names one task."""
+    """Give the tables that a type stands for, one for each of its tasks. `gradient:unit` names one task."""
     type, _, chosen = name.partition(":")
     if type not in problems.built_in():
         type, chosen = name, ""
@@ -120,14 +120,14 @@ class PracticeSet:
     def _entry(self, index: int) -> dict[str, Any]:
         turn, topic = divmod(index, len(self.types))
         name = self.types[topic]
-        if is_bank(name):
-            tables = _questions_in(name)
-        else:
-            tables = [concepts] if (concepts := concepts_in(name)) else tasks_in(name)
-        question = stream(PRACTICE, self.seed, topic).sample(tables, len(tables))[turn % len(tables)]
+
+        def in_turn(tables: list[dict[str, Any]]) -> dict[str, Any]:
+            return stream(PRACTICE, self.seed, topic).sample(tables, len(tables))[turn % len(tables)]
+
         if not is_bank(name):
             level = LEVELS[(2 * index + 1) * len(LEVELS) // (2 * self.count)]
-            return question | {"difficulty": self.difficulty or level}
+            return (concepts_in(name) or in_turn(tasks_in(name))) | {"difficulty": self.difficulty or level}
+        question = in_turn(_questions_in(name))
         if question.get("type") == problems.CALCULATED:
             return {**question, "section": ""}
         return with_default_points({"shuffle": True, **question, "type": problems.FIXED})
