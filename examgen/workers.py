@@ -58,6 +58,18 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Pause the search for cycles, which would go again and again through the short-lived objects of a batch."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 _unpickled = lru_cache(maxsize=1)(pickle.loads)
 
 

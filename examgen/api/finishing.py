@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import Entry
 from examgen.record.integrity import require_same_keys
-from examgen.results.classroom import mark_class
+from examgen.results.classroom import mark_class, mark_for_release
 from examgen.results.ledger import Ledger, log_move
 from examgen.results.moves import move_notes, moved_scores
 from examgen.results.online import still_sitting
@@ -83,12 +84,10 @@ def release(
             try_exam_file(record, Path(exam_file), regrading=True)
         require_same_keys(record)
         # Marking is slow, and students' saves wait for a transaction, so it is done ahead of it.
-        ledger, ahead, pending = Ledger(record), {}, 0
+        ledger = Ledger(record)
         due = _due(ledger, only, bool(regrade_for))
-        for done, seat in enumerate(due, 1):
-            entry = ahead[seat.place] = ledger.dossier(seat).releasing()
-            pending += len(ledger.dossier(seat).after([entry]).result().pending)
-            progress("Releasing", done, len(due))
+        marked = mark_for_release(ledger, due, partial(progress, "Releasing"))
+        ahead, pending = {entry.place: entry for entry, _ in marked}, sum(count for _, count in marked)
         if pending:
             confirm(pending)
         outcome = Released(awaiting_review=pending)

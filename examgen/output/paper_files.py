@@ -1,9 +1,7 @@
 """Writes a class's papers and solutions, and the files that are printed from them."""
 
-import gc
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -26,7 +24,7 @@ from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Image, Paragraph
 from examgen.typeset.pdf import Typeset, typeset
 from examgen.typeset.planning.heights import Ruler
-from examgen.workers import Item, Result, Shared, in_workers, worker_count
+from examgen.workers import Item, Result, Shared, collector_paused, in_workers, worker_count
 
 # The least and the most papers in a batch. TeX is slow to start; Typst keeps its last ten documents in memory.
 BATCH_SIZES = {"typst": (4, 4), "latex": (12, 50)}
@@ -121,18 +119,6 @@ def batched(items: Collection[Item], sizes: tuple[int, int], jobs: int | None) -
 def _key_pdf(shared: tuple[Exam, str], papers: Sequence[Paper]) -> bytes:
     exam, engine = shared
     return typeset([key_document(exam, papers)], engine)[0].pdf
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pause the search for cycles, which takes a fifth of the time to build documents."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @collector_paused()

@@ -10,7 +10,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.paper import digest, stem_of
 from examgen.files import write_whole
 from examgen.output.gradebook import gradebook_tables
-from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched, collector_paused
+from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched
 from examgen.output.printing import looks, printed_solutions
 from examgen.pages.graded.analysis_form import analysis_form
 from examgen.pages.graded.feedback import feedback_document
@@ -29,7 +29,7 @@ from examgen.typeset.html_writer import html_page
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Document
 from examgen.typeset.pdf import typeset
-from examgen.workers import in_workers, start_early
+from examgen.workers import collector_paused, in_workers, start_early
 
 REPORT, ANALYSIS = "report.html", "analysis.xlsx"
 

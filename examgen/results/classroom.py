@@ -1,21 +1,33 @@
 """Marks a whole class, and sets its papers against each other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from examgen.exam.exam import Exam
 from examgen.record import papers
 from examgen.record.connection import Record
+from examgen.record.entries import Entry
 from examgen.record.integrity import require_same_keys
 from examgen.results.copying import KeyIndex, Suspect, key_fingerprints, suspects
-from examgen.results.ledger import Ledger
+from examgen.results.dossier import Dossier
+from examgen.results.ledger import MARKED_TOGETHER, Ledger
 from examgen.results.result import Flag, Result
 from examgen.results.seating import Seat
-from examgen.workers import in_workers
+from examgen.workers import collector_paused, in_workers
 
-SEATS_PER_BATCH = 25
 BATCHES_WORTH_WORKERS = 12
+
+View = TypeVar("View")
+
+
+class _Job(NamedTuple):
+    exam: Exam
+    folder: Path
+    version: int
+    view: Callable[[Dossier], Any]
+    regrading: bool
 
 
 def mark_class(
@@ -25,25 +37,13 @@ def mark_class(
     record, every_seat = ledger.record, ledger.seats
     if not all(seat.place in ledger.released for seat in every_seat):
         require_same_keys(record)
-    batches = [
-        every_seat[start : start + SEATS_PER_BATCH] for start in range(0, len(every_seat), SEATS_PER_BATCH)
-    ]
     index = KeyIndex()
     results: list[Result] = []
     wrong_answers = []
-    for batch in in_workers(
-        _mark_batch,
-        (ledger.exam, record.folder.resolve(), ledger.version),
-        batches,
-        jobs,
-        worthwhile=BATCHES_WORTH_WORKERS,
-        joining_in=True,
-    ):
-        for result, fingerprints, wrong in batch:
-            results.append(result)
-            index.add(result.paper, fingerprints)
-            wrong_answers.append(wrong)
-        progress(len(results), len(every_seat))
+    for result, fingerprints, wrong in _for_each(ledger, every_seat, _result_with_keys, jobs, progress):
+        results.append(result)
+        index.add(result.paper, fingerprints)
+        wrong_answers.append(wrong)
     sitters = defaultdict(list)
     for result in results:
         sitters[result.paper].append(result)
@@ -65,21 +65,49 @@ def mark_class(
     return results
 
 
-def _mark_batch(
-    shared: tuple[Exam, Path, int], batch: Sequence[Seat]
-) -> list[tuple[Result, list[int], list[Suspect]]]:
-    exam, folder, version = shared
-    marked = []
-    with Record(folder) as record:
-        record.exam = exam
-        ledger = Ledger(record, version)
-        for seat in batch:
-            result = ledger.result(seat)
-            variants = ledger.variants(result.paper)
-            own_keys = key_fingerprints(ledger.exam, variants)
-            # A near miss of one's own key says nothing about a classmate who has the same variant.
-            wrong = [
-                s for s in suspects(ledger.exam, variants, result.marks) if s.fingerprint not in own_keys
-            ]
-            marked.append((result, own_keys, wrong))
-    return marked
+def _result_with_keys(dossier: Dossier) -> tuple[Result, list[int], list[Suspect]]:
+    result = dossier.result()
+    variants = dossier.variants(result.paper)
+    own_keys = key_fingerprints(dossier.exam, variants)
+    # A near miss of one's own key says nothing about a classmate who has the same variant.
+    wrong = [s for s in suspects(dossier.exam, variants, result.marks) if s.fingerprint not in own_keys]
+    return result, own_keys, wrong
+
+
+def mark_for_release(
+    ledger: Ledger, seats: Sequence[Seat], progress: Callable[[int, int], None]
+) -> list[tuple[Entry, int]]:
+    """Make, for each seat, the entry that would freeze today's marks, and count its parts that await review."""
+    return list(_for_each(ledger, seats, _releasing, None, progress, regrading=True))
+
+
+def _releasing(dossier: Dossier) -> tuple[Entry, int]:
+    entry = dossier.releasing()
+    return entry, len(dossier.after([entry]).result().pending)
+
+
+def _for_each(
+    ledger: Ledger,
+    seats: Sequence[Seat],
+    view: Callable[[Dossier], View],
+    jobs: int | None,
+    progress: Callable[[int, int], None],
+    regrading: bool = False,
+) -> Iterator[View]:
+    """Mark these seats, in several processes if they are many, and give a view of each."""
+    batches = [seats[start : start + MARKED_TOGETHER] for start in range(0, len(seats), MARKED_TOGETHER)]
+    job = _Job(ledger.exam, ledger.record.folder.resolve(), ledger.version, view, regrading)
+    done = 0
+    for views in in_workers(
+        _mark_batch, job, batches, jobs, worthwhile=BATCHES_WORTH_WORKERS, joining_in=True
+    ):
+        yield from views
+        done += len(views)
+        progress(done, len(seats))
+
+
+@collector_paused()
+def _mark_batch(job: _Job, batch: Sequence[Seat]) -> list[Any]:
+    with Record(job.folder) as record:
+        record.exam = job.exam
+        return list(map(job.view, Ledger(record, job.version).marked_dossiers(batch, job.regrading)))

@@ -91,24 +91,25 @@ class Dossier(Decided):
 
     # Their marks
 
-    def marked_today(self) -> list[MarkedAttempt]:
-        """Mark the attempts that may count by today's rules, whatever was released."""
-        marked_attempts = []
-        for attempt in self.candidates:
-            fair_copy = self.fair_copy(attempt.cells, attempt.paper)
-            marks = self._automatic_marks(attempt.paper, fair_copy)
-            penalty = self.penalty_at(attempt.time)
-            marked_attempts.append(
-                MarkedAttempt(attempt.paper, attempt.time, penalty, marks, attempt.cells, fair_copy)
+    def _unmarked(self) -> list[MarkedAttempt]:
+        return [
+            MarkedAttempt(
+                a.paper, a.time, self.penalty_at(a.time), [], a.cells, self.fair_copy(a.cells, a.paper)
             )
-        return marked_attempts
+            for a in self.candidates
+        ]
+
+    @cached_property
+    def marked_today(self) -> list[MarkedAttempt]:
+        """The attempts that may count, marked by today's rules, whatever was released."""
+        return [a._replace(marks=self._automatic_marks(a.paper, a.fair_copy)) for a in self._unmarked()]
 
     def _automatic_marks(self, paper: str, fair_copy: FairCopy) -> list[Mark]:
         """Mark only the problems in which something differs from what is remembered."""
         marked_attempts, keys = self.remembered
         known = next((marked for marked in marked_attempts if marked.paper == paper), None)
         if known is None:
-            return marks_of(self.exam, self.variants(paper), fair_copy)
+            return marks_of(self.exam, [(self.variants(paper), fair_copy)])[0]
         if (known.fair_copy, keys) == (fair_copy, self.keys):
             return known.marks
         return amended(self.exam, self.variants(paper), known, fair_copy, self._rekeyed(keys, paper)).marks
@@ -129,7 +130,7 @@ class Dossier(Decided):
         """The attempts that may count, with their released marks if there are any, and else with today's."""
         release = self.last("marks")
         if not release:
-            return self.marked_today()
+            return self.marked_today
         return list(map(MarkedAttempt.from_json, self._amendment(release)["scripts"]))
 
     def _amendment(self, release: Entry) -> dict[str, Any]:
@@ -140,7 +141,7 @@ class Dossier(Decided):
 
     def releasing(self) -> Entry:
         """Make the entry that freezes today's marks."""
-        value = {"keys": self.keys, "scripts": [marked.to_json() for marked in self.marked_today()]}
+        value = {"keys": self.keys, "scripts": [marked.to_json() for marked in self.marked_today]}
         return Entry("marks", *self.seat.place, value=value)
 
     def amending(self) -> Entry | None:
@@ -260,6 +261,14 @@ class Dossier(Decided):
             for attempt in self.attempts
             for part, text in attempt.cells.items()
         )
+
+
+def mark_together(exam: Exam, dossiers: Sequence[Dossier]) -> None:
+    """Work out the `marked_today` of several dossiers at once, which is quicker than one by one."""
+    due = [(dossier, dossier._unmarked()) for dossier in dossiers]
+    marks = iter(marks_of(exam, [(d.variants(a.paper), a.fair_copy) for d, own in due for a in own]))
+    for dossier, own in due:
+        dossier.marked_today = [attempt._replace(marks=next(marks)) for attempt in own]
 
 
 def _is_written(marked: MarkedAttempt) -> bool:

@@ -1,7 +1,7 @@
 """The one way from the record to marks, for the commands, the API and the web."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial
 
@@ -9,13 +9,13 @@ from examgen.errors import ExamgenError, suggestion
 from examgen.record import entries, papers
 from examgen.record.connection import Record
 from examgen.record.entries import Entry, EntryKind, in_force
-from examgen.results.dossier import Dossier
+from examgen.results.dossier import Dossier, mark_together
 from examgen.results.identity import Directory, Stray
 from examgen.results.result import Result
 from examgen.results.rubrics import RUBRIC_KINDS
 from examgen.results.seating import Seat, seats_of, spare_seat
 
-RECENT_PAPERS = 8
+MARKED_TOGETHER = 25
 # Said of a spare's code, these do not pass to the student who turns out to have sat it.
 _NOT_INHERITED: tuple[EntryKind, ...] = ("marks", "amendment", "regrade", "attendance")
 
@@ -27,7 +27,7 @@ class Ledger:
         self.record = record
         self.exam = record.exam
         self.version = entries.version(record) if version is None else version
-        self.variants = lru_cache(RECENT_PAPERS)(partial(papers.variants, record))
+        self.variants = lru_cache(MARKED_TOGETHER)(partial(papers.variants, record))
 
     @cached_property
     def seats(self) -> list[Seat]:
@@ -83,6 +83,13 @@ class Ledger:
 
     def dossier(self, seat: Seat) -> Dossier:
         return Dossier(self.exam, seat, [*self.of_class, *in_force(self.history(seat))], self.variants)
+
+    def marked_dossiers(self, seats: Sequence[Seat], regrading: bool = False) -> Iterator[Dossier]:
+        """Give many dossiers, with today's marks worked out for those not released, or for all if `regrading`."""
+        for start in range(0, len(seats), MARKED_TOGETHER):
+            dossiers = list(map(self.dossier, seats[start : start + MARKED_TOGETHER]))
+            mark_together(self.exam, [d for d in dossiers if regrading or not d.is_released])
+            yield from dossiers
 
     def result(self, seat: Seat) -> Result:
         return self.dossier(seat).result()

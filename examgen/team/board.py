@@ -193,7 +193,7 @@ def _rules(exam: Exam) -> object:
 
 def _remember(folder: Path, seats: Sequence[Seat]) -> dict[Place, Remembered]:
     with Record(folder) as record:
-        dossiers = map(Ledger(record).dossier, seats)
+        dossiers = Ledger(record).marked_dossiers(seats)
         return {
             d.seat.place: Remembered(() if d.is_released else d.marked_attempts, d.keys) for d in dossiers
         }

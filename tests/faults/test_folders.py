@@ -14,7 +14,7 @@ from examgen.files import file_stem
 from examgen.output import folder
 from examgen.record.connection import Record
 from examgen.record.entries import Entry, append
-from examgen.results.dossier import Dossier
+from examgen.results import marked_attempts
 from tests.school import CHOICE, REGRESSION
 
 RECORD = Path("out/record.sqlite")
@@ -24,8 +24,8 @@ RECORD = Path("out/record.sqlite")
     ("owner", "slow", "command"),
     [
         (grading, "read_sheet", "grade out sheet.csv --no-pdf --exam exam.toml"),
-        (Dossier, "marked_today", "release out --exam exam.toml"),
-        (Dossier, "marked_today", "correct out 2 B --reason misprint"),
+        (marked_attempts, "mark_problem", "release out --exam exam.toml"),
+        (marked_attempts, "mark_problem", "correct out 2 B --reason misprint"),
     ],
 )
 def test_students_can_save_during_slow_work(school, monkeypatch, owner, slow, command):
