@@ -19,13 +19,13 @@ class Rounding(NamedTuple):
     figures: int = 4
 
     def decimals(self, value: Number) -> int:
-        places, figures = self
+        places, figures = self.places, self.figures
         if not figures or not (number := value if type(value) is float else as_float(value)):
             return figures if places is None else places
         needed = figures - 1 - math.floor(math.log10(abs(number)))
         if places is not None and needed <= places:
             return places
-        return min(needed, MOST_DECIMALS)
+        return needed if needed < MOST_DECIMALS else MOST_DECIMALS
 
     def unit(self, value: Number) -> float:
         """One unit in the last digit asked for."""
@@ -58,6 +58,7 @@ class Rounding(NamedTuple):
 
 WORKING = Rounding()
 """What every paper tells students to keep in their working, whatever it asks of final answers."""
+_LARGEST_UNIT = WORKING.unit(0.1)
 
 
 def to_places(places: int, fewest_figures: int = 1) -> Rounding:
@@ -116,9 +117,12 @@ class Precision:
         """Give the error allowed in one entry. An int is a count or an index, so it has none of its own."""
         if type(value) is not int:
             number = value if type(value) is float else as_float(value)
-            if self.is_usual:
-                return (0 if exact else WORKING.unit(number)) + FLOAT_NOISE * abs(number)
-            return self._for_rounding(value, exact) + FLOAT_NOISE * abs(number)
+            size = abs(number)
+            if not self.is_usual:
+                return self._for_rounding(value, exact) + FLOAT_NOISE * size
+            return (
+                0 if exact else _LARGEST_UNIT if size >= 0.1 else WORKING.unit(number)
+            ) + FLOAT_NOISE * size
         # A paper that asks for few figures may lead a student to round a large count.
         return 0 if self.is_usual else max(float(abs(r.rounded(value) - value)) for r in self.printed)
 

@@ -60,7 +60,7 @@ def _deaf_to_interrupts() -> Iterator[None]:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Pause the search for cycles, which would go again and again through the short-lived objects of a batch."""
+    """Pause the search for cycles, which would go again and again through all that a long job makes."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -97,15 +97,21 @@ class Graph:
 class Solution(dict[str, Any]):
     """Givens and steps by name. A step is worked when it is first looked up."""
 
-    __slots__ = ("graph", "originals")
+    __slots__ = ("_base", "_moved", "_originals", "graph")
 
     def __init__(self, graph: Graph, known: Mapping[str, Any]) -> None:
         self.update(known)
         self.graph = graph
-        self.originals: dict[str, tuple[Any, Any]] = {}
+        self._originals: dict[str, tuple[Any, Any]] = {}
         """Steps' plain values, each with the library's value that it was made from."""
+        self._base: Solution | None = None
+        """The solution that this is a changed copy of. It works the steps that are not `_moved`, once for both."""
+        self._moved: Collection[str] = ()
 
     def __missing__(self, name: str) -> Any:
+        if self._base is not None and name not in self._moved:
+            value = self[name] = self._base[name]
+            return value
         value, original, form = self._worked(self.graph.steps[name])
         self[name] = value
         if value is not None or not self.graph.branches:
@@ -113,7 +119,7 @@ class Solution(dict[str, Any]):
         if form:
             self.graph.forms[name] = form
             if original is not value:
-                self.originals[name] = value, original
+                self._originals[name] = value, original
         return value
 
     def call(self, step: Step) -> Any:
@@ -142,7 +148,7 @@ class Solution(dict[str, Any]):
     def _learn_forms(self, names: Collection[str]) -> None:
         """Work these steps once, to learn whether they give a library's values.
 
-        A student's answer may stand in for a step that this process has never worked.
+        A student's answer, or a stored key, may stand in for a step that this process has never worked.
         """
         for name in names:
             if name not in self.graph.tried:
@@ -157,28 +163,23 @@ class Solution(dict[str, Any]):
     def as_made(self, name: str) -> Any:
         """A value in the form in which its step gives it."""
         value = self[name]
-        plain, original = self.originals.get(name, (None, None))
+        if self._base is not None and self._base.get(name) is value:
+            return self._base.as_made(name)
+        plain, original = self._originals.get(name, (None, None))
         if plain is value:
             return original
+        self._learn_forms([name])
         form = self.graph.forms.get(name) or (as_sympy if isinstance(value, Formula) else None)
         return form(value) if form else value
 
     def changed(self, name: str, value: Any, keep: Collection[str] = ()) -> "Solution":
         """A copy with one value replaced. All that rests on it is worked anew, but for the steps in `keep`."""
-        copy = self.copy()
-        copy.change(name, value, keep)
-        return copy
-
-    def change(self, name: str, value: Any, keep: Collection[str] = ()) -> None:
-        """Do in place what `changed` does to a copy."""
-        for later in self.graph.descendants[name]:
-            if later in self and later not in keep:
-                del self[later]
-        self[name] = value
-
-    def copy(self) -> "Solution":
         copy = Solution(self.graph, self)
-        copy.originals = self.originals.copy()
+        copy._base, copy._moved = self, self.graph.descendants[name]
+        for later in copy._moved:
+            if later in copy and later not in keep:
+                del copy[later]
+        copy[name] = value
         return copy
 
     def varying(

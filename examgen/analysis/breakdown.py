@@ -1,11 +1,12 @@
 """Points by problem, section and learning outcome, and the measures that an exam office asks of each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from examgen.exam.exam import Exam
+from examgen.exam.problem import ExamPart
 from examgen.results.result import Result
 
 EXTREME_SHARE = 0.27
@@ -29,43 +30,43 @@ class Breakdown:
 
     def __init__(self, exam: Exam) -> None:
         self.exam = exam
-        self._problem = {part.id: str(problem.number) for problem in exam.problems for part in problem.parts}
-        self._section = {
-            part.id: section.title
-            for section in exam.sections
-            for problem in section.problems
-            for part in problem.parts
-        }
-        self.problems = list(dict.fromkeys(self._problem.values()))
-        self.sections = list(dict.fromkeys(self._section.values())) if any(self._section.values()) else []
+        self._problems = {str(problem.number): list(problem.parts) for problem in exam.problems}
+        self._sections: dict[str, list[ExamPart]] = defaultdict(list)
+        for section in exam.sections:
+            self._sections[section.title] += [part for problem in section.problems for part in problem.parts]
+        self.problems = list(self._problems)
+        self.sections = list(self._sections) if any(self._sections) else []
         """By title. Problems before the first heading have none."""
         self.outcomes = sorted({tag for problem, _ in exam.questions.values() for tag in problem.outcomes})
 
     def by_problem(self, result: Result) -> Tallies:
-        return self._tallies(result, lambda part: [self._problem[part]])
+        return _tallies(result, self._problems)
 
     def by_section(self, result: Result) -> Tallies:
-        return self._tallies(result, lambda part: [self._section[part]])
+        return _tallies(result, self._sections)
 
     def by_outcome(self, result: Result) -> Tallies:
         """Add up by outcome. A problem with several counts in full for each, wherever it is shuffled."""
-        tags = {part.id: problem.outcomes for problem in self.exam.problems for part in problem.parts}
-        for part, question in result.questions.items():
-            tags[part] = self.exam.questions[question][0].outcomes
-        return self._tallies(result, tags.__getitem__)
+        groups = defaultdict(list)
+        for problem in self.exam.problems:
+            for part in problem.parts:
+                question = result.questions.get(part.id)
+                for tag in (self.exam.questions[question][0] if question else problem).outcomes:
+                    groups[tag].append(part)
+        return _tallies(result, groups)
 
-    def _tallies(self, result: Result, groups_of: Callable[[str], Iterable[str]]) -> Tallies:
-        earned: dict[str, float] = defaultdict(float)
-        out_of: dict[str, float] = defaultdict(float)
-        marks = {mark.part: mark for mark in result.marks}
-        for part in self.exam.parts.values():
-            mark = marks.get(part.id)
-            if mark and mark.reason == "dropped":
-                continue
-            for group in groups_of(part.id):
-                earned[group] += mark.points if mark else 0
-                out_of[group] += part.points
-        return {group: Tally(earned[group], out_of[group]) for group in out_of}
+
+def _tallies(result: Result, groups: Mapping[str, Sequence[ExamPart]]) -> Tallies:
+    points = {mark.part: None if mark.reason == "dropped" else mark.points for mark in result.marks}
+    tallies = {}
+    for group, parts in groups.items():
+        earned, out_of, counts = 0.0, 0.0, False
+        for part in parts:
+            if (own := points.get(part.id, 0)) is not None:
+                earned, out_of, counts = earned + own, out_of + part.points, True
+        if counts:
+            tallies[group] = Tally(earned, out_of)
+    return tallies
 
 
 class Measures(NamedTuple):

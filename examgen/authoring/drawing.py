@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 from examgen.authoring.contract import Options, Part, ProblemType
 from examgen.authoring.givens import Given
 from examgen.authoring.keys import Key, Variant
-from examgen.authoring.rounding import UNDEFINED, bands, numbers_in, worked_with_rounding
+from examgen.authoring.rounding import UNDEFINED, Sensitivity, numbers_in, worked_with_rounding
 from examgen.errors import ExamgenError, suggestion
-from examgen.precision import Precision
+from examgen.precision import WORKING, Precision
 from solvers.graph import Solution
 from solvers.values import Refusal, Table, entries, shape
 
@@ -125,7 +125,8 @@ def examine(
 
 def issue(candidate: Candidate) -> Variant:
     """Make a variant of a candidate, by adding the rounding bands to its keys."""
-    for name, band in bands(candidate.solution, candidate.keys, candidate.keys).items():
+    sensitivity = Sensitivity(candidate.solution, candidate.keys, candidate.keys)
+    for name, band in sensitivity.bands(WORKING, {}).items():
         candidate.keys[name].band = [float(f"{width * 1.01:.3g}") for width in band]
     return Variant(candidate.given.model_dump(mode="json"), candidate.keys)
 

@@ -13,6 +13,7 @@ from solvers.values import as_float, each, entries, shaped_like
 
 UNDEFINED = (ArithmeticError, ValueError, LookupError, TypeError, StopIteration)
 """What a step may raise on values that no correct solution has."""
+FEW_FRACTIONS = 3
 _NUMBERS = frozenset({int, float, Fraction})
 
 
@@ -39,50 +40,86 @@ def _is_rounded(entry: Any, inexact: bool, kept: Rounding) -> bool:
     return kept == WORKING or bool(entry != int(entry))
 
 
-def bands(
-    solution: Solution,
-    keys: Mapping[str, Key],
-    names: Collection[str],
-    written: Mapping[str, Rounding] | None = None,
-    kept: Rounding = WORKING,
-    replaced: str = "",
-) -> dict[str, list[float]]:
-    """For each named numeric step, the sum of its moves when each rounded input moves by half a unit.
+class Sensitivity:
+    """How far the named numeric steps move when the steps before them are rounded.
 
     `written` are steps whose values a student wrote down, perhaps more coarsely than they went on with them.
-    `kept` is how the working is rounded. `replaced` is a step whose value does not come from the graph.
+    `replaced` is a step whose value does not come from the graph.
     """
-    graph, written = solution.graph, written or {}
-    names = tuple(name for name in names if keys[name].kind.numeric)
-    centres = {name: list(map(as_float, entries(solution[name]))) for name in names}
-    totals = {name: [0.0] * len(centres[name]) for name in names}
-    rounded: set[str] = set()
-    # Half a unit never changes a decision, so nothing is worked anew on its account.
-    decisions = frozenset(name for name, key in keys.items() if key.kind.picked)
-    # Nor does it move what the student wrote, from which they went on.
-    barriers = decisions.union([replaced] if replaced else [])
-    settled = barriers.union(written)
-    for source, targets in _moved_by(graph, names, barriers, frozenset(written), replaced).items():
-        if source in keys and keys[source].exact:
-            continue
-        # After a rounded input even a short value comes out long, and is rounded in its turn.
-        inexact = source in written or not rounded.isdisjoint(graph.ancestors[source])
-        flat = numbers_in(solution[source])
-        if not (indices := [at for at, entry in enumerate(flat) if _is_rounded(entry, inexact, kept)]):
-            continue
-        rounded.add(source)
-        worked = solution.varying(source, targets, settled)
-        for index in indices:
-            moved, number = flat.copy(), as_float(flat[index])
-            # A small nudge, scaled up, keeps a probability between 0 and 1.
-            nudge = WORKING.unit(number) / 2
-            scale = written.get(source, kept).largest_error(number) / nudge
-            moved[index] = number - math.copysign(nudge, number)
-            nudged = worked(shaped_like(solution[source], moved))
-            for name in targets:
-                moves = zip(totals[name], map(as_float, entries(nudged[name])), centres[name], strict=True)
-                totals[name] = [total + scale * abs(after - before) for total, after, before in moves]
-    return totals
+
+    def __init__(
+        self,
+        solution: Solution,
+        keys: Mapping[str, Key],
+        names: Collection[str],
+        written: Collection[str] = (),
+        replaced: str = "",
+    ) -> None:
+        self._solution = solution
+        names = tuple(name for name in names if keys[name].kind.numeric)
+        self._centres = {name: _floats(solution[name]) for name in names}
+        # Half a unit never changes a decision, so nothing is worked anew on its account.
+        decisions = frozenset([name for name, key in keys.items() if key.kind.picked])
+        # Nor does it move what the student wrote, from which they went on.
+        barriers = decisions.union([replaced] if replaced else [])
+        self._settled = barriers.union(written)
+        moved_by = _moved_by(solution.graph, names, barriers, frozenset(written), replaced)
+        self._targets = {s: targets for s, targets in moved_by.items() if not (s in keys and keys[s].exact)}
+        self._moves: dict[tuple[str, int], list[list[float]]] = {}
+        """By source and entry: how its nudge moves each target's entries. One nudge serves every rounding."""
+
+    def bands(self, kept: Rounding, written: Mapping[str, Rounding]) -> dict[str, list[float]]:
+        """Sum each step's moves when each rounded input moves by half a unit.
+
+        The working is rounded as `kept` says, but for the written steps, which have a rounding each.
+        """
+        totals = {name: [0.0] * len(centre) for name, centre in self._centres.items()}
+        rounded: set[str] = set()
+        for source, targets in self._targets.items():
+            # After a rounded input even a short value comes out long, and is rounded in its turn.
+            inexact = source in written or not rounded.isdisjoint(self._solution.graph.ancestors[source])
+            flat = numbers_in(self._solution[source])
+            if not (indices := [at for at, entry in enumerate(flat) if _is_rounded(entry, inexact, kept)]):
+                continue
+            rounded.add(source)
+            if any((source, at) not in self._moves for at in indices):
+                self._nudge(source, flat, indices)
+            for at in indices:
+                number = as_float(flat[at])
+                scale = written.get(source, kept).largest_error(number) / _nudge_for(number)
+                for name, moves in zip(targets, self._moves[source, at], strict=True):
+                    totals[name] = [t + scale * move for t, move in zip(totals[name], moves, strict=True)]
+        return totals
+
+    def _nudge(self, source: str, flat: list[Any], indices: list[int]) -> None:
+        targets, model = self._targets[source], self._solution[source]
+        worked = self._solution.varying(source, targets, self._settled)
+        start, centres = flat.copy(), self._centres
+        if sum(type(flat[at]) is Fraction for at in indices) > FEW_FRACTIONS:
+            # Floats are quicker. With their own centre, what does not move still moves by exactly 0.
+            for at in indices:
+                start[at] = as_float(flat[at])
+            unmoved = worked(shaped_like(model, start))
+            centres = {name: _floats(unmoved[name]) for name in targets}
+        for at in indices:
+            if (source, at) not in self._moves:
+                moved, number = start.copy(), as_float(start[at])
+                moved[at] = number - math.copysign(_nudge_for(number), number)
+                nudged = worked(shaped_like(model, moved))
+                self._moves[source, at] = [_distances(nudged[name], centres[name]) for name in targets]
+
+
+def _floats(value: Any) -> list[float]:
+    return list(map(as_float, entries(value)))
+
+
+def _nudge_for(number: float) -> float:
+    """Choose a small nudge, to be scaled up. It keeps a probability between 0 and 1."""
+    return WORKING.unit(number) / 2
+
+
+def _distances(value: Any, centre: list[float]) -> list[float]:
+    return [abs(as_float(after) - before) for after, before in zip(entries(value), centre, strict=True)]
 
 
 @lru_cache(maxsize=4096)

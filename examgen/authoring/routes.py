@@ -1,10 +1,9 @@
 """Other routes that textbooks teach to a step, and what rounding on them does."""
 
 import operator
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from examgen.precision import Rounding
@@ -29,7 +28,7 @@ class Route(NamedTuple):
         return KEPT in self.step.needs
 
 
-@dataclass
+@dataclass(slots=True)
 class Detour:
     """A route, taken from a solution onward to the step `name`. The steps in `written` stay as they are."""
 
@@ -38,15 +37,18 @@ class Detour:
     name: str
     written: Collection[str] = ()
     _bands: dict[Rounding, list[list[float]]] = field(default_factory=dict)
+    _outcomes: dict[Rounding | None, list[Any]] = field(default_factory=dict)
     _inputs: dict[str, Any] | None = None
 
-    @cached_property
+    @property
     def exact(self) -> list[Any]:
         """The step's value by each way that the route yields."""
-        return self._taken(lambda number: number)
+        return self.rounded(None)
 
-    def rounded(self, rounding: Rounding) -> list[Any]:
-        return self._taken(rounding.nearest)
+    def rounded(self, rounding: Rounding | None) -> list[Any]:
+        if rounding not in self._outcomes:
+            self._outcomes[rounding] = self._taken(rounding.nearest if rounding else lambda number: number)
+        return self._outcomes[rounding]
 
     def bands(self, rounding: Rounding) -> list[list[float]]:
         """For each way, sum its entries' moves when each number that is rounded moves by half a unit."""
@@ -87,16 +89,14 @@ class Detour:
 
     def _taken(self, kept: Kept) -> list[Any]:
         replaces, step, _ = self.route
-        if self.solution[replaces] is None:
-            return []
         if self._inputs is None:
+            if self.solution[replaces] is None:
+                return []
             self._inputs = {need: self.solution.as_made(need) for need in step.needs if need != KEPT}
-        given = step.function(*[self._inputs.get(need, kept) for need in step.needs])
-        ways = [
-            made_plain(way)[0]
-            for way in (given if isinstance(given, Iterator) else [given])
-            if way is not None
-        ]
+        self._inputs[KEPT] = kept
+        given = step.function(*map(self._inputs.__getitem__, step.needs))
+        yielded = given if hasattr(given, "__next__") else [given]
+        ways = [made_plain(way)[0] for way in yielded if way is not None]
         if replaces == self.name:
             return ways
         return [self.solution.changed(replaces, way, keep=self.written)[self.name] for way in ways]

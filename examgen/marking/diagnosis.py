@@ -77,18 +77,20 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     part, value = finding.part, finding.value
     key, ground = working.key(part), finding.ground
     after_error = ground is not Soundness.RIGHT
-    own = working.own(part, after_error) if any(above.fits for above in finding.ancestors) else None
+    own = working.own(key, after_error) if any(above.fits for above in finding.ancestors) else None
     finding.expected = (own or key).value
     finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
     follows = Fit.FOLLOWS if after_error else Fit.RIGHT
     if finding.key.kind.many_answers:
         return
 
-    if own and _accept(finding, follows, own.matches(value)):
+    if own and _accept(finding, follows, own.matches(value, right)):
         return
-    if (after_error or not own) and _accept(finding, Fit.RIGHT, key.matches_by_routes(value)):
+    if (after_error or not own) and _accept(
+        finding, Fit.RIGHT, key.matches_by_routes(value, finding.accepted)
+    ):
         return
-    if own and _accept(finding, follows, own.matches_by_routes(value)):
+    if own and _accept(finding, follows, own.matches_by_routes(value, finding.accepted)):
         return
     mistakes = [(name, target) for name, target in working.mistaken(part) if _shows(finding, target)]
     if (mistakes or not part.precision.is_usual) and own and ground <= Soundness.IMPRECISE:
@@ -96,7 +98,9 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
         mistakes += [
             (name, target) for name, target in working.mistaken(part, True) if _shows(finding, target)
         ]
-    mistake = next((name for name, target in mistakes if all(target.matches(value))), "")
+    mistake = next(
+        (name for name, target in mistakes if all(target.matches(value, [False] * len(right)))), ""
+    )
     if not mistake and _accept_rounded(finding, key, own):
         return
     mistake = mistake or next((name for name, target in mistakes if _fits_as_written(finding, target)), "")

@@ -1,9 +1,10 @@
 """Whether keeping fewer digits, down to two, explains an answer's distance from a value."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product, starmap
+from itertools import product
+from operator import sub
 from typing import NamedTuple
 
 from examgen.precision import WORKING, Rounding
@@ -111,19 +112,23 @@ class Digits:
         return found
 
     def may_be_rounded_from(self, target: list[Number]) -> bool:
-        """Say whether any entry is off by so little that rounded working might explain it."""
-        return any(starmap(self._gap, enumerate(target)))
+        """Say whether any open entry is off by so little that rounded working might explain it."""
+        return any(self._gap(at, wanted) for at, wanted in enumerate(target) if not self.accepted[at])
 
     @property
     def can_tell_outcomes(self) -> bool:
         """Say whether there are too many digits to repeat some working's outcome by chance."""
         return self.decimals >= FEWEST and self.figures > FEWEST
 
-    def repeat(self, outcome: list[Number]) -> bool:
-        """Say whether all entries are those that some rounded working gives."""
-        most = 2 * _SLACK * 10.0 ** -min(self.places, WORKING.figures)
-        pairs = zip(self.written, outcome, strict=True)
-        return all(w is not None and abs(as_float(w) - o) <= most for w, o in pairs)
+    def repeat_any(self, outcomes: Iterable[list[Number]]) -> bool:
+        """Say whether all entries are those that one of these rounded workings gives."""
+        if len(self._decimals) < len(self.written):
+            return False
+        written, most = (
+            list(map(as_float, self.written)),
+            2 * _SLACK * 10.0 ** -min(self.places, WORKING.figures),
+        )
+        return any(max(map(abs, map(sub, written, outcome))) <= most for outcome in outcomes)
 
     def _habits(self) -> Iterator[tuple[Rounding, Reach]]:
         """List how the student may have rounded their working, going by the digits that they wrote."""

@@ -1,7 +1,7 @@
 """Marks one problem, in stages: reading, diagnosis, soundness and points."""
 
 from collections.abc import Container, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from examgen.answers import Reading, links_agree
@@ -66,7 +66,10 @@ def mark_problem(
 def read_answer(exam: Exam, problem: ExamProblem, part: ExamPart, key: Key, typed: str) -> Reading:
     """Read a text as the marker does. It uses the key's kind, choices and variables, never its value."""
     term = problem.type.wording(exam.settings.language, exam.templates).term if key.kind.picked else str
-    return key.kind.read(typed, key, Conventions(term, exam.settings.decimal_mark, part.precision.evaluated))
+    return key.kind.read(typed, key, _conventions(term, exam.settings.decimal_mark, part.precision.evaluated))
+
+
+_conventions = lru_cache(maxsize=256)(Conventions)
 
 
 @cache
@@ -106,7 +109,7 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
         return _settle(finding, Soundness.BLANK, Mark(part.id, typed, "blank"))
     if reading.status == "unreadable":
         return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, reading.doubt))
-    if doubt := key.kind.doubt(key, reading.value, typed):
+    if not (right and all(right)) and (doubt := key.kind.doubt(key, reading.value, typed)):
         return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, doubt))
     value = finding.value = key.kind.comparable(reading.value, key)
     if value is None:

@@ -1,23 +1,22 @@
 """A value that an answer is compared with, and the working that leads to it."""
 
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import compress
+from types import NoneType
 from typing import Any
 
 from examgen.authoring import ProblemType
 from examgen.authoring.drawing import WIDEST_BAND, WIDEST_BAND_AT_ZERO
 from examgen.authoring.keys import Key
-from examgen.authoring.rounding import UNDEFINED, bands
+from examgen.authoring.rounding import UNDEFINED, Sensitivity
 from examgen.authoring.routes import Detour, Route, rounding_each_operation
 from examgen.exam.problem import ExamPart
 from examgen.marking.imprecision import FEWEST, Digits
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
-from solvers.values import as_float, entries, shape
+from solvers.values import Number, as_float, entries, same_shape
 from solvers.vectors import add
 
 NEAR_MISS = 0.05  # nothing further off than this is down to rounding as the paper asks
@@ -48,25 +47,36 @@ class Target:
     """The step that a mistake has replaced."""
     after_error: bool = False
     """An earlier answer is off, so that routes may lead to different values."""
+    twin: "Target | None" = None
+    """The key, if it has this very solution, so that a route to the part need be taken only once."""
     key: Key = field(init=False)
     _bands: dict[Rounding, list[float]] = field(init=False)
     _detours_found: list[Detour] | None = None
+    _sensitivity: Sensitivity | None = None
 
     def __post_init__(self) -> None:
         self.key = self.keys[self.part.name]
         self._bands = {} if self.is_own else {WORKING: self.key.band}
 
-    def matches(self, value: Any) -> list[bool]:
-        """Say which entries the graph's own route gives, with the digits that the paper asks for."""
-        return self._matches(value, self.value)
+    def matches(self, value: Any, accepted: list[bool]) -> list[bool]:
+        """Say which entries the graph's own route gives, with the digits that the paper asks for.
 
-    def matches_by_routes(self, value: Any) -> list[bool]:
-        """Say which entries another route gives, with the digits that the paper asks for."""
+        No work is spent on those that are `accepted` already.
+        """
+        return self._matches(value, self.value, accepted)
+
+    def matches_by_routes(self, value: Any, accepted: list[bool]) -> list[bool]:
+        """Do as `matches` does, for the other routes."""
+        found = accepted
+        is_open_near = self.key.kind.numeric and any(self._near(value, self.value, accepted))
+        if not is_open_near and not self._detours:
+            return found
         is_near = self._near_but_off(value, self.value)
-        found = self._matches_by_unstated_route(value) if is_near else [False] * len(self.key.band)
+        if is_near and is_open_near:
+            found = either(found, self._matches_by_unstated_route(value))
         for detour in self._detours_for(is_near):
             with suppress(*UNDEFINED):
-                for matches in self._matches_on(detour, value):
+                for matches in self._matches_on(detour, value, found):
                     if all(found := either(found, matches)):
                         return found
         return found
@@ -83,7 +93,7 @@ class Target:
                 found = either(found, self._explains_on(detour, digits))
         return found
 
-    def _matches(self, value: Any, wanted: Any) -> list[bool]:
+    def _matches(self, value: Any, wanted: Any, accepted: list[bool]) -> list[bool]:
         """Try the key's band first, and only after a near miss the target's own, which is costly."""
         key, precision = self.key, self.part.precision
         if not key.kind.numeric or key.exact:
@@ -91,10 +101,11 @@ class Target:
         close = key.matches(value, wanted, key.band if self.replaced else self._borrowed(wanted), precision)
         if all(close) or not self.is_own:
             return close
+        done = either(close, accepted)
         # A value written to few digits may have been carried on with more, which can move this one far.
         anywhere = not {WORKING}.issuperset(self.answered.values())
-        near = [True] * len(close) if anywhere else self._near(value, wanted)
-        if all(compress(close, near)):
+        near = [not is_done for is_done in done] if anywhere else self._near(value, wanted, done)
+        if not any(near):
             return close
         own = [band if is_near else 0 for band, is_near in zip(self._band(WORKING), near, strict=True)]
         return either(close, key.matches(value, wanted, own, precision))
@@ -121,30 +132,40 @@ class Target:
         ]
         return key.matches(value, self.value, slack, self.part.precision)
 
-    def _matches_on(self, detour: Detour, value: Any) -> Iterator[list[bool]]:
+    def _matches_on(self, detour: Detour, value: Any, accepted: list[bool]) -> Iterator[list[bool]]:
         key, precision = self.key, self.part.precision
         centres = detour.exact
-        yield from (self._matches(value, centre) for centre in centres if shape(centre) == shape(value))
+        yield from (self._matches(value, centre, accepted) for centre in centres if same_shape(centre, value))
         if not detour.route.rounds or not key.kind.numeric or key.exact:
             return
         if not (detour.route.unstable or any(self._near_but_off(value, centre) for centre in centres)):
             return
+        written = list(map(as_float, entries(value))) if NoneType not in map(type, entries(value)) else []
         for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
             for outcome in detour.rounded(rounding):
-                slack = [band + WORKING.unit(e) for band, e in zip(key.band, entries(outcome), strict=True)]
-                if all(found := key.matches(value, outcome, slack, precision)):
-                    yield found
+                if written and self._is_outcome(written, entries(outcome)):
+                    yield [True] * len(written)
         # A wide band is for working that shows its digits. A shorter answer in it is at best imprecise.
         if not detour.route.unstable and (Digits(entries(value)).decimals > FEWEST or not precision.is_usual):
-            for centre, band in zip(centres, detour.bands(WORKING), strict=True):
-                slacks = zip(band, self._band(WORKING), self._near(value, centre), strict=True)
-                yield key.matches(value, centre, [a + b if near else 0 for a, b, near in slacks], precision)
+            for way, centre in enumerate(centres):
+                if any(near := self._near(value, centre, accepted)):
+                    slacks = zip(self._band_on(detour, way, WORKING), near, strict=True)
+                    yield key.matches(
+                        value, centre, [slack * is_near for slack, is_near in slacks], precision
+                    )
+
+    def _is_outcome(self, written: list[float], outcome: list[Number]) -> bool:
+        key, precision = self.key, self.part.precision
+        for entry, wanted, band in zip(written, outcome, key.band, strict=True):
+            if not precision.accepts(entry, wanted, band + WORKING.unit(wanted)):
+                return False
+        return True
 
     def _explains_on(self, detour: Detour, digits: Digits) -> list[bool]:
         if detour.route.rounds and digits.can_tell_outcomes:
-            for rounding in _COARSER if detour.route.unstable else [Rounding(digits.places, 0)]:
-                if any(digits.repeat(entries(outcome)) for outcome in detour.rounded(rounding)):
-                    return [True] * len(self.key.band)
+            roundings = _COARSER if detour.route.unstable else [Rounding(digits.places, 0)]
+            if digits.repeat_any(entries(way) for rounding in roundings for way in detour.rounded(rounding)):
+                return [True] * len(self.key.band)
         found = [False] * len(self.key.band)
         for way, centre in enumerate([] if detour.route.unstable else detour.exact):
             found = either(found, digits.rounded_from(entries(centre), partial(self._band_on, detour, way)))
@@ -162,20 +183,25 @@ class Target:
         if self._detours_found is None and self.type.routes:
             name, written = self.part.name, self.answered if self.is_own else ()
             routes = _routes_to(self.type, name, frozenset(self.answered))
-            self._detours_found = [Detour(route, self.solution, name, written) for route in routes]
+            self._detours_found = [
+                self.twin._detours[at]
+                if self.twin and route.replaces == name
+                else Detour(route, self.solution, name, written)
+                for at, route in enumerate(routes)
+            ]
         return self._detours_found or []
 
     def _band(self, rounding: Rounding) -> list[float]:
         """Sum how far each entry moves when every value on the graph's route is rounded in this way."""
         if rounding not in self._bands:
-            name = self.part.name
-            written = {n: asked if rounding == WORKING else rounding for n, asked in self.answered.items()}
+            name, answered = self.part.name, self.answered if self.is_own else {}
+            written = {n: asked if rounding == WORKING else rounding for n, asked in answered.items()}
             self._bands[rounding] = [0.0] * len(self.key.band)
             with suppress(*UNDEFINED):
-                found = bands(
-                    self.solution, self.keys, [name], written if self.is_own else {}, rounding, self.replaced
+                self._sensitivity = self._sensitivity or Sensitivity(
+                    self.solution, self.keys, [name], answered, self.replaced
                 )
-                self._bands[rounding] = found[name]
+                self._bands[rounding] = self._sensitivity.bands(rounding, written)[name]
         return self._bands[rounding]
 
     def _band_inside(self, rounding: Rounding) -> list[float]:
@@ -191,22 +217,20 @@ class Target:
     def _whole_band(self, rounding: Rounding) -> list[float]:
         return add(self._band(rounding), self._band_inside(rounding))
 
-    def _near(self, value: Any, wanted: Any) -> list[bool]:
-        """Say, entry by entry, whether rounding as the paper asks could explain the gap."""
-        found = []
-        rows = zip(entries(value), entries(wanted), entries(self.key.value), self.key.band, strict=True)
-        for entry, aim, true, band in rows:
-            target = as_float(aim)
-            gap, share = math.inf if entry is None else abs(as_float(entry) - target), NEAR_MISS * abs(target)
-            found.append(gap <= share or gap <= share + _cancellation(true, band))
+    def _near(self, value: Any, wanted: Any, done: list[bool]) -> list[bool]:
+        """Say, for each entry that is not done with, whether rounding as the paper asks could explain the gap."""
+        found = [False] * len(done)
+        for at, (entry, aim, is_done) in enumerate(zip(entries(value), entries(wanted), done, strict=True)):
+            if not is_done and entry is not None:
+                target = as_float(aim)
+                excess = abs(as_float(entry) - target) - NEAR_MISS * abs(target)
+                found[at] = excess <= 0 or excess <= _cancellation(self.key, at)
         return found
 
     def _near_but_off(self, value: Any, wanted: Any) -> bool:
-        if not self.key.kind.numeric:
-            return False
-        near = self._near(value, wanted)
-        return any(near) and not all(
-            compress(self.key.matches(value, wanted, self.key.band, self.part.precision), near)
+        key = self.key
+        return key.kind.numeric and any(
+            self._near(value, wanted, key.matches(value, wanted, key.band, self.part.precision))
         )
 
 
@@ -221,9 +245,11 @@ def either(first: list[bool], second: list[bool]) -> list[bool]:
     return [a or b for a, b in zip(first, second, strict=True)]
 
 
-def _cancellation(key_entry: Any, band: float) -> float:
+def _cancellation(key: Key, at: int) -> float:
     """Give the error to allow near zero.
 
     A recomputed value may be near zero and yet carry the rounding error of one of the key's size.
     """
-    return 5 * band + min(WIDEST_BAND * abs(as_float(key_entry)) or 1, WIDEST_BAND_AT_ZERO)
+    return 5 * key.band[at] + min(
+        WIDEST_BAND * abs(as_float(entries(key.value)[at])) or 1, WIDEST_BAND_AT_ZERO
+    )

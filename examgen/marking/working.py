@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
 from types import NoneType
 from typing import Any
 
@@ -28,7 +27,10 @@ class Working:
         self.unworked: set[str] = set()
         """The parts that a formula of the student's was too hard to be followed through to."""
         self._all_right = True
-        self._solution: Solution | None = None
+        self._right: Solution | None = None
+        self._own: Solution | None = None
+        self._news: list[str] = []
+        """The parts that were written since `_own` was last brought up to date."""
         self._asked: dict[str, Rounding] = {}
         """How the paper asks for each written value to be rounded."""
 
@@ -44,18 +46,18 @@ class Working:
         self.written[part.name] = value
         self._all_right &= is_right
         self._asked[part.name] = part.precision.rounding
-        if self._solution is not None:
-            self._solution.change(part.name, value)
+        self._news.append(part.name)
 
     def key(self, part: ExamPart) -> Target:
         """Give the key, as a target."""
         key = self.variant.keys[part.name]
         return Target(self.problem.type, self.variant.keys, part, self._key_solution, key.value, self._kept)
 
-    def own(self, part: ExamPart, after_error: bool) -> Target | None:
-        """Give what the written values lead to, if they lead anywhere."""
-        if target := self._target(part, self._own_solution):
+    def own(self, key: Target, after_error: bool) -> Target | None:
+        """Give what the written values lead to in this key's part, if they lead anywhere."""
+        if target := self._target(key.part, self._own_solution):
             target.after_error = after_error
+            target.twin = key if target.solution is key.solution else None
         return target
 
     def mistaken(self, part: ExamPart, from_key: bool = False) -> Iterator[tuple[str, Target]]:
@@ -95,18 +97,25 @@ class Working:
         # If all are right, going on with more digits leads to the key, which is tried anyway.
         return dict.fromkeys(self._asked, WORKING) if self._all_right else self._asked
 
-    @cached_property
+    @property
     def _key_solution(self) -> Solution:
-        """The right solution. It is made late, since a right answer needs no solver."""
-        return self.problem.type.solve_stored(self.variant.given)
+        """The right solution. It is made late, since a right answer needs no solver, and starts from the keys."""
+        if self._right is None:
+            self._right = self.problem.type.solve_stored(self.variant.given)
+            for name, key in self.variant.keys.items():
+                if key.kind.numeric and name in self._right.graph.steps:
+                    self._right[name] = key.value
+        return self._right
 
     @property
     def _own_solution(self) -> Solution:
-        if self._solution is None:
-            self._solution = self._key_solution.copy()
-            for name, value in self.written.items():
-                self._solution.change(name, value, keep=self.written)
-        return self._solution
+        """It is the right solution itself for as long as the answers are the keys exactly."""
+        solution = self._key_solution if self._own is None else self._own
+        for name in self._news:
+            if solution.get(name) != self.written[name]:
+                solution = solution.changed(name, self.written[name])
+        self._own, self._news = solution, []
+        return solution
 
 
 def _taken(written: Number, computed: Number) -> Number:

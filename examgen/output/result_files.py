@@ -37,6 +37,7 @@ Feedback = tuple[Seat, Result, Path | None]
 """With the file of the worked solution, if there is one that is up to date."""
 
 
+@collector_paused()
 def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> list[Path]:
     """Bring results/ up to date, but for the feedback that is then missing."""
     record, folder = ledger.record, ledger.record.folder / RESULTS

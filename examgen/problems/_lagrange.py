@@ -2,13 +2,14 @@
 
 import math
 import re
-from functools import cache, lru_cache
+from functools import cache
 from random import Random
 from typing import Annotated, Any, cast
 
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, ValidationInfo
 
 from examgen.answers import DOUBTS, read
+from examgen.answers.plain import read_plain_polynomial
 from examgen.authoring import Given, ProblemType, Refusal
 from examgen.notation import symbol
 from examgen.problems._numbers import either_sign
@@ -17,14 +18,12 @@ from solvers.linear_algebra import adjugate_of, apply, determinant, dot, transpo
 from solvers.polynomial import Polynomial
 from solvers.programme import Case, Constraint, Relation
 from solvers.quadratic import Quadratic, affine, degree_of, is_positive_definite, is_positive_semidefinite
-from solvers.values import Matrix, Vector, from_numeral
+from solvers.values import Matrix, Vector
 
 MOST_VARIABLES = 4
 MOST_CONSTRAINTS = 6
-LONGEST_RECORDED = 300
 
 _VARIABLE = re.compile(r"[A-Za-z]\d{0,2}")
-_TERM = re.compile(r"(-?) ?(?=\w)([0-9]{1,9}(?:/[1-9][0-9]{0,8})?)?\*?([\w^*]*)")
 _RELATION = re.compile(r"(<=|>=|==|[=≤≥⩽⩾≦≧<>]|\\[lg]eq?(?![a-z]))")
 _RELATIONS = {
     **dict.fromkeys(["<=", "≤", "⩽", "≦", r"\le", r"\leq"], "<="),
@@ -40,24 +39,12 @@ def _variables(typed: list[str]) -> list[str]:
     return names
 
 
-@lru_cache(maxsize=4096)
-def _as_recorded(text: str, variables: tuple[str, ...]) -> Polynomial | None:
-    """A shortcut past the grammar for the form that the record keeps, which marking reads for every student."""
-    terms = {}
-    for sign, number, monomial in _TERM.findall(text[:LONGEST_RECORDED]):
-        factors = monomial.split("*")
-        powers = tuple(factors.count(name) + 2 * factors.count(f"{name}^2") for name in variables)
-        terms[powers] = from_numeral(sign + (number or "1"))
-    polynomial = Polynomial(variables, terms)
-    return polynomial if str(polynomial) == text else None
-
-
 def _polynomial(typed: Any, info: ValidationInfo) -> Polynomial:
     if "variables" not in info.data:
         raise ValueError("it cannot be read without valid `variables`")
     text = str(typed).strip()
-    if recorded := _as_recorded(text, tuple(info.data["variables"])):
-        return recorded
+    if plain := read_plain_polynomial(text, tuple(info.data["variables"])):
+        return plain
     reading = read(text, "expression", variables=info.data["variables"])
     if reading.status != "read":
         raise ValueError(

@@ -1,5 +1,6 @@
 """Marks a whole class, and sets its papers against each other."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -30,6 +31,7 @@ class _Job(NamedTuple):
     regrading: bool
 
 
+@collector_paused()
 def mark_class(
     ledger: Ledger, jobs: int | None = None, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> list[Result]:
@@ -110,4 +112,6 @@ def _for_each(
 def _mark_batch(job: _Job, batch: Sequence[Seat]) -> list[Any]:
     with Record(job.folder) as record:
         record.exam = job.exam
-        return list(map(job.view, Ledger(record, job.version).marked_dossiers(batch, job.regrading)))
+        views = list(map(job.view, Ledger(record, job.version).marked_dossiers(batch, job.regrading)))
+    gc.collect(0)  # solvers leave cycles, such as trees, but the results of earlier batches need no search
+    return views

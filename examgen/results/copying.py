@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from types import NoneType
 from typing import Any, NamedTuple
 
 from examgen.authoring.keys import Variant
@@ -21,7 +22,11 @@ class Suspect(NamedTuple):
 
     part: str
     fingerprint: int
-    digits: int
+    figures: list[float]
+
+    @property
+    def digits(self) -> int:
+        return sum(len(f"{number:.3g}".strip("-0.").replace(".", "")) for number in set(self.figures))
 
 
 def _figures(value: Any) -> list[float]:
@@ -47,16 +52,15 @@ def suspects(exam: Exam, variants: Sequence[Variant], marks: Sequence[Mark]) -> 
     for problem, variant in zip(exam.problems, variants, strict=True):
         for (index, part), mark in zip(enumerate(problem.parts), remaining, strict=False):
             if (
-                part.kind.numeric
+                mark.verdict in ("wrong", "partial")
+                and part.kind.numeric
                 and not problem.pool  # the class shares those keys
-                and mark.verdict in ("wrong", "partial")
                 and mark.reason not in ("mistake", "coarse")
             ):
                 value = read_answer(exam, problem, part, variant.keys[part.name], mark.typed).value
-                if None not in entries(value):
+                if NoneType not in map(type, entries(value)):
                     figures = _figures(value)
-                    digits = sum(len(f"{n:.3g}".strip("-0.").replace(".", "")) for n in set(figures))
-                    found.append(Suspect(part.id, hash((problem.number, index, *figures)), digits))
+                    found.append(Suspect(part.id, hash((problem.number, index, *figures)), figures))
     return found
 
 

@@ -61,7 +61,7 @@ class Result:
     def score(self) -> float | None:
         if not self.marks:
             return None
-        score = round(sum(mark.points for mark in self.marks) * (1 - self.penalty), 4)
+        score = round(sum([mark.points for mark in self.marks]) * (1 - self.penalty), 4)
         if self.step:
             score = min(math.floor(score / self.step + 0.5) * self.step, self.out_of)
         return score if self.cap is None else min(score, self.cap)

@@ -14,7 +14,7 @@ from examgen.answers import Reading, show
 from examgen.precision import Precision, Rounding
 from solvers.formulas.formula import Formula
 from solvers.polynomial import Polynomial
-from solvers.values import Number, shape
+from solvers.values import Number, same_shape
 
 if TYPE_CHECKING:
     from examgen.authoring.keys import Key
@@ -115,7 +115,7 @@ class Kind(str):
 
     def comparable(self, value: Any, key: Key) -> Any:
         """Put a value in the key's form, or give None if it has another."""
-        return value if shape(value) == shape(key.value) else None
+        return value if same_shape(value, key.value) else None
 
     def matches(
         self, key: Key, value: Any, target: Any, band: list[float], precision: Precision

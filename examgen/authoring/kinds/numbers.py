@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,15 +15,22 @@ from markupsafe import Markup
 from examgen import notation
 from examgen.answers import Reading, from_grid, is_date_serial, read, show, to_grid
 from examgen.answers.cleaning import clean
+from examgen.answers.reading import DecimalMark, Grammar
 from examgen.authoring.kinds.kind import Boxes, Conventions, Kind, Term
 from examgen.precision import Precision, Rounding
-from solvers.values import Number, each, entries, from_numeral, is_number, shape, shaped_like
+from solvers.values import Number, each, entries, from_numeral, is_number, same_shape, shape, shaped_like
 
 if TYPE_CHECKING:
     from examgen.authoring.keys import Key
 
 ECHOED_FIGURES = 7
 LONGEST_FRACTION = 13  # characters
+
+
+@lru_cache(maxsize=4096)
+def _read(typed: str, grammar: Grammar, decimal_mark: DecimalMark, evaluated: bool) -> Reading:
+    """Remember recent texts, as classmates write the same, and the search for copying reads wrong ones again."""
+    return read(typed, grammar, decimal_mark=decimal_mark, evaluated=evaluated)
 
 
 class Numbers(Kind):
@@ -37,14 +45,14 @@ class Numbers(Kind):
         return each(lambda entry: entry if type(entry) in (int, float) else str(entry), value)
 
     def load(self, stored: Any) -> Any:
-        if type(stored) is list:
+        if type(stored) is not list:
+            return from_numeral(stored) if type(stored) is str else stored
+        if stored and type(stored[0]) is list:
             return list(map(self.load, stored))
-        return from_numeral(stored) if type(stored) is str else stored
+        return [from_numeral(entry) if type(entry) is str else entry for entry in stored]
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
-        return read(
-            typed, self.grammar, decimal_mark=conventions.decimal_mark, evaluated=conventions.evaluated
-        )
+        return _read(typed, self.grammar, conventions.decimal_mark, conventions.evaluated)
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
         """Catch 15% for a key of 15, where the question may count in percent."""
@@ -125,7 +133,7 @@ class Vector(Numbers):
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
         """Catch the right entries in a form of their own, such as 20x24 for a size."""
-        if shape(value) == shape(key.value):
+        if same_shape(value, key.value):
             return super().doubt(key, value, typed)
         return "rows" if re.findall(r"-?[\d.]+", typed) == list(map(show, key.value)) else ""
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from examgen import notation
 from examgen.answers import Reading, read
+from examgen.answers.plain import read_plain_polynomial
 from examgen.authoring.kinds.kind import Conventions, Kind
 from solvers.polynomial import Polynomial
 from solvers.values import Number, from_numeral
@@ -31,6 +32,9 @@ class Expression(Kind):
         return Polynomial(tuple(variables), {tuple(powers): from_numeral(factor) for powers, factor in terms})
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
+        plain = read_plain_polynomial(typed, key.value.variables)
+        if plain and len(plain.terms) > 1:  # a single term may be a date, or a sign for "no answer"
+            return Reading("read", plain)
         return read(typed, "expression", variables=key.value.variables, decimal_mark=conventions.decimal_mark)
 
     def comparable(self, value: Any, key: Key) -> Any:
