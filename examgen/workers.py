@@ -166,7 +166,7 @@ def in_workers(
         pool = _started(helpers, stack, pools)
         try:
             while batch := list(islice(remaining, batch_size)):
-                if joining_in and sum(not future.done() for future in pending) >= 2 * helpers:
+                if joining_in and sum(not future.done() for future in pending) >= 3 * helpers:
                     pending.append(Future())
                     pending[-1].set_result([function(shared, item) for item in batch])
                 else:

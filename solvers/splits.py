@@ -1,7 +1,7 @@
 """The rows at a node of a decision tree, and how well each attribute splits them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -66,6 +66,19 @@ class TreeTask:
         """Export nothing, since it only repeats the givens."""
 
 
+def _measured(
+    counts: tuple[Counts, ...], impurity: Callable[[Counts], Number]
+) -> tuple[Counts, Counts, list[Number], Number, Number]:
+    """Give the branches' sizes, their rows' counts together, their impurities, the remainder and the gain."""
+    sizes, known = tuple(map(sum, counts)), tuple(map(sum, zip(*counts, strict=True)))
+    impurities = list(map(impurity, counts))
+    remainder = dot(sizes, impurities) / sum(sizes)
+    return sizes, known, impurities, remainder, impurity(known) - remainder
+
+
+_measured_in_whole_rows = lru_cache(maxsize=8192)(_measured)  # small counts recur from table to table
+
+
 class Split:
     """One test: by every value, by `cut` against the other values, or by the threshold `cut`."""
 
@@ -74,14 +87,13 @@ class Split:
         self.attribute = attribute
         self.counts = counts
         self.cut = cut
-        self.sizes = tuple(map(sum, counts))
-        self.known: Counts = tuple(map(sum, zip(*counts, strict=True)))
+        measure = _measured_in_whole_rows if type(subset.size) is int else _measured
+        self.sizes, self.known, self.impurities, self.remainder, gain = measure(
+            tuple(counts), subset.task.impurity
+        )
         self.known_size = sum(self.sizes)
         self.complete = self.known_size == subset.size
-        impurity = subset.task.impurity
-        self.impurities = [impurity(branch) for branch in counts]
-        self.remainder = self.weighted_mean(self.impurities)
-        self.gain = (impurity(self.known) - self.remainder) * self.known_size / subset.size
+        self.gain = gain * self.known_size / subset.size
 
     def weighted_mean(self, values: Sequence[Number]) -> Number:
         return dot(self.sizes, values) / self.known_size

@@ -1,7 +1,7 @@
 """The values that steps pass to each other."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -97,9 +97,13 @@ def entries(value: Any) -> list[Any]:
     if value and type(value[0]) is list:
         flat = []
         for row in value:
-            flat += entries(row)
+            flat += row if type(row) is list and row and type(row[0]) is not list else entries(row)
         return flat
     return value
+
+
+def floats_of(value: Any) -> list[float]:
+    return list(map(as_float, entries(value)))
 
 
 def shape(value: Any) -> tuple[int, ...]:
@@ -126,5 +130,10 @@ def each(function: Callable[[Any], Any], value: Any) -> Any:
 
 def shaped_like(model: Any, flat: list[Any]) -> Any:
     """The inverse of `entries`."""
-    remaining = iter(flat)
-    return each(lambda _: next(remaining), model)
+    return _filled(model, iter(flat))
+
+
+def _filled(model: Any, remaining: Iterator[Any]) -> Any:
+    if type(model) is not list:
+        return next(remaining)
+    return [_filled(item, remaining) if type(item) is list else next(remaining) for item in model]

@@ -9,7 +9,7 @@ from typing import Any
 from examgen.authoring.keys import Key
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Graph, Solution
-from solvers.values import as_float, each, entries, shaped_like
+from solvers.values import as_float, each, entries, floats_of, shaped_like
 
 UNDEFINED = (ArithmeticError, ValueError, LookupError, TypeError, StopIteration)
 """What a step may raise on values that no correct solution has."""
@@ -57,7 +57,7 @@ class Sensitivity:
     ) -> None:
         self._solution = solution
         names = tuple(name for name in names if keys[name].kind.numeric)
-        self._centres = {name: _floats(solution[name]) for name in names}
+        self._centres = {name: floats_of(solution[name]) for name in names}
         # Half a unit never changes a decision, so nothing is worked anew on its account.
         decisions = frozenset([name for name, key in keys.items() if key.kind.picked])
         # Nor does it move what the student wrote, from which they went on.
@@ -100,7 +100,7 @@ class Sensitivity:
             for at in indices:
                 start[at] = as_float(flat[at])
             unmoved = worked(shaped_like(model, start))
-            centres = {name: _floats(unmoved[name]) for name in targets}
+            centres = {name: floats_of(unmoved[name]) for name in targets}
         for at in indices:
             if (source, at) not in self._moves:
                 moved, number = start.copy(), as_float(start[at])
@@ -109,17 +109,13 @@ class Sensitivity:
                 self._moves[source, at] = [_distances(nudged[name], centres[name]) for name in targets]
 
 
-def _floats(value: Any) -> list[float]:
-    return list(map(as_float, entries(value)))
-
-
 def _nudge_for(number: float) -> float:
     """Choose a small nudge, to be scaled up. It keeps a probability between 0 and 1."""
     return WORKING.unit(number) / 2
 
 
 def _distances(value: Any, centre: list[float]) -> list[float]:
-    return [abs(as_float(after) - before) for after, before in zip(entries(value), centre, strict=True)]
+    return [abs(after - before) for after, before in zip(floats_of(value), centre, strict=True)]
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from operator import sub
 from types import NoneType
 from typing import Any
 
@@ -11,7 +12,7 @@ from examgen.marking.imprecision import FEWEST, Digits, figures_of
 from examgen.marking.marks import Mark
 from examgen.marking.target import Target, either
 from examgen.marking.working import Working
-from solvers.values import as_float, entries
+from solvers.values import entries, floats_of
 
 
 class Fit(Enum):
@@ -55,12 +56,10 @@ class Finding:
     """What the earlier answers lead to."""
     fits: list[Fit] = field(default_factory=list)
     """For each entry. It is empty if there is no value to compare."""
+    accepted: list[bool] = field(init=False)
+    """Which of the `fits` are not wrong."""
     mistake: str = ""
     set_aside: bool = False
-
-    @property
-    def accepted(self) -> list[bool]:
-        return [fit is not Fit.WRONG for fit in self.fits]
 
     @property
     def ground(self) -> Soundness:
@@ -80,11 +79,12 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
     own = working.own(key, after_error) if any(above.fits for above in finding.ancestors) else None
     finding.expected = (own or key).value
     finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
+    finding.accepted = right.copy()
     follows = Fit.FOLLOWS if after_error else Fit.RIGHT
     if finding.key.kind.many_answers:
         return
 
-    if own and _accept(finding, follows, own.matches(value, right)):
+    if own and _accept(finding, follows, own.matches(value, finding.accepted)):
         return
     if (after_error or not own) and _accept(
         finding, Fit.RIGHT, key.matches_by_routes(value, finding.accepted)
@@ -92,12 +92,13 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
         return
     if own and _accept(finding, follows, own.matches_by_routes(value, finding.accepted)):
         return
-    mistakes = [(name, target) for name, target in working.mistaken(part) if _shows(finding, target)]
+    mistakes = _showing(finding, working.mistaken(part))
     if (mistakes or not part.precision.is_usual) and own and ground <= Soundness.IMPRECISE:
         # The student may have gone on with more digits than they wrote.
-        mistakes += [
-            (name, target) for name, target in working.mistaken(part, True) if _shows(finding, target)
-        ]
+        mistakes += _showing(finding, working.mistaken(part, True))
+    if not mistakes:
+        _accept_rounded(finding, key, own)
+        return
     mistake = next(
         (name for name, target in mistakes if all(target.matches(value, [False] * len(right)))), ""
     )
@@ -114,11 +115,12 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
 
 def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:
     """Give this fit to the entries found that have none yet, and say whether all now have one."""
-    fits, wrong = finding.fits, Fit.WRONG
-    for at, is_found in enumerate(found):
-        if is_found and fits[at] is wrong:
-            fits[at] = fit
-    return wrong not in fits
+    accepted = finding.accepted
+    if found != accepted:
+        for at, is_found in enumerate(found):
+            if is_found and not accepted[at]:
+                finding.fits[at], accepted[at] = fit, True
+    return all(accepted)
 
 
 def _accept_rounded(finding: Finding, key: Target, own: Target | None) -> bool:
@@ -166,21 +168,26 @@ def _accept_rounded_coefficients(finding: Finding) -> bool:
     return False
 
 
-def _shows(finding: Finding, mistaken: Target) -> bool:
-    """Say whether a mistake changes this part, and lies nearer to the answer than the expected value does."""
-    key = finding.key
-    if key.kind.numeric:
-        written = entries(finding.value)
-        if NoneType in map(type, written):
-            return False
-        written = list(map(as_float, written))
-        if _distance(written, mistaken.value) >= _distance(written, finding.expected):
-            return False
-    return not all(key.matches(mistaken.value, finding.expected, key.band, finding.part.precision))
+def _showing(finding: Finding, mistakes: list[tuple[str, Target]]) -> list[tuple[str, Target]]:
+    """Keep the mistakes that change this part, and lie nearer to the answer than the expected value does."""
+    key, expected = finding.key, finding.expected
+    if mistakes and key.kind.numeric:
+        if NoneType in map(type, entries(finding.value)):
+            return []
+        written = floats_of(finding.value)
+        furthest = _distance(written, expected)
+        mistakes = [
+            (name, target) for name, target in mistakes if _distance(written, target.value) < furthest
+        ]
+    return [
+        (name, target)
+        for name, target in mistakes
+        if not all(key.matches(target.value, expected, key.band, finding.part.precision))
+    ]
 
 
 def _distance(written: list[float], target: Any) -> float:
-    return sum([abs(a - as_float(b)) for a, b in zip(written, entries(target), strict=True)])
+    return sum(map(abs, map(sub, written, floats_of(target))))
 
 
 def _fits_as_written(finding: Finding, mistaken: Target) -> bool:

@@ -49,7 +49,7 @@ def mark_problem(
 
     working = Working(problem, variant)
     findings: dict[int, Finding] = {}
-    for index, above in _plan(problem.type, tuple(part.name for part in problem.parts)):
+    for index, above in _plan(problem.type, tuple([part.name for part in problem.parts])):
         part, reading = problem.parts[index], readings[index]
         finding = findings[index] = Finding(part, answers.get(part.id) or "", [findings[at] for at in above])
         finding.set_aside = part.id in set_aside
@@ -118,12 +118,12 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
 
     right = right or key.matches(value, key.value, key.band, part.precision)
     if all(right):
-        finding.expected, finding.fits = key.value, [Fit.RIGHT] * len(right)
+        finding.expected, finding.fits, finding.accepted = key.value, [Fit.RIGHT] * len(right), right
     else:
         finding.links = reading.earlier
         diagnose(finding, right, working)
         finding.soundness = judge(finding)
-        if key.kind.numeric and not part.precision.evaluated:
+        if finding.links and key.kind.numeric and not part.precision.evaluated:
             _credit_fuller_links(finding)
     working.write(part, value, finding.expected, all(right))
 

@@ -14,7 +14,7 @@ _ROUNDED = (Fit.ROUNDED, Fit.FOLLOWS_ROUNDED)
 
 def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) -> list[Mark]:
     """Mark each part. The problem's one deduction is taken from the first imprecise entries that count."""
-    due = settings.imprecision * sum(finding.part.points for finding in findings)
+    due = settings.imprecision * sum([finding.part.points for finding in findings])
     marks = []
     for finding in findings:
         if finding.mark:

@@ -1,11 +1,12 @@
 """A student's own working: the problem solved onward from the values that they wrote."""
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from types import NoneType
 from typing import Any
 
+from examgen.authoring.contract import Mistake, ProblemType
 from examgen.authoring.keys import Variant
 from examgen.authoring.rounding import UNDEFINED
 from examgen.exam.problem import ExamPart, ExamProblem
@@ -60,15 +61,11 @@ class Working:
             target.twin = key if target.solution is key.solution else None
         return target
 
-    def mistaken(self, part: ExamPart, from_key: bool = False) -> Iterator[tuple[str, Target]]:
+    def mistaken(self, part: ExamPart, from_key: bool = False) -> list[tuple[str, Target]]:
         """Give what each known mistake would lead to from the written values, or the key's, with its name."""
-        graph, mistakes = self.problem.type.graph, self.problem.type.mistakes
-        start = self._key_solution if from_key else self._own_solution
-        # A mistake further back than an answered part would have shown there.
-        within_reach = graph.reach(part.name, frozenset(self.written))
-        for name, (replaces, step) in mistakes.items():
-            if replaces not in within_reach:
-                continue
+        found = []
+        for name, (replaces, step) in _mistakes_in(self.problem.type, part.name, frozenset(self.written)):
+            start = self._key_solution if from_key else self._own_solution
             try:
                 wrong = start.call(step)
             except UNDEFINED:
@@ -76,7 +73,8 @@ class Working:
             if wrong is not None:
                 solution = start.changed(replaces, wrong, keep=self.written)
                 if target := self._target(part, solution, replaces):
-                    yield name, target
+                    found.append((name, target))
+        return found
 
     def _target(self, part: ExamPart, solution: Solution, replaced: str = "") -> Target | None:
         keys = self.variant.keys
@@ -116,6 +114,15 @@ class Working:
                 solution = solution.changed(name, self.written[name])
         self._own, self._news = solution, []
         return solution
+
+
+@cache
+def _mistakes_in(problem_type: ProblemType, name: str, answered: frozenset[str]) -> list[tuple[str, Mistake]]:
+    """List the mistakes that can show in a step. One further back than an answered part would have shown there."""
+    within_reach = problem_type.graph.reach(name, answered)
+    return [
+        (own, mistake) for own, mistake in problem_type.mistakes.items() if mistake.replaces in within_reach
+    ]
 
 
 def _taken(written: Number, computed: Number) -> Number:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import Annotated, Any, cast
 
@@ -39,13 +39,17 @@ def _variables(typed: list[str]) -> list[str]:
     return names
 
 
-def _polynomial(typed: Any, info: ValidationInfo) -> Polynomial:
+def _variables_of(info: ValidationInfo) -> tuple[str, ...]:
     if "variables" not in info.data:
         raise ValueError("it cannot be read without valid `variables`")
+    return tuple(info.data["variables"])
+
+
+def _polynomial(typed: Any, variables: tuple[str, ...]) -> Polynomial:
     text = str(typed).strip()
-    if plain := read_plain_polynomial(text, tuple(info.data["variables"])):
+    if plain := read_plain_polynomial(text, variables):
         return plain
-    reading = read(text, "expression", variables=info.data["variables"])
+    reading = read(text, "expression", variables=variables)
     if reading.status != "read":
         raise ValueError(
             f"{text[:60]!r}: {DOUBTS[reading.doubt]['en'] if reading.doubt else 'a formula is missing'}"
@@ -60,7 +64,7 @@ def _objective(typed: Any, info: ValidationInfo) -> Polynomial:
     """Read a strictly convex quadratic. A sampler passes its polynomial as it is, which saves parsing it."""
     if isinstance(typed, Polynomial):
         return typed
-    objective = _polynomial(typed, info)
+    objective = _polynomial(typed, _variables_of(info))
     if degree_of(objective) != 2:
         raise ValueError("it must be quadratic")
     hessian = Quadratic.of(objective).hessian
@@ -72,13 +76,16 @@ def _objective(typed: Any, info: ValidationInfo) -> Polynomial:
 
 
 def _constraint(typed: Any, info: ValidationInfo) -> Constraint:
-    if isinstance(typed, Constraint):
-        return typed
-    pieces = _RELATION.split(str(typed))
+    return typed if isinstance(typed, Constraint) else _read_constraint(str(typed), _variables_of(info))
+
+
+@lru_cache(maxsize=4096)  # classmates share many
+def _read_constraint(text: str, variables: tuple[str, ...]) -> Constraint:
+    pieces = _RELATION.split(text)
     if len(pieces) != 3 or pieces[1] not in _RELATIONS:
         raise ValueError("a constraint needs exactly one of <=, >= and =")
     relation = cast(Relation, _RELATIONS[pieces[1]])
-    constraint = Constraint(_polynomial(pieces[0], info), relation, _polynomial(pieces[2], info))
+    constraint = Constraint(_polynomial(pieces[0], variables), relation, _polynomial(pieces[2], variables))
     if degree_of(constraint.g) != 1:
         raise ValueError("a constraint must be linear, and hold a variable")
     return constraint
