@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -125,6 +125,27 @@ def start_early(module: str, jobs: int | None) -> None:
             _started(jobs, *kept).submit(_load, module)
 
 
+def meanwhile(function: Callable[[Item], Result], item: Item) -> Callable[[], Result]:
+    """Start `function(item)` in one of the `same_workers`, if any is running. Returns the way to get its result."""
+    kept = _kept.get()
+    if not kept or not kept[1]:
+        return partial(function, item)
+    with _loss_explained():
+        future = next(iter(kept[1].values())).submit(function, item)
+    result: Callable[[], Result] = _loss_explained()(future.result)
+    return result
+
+
+@contextmanager
+def _loss_explained() -> Iterator[None]:
+    import loky
+
+    try:
+        yield
+    except loky.BrokenProcessPool:
+        raise ExamgenError("A worker process was stopped. Run the command again to finish the job.") from None
+
+
 def worker_count(jobs: int | None) -> int:
     if jobs:
         return jobs
@@ -155,8 +176,6 @@ def in_workers(
     if jobs == 1:
         yield from (function(shared, item) for item in remaining)
         return
-    import loky
-
     pickled = pickle.dumps(shared)
     pending: deque[Any] = deque()
     with ExitStack() as own:
@@ -164,7 +183,7 @@ def in_workers(
         joining_in = joining_in and jobs not in pools  # a worker for each job has been started early
         helpers, most_pending = (jobs - 1, 10 * jobs) if joining_in else (jobs, 3 * jobs)
         pool = _started(helpers, stack, pools)
-        try:
+        with _loss_explained():
             while batch := list(islice(remaining, batch_size)):
                 if joining_in and sum(not future.done() for future in pending) >= 3 * helpers:
                     pending.append(Future())
@@ -175,7 +194,3 @@ def in_workers(
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()
-        except loky.BrokenProcessPool:
-            raise ExamgenError(
-                "A worker process was stopped. Run the command again to finish the job."
-            ) from None

@@ -37,7 +37,7 @@ class Analysis(NamedTuple):
 def analyse(exam: Exam, results: Sequence[Result]) -> Analysis:
     """Work out each question's statistics and the exam's reliability, from those who were marked."""
     marked = [result for result in results if result.status == "marked"]
-    scores = [sum(mark.points for mark in result.marks) for result in marked]
+    scores = [sum([mark.points for mark in result.marks]) for result in marked]
     scored: dict[str, list[tuple[Mark, float]]] = defaultdict(list)
     totals: dict[int, list[float]] = {problem.number: [0.0] * len(marked) for problem in exam.problems}
     numbers = {part.id: problem.number for problem in exam.problems for part in problem.parts}
@@ -70,7 +70,7 @@ def _item(part: ExamPart, scored: Sequence[tuple[Mark, float]]) -> QuestionStati
     rest = [score - mark.points for mark, score in scored]
     facility = statistics.fmean(points) / part.points if part.points else None
     return QuestionStatistics(
-        part, facility, _correlation(points, rest), Counter(mark.verdict for mark, _ in scored)
+        part, facility, _correlation(points, rest), Counter([mark.verdict for mark, _ in scored])
     )
 
 

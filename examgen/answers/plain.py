@@ -1,6 +1,7 @@
 """A shortcut past the grammar for the plain numbers, vectors, matrices and polynomials that most answers are."""
 
 import re
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -13,11 +14,8 @@ MOST_FACTORS = 2
 
 _WHOLE = r"(?:0|[1-9][0-9]{0,29})"
 NUMBER = rf"-?(?:{_WHOLE}/[1-9][0-9]{{0,29}}|(?:{_WHOLE}?\.[0-9]{{1,30}}|{_WHOLE})(?:[eE][-+]?[0-9]{{1,2}})?)"
-_LIST = rf"{NUMBER}(?:, ?{NUMBER})*"
 
 is_plain_number = re.compile(NUMBER).fullmatch
-_is_vector = re.compile(rf"\[{_LIST}\]|\({_LIST}\)").fullmatch
-_is_matrix = re.compile(rf"\[\[{_LIST}\](?:, ?\[{_LIST}\])*\]").fullmatch
 _is_set = re.compile(r"\{(?:0|[1-9][0-9]{0,5})(?:, ?(?:0|[1-9][0-9]{0,5}))*\}").fullmatch
 _SIGN = re.compile(r" ?([-+]) ?")
 _TERM = re.compile(
@@ -27,14 +25,29 @@ _TERM = re.compile(
 
 def read_plain(typed: str, kind: Grammar) -> Any:
     """The value, or None if the grammar has to decide."""
+    try:
+        return _plain(typed, kind)
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=16384)
+def _number(text: str) -> Fraction:
+    """Raises ValueError, so that only plain numbers, which are short, are remembered."""
+    if not is_plain_number(text := text.removeprefix(" ")):
+        raise ValueError
+    return from_numeral(text)
+
+
+def _plain(typed: str, kind: Grammar) -> Any:
     if kind == "number":
-        return from_numeral(typed) if is_plain_number(typed) else None
+        return _number(typed)
     if typed.count(",") >= MAX_ENTRIES:
         return None
-    if kind == "vector" and _is_vector(typed):
-        return list(map(from_numeral, typed[1:-1].replace(" ", "").split(",")))
-    if kind == "matrix" and _is_matrix(typed):
-        rows = [list(map(from_numeral, row.split(","))) for row in typed[2:-2].replace(" ", "").split("],[")]
+    if kind == "vector" and typed[:1] + typed[-1:] in ("[]", "()"):
+        return list(map(_number, typed[1:-1].split(",")))
+    if kind == "matrix" and typed[:2] + typed[-2:] == "[[]]":
+        rows = [list(map(_number, row.split(","))) for row in typed[2:-2].replace("], [", "],[").split("],[")]
         return rows if len(set(map(len, rows))) == 1 else None
     if kind == "set" and _is_set(typed):
         return frozenset(map(int, typed[1:-1].split(",")))

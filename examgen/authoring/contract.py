@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 
 from markupsafe import Markup
 
-from examgen.authoring.givens import Given
+from examgen.authoring.givens import STORED, Given
 from examgen.authoring.kinds import NO_LEEWAY, Kind, Leeway
 from examgen.authoring.routes import KEPT, Route
 from examgen.errors import ExamgenError, blame, suggestion
@@ -207,7 +207,7 @@ class ProblemType:
 
     def solve_stored(self, given: Mapping[str, Any]) -> Solution:
         """Solve from givens in JSON's types, as a variant holds them."""
-        return self.solve(self.given.model_validate(given))
+        return self.solve(self.given.model_validate(given, context=STORED))
 
     def parts_of(self, solution: Solution) -> list[Part]:
         assert self.asks

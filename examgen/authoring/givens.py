@@ -1,10 +1,11 @@
 """The data of one variant, as the record stores it and as teachers type it."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, GetPydanticSchema
+from pydantic import AfterValidator, GetPydanticSchema, ValidationInfo, model_validator
 from pydantic_core import core_schema
 
 from examgen.validation import Strict
@@ -12,6 +13,24 @@ from solvers.values import Table, exact
 
 MOST_ROWS = 500
 MOST_COLUMNS = 30
+STORED = "stored"
+"""The context in which the record's givens are read. They passed their checks when they were issued."""
+
+
+def checked_by(function: Callable[[Any], Any]) -> AfterValidator:
+    """Make a validator that checks or tidies a value, unless it was stored."""
+    return AfterValidator(lambda value, info: value if info.context == STORED else function(value))
+
+
+def check(method: Callable[[Any], None]) -> Any:
+    """Decorator for a method that raises ValueError if givens do not fit together. Stored ones skip it."""
+
+    def validate(given: Any, info: ValidationInfo) -> Any:
+        if info.context != STORED:
+            method(given)
+        return given
+
+    return model_validator(mode="after")(validate)
 
 
 def _to_fraction(value: Any) -> Fraction:
@@ -36,7 +55,7 @@ _EXACT_SCHEMA = core_schema.no_info_plain_validator_function(
 Exact = Annotated[Fraction, GetPydanticSchema(lambda _type, _handler: _EXACT_SCHEMA)]
 """A number typed as 3, 0.25 or "1/3", and held as a fraction."""
 
-Data = Annotated[Table, AfterValidator(_checked_table)]
+Data = Annotated[Table, checked_by(_checked_table)]
 
 
 class Given(Strict):

@@ -29,7 +29,7 @@ def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) ->
         mark = _mark(finding, weakest, fits, sum(worths))
         if finding.key.conclusion and mark.points and settings.conclusions_need_working and not practice:
             mark = _with_working(mark, finding.ancestors)
-        if mark.points and not finding.set_aside:
+        if mark.points and not finding.set_aside and _has_rounded(fits):
             at_stake = sum(worth for worth, fit in zip(worths, fits, strict=True) if fit in _ROUNDED)
             mark.deduction = round(min(due, at_stake), 4)
             mark.points = round(mark.points - mark.deduction, 4)
@@ -41,6 +41,10 @@ def marks_of(findings: Sequence[Finding], settings: Settings, practice: bool) ->
 def _is_plainly_right(finding: Finding) -> bool:
     """Say whether it earns its points whatever else was written."""
     return finding.soundness is Soundness.RIGHT and not finding.key.conclusion
+
+
+def _has_rounded(fits: list[Fit]) -> bool:
+    return Fit.ROUNDED in fits or Fit.FOLLOWS_ROUNDED in fits
 
 
 def _weakest(finding: Finding) -> Finding | None:
@@ -69,7 +73,7 @@ def _earning(finding: Finding, weakest: Finding | None, every: Sequence[Finding]
         if Fit.WRONG in fits and finding.key.kind.numeric:
             earning = (e for fit, e in zip(fits, entries(finding.value), strict=True) if fit is not Fit.WRONG)
             fits = fits if any(earning) else [Fit.WRONG] * len(fits)
-    if Fit.ROUNDED not in fits and Fit.FOLLOWS_ROUNDED not in fits:
+    if not _has_rounded(fits):
         return fits
     slips = fits.count(Fit.WRONG)
     is_backed = finding.ground <= Soundness.IMPRECISE and not (slips and _stands_alone(finding, every))
@@ -81,16 +85,18 @@ def _earning(finding: Finding, weakest: Finding | None, every: Sequence[Finding]
 
 
 def _worths(finding: Finding, fits: list[Fit], follow_through: float) -> list[float]:
-    slips = (Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors)
-    share = follow_through if follow_through < 1 and any(slips) else 1
-    each = finding.part.points / len(fits)
-    return [0 if fit is Fit.WRONG else each * share if fit in _FOLLOWING else each for fit in fits]
+    each = following = finding.part.points / len(fits)
+    if follow_through < 1 and any(
+        Fit.WRONG in above.fits and not above.set_aside for above in finding.ancestors
+    ):
+        following = each * follow_through
+    return [0 if fit is Fit.WRONG else following if fit in _FOLLOWING else each for fit in fits]
 
 
 def _verdict(fits: list[Fit]) -> Verdict:
     if Fit.WRONG in fits:
         return "wrong" if fits.count(Fit.WRONG) == len(fits) else "partial"
-    if any(fit in _ROUNDED for fit in fits):
+    if _has_rounded(fits):
         return "imprecise"
     return "follow-through" if Fit.FOLLOWS in fits else "right"
 

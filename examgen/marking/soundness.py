@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from examgen.marking.diagnosis import Finding, Fit, Soundness
-from solvers.values import Number, entries
+from solvers.values import Number, as_float, entries
 
 EASY_VALUES = (0, 1, -1)  # these would make later steps trivial
 REAL_WORK = 2  # numbers worked out correctly, and none of them easy
@@ -20,7 +20,7 @@ class Comparison(NamedTuple):
     @property
     def is_easy(self) -> bool:
         """Say whether it would make later steps trivial. A wrong sign saves no work."""
-        return self.written in EASY_VALUES and self.written != -self.expected
+        return as_float(self.written) in EASY_VALUES and self.written != -self.expected
 
     @property
     def is_plausible(self) -> bool:
@@ -53,28 +53,32 @@ def _is_one_slip_amid_work(finding: Finding, suspects: Sequence[Finding], every:
         return False
     worked = [other for other in every if other.fits and Fit.WRONG not in other.fits]
     numbers = [
-        entry.written
+        written
         for other in worked
         if not other.key.conclusion
-        for entry in _entries(other)[0]
-        if entry.written not in EASY_VALUES
+        for written, _ in _entries(other)[0]
+        if written not in EASY_VALUES
     ]
     return len(numbers) >= REAL_WORK and len(worked) > 2 * (len(suspects) - 1)
 
 
-def _entries(finding: Finding) -> tuple[list[Comparison], list[bool]]:
-    """List an answer's numbers, and say which are accepted."""
+def _entries(finding: Finding) -> tuple[list[tuple[Number, Number]], list[bool]]:
+    """List an answer's numbers beside those that were due, and say which are accepted."""
     if pairs := finding.key.kind.coefficients(finding.value, finding.expected):
-        return [Comparison(*pair) for pair in pairs], [written == wanted for written, wanted in pairs]
+        return pairs, [written == wanted for written, wanted in pairs]
     if not finding.key.kind.numeric:
         return [], []
-    return list(map(Comparison, entries(finding.value), entries(finding.expected))), finding.accepted
+    return list(zip(entries(finding.value), entries(finding.expected), strict=True)), finding.accepted
 
 
 def _judge_slips(finding: Finding) -> Soundness:
     """Allow one slip, or one for every two entries, if they are not to easy values."""
     every, accepted = _entries(finding)
-    wrong = [e for e, good in zip(every, accepted, strict=True) if not good and e.written is not None]
+    wrong = [
+        Comparison(*pair)
+        for pair, good in zip(every, accepted, strict=True)
+        if not good and pair[0] is not None
+    ]
     allowed = max(1, len(every) // 2)
     if finding.key.conclusion:
         return Soundness.SLIPPED if len(wrong) <= allowed else Soundness.UNSOUND
@@ -84,7 +88,7 @@ def _judge_slips(finding: Finding) -> Soundness:
             return Soundness.SLIPPED if sum(accepted) >= 2 else Soundness.DOUBTFUL
         is_pair = len(wrong) == 2 and not all(entry.is_easy for entry in wrong)
         return Soundness.DOUBTFUL if is_pair and _are_off_alike(*wrong) else Soundness.UNSOUND
-    if _causes(wrong) <= allowed:
+    if len(wrong) <= allowed or _causes(wrong) <= allowed:
         return Soundness.SLIPPED
     # One slip deep inside a step, such as an elimination, spoils all its entries but seldom their size.
     is_grounded = any(above.fits for above in finding.ancestors) and finding.ground <= Soundness.IMPRECISE

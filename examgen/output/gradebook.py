@@ -12,8 +12,8 @@ from examgen.tables.writer import Cell
 def gradebook_tables(exam: Exam, sittings: Sequence[Result]) -> dict[str, list[Sequence[Cell]]]:
     """Give each file's rows: one per student, for the sitting that counts, and after a resit one per sitting."""
     results = counted(exam, sittings)
-    tables = dict.fromkeys(("gradebook.xlsx", "gradebook.csv"), mark_rows(exam, results))
-    return tables | {"sittings.csv": mark_rows(exam, sittings) if len(results) < len(sittings) else []}
+    every_sitting = mark_rows(exam, sittings) if len(results) < len(sittings) else []
+    return {"gradebook.csv": mark_rows(exam, results), "sittings.csv": every_sitting}
 
 
 def mark_rows(exam: Exam, results: Sequence[Result]) -> list[Sequence[Cell]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.paper import digest, stem_of
-from examgen.files import write_whole
+from examgen.files import whole_file, write_whole
 from examgen.output.gradebook import gradebook_tables
 from examgen.output.paper_files import BATCH_SIZES, WORTH_WORKERS, batched
 from examgen.output.printing import looks, printed_solutions
@@ -24,14 +24,14 @@ from examgen.record.entries import OUT_OF_DATE, RESULTS
 from examgen.results.ledger import Ledger
 from examgen.results.result import Result, counted
 from examgen.results.seating import Seat
-from examgen.tables.writer import write_table, write_workbook
+from examgen.tables.writer import workbook, write_table, write_workbook
 from examgen.typeset.html_writer import html_page
 from examgen.typeset.joining import join_pdfs
 from examgen.typeset.model import Document
 from examgen.typeset.pdf import typeset
-from examgen.workers import collector_paused, in_workers, start_early
+from examgen.workers import collector_paused, in_workers, meanwhile, start_early
 
-REPORT, ANALYSIS = "report.html", "analysis.xlsx"
+GRADEBOOK, REPORT, ANALYSIS = "gradebook.xlsx", "report.html", "analysis.xlsx"
 
 Feedback = tuple[Seat, Result, Path | None]
 """With the file of the worked solution, if there is one that is up to date."""
@@ -42,10 +42,11 @@ def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> lis
     """Bring results/ up to date, but for the feedback that is then missing."""
     record, folder = ledger.record, ledger.record.folder / RESULTS
     _discard_stale_feedback(record, results)
+    tables = gradebook_tables(record.exam, results)
+    gradebook = meanwhile(workbook, {"gradebook": tables["gradebook.csv"]})
     form = analysis_form(record.exam, counted(record.exam, results))
     report = report_document(record, results, by, form)
-    tables = gradebook_tables(record.exam, results)
-    paths = [folder / name for name in (*tables, REPORT, ANALYSIS)]
+    paths = [folder / name for name in (GRADEBOOK, *tables, REPORT, ANALYSIS)]
     with own_files.rewriting(record, paths):
         write_whole(folder / REPORT, html_page(report).encode())
         for name, rows in tables.items():
@@ -57,6 +58,8 @@ def write_tables(ledger: Ledger, results: Sequence[Result], by: str = "") -> lis
             write_workbook(folder / ANALYSIS, dict(form))
         else:
             (folder / ANALYSIS).unlink(missing_ok=True)
+        with whole_file(folder / GRADEBOOK) as scratch:
+            scratch.write_bytes(gradebook())
     with record.transaction():
         if entries.version(record) == ledger.version:
             (record.folder / OUT_OF_DATE).unlink(missing_ok=True)

@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 from random import Random
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, ProblemType
+from examgen.authoring.givens import check
 from examgen.problems._samples import Query, Samples, require_among, require_filled, require_fitting_query
 from examgen.problems._stories import CLASSES, Category, StoryName
 from solvers.values import Matrix, Vector, each
@@ -30,15 +30,14 @@ class BayesGiven(Given):
     log_scores: bool = False
     story: str = ""
 
-    @model_validator(mode="after")
-    def _fits_data(self) -> Self:
+    @check
+    def _fits_data(self) -> None:
         require_filled(self.data, self.data.columns)
         require_among("classes", self.classes, {row[-1] for row in self.data.rows})
         if self.query:
             require_fitting_query(self.data, self.query)
         if not 0 <= self.smoothing <= MOST_SMOOTHING:
             raise ValueError(f"smoothing must be between 0 and {MOST_SMOOTHING}")
-        return self
 
 
 def counted_column(

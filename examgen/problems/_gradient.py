@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Refusal, decimal
+from examgen.authoring.givens import check
 from examgen.problems._numbers import Pair, either_sign
 from examgen.problems._tasks import TaskOptions
 from solvers.gradient_least_squares import LETTERS
@@ -65,8 +66,8 @@ class GradientGiven(Given):
     importance: list[Exact] = []
     guess: Pair = [Fraction(0), Fraction(0)]
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         moving = ["velocity", "momentum", "rate"] if self.update == "momentum" else []
         needed = {
             "step": ["quadratic", "linear_term", "start", *moving],
@@ -92,7 +93,6 @@ class GradientGiven(Given):
                 raise ValueError(
                     f"this objective needs {len(self.design)} targets and {weighted} importances"
                 )
-        return self
 
 
 STEPS: dict[str, tuple[Loss, Update]] = {

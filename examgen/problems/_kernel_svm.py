@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Refusal, decimal
+from examgen.authoring.givens import check
 from examgen.problems._numbers import Pair, Triple
 from examgen.problems._tasks import TaskOptions
 from solvers import kernel_svm as solver
@@ -57,8 +58,8 @@ class KernelGiven(Given):
     """A sample of the class +1 and one of −1, at which to evaluate the dual."""
     pair_multiplier: Exact | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         needed = {
             "kernel": ["bias", "kernel", "support", "query"],
             "slack": ["bias", "samples", "weights", "cost", *(["rival"] if self.rival else [])],
@@ -74,7 +75,6 @@ class KernelGiven(Given):
             raise ValueError("under the hinge loss, the multiplier must be below C")
         if self.weights and not any(self.weights):
             raise ValueError("the weights cannot both be 0")
-        return self
 
 
 SUPPORT_VECTORS = {"easy": 3, "standard": 4, "hard": 6}

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, Val
 from examgen.answers import DOUBTS, read
 from examgen.answers.plain import read_plain_polynomial
 from examgen.authoring import Given, ProblemType, Refusal
+from examgen.authoring.givens import STORED
 from examgen.notation import symbol
 from examgen.problems._numbers import either_sign
 from examgen.wording import as_math
@@ -65,6 +66,8 @@ def _objective(typed: Any, info: ValidationInfo) -> Polynomial:
     if isinstance(typed, Polynomial):
         return typed
     objective = _polynomial(typed, _variables_of(info))
+    if info.context == STORED:
+        return objective
     if degree_of(objective) != 2:
         raise ValueError("it must be quadratic")
     hessian = Quadratic.of(objective).hessian

@@ -3,9 +3,10 @@
 from random import Random
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from examgen.authoring import Data, Exact, Table
+from examgen.authoring.givens import checked_by
 from solvers.values import Matrix, Number, entries
 
 LARGEST = 10**6
@@ -37,10 +38,10 @@ def _numeric(table: Table) -> Table:
 
 Pair = Annotated[list[Exact], Field(min_length=2, max_length=2)]
 Triple = Annotated[list[Exact], Field(min_length=3, max_length=3)]
-Real = Annotated[Exact, AfterValidator(_moderate)]
-Rate = Annotated[Real, AfterValidator(_positive)]
-Rows = Annotated[list[list[Real]], Field(min_length=1), AfterValidator(_rectangular)]
-NumericData = Annotated[Data, AfterValidator(_numeric)]
+Real = Annotated[Exact, checked_by(_moderate)]
+Rate = Annotated[Real, checked_by(_positive)]
+Rows = Annotated[list[list[Real]], Field(min_length=1), checked_by(_rectangular)]
+NumericData = Annotated[Data, checked_by(_numeric)]
 
 
 def either_sign(rng: Random, least: int, most: int) -> int:

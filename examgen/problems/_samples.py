@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Annotated
 
-from pydantic import AfterValidator
-
 from examgen.authoring import Data, Table
+from examgen.authoring.givens import checked_by
 from examgen.errors import suggestion
 
 MOST_SAMPLES = 200
@@ -35,8 +34,8 @@ def _one_row(table: Table) -> Table:
     return table
 
 
-Samples = Annotated[Data, AfterValidator(_trimmed), AfterValidator(_labelled)]
-Query = Annotated[Data, AfterValidator(_trimmed), AfterValidator(_one_row)]
+Samples = Annotated[Data, checked_by(_trimmed), checked_by(_labelled)]
+Query = Annotated[Data, checked_by(_trimmed), checked_by(_one_row)]
 
 
 def _require_one_spelling(column: str, cells: Sequence[str]) -> None:

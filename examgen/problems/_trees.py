@@ -1,12 +1,12 @@
 """What the two decision-tree types share."""
 
 from collections.abc import Callable
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen import figures
 from examgen.authoring import Given
+from examgen.authoring.givens import check
 from examgen.problems._samples import Samples, require_among
 from solvers.splits import Criterion, Split, Subset
 from solvers.tree_growth import Tree
@@ -21,12 +21,11 @@ class TreeGiven(Given):
     class_order: list[str] = Field([])
     story: str = ""
 
-    @model_validator(mode="after")
-    def _names_are_in_the_data(self) -> Self:
+    @check
+    def _names_are_in_the_data(self) -> None:
         require_among("continuous", self.continuous or [], self.data.columns[:-1])
         require_among("attribute_order", self.attribute_order, self.data.columns[:-1])
         require_among("class_order", self.class_order, {row[-1] for row in self.data.rows})
-        return self
 
 
 def _edge_labels(split: Split) -> list[str]:

@@ -3,11 +3,12 @@
 import math
 from fractions import Fraction
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import Line, Plot, Points, Stroke
 from examgen.problems._shares import shares
 from examgen.problems._signs import points_by_class
@@ -36,8 +37,8 @@ class AdaBoostGiven(Given):
     query: list[Exact] = []
     story: str = ""
 
-    @model_validator(mode="after")
-    def _all_fits_data(self) -> Self:
+    @check
+    def _all_fits_data(self) -> None:
         count, features = len(self.data.rows), len(self.data.columns) - 1
         if not 1 <= features <= MOST_FEATURES or count > MOST_SAMPLES:
             raise ValueError(
@@ -49,7 +50,6 @@ class AdaBoostGiven(Given):
             raise ValueError(f"a stump's feature must be from 1 to {features}")
         if self.query and len(self.query) != features:
             raise ValueError(f"the query needs {features} number(s), one per feature")
-        return self
 
 
 problem = ProblemType(AdaBoostGiven, AdaBoostOptions, graph)

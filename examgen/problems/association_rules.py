@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Self
+from typing import Annotated
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring.givens import check
 from examgen.authoring.kinds.selections import SELECTION
 from solvers import association_rules as solver
 from solvers.association_rules import Baskets, Itemset
@@ -32,13 +33,12 @@ class RulesGiven(Given):
     shop: tuple[Size, Size] = (10, 3)
     """The number of items in another shop, and the size of the itemsets to count there."""
 
-    @model_validator(mode="after")
-    def _items_fit(self) -> Self:
+    @check
+    def _items_fit(self) -> None:
         if any(len(set(itemset)) < len(itemset) for itemset in (*self.baskets, self.rule)):
             raise ValueError("no basket, and no rule, may hold an item twice")
         if absent := [item for item in self.rule if not solver.count([item], self.baskets)]:
             raise ValueError(f"the rule has the item {absent[0]}, which is in no basket")
-        return self
 
 
 problem = ProblemType(RulesGiven, Options, solver.graph)

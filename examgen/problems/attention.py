@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 from random import Random
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Grid, subscripted
 from examgen.problems._numbers import Rows
 from solvers.attention import graph
@@ -28,8 +28,8 @@ class AttentionGiven(Given):
     V: Rows
     causal: bool = False
 
-    @model_validator(mode="after")
-    def _shapes_fit(self) -> Self:
+    @check
+    def _shapes_fit(self) -> None:
         for name, matrix in (("Q", self.Q), ("K", self.K), ("V", self.V)):
             if len(matrix) > MOST_TOKENS or len(matrix[0]) > MOST_COLUMNS:
                 raise ValueError(f"{name} may have at most {MOST_TOKENS} rows and {MOST_COLUMNS} columns")
@@ -39,7 +39,6 @@ class AttentionGiven(Given):
             raise ValueError("K and V need the same number of rows")
         if self.causal and len(self.Q) > len(self.K):
             raise ValueError("a causal mask needs at least as many keys as queries")
-        return self
 
 
 problem = ProblemType(AttentionGiven, AttentionOptions, graph)

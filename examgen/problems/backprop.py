@@ -4,11 +4,12 @@ import math
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Edge, Network, Node, number_label, subscripted
 from examgen.precision import WORKING
 from examgen.problems._numbers import Rate, Real, Rows
@@ -42,8 +43,8 @@ class BackpropGiven(Given):
     activation: Activation = "sigmoid"
     loss_function: Loss = "squared"
 
-    @model_validator(mode="after")
-    def _layers_fit(self) -> Self:
+    @check
+    def _layers_fit(self) -> None:
         if len(self.biases) != len(self.weights):
             raise ValueError(f"biases need {len(self.weights)} lists, one per layer of weights")
         width = len(self.input)
@@ -59,7 +60,6 @@ class BackpropGiven(Given):
             raise ValueError(f"the target needs {width} number(s), one per output")
         if self.loss_function == "cross-entropy" and not all(0 <= entry <= 1 for entry in self.target):
             raise ValueError("with cross-entropy, targets must lie between 0 and 1")
-        return self
 
 
 problem = ProblemType(BackpropGiven, BackpropOptions, graph)

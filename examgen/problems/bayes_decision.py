@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise, product
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Line, Plot, numbered
 from examgen.problems._numbers import Pair
 from solvers import bayes_decision as solver
@@ -38,8 +39,8 @@ class DecisionGiven(Given):
     """For each class, its mean and standard deviation."""
     story: str = ""
 
-    @model_validator(mode="after")
-    def _is_a_model_of_two_classes(self) -> Self:
+    @check
+    def _is_a_model_of_two_classes(self) -> None:
         if sorted((len(self.masses), len(self.normals))) != [0, 2]:
             raise ValueError("give either masses or normals, with a row for each of the two classes")
         if not 0 < self.prior < 1 or min(self.losses) <= 0:
@@ -54,7 +55,6 @@ class DecisionGiven(Given):
                 )
         elif min(row[1] for row in self.normals) <= 0 or self.normals[0] == self.normals[1]:
             raise ValueError("the two densities must differ, and have positive standard deviations")
-        return self
 
 
 problem = ProblemType(DecisionGiven, DecisionOptions, solver.graph)

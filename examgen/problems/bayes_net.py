@@ -4,12 +4,13 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from random import Random
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal
+from examgen.authoring.givens import check
 from examgen.authoring.kinds.selections import SELECTION
 from examgen.figures import Digraph
 from solvers import bayes_net as solver
@@ -50,8 +51,8 @@ class NetGiven(Given):
     query: str | None = None
     evidence: dict[str, Literal[0, 1]] | None = Field(None, min_length=1)
 
-    @model_validator(mode="after")
-    def _is_a_network(self) -> Self:
+    @check
+    def _is_a_network(self) -> None:
         self.require_only(self.task, *NEEDS[self.task])
         named = [*self.arrows, self.evidence or (), *((x, y, *given) for x, y, given in self.claims or ())]
         if unknown := {self.focus or self.query or ""}.union(*named) - set(self.nodes):
@@ -77,7 +78,6 @@ class NetGiven(Given):
             self.query in self.evidence or len(self.nodes) - len(self.evidence) - 1 > MOST_HIDDEN
         ):
             raise ValueError(f"the query must be unobserved, and at most {MOST_HIDDEN} other nodes")
-        return self
 
 
 problem = ProblemType(NetGiven, NetOptions, solver.graph)

@@ -3,13 +3,14 @@
 from fractions import Fraction
 from itertools import accumulate
 from random import Random
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, decimal, exact, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.givens import check
 from examgen.authoring.kinds import Leeway
 from examgen.figures import numbered
 from examgen.problems._error_curves import FIGURES
@@ -55,8 +56,8 @@ class BiasVarianceGiven(Given):
     noise: Real | None = None
     members: int | None = Field(None, ge=2)
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         self.require_only(self.task, *NEEDS[self.task])
         if not set(self.remedies or ()) <= REMEDIES.keys():
             raise ValueError(f"the remedies must be among {', '.join(REMEDIES)}")
@@ -75,7 +76,6 @@ class BiasVarianceGiven(Given):
                 raise ValueError(
                     "the settings must rise, and the training error fall as the model grows flexible"
                 )
-        return self
 
 
 problem = ProblemType(BiasVarianceGiven, BiasVarianceOptions, solver.graph)

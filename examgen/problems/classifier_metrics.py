@@ -3,11 +3,10 @@
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
-from typing import Literal, Self
-
-from pydantic import model_validator
+from typing import Literal
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Line, Plot, Points, Region
 from examgen.problems._shares import shares
 from solvers import classifier_metrics as metrics
@@ -28,14 +27,13 @@ class MetricsGiven(Given):
     """The positive label, where there is a row per sample."""
     story: str = ""
 
-    @model_validator(mode="after")
-    def _has_a_known_layout(self) -> Self:
+    @check
+    def _has_a_known_layout(self) -> None:
         if len(self.data.columns) not in (2, 3):
             raise ValueError("the columns must be score and label, or score, positives and negatives")
         found = {row[-1] for row in self.data.rows}
         if len(self.data.columns) == 2 and (len(found) != 2 or self.positive not in found):
             raise ValueError(f"the data need two labels, of which `positive` ({self.positive!r}) is one")
-        return self
 
 
 problem = ProblemType(MetricsGiven, MetricsOptions, graph)

@@ -4,11 +4,12 @@ from dataclasses import asdict, replace
 from fractions import Fraction
 from itertools import product
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType
+from examgen.authoring.givens import check
 from examgen.figures import Grid, Row
 from examgen.problems._numbers import Real, Rows
 from solvers.convolution import Layer, graph, output_size, pooled, positions
@@ -37,8 +38,8 @@ class ConvolutionGiven(Given):
     pool_stride: int = Field(2, ge=1, le=LONGEST_SIDE)
     layer: Layer | None = None
 
-    @model_validator(mode="after")
-    def _windows_fit(self) -> Self:
+    @check
+    def _windows_fit(self) -> None:
         for side, window in ((len(self.image), len(self.kernel)), (len(self.image[0]), len(self.kernel[0]))):
             if side + 2 * self.padding > LONGEST_SIDE:
                 raise ValueError(f"the padded image may be at most {LONGEST_SIDE} × {LONGEST_SIDE}")
@@ -49,10 +50,9 @@ class ConvolutionGiven(Given):
                 raise ValueError("the kernel is larger than the padded image")
             if self.pooling != "none" and fits < self.pool_size:
                 raise ValueError("the pooling window is larger than the feature map")
-        return self
 
-    @model_validator(mode="after")
-    def _layer_is_possible(self) -> Self:
+    @check
+    def _layer_is_possible(self) -> None:
         if self.layer:
             for name, size in asdict(self.layer).items():
                 least = 0 if name == "padding" else 1
@@ -60,7 +60,6 @@ class ConvolutionGiven(Given):
                     raise ValueError(f"layer {name} must lie between {least} and {LARGEST_LAYER}")
             if min(output_size(self.layer)) < 1:
                 raise ValueError("the layer's kernel is larger than its padded input")
-        return self
 
 
 problem = ProblemType(ConvolutionGiven, ConvolutionOptions, graph)

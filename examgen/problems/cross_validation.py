@@ -4,13 +4,14 @@ import math
 from contextlib import suppress
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, exact, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.givens import check
 from examgen.figures import Plot, numbered
 from examgen.problems._boundary_data import SPOTS, Plotted
 from examgen.problems._boundary_figures import two_classes
@@ -55,8 +56,8 @@ class ValidationGiven(Given):
     penalties: list[Real] | None = Field(None, min_length=2, max_length=10)
     errors: Rows | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         self.require_only(self.task, *NEEDS[self.task])
         if self.pairs and self.folds and (len(self.pairs[0]) != 2 or len(self.pairs) % self.folds):
             raise ValueError("the pairs must be rows of x and y, which the folds share equally")
@@ -76,7 +77,6 @@ class ValidationGiven(Given):
                 raise ValueError("the penalties must rise, and each needs one row of errors")
             if len(self.errors[0]) not in solver.T_QUANTILES:
                 raise ValueError(f"the errors need 2 to {max(solver.T_QUANTILES)} folds")
-        return self
 
 
 problem = ProblemType(ValidationGiven, ValidationOptions, solver.graph)

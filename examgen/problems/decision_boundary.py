@@ -3,13 +3,14 @@
 import math
 from random import Random
 from string import ascii_uppercase
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, formula, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.givens import check
 from examgen.authoring.kinds.selections import SELECTION
 from examgen.figures import numbered
 from examgen.problems import _boundary_data as data
@@ -57,8 +58,8 @@ class BoundaryGiven(Given):
     probes: list[tuple[Small, Small]] | None = Field(None, min_length=1, max_length=8)
     points: Plotted | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         self.require_only(self.task, *NEEDS[self.task])
         if not set(self.models or ()) <= set(self.candidates or ()) <= MODELS.keys():
             raise ValueError(f"the models must be candidates, and those must be among {', '.join(MODELS)}")
@@ -68,7 +69,6 @@ class BoundaryGiven(Given):
             raise ValueError(f"for_tree is {self.for_tree}, but there are only {len(self.sets)} sets")
         if self.regions and (self.weights not in self.regions or not all(a * b for a, b, _ in self.regions)):
             raise ValueError("the regions must include the weights, and no w₁ or w₂ may be 0")
-        return self
 
 
 problem = ProblemType(BoundaryGiven, BoundaryOptions, solver.graph)

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen import figures
 from examgen.authoring import Options, Part, ProblemType, Table
+from examgen.authoring.givens import check
 from examgen.problems._planted_tree import MARGIN, MISSING, Planter, levels_of
 from examgen.problems._samples import Query, require_fitting_query
 from examgen.problems._stories import CLASSES, STORIES, StoryName
@@ -60,11 +61,10 @@ class TreeOptions(Options):
 class DecisionTreeGiven(TreeGiven):
     query: Query | None = None
 
-    @model_validator(mode="after")
-    def _query_fits_data(self) -> Self:
+    @check
+    def _query_fits_data(self) -> None:
         if self.query:
             require_fitting_query(self.data, self.query)
-        return self
 
 
 problem = ProblemType(DecisionTreeGiven, TreeOptions, graph)

@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 from string import ascii_uppercase
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Panels, Plot, Points, numbered
 from examgen.problems._numbers import Triple
 from solvers import gaussian_mixture as solver
@@ -38,8 +39,8 @@ class MixtureGiven(Given):
     """Rows of Σ₁₁, Σ₁₂ and Σ₂₂."""
     clouds: Annotated[list[Cloud], Field(min_length=1, max_length=6)] | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         self.require_only(
             self.task, *(("data", "components") if self.task == "em" else ("candidates", "clouds"))
         )
@@ -51,7 +52,6 @@ class MixtureGiven(Given):
             raise ValueError("each candidate must be positive definite")
         if any(len(set(axis)) == 1 for cloud in self.clouds or [] for axis in transpose(cloud)):
             raise ValueError("each cloud must spread along both axes")
-        return self
 
 
 problem = ProblemType(MixtureGiven, MixtureOptions, solver.graph)

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Part, ProblemType, Table
+from examgen.authoring.givens import check
 from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, counted_column
 from examgen.problems._samples import require_among
 from examgen.problems._stories import CLASSES, STORIES, Measurement, uneven_labels
@@ -26,10 +27,9 @@ class GaussianGiven(BayesGiven):
     continuous: list[str] | None = None
     ddof: int = Field(1, ge=0, le=1)
 
-    @model_validator(mode="after")
-    def _continuous_are_attributes(self) -> Self:
+    @check
+    def _continuous_are_attributes(self) -> None:
         require_among("continuous", self.continuous or [], self.data.columns[:-1])
-        return self
 
 
 problem = ProblemType(GaussianGiven, GaussianOptions, solver.graph)

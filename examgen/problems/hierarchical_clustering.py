@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 from string import ascii_uppercase
-from typing import Literal, Self, get_args
+from typing import Literal, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Line, Panels, Plot, numbered
 from examgen.problems._dendrograms import by_rank, drawn
 from examgen.problems._numbers import Real
@@ -41,8 +42,8 @@ class HierarchyGiven(Given):
     shapes: list[list[tuple[int, ...]]] | None = Field(None, min_length=2, max_length=6)
     """The dendrograms to choose from, each as the clusters that its merges make."""
 
-    @model_validator(mode="after")
-    def _is_a_set_of_distances(self) -> Self:
+    @check
+    def _is_a_set_of_distances(self) -> None:
         count = len(self.positions or self.matrix)
         if count < 3 or (self.positions and self.matrix):
             raise ValueError("give either the positions or the matrix of distances, of at least 3 points")
@@ -64,7 +65,6 @@ class HierarchyGiven(Given):
                 raise ValueError("the shapes must hold each linkage's dendrogram once")
             for shape in self.shapes:
                 by_rank(shape, count)
-        return self
 
 
 problem = ProblemType(HierarchyGiven, HierarchyOptions, solver.graph)

@@ -3,11 +3,12 @@
 from fractions import Fraction
 from itertools import product
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Edge, Network, Node
 from examgen.precision import WORKING
 from examgen.problems._shares import shares
@@ -35,8 +36,8 @@ class HmmGiven(Given):
     observations: list[str] = Field(min_length=2, max_length=LONGEST)
     story: str = ""
 
-    @model_validator(mode="after")
-    def _is_a_model(self) -> Self:
+    @check
+    def _is_a_model(self) -> None:
         states, outputs = len(self.states), len(self.outputs)
         if len(set(self.states)) < states or len(set(self.outputs)) < outputs:
             raise ValueError("two states or two outputs have the same name")
@@ -53,7 +54,6 @@ class HmmGiven(Given):
         for seen in self.observations:
             if seen not in self.outputs:
                 raise ValueError(f"the observation {seen!r} is not one of the outputs")
-        return self
 
 
 problem = ProblemType(HmmGiven, HmmOptions, graph)

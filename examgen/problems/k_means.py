@@ -4,11 +4,12 @@ import math
 from itertools import product
 from operator import ne
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import CLASS_MARKERS, Plot, Points, Row
 from solvers.distances import centre, manhattan_distance
 from solvers.k_means import distances_to, graph, grouped, nearest, squared_errors
@@ -29,14 +30,13 @@ class KMeansGiven(Given):
     centroids: list[list[Exact]] = Field(min_length=2, max_length=MOST_CLUSTERS)
     story: str = ""
 
-    @model_validator(mode="after")
-    def _centroids_fit_data(self) -> Self:
+    @check
+    def _centroids_fit_data(self) -> None:
         features = len(self.data.columns)
         if features > MOST_FEATURES or len(self.data.rows) > MOST_POINTS:
             raise ValueError(f"the data may have at most {MOST_POINTS} rows and {MOST_FEATURES} columns")
         if any(len(centroid) != features for centroid in self.centroids):
             raise ValueError(f"each centroid needs {features} number(s), one per column")
-        return self
 
 
 problem = ProblemType(KMeansGiven, KMeansOptions, graph)

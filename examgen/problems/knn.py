@@ -2,11 +2,12 @@
 
 from itertools import product
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import CLASS_MARKERS, Plot, Points
 from examgen.problems._samples import Samples
 from solvers import knn
@@ -36,8 +37,8 @@ class KnnGiven(Given):
     """A neighbour weighs 1/distance to this power."""
     story: str = ""
 
-    @model_validator(mode="after")
-    def _query_fits_data(self) -> Self:
+    @check
+    def _query_fits_data(self) -> None:
         rows, features = self.data.rows, len(self.data.columns) - 1
         if features > MOST_FEATURES or len(rows) > MOST_POINTS:
             raise ValueError(f"the data may have at most {MOST_POINTS} rows and {MOST_FEATURES} features")
@@ -47,7 +48,6 @@ class KnnGiven(Given):
             raise ValueError(f"the query needs {features} number(s), one per feature")
         if self.k > len(rows):
             raise ValueError(f"k is {self.k}, but there are only {len(rows)} rows")
-        return self
 
 
 problem = ProblemType(KnnGiven, KnnOptions, knn.graph)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Layer, Line, Plot, Points
 from examgen.problems._regression_stories import STORIES, curved_rows, flat_rows
 from solvers.elimination import ELIMINATIONS
@@ -48,8 +49,8 @@ class RegressionGiven(Given):
     """λ, which multiplies the sum of the squared coefficients."""
     penalise_intercept: bool = False
 
-    @model_validator(mode="after")
-    def _query_fits_data(self) -> Self:
+    @check
+    def _query_fits_data(self) -> None:
         features = len(self.data.columns) - 1
         if not 1 <= features <= MOST_TERMS:
             raise ValueError(f"the data need 1 to {MOST_TERMS} features and a target")
@@ -59,7 +60,6 @@ class RegressionGiven(Given):
             raise ValueError("the penalty cannot be negative")
         if any(len(row) != features for row in self.query):
             raise ValueError(f"each query row needs {features} number(s), one per feature")
-        return self
 
 
 problem = ProblemType(RegressionGiven, RegressionOptions, graph)

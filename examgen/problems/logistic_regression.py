@@ -3,11 +3,12 @@
 import math
 from fractions import Fraction
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, decimal, labels
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Layer, Plot, Points
 from examgen.problems._numbers import NumericData, Rate, Real, check_classified
 from solvers.activations import LOWEST_NET, sigmoid
@@ -40,8 +41,8 @@ class LogisticGiven(Given):
     trained: list[Real] = []
     story: str = ""
 
-    @model_validator(mode="after")
-    def _fits_data(self) -> Self:
+    @check
+    def _fits_data(self) -> None:
         check_classified(self.data, (0, 1), MOST_FEATURES, self.query)
         size = len(self.data.columns)
         for name, theta in (("theta0", self.theta0), ("trained", self.trained)):
@@ -50,7 +51,6 @@ class LogisticGiven(Given):
         most = MOST_WORK // (size * len(self.data.rows))
         if self.steps > most:
             raise ValueError(f"a table of this size allows at most {most} steps")
-        return self
 
 
 problem = ProblemType(LogisticGiven, LogisticOptions, graph)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal, labels
+from examgen.authoring.givens import check
 from solvers.elimination import ELIMINATIONS, swept
 from solvers.linear_algebra import adjugate_of, apply, determinant, transpose
 from solvers.matrix_inverse import ADJUGATE, COEFFICIENTS, ROW_REDUCTION, graph, open_columns
@@ -28,14 +29,13 @@ class InverseGiven(Given):
     b: list[Exact] = []
     method: Method = "adjugate"
 
-    @model_validator(mode="after")
-    def _is_square(self) -> Self:
+    @check
+    def _is_square(self) -> None:
         size = len(self.matrix)
         if any(len(row) != size for row in self.matrix):
             raise ValueError(f"the matrix must be square: each of its {size} rows needs {size} entries")
         if self.b and len(self.b) != size:
             raise ValueError(f"b needs {size} entries, one per row")
-        return self
 
 
 problem = ProblemType(InverseGiven, InverseOptions, graph)

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 import sympy
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Line, Plot
 from examgen.problems._numbers import either_sign
 from solvers import maximum_likelihood as solver
@@ -49,8 +50,8 @@ class LikelihoodGiven(Given):
     """A value of θ at which to evaluate the derivatives."""
     checks_maximum: bool = False
 
-    @model_validator(mode="after")
-    def _constants_are_in_range(self) -> Self:
+    @check
+    def _constants_are_in_range(self) -> None:
         conjugate = FAMILIES[self.family].prior
         if self.known <= 0 or (conjugate == "beta" and self.known % 1):
             raise ValueError("known must be positive, and whole where it counts trials or successes")
@@ -62,7 +63,6 @@ class LikelihoodGiven(Given):
             first, second = self.prior
             if second <= 0 or (conjugate != "normal" and first < 1) or (conjugate == "beta" and second < 1):
                 raise ValueError("the prior's shape parameters must be at least 1, and its scale positive")
-        return self
 
 
 problem = ProblemType(LikelihoodGiven, LikelihoodOptions, solver.graph)

@@ -4,12 +4,13 @@ import math
 from dataclasses import astuple, replace
 from itertools import pairwise
 from random import Random
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Part, ProblemType, decimal, formula, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.givens import check
 from examgen.figures import Edge, Network, Node, numbered
 from examgen.problems._tasks import TaskOptions
 from solvers import model_size as solver
@@ -72,8 +73,8 @@ class SizeGiven(Given):
     kinds: list[Classifier] | None = Field(None, min_length=1, max_length=6)
     values: Size | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         self.require_only(self.task, *NEEDS[self.task])
         sizes = [n for s in self.stages or () for n in (s.kernel, s.stride, s.padding + 1, s.filters + 1)]
         if not all(
@@ -88,7 +89,6 @@ class SizeGiven(Given):
             raise ValueError(f"the logits must lie within ±{LARGEST_LOGIT}")
         if self.logits and self.target and self.target > len(self.logits):
             raise ValueError(f"the target is class {self.target}, but there are {len(self.logits)} logits")
-        return self
 
 
 problem = ProblemType(SizeGiven, SizeOptions, solver.graph)

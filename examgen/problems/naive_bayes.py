@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Part, ProblemType, Table
+from examgen.authoring.givens import check
 from examgen.problems._bayes import BayesGiven, BayesOptions, add_shared_rules, counted_column
 from examgen.problems._stories import CLASSES, STORIES, uneven_labels
 from solvers.naive_bayes import graph, likelihoods
@@ -27,11 +28,10 @@ class NaiveBayesGiven(BayesGiven):
     repair: bool = False
     """Ask for the unsmoothed scores first."""
 
-    @model_validator(mode="after")
-    def _repair_is_smoothing(self) -> Self:
+    @check
+    def _repair_is_smoothing(self) -> None:
         if self.repair and not self.smoothing:
             raise ValueError("repair needs smoothing above 0")
-        return self
 
 
 problem = ProblemType(NaiveBayesGiven, NaiveBayesOptions, graph)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Data, Exact, Given, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import Line, Plot, Points
 from solvers.linear_algebra import dot, transpose
 from solvers.pca import graph
@@ -29,14 +30,13 @@ class PcaGiven(Given):
     """The covariance is divided by the number of rows less this."""
     story: str = ""
 
-    @model_validator(mode="after")
-    def _query_fits_data(self) -> Self:
+    @check
+    def _query_fits_data(self) -> None:
         features = len(self.data.columns)
         if not 2 <= features <= MOST_FEATURES or not 2 <= len(self.data.rows) <= MOST_POINTS:
             raise ValueError(f"the data need 2 to {MOST_FEATURES} columns, and 2 to {MOST_POINTS} rows")
         if any(len(row) != features for row in self.query):
             raise ValueError(f"each query row needs {features} numbers")
-        return self
 
 
 problem = ProblemType(PcaGiven, PcaOptions, graph)

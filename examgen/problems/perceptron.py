@@ -3,12 +3,13 @@
 from fractions import Fraction
 from itertools import islice, product
 from random import Random
-from typing import Literal, Self
+from typing import Literal
 
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import Layer, Line, Plot, Points
 from examgen.problems._numbers import NumericData, Rate, Real, check_classified
 from examgen.problems._signs import points_by_class
@@ -33,14 +34,13 @@ class PerceptronGiven(Given):
     query: list[Real] = []
     story: str = ""
 
-    @model_validator(mode="after")
-    def _fits_data(self) -> Self:
+    @check
+    def _fits_data(self) -> None:
         check_classified(self.data, (-1, 1), MOST_FEATURES, [self.query] if self.query else [])
         if len(self.data.rows) > MOST_ROWS:
             raise ValueError(f"the data may have at most {MOST_ROWS} rows")
         if self.weights and len(self.weights) != len(self.data.columns) - 1:
             raise ValueError(f"weights need {len(self.data.columns) - 1} number(s), one per feature")
-        return self
 
 
 problem = ProblemType(PerceptronGiven, PerceptronOptions, graph)

@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, decimal, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.givens import check
 from examgen.figures import numbered
 from examgen.problems._numbers import Real
 from solvers import reinforcement_learning as solver
@@ -46,8 +47,8 @@ class LearningGiven(Given):
     episode2: Moves | None = None
     """Each move's state, action and reward. The last move ends the episode."""
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         if self.task == "planning":
             self.require_only(self.task, "rewards", "transitions", "policy")
             _check_model(len(self.rewards or ()), self.transitions or [], self.policy or ())
@@ -57,7 +58,6 @@ class LearningGiven(Given):
                 _check_episode(len(self.initial or ()), episode or [])
         if not all(0 < share <= 1 for share in (self.discount, self.rate) if share is not None):
             raise ValueError("the discount and the rate must be above 0 and at most 1")
-        return self
 
 
 def _check_model(states: int, transitions: list[Matrix], policy: tuple[int, ...]) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen.authoring import Given, Options, Part, ProblemType, Refusal, labels
 from examgen.authoring.contract import DIFFICULTIES
+from examgen.authoring.givens import check
 from examgen.figures import Curve, Edge, Network, Node, Plot, Points, number_label, numbered, subscripted
 from examgen.problems._numbers import Real, Rows, either_sign
 from solvers import relu_network as solver
@@ -42,8 +43,8 @@ class ReluGiven(Given):
     last: list[Real] | None = None
     probe: list[Real] | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_task(self) -> Self:
+    @check
+    def _fits_its_task(self) -> None:
         if self.task == "pieces":
             self.require_only(self.task, "units", "offset")
             if not all(weight for weight, _, _ in self.units or ()):
@@ -51,7 +52,6 @@ class ReluGiven(Given):
         else:
             self.require_only(self.task, "first", "second", "last", "probe")
             _check_layers(self.first or [], self.second or [], self.last or [], self.probe or [])
-        return self
 
 
 def _check_layers(first: Matrix, second: Matrix, last: Vector, probe: Vector) -> None:

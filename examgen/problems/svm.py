@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from examgen.authoring import Exact, Given, Options, Part, ProblemType, Refusal
 from examgen.authoring import labels as captions
+from examgen.authoring.givens import check
 from examgen.figures import Layer, Line, Marker, Plot, Points, numbered
 from solvers.distances import square_root
 from solvers.elimination import ELIMINATIONS
@@ -51,8 +52,8 @@ class SvmGiven(Given):
     query: list[Exact] = []
     story: str = ""
 
-    @model_validator(mode="after")
-    def _sizes_agree(self) -> Self:
+    @check
+    def _sizes_agree(self) -> None:
         features = len(self.points[0])
         if not 1 <= features <= MOST_FEATURES or any(len(point) != features for point in self.points):
             raise ValueError(f"all points need the same number of coordinates, from 1 to {MOST_FEATURES}")
@@ -62,7 +63,6 @@ class SvmGiven(Given):
             raise ValueError("the labels need both classes, 1 and -1")
         if self.query and len(self.query) != features:
             raise ValueError(f"the query needs {features} coordinate(s), as the points have")
-        return self
 
 
 problem = ProblemType(SvmGiven, SvmOptions, graph)

@@ -5,12 +5,12 @@ from functools import cache
 from itertools import takewhile
 from operator import eq
 from random import Random
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from examgen import figures
 from examgen.authoring import Options, Part, ProblemType, Refusal, Table, labels
+from examgen.authoring.givens import check
 from examgen.figures import numbered
 from examgen.problems._stories import CLASSES, STORIES, Category, StoryName
 from examgen.problems._trees import TreeGiven, picture
@@ -40,8 +40,8 @@ class PruningGiven(TreeGiven):
     method: Method = "post"
     on_tie: Outcome | None = None
 
-    @model_validator(mode="after")
-    def _rows_are_in_the_data(self) -> Self:
+    @check
+    def _rows_are_in_the_data(self) -> None:
         seen: set[int] = set()
         for row in (*self.train_rows, *self.validation_rows):
             if not 1 <= row <= len(self.data.rows):
@@ -49,7 +49,6 @@ class PruningGiven(TreeGiven):
             if row in seen:
                 raise ValueError(f"row {row} is listed twice in train_rows and validation_rows")
             seen.add(row)
-        return self
 
 
 problem = ProblemType(PruningGiven, PruningOptions, solver.graph)

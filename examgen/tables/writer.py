@@ -43,12 +43,14 @@ def write_csv(path: Path, rows: Rows, *, quoted: bool = False, for_excel: bool =
 
 def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
     """Write an XLSX file with a tab for each title."""
-    _write_xlsx(path, sheets, for_typing=False)
+    with whole_file(path) as scratch:
+        scratch.write_bytes(workbook(sheets))
 
 
 def write_blank_sheet(path: Path, rows: Rows) -> None:
     """Write an XLSX file to type into. Its columns are formatted as text, so 9/14 never becomes a date."""
-    _write_xlsx(path, {path.stem: rows}, for_typing=True)
+    with whole_file(path) as scratch:
+        scratch.write_bytes(workbook({path.stem: rows}, for_typing=True))
 
 
 def _csv_text(cell: Cell) -> str:
@@ -57,34 +59,34 @@ def _csv_text(cell: Cell) -> str:
     return "" if cell is None or not math.isfinite(cell) else f"{float(cell):.15g}"
 
 
-def _write_xlsx(path: Path, sheets: Mapping[str, Rows], for_typing: bool) -> None:
+def workbook(sheets: Mapping[str, Rows], for_typing: bool = False) -> bytes:
+    """Make the content of an XLSX file."""
     import xlsxwriter
 
     content = io.BytesIO()
-    with whole_file(path) as scratch:
-        with xlsxwriter.Workbook(content, {"constant_memory": True}) as workbook:
-            bold = workbook.add_format({"bold": True, "bottom": 1, "num_format": "@"})
-            as_text = workbook.add_format({"num_format": "@"}) if for_typing else None
-            for title, rows in sheets.items():
-                sheet = workbook.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
-                sheet.freeze_panes(1, 1)
-                sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-                rest = iter(rows)
-                top = list(islice(rest, _MEASURED_ROWS))
-                for column, cells in enumerate(zip_longest(*top)):
-                    width = max(_ANSWER_WIDTH if for_typing else 6, *map(_width, cells))
-                    sheet.set_column(column, column, min(width, _WIDEST_COLUMN), as_text)
-                for number, row in enumerate(chain(top, rest)):
-                    style = as_text if number else bold
-                    for column, cell in enumerate(row):
-                        if isinstance(cell, str):
-                            if cell:
-                                # XlsxWriter would paste <r>…</r> into the file as XML.
-                                text = f"{cell} " if cell.endswith("</r>") else cell
-                                sheet.write_string(number, column, text, style)
-                        elif cell is not None and math.isfinite(value := float(cell)):
-                            sheet.write_number(number, column, value, style)
-        scratch.write_bytes(content.getvalue())
+    with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
+        bold = book.add_format({"bold": True, "bottom": 1, "num_format": "@"})
+        as_text = book.add_format({"num_format": "@"}) if for_typing else None
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
+            sheet.freeze_panes(1, 1)
+            sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+            rest = iter(rows)
+            top = list(islice(rest, _MEASURED_ROWS))
+            for column, cells in enumerate(zip_longest(*top)):
+                width = max(_ANSWER_WIDTH if for_typing else 6, *map(_width, cells))
+                sheet.set_column(column, column, min(width, _WIDEST_COLUMN), as_text)
+            for number, row in enumerate(chain(top, rest)):
+                style = as_text if number else bold
+                for column, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        if cell:
+                            # XlsxWriter would paste <r>…</r> into the file as XML.
+                            text = f"{cell} " if cell.endswith("</r>") else cell
+                            sheet.write_string(number, column, text, style)
+                    elif cell is not None and math.isfinite(value := float(cell)):
+                        sheet.write_number(number, column, value, style)
+    return content.getvalue()
 
 
 def _width(cell: Cell) -> int:
