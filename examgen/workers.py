@@ -5,6 +5,7 @@ import gc
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -25,6 +26,7 @@ Result = TypeVar("Result")
 MOST_BY_DEFAULT = 8
 # loky takes growth of 300 MB for a leak, and starts the worker again. Typst's cache alone is nearly that.
 _ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
+_SHORT_TURN = 0.0005  # seconds
 _kept: ContextVar[tuple[ExitStack, dict[int, Any]] | None] = ContextVar("workers", default=None)
 
 
@@ -117,12 +119,16 @@ def _load(module: str) -> None:
     import_module(module)
 
 
-def start_early(module: str, jobs: int | None) -> None:
-    """Start the `same_workers` now, so that they import a module while this process does something else."""
+def start_early(module: str, jobs: int | None, joining_in: bool = False) -> None:
+    """Start the `same_workers` now, so that they import a module while this process does something else.
+
+    If it will be `joining_in`, one fewer is needed.
+    """
     jobs, kept = worker_count(jobs), _kept.get()
     if jobs > 1 and kept:
-        for _ in range(jobs):
-            _started(jobs, *kept).submit(_load, module)
+        helpers = jobs - 1 if joining_in else jobs
+        for _ in range(helpers):
+            _started(helpers, *kept).submit(_load, module)
 
 
 def meanwhile(function: Callable[[Item], Result], item: Item) -> Callable[[], Result]:
@@ -183,6 +189,10 @@ def in_workers(
         joining_in = joining_in and jobs not in pools  # a worker for each job has been started early
         helpers, most_pending = (jobs - 1, 10 * jobs) if joining_in else (jobs, 3 * jobs)
         pool = _started(helpers, stack, pools)
+        if joining_in:
+            # A worker waits while its results are read, by a thread that gets its turn only at each interval.
+            own.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(_SHORT_TURN)
         with _loss_explained():
             while batch := list(islice(remaining, batch_size)):
                 if joining_in and sum(not future.done() for future in pending) >= 3 * helpers:

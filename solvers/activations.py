@@ -17,6 +17,7 @@ def exponential(z: Number) -> Number:
 def sigmoid(z: Number) -> Number:
     if not z:
         return Fraction(1, 2)
+    z = as_float(z)
     small = math.exp(-abs(z))
     return (1 if z > 0 else small) / (1 + small)
 

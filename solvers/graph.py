@@ -13,6 +13,7 @@ from solvers.formulas.formula import Formula
 from solvers.formulas.limits import require_tame, within_budget
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_NONE: frozenset[str] = frozenset()
 
 
 class Step(NamedTuple):
@@ -38,6 +39,7 @@ class Graph:
         self.steps: dict[str, Step] = {}
         self.reach = cache(self._reach)
         self.between = cache(self._between)
+        self.moved_by = cache(self._moved_by)
         self._orders = cache(self._order)
         self.forms: dict[str, Form] = {}
         """For each step that has given a NumPy or SymPy value, how to make such a value again."""
@@ -78,6 +80,11 @@ class Graph:
             *(self.reach(need, barriers) for need in needs if need not in barriers)
         )
 
+    def _moved_by(self, name: str, barriers: frozenset[str]) -> frozenset[str]:
+        """The steps that rest on this name by a path that meets no barrier."""
+        later = self.descendants[name] - barriers
+        return frozenset(step for step in later if name in self.reach(step, barriers - {name}))
+
     def _between(self, name: str, targets: tuple[str, ...], keep: frozenset[str]) -> list[Step]:
         """The steps to work anew, in order, for a change at `name` to reach the targets past those in `keep`."""
         needed = frozenset().union(*(self.reach(target, keep) for target in targets if target not in keep))
@@ -106,7 +113,7 @@ class Solution(dict[str, Any]):
         """Steps' plain values, each with the library's value that it was made from."""
         self._base: Solution | None = None
         """The solution that this is a changed copy of. It works the steps that are not `_moved`, once for both."""
-        self._moved: Collection[str] = ()
+        self._moved = _NONE
 
     def __missing__(self, name: str) -> Any:
         if self._base is not None and name not in self._moved:
@@ -173,12 +180,11 @@ class Solution(dict[str, Any]):
         return form(value) if form else value
 
     def changed(self, name: str, value: Any, keep: Collection[str] = ()) -> "Solution":
-        """A copy with one value replaced. All that rests on it is worked anew, but for the steps in `keep`."""
+        """A copy with one value replaced. All that rests on it is worked anew, up to the steps in `keep`."""
         copy = Solution(self.graph, self)
-        copy._base, copy._moved = self, self.graph.descendants[name]
-        for later in copy._moved:
-            if later in copy and later not in keep:
-                del copy[later]
+        copy._base, copy._moved = self, self.graph.moved_by(name, frozenset(keep))
+        for later in copy._moved.intersection(copy):
+            del copy[later]
         copy[name] = value
         return copy
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from solvers.linear_algebra import dot
-from solvers.values import Number
+from solvers.values import Number, as_float
 
 Criterion = Literal["gain", "gain-ratio", "gain-ratio-above-average", "gini", "gini-binary"]
 Counts = tuple[Number, ...]
@@ -30,8 +30,8 @@ def gini_of(counts: Counts) -> Fraction:
 
 def first_best(merits: dict[Any, Number]) -> Any:
     """Give the first key whose merit is the largest, but for noise."""
-    least = max(merits.values()) - TIE
-    return next(key for key, merit in merits.items() if merit >= least)
+    least = max(map(as_float, merits.values())) - TIE
+    return next(key for key, merit in merits.items() if as_float(merit) >= least)
 
 
 class Attribute(NamedTuple):

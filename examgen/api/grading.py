@@ -19,7 +19,7 @@ from examgen.record.connection import Record
 from examgen.record.entries import ANSWERS, in_force
 from examgen.record.hints import remember, with_exam
 from examgen.record.integrity import require_same_keys
-from examgen.results.classroom import mark_class
+from examgen.results.classroom import mark_class, prepare_marking
 from examgen.results.ledger import Ledger
 from examgen.results.moves import moved_scores, note_scores
 from examgen.results.result import Result, counted
@@ -90,6 +90,10 @@ def grade(
                 "Released marks do not move. To mark them again: examgen release --regrade REASON"
             )
         by = by and papers.roster_column(record, by)
+        if pdf:
+            prepare_feedback(Ledger(record), engine, jobs)
+        else:
+            prepare_marking(Ledger(record), jobs)
         # Students' saves wait for a transaction, so the files are read ahead of it.
         hints = with_exam(Hints(encoding, id_column, name_column, dates), record, "sheet")
         sheets = {Path(file): _read(record, Path(file), hints) for file in files}
@@ -102,8 +106,6 @@ def grade(
                 graded.notes += _take_in(record, sheets, replaces, also, sitting)
         del sheets  # the marks can use their memory
         ledger = Ledger(record)
-        if pdf:
-            prepare_feedback(ledger, engine, jobs)
         graded.sittings = mark_class(ledger, jobs, partial(progress, "Marking"))
         graded.notes += unsettled_notes(ledger, graded.sittings)
         graded.results = counted(record.exam, graded.sittings)

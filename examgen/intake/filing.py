@@ -11,7 +11,7 @@ from itertools import count
 from examgen.errors import ExamgenError, listing
 from examgen.intake.disagreements import as_further_attempt, disagreements, unlike_sources
 from examgen.intake.edits import Edit, edits
-from examgen.intake.placing import Loaded, stray_key
+from examgen.intake.placing import Loaded
 from examgen.intake.rows import entry_of, tabs_joined
 from examgen.record.entries import SCAN, TEACHER, WEB, Entry, file_name
 from examgen.results.attempts import Cells, filled
@@ -101,7 +101,7 @@ class Filing:
         new = {repr(entry.value): entry._replace(source=source) for entry in loaded.strays}
         left = [entry for value, entry in old.items() if value not in new]
         # An earlier download may have had a row unmatched whose student has since been enrolled.
-        matched = [e for e in self._in_force[""] if stray_key(e.value["who"], e.answers) in loaded.matched]
+        matched = [e for e in self._in_force[""] if loaded.matches(e)]
         self.entries += [entry for value, entry in new.items() if value not in old]
         self.entries += [entry.undoing() for entry in left + matched]
         writers = {entry.value["who"] for entry in loaded.strays}
@@ -113,7 +113,7 @@ class Filing:
             if filled(entry.answers)
             and entry.value["who"] not in writers
             and _fingerprint(entry.answers) not in present
-            and stray_key(entry.value["who"], entry.answers) not in loaded.matched
+            and not loaded.matches(entry)
         ]
 
     def _settle_losses(self, source: str, changed: Sequence[Edit], strays: Sequence[Entry]) -> None:

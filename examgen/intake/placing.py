@@ -37,12 +37,11 @@ class Loaded(NamedTuple):
     rows: list[Placed]
     strays: list[Entry]
     notes: list[str]
-    matched: set[object]
-    """The `stray_key` of each of the rows, since an earlier download may have left it unmatched."""
+    matched: dict[str, list[Cells]]
+    """The rows' answers by the id as typed, since an earlier download may have left the same row unmatched."""
 
-
-def stray_key(who: str, answers: Cells) -> object:
-    return who, frozenset(filled(answers).items())
+    def matches(self, stray: Entry) -> bool:
+        return filled(stray.answers) in map(filled, self.matched.get(stray.value["who"], ()))
 
 
 class Intake:
@@ -60,12 +59,12 @@ class Intake:
         self._erased = set(self.record.fact(ERASED, ()))
 
     def load(self, rows: Iterable[SheetRow]) -> Loaded:
-        loaded = Loaded([], [], [], set())
+        loaded = Loaded([], [], [], {})
         for row in rows:
             try:
                 if row.student or any(row.answers.values()):
                     loaded.rows.append(self._place(row))
-                    loaded.matched.add(stray_key(row.student, row.answers))
+                    loaded.matched.setdefault(row.student, []).append(row.answers)
             except Stray as stray:
                 self.keep_stray(loaded, row, str(stray))
         # A mistyped id looks the same as a swap of papers, and gives a student a classmate's mark.

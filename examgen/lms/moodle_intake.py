@@ -6,7 +6,7 @@ from itertools import chain, islice, repeat
 
 from examgen.errors import ExamgenError, naming
 from examgen.exam.student import Student
-from examgen.intake.placing import Intake, Loaded, Placed, stray_key
+from examgen.intake.placing import Intake, Loaded, Placed
 from examgen.lms.bank_question import lms_text
 from examgen.lms.gaps import answer_from, gap_count
 from examgen.lms.html import xml_text
@@ -61,7 +61,7 @@ class MoodleIntake:
                     is_whole=attempt.is_whole,
                 )
             )
-            loaded.matched.add(stray_key(who, dict(attempt.questions)))
+            loaded.matched.setdefault(who, []).append(dict(attempt.questions))
         unfinished = [attempt.place for attempt in attempts if not attempt.finished]
         loaded.notes.extend(naming("Not finished in Moodle, so not marked", unfinished))
         loaded.notes.extend(

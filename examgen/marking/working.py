@@ -63,16 +63,21 @@ class Working:
 
     def mistaken(self, part: ExamPart, from_key: bool = False) -> list[tuple[str, Target]]:
         """Give what each known mistake would lead to from the written values, or the key's, with its name."""
-        found = []
-        for name, (replaces, step) in _mistakes_in(self.problem.type, part.name, frozenset(self.written)):
+        found, written, graph = [], frozenset(self.written), self.problem.type.graph
+        for name, (replaces, step) in _mistakes_in(self.problem.type, part.name, written):
             start = self._key_solution if from_key else self._own_solution
             try:
                 wrong = start.call(step)
             except UNDEFINED:
                 continue
-            if wrong is not None:
-                solution = start.changed(replaces, wrong, keep=self.written)
-                if target := self._target(part, solution, replaces):
+            if wrong is None:
+                continue
+            # A student may also have made it only now, in working earlier parts again. A choice fits that by chance.
+            is_redone = (
+                from_key and not part.kind.picked and not written.isdisjoint(graph.descendants[replaces])
+            )
+            for keep in (written, ()) if is_redone else (written,):
+                if target := self._target(part, start.changed(replaces, wrong, keep), replaces):
                     found.append((name, target))
         return found
 

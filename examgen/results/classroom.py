@@ -16,7 +16,7 @@ from examgen.results.dossier import Dossier
 from examgen.results.ledger import MARKED_TOGETHER, Ledger
 from examgen.results.result import Flag, Result
 from examgen.results.seating import Seat
-from examgen.workers import collector_paused, in_workers
+from examgen.workers import collector_paused, in_workers, start_early
 
 BATCHES_WORTH_WORKERS = 12
 
@@ -29,6 +29,12 @@ class _Job(NamedTuple):
     version: int
     view: Callable[[Dossier], Any]
     regrading: bool
+
+
+def prepare_marking(ledger: Ledger, jobs: int | None) -> None:
+    """Start the workers ahead of `mark_class`, if it will need them."""
+    if len(ledger.seats) > MARKED_TOGETHER * (BATCHES_WORTH_WORKERS - 1):
+        start_early(__name__, jobs, joining_in=True)
 
 
 @collector_paused()

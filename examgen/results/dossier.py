@@ -194,7 +194,7 @@ class Dossier(Decided):
 
     def result(self) -> Result:
         dropped = {part for part, ruling in self._by_part("ruling").items() if ruling.value == "dropped"}
-        out_of = round(sum(part.points for part in self.exam.parts.values() if part.id not in dropped), 6)
+        out_of = round(sum([part.points for part in self.exam.parts.values() if part.id not in dropped]), 6)
         marked, attendance = self.counting, self.last("attendance")
         result = Result(
             self.seat.student,
@@ -213,7 +213,7 @@ class Dossier(Decided):
                 marked = MarkedAttempt(self.seat.paper, "", 0, blank, {}, FairCopy({}, []))
             result.marks, result.penalty = self._decided(marked, self.marked_attempts), self._charged(marked)
             result.handed_in = marked.handed_in
-            is_overridden = any(mark.reason == "override" for mark in result.marks)
+            is_overridden = "override" in [mark.reason for mark in result.marks]
             # An LMS lists only attempts that were made, so an empty one is no absentee's.
             has_sat = attendance or is_overridden or _is_written(marked) or is_from_bank(marked.paper)
             has_sat = has_sat or (self._has_pages and any(mark.review for mark in result.marks))
