@@ -1,9 +1,11 @@
 import os
+import sys
 import time
 
 import pytest
 
-from examgen.workers import in_workers, same_workers, start_early
+from examgen.errors import ExamgenError
+from examgen.workers import in_workers, meanwhile, same_workers, start_early
 
 
 def process_and_sum(shared, item):
@@ -34,9 +36,30 @@ def test_a_caller_leaves_the_work_to_workers_that_were_started_early():
 
 
 def test_a_caller_that_joins_in_is_one_of_the_jobs_and_keeps_the_order():
+    interval = sys.getswitchinterval()
     processes, sums = zip(*in_workers(process_and_sum, 5, range(100), jobs=2, joining_in=True), strict=True)
     assert list(sums) == list(range(5, 105))
     assert os.getpid() in processes and len(set(processes)) == 2
+    assert sys.getswitchinterval() == interval
+
+
+def process(_):
+    return os.getpid()
+
+
+def test_a_job_on_the_side_goes_to_a_running_worker_and_starts_none():
+    with same_workers():
+        assert meanwhile(process, None)() == os.getpid()
+        start_early("math", 2, joining_in=True)
+        helper = meanwhile(process, None)()
+        done = in_workers(process_and_sum, 0, range(100), jobs=2, joining_in=True)
+        assert {process for process, _ in done} == {os.getpid(), helper} != {helper}
+
+
+def test_a_worker_lost_on_the_side_is_explained():
+    with pytest.raises(ExamgenError, match="A worker process was stopped"), same_workers():
+        start_early("math", 2, joining_in=True)
+        meanwhile(os._exit, 1)()
 
 
 CACHE = []

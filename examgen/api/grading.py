@@ -84,7 +84,7 @@ def grade(
         if exam_file:
             graded.notes += try_exam_file(record, Path(exam_file))
         if not Ledger(record).released:
-            graded.notes += require_same_keys(record)
+            graded.notes += require_same_keys(record, jobs)
         elif exam_file:
             graded.notes.append(
                 "Released marks do not move. To mark them again: examgen release --regrade REASON"

@@ -6,8 +6,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import pydantic_core
-
 from examgen.files import whole_file
 
 FORMAT = 2
@@ -15,14 +13,6 @@ FORMAT = 2
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def from_json(text: str) -> Any:
-    """Do as `json.loads` does, in two thirds of the time."""
-    try:
-        return pydantic_core.from_json(text)
-    except ValueError as error:
-        raise sqlite3.DatabaseError(error) from error
 
 
 def create_tables(db: sqlite3.Connection) -> None:

@@ -10,13 +10,15 @@ from examgen import problems
 from examgen.authoring.keys import Key
 from examgen.authoring.rounding import UNDEFINED
 from examgen.errors import ExamgenError
+from examgen.exam.exam import Exam
 from examgen.exam.pools import POOL
-from examgen.exam.problem import ExamProblem
 from examgen.exam.settings import ProblemSettings, Settings
 from examgen.record.connection import Record
 from examgen.record.papers import restored
-from solvers.values import entries, shape
+from examgen.workers import in_workers
+from solvers.values import floats_of, same_shape
 
+VARIANTS_WORTH_WORKERS = 4000
 WORDING = ("title", "text", "solution")
 """Of a calculated question, with the prompts in `ask`."""
 
@@ -61,7 +63,7 @@ def require_same_questions(record: Record, settings: Settings, source: str) -> N
             )
 
 
-def require_same_keys(record: Record) -> list[str]:
+def require_same_keys(record: Record, jobs: int | None = None) -> list[str]:
     """Check that today's solvers, which follow-through reruns, give the issued keys. Returns notes for the teacher.
 
     Solving every variant again is costly, so it is done only when the code differs from that last checked.
@@ -71,12 +73,25 @@ def require_same_keys(record: Record) -> list[str]:
     )
     today = [[library, _fingerprint(*problem.type.files)] for problem in record.exam.problems]
     checked = record.fact("checked code")
-    notes = []
+    changed, notes = [], []
     for problem, now, before in zip(record.exam.problems, today, checked or today, strict=True):
         if now != before:
-            _solve_again(record, problem)
+            changed.append(problem)
             if now[1] != before[1] and not problem.type.is_built_in:
                 notes.append(f"{problem.type.source} has changed, but still gives the issued keys.")
+    query = "SELECT problem, paper, given, keys FROM variants WHERE problem = ?"
+    rows = (row for problem in changed for row in record.db.execute(query, (problem.number,)))
+    solved = in_workers(
+        _solve_again,
+        record.exam,
+        rows,
+        jobs,
+        batch_size=500,
+        worthwhile=VARIANTS_WORTH_WORKERS,
+        joining_in=True,
+    )
+    if fault := next(filter(None, list(solved)), ""):
+        raise ExamgenError(fault)
     if today != checked:
         record.set_fact("checked code", today)
     return notes
@@ -86,34 +101,30 @@ def _fingerprint(*files: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()[:16]
 
 
-def _solve_again(record: Record, problem: ExamProblem) -> None:
-    problem_type = problem.type
-    rows = record.db.execute("SELECT paper, given, keys FROM variants WHERE problem = ?", (problem.number,))
-    for code, *texts in rows:
-        variant = restored(*texts)
-        solution = None
-        for part in (part for part in problem.parts if not part.kind.by_hand):
-            try:
-                solution = solution or problem_type.solve_stored(variant.given)
-                same = _is_key(solution[part.name], variant.keys[part.name])
-            except (*UNDEFINED, NameError, AttributeError):
-                same = False
-            if not same:
-                culprit = (
-                    f"the type {problem_type.name} in this examgen"
-                    if problem_type.is_built_in
-                    else problem_type.source
-                )
-                raise ExamgenError(
-                    f"{culprit} has changed: it no longer gives the key of part {part.id} on paper {code}. "
-                    "Nothing was marked. Restore the version that issued the papers."
-                )
+def _solve_again(exam: Exam, row: tuple[int, str, str, str]) -> str:
+    """Say what is wrong, if a stored variant no longer gives its keys."""
+    number, code, given, keys = row
+    problem, variant, solution = exam.problems[number - 1], restored(given, keys), None
+    for part in (part for part in problem.parts if not part.kind.by_hand):
+        try:
+            solution = solution or problem.type.solve_stored(variant.given)
+            same = _is_key(solution[part.name], variant.keys[part.name])
+        except (*UNDEFINED, NameError, AttributeError):
+            same = False
+        if not same:
+            is_ours = problem.type.is_built_in
+            culprit = f"the type {problem.type.name} in this examgen" if is_ours else problem.type.source
+            return (
+                f"{culprit} has changed: it no longer gives the key of part {part.id} on paper {code}. "
+                "Nothing was marked. Restore the version that issued the papers."
+            )
+    return ""
 
 
 def _is_key(value: Any, key: Key) -> bool:
     if not key.kind.numeric:
         return bool(key.kind.comparable(value, key) == key.value)
-    pairs = zip(entries(value), entries(key.value), strict=True)
-    return shape(value) == shape(key.value) and all(
+    pairs = zip(floats_of(value), floats_of(key.value), strict=True)
+    return same_shape(value, key.value) and all(
         math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-15) for a, b in pairs
     )

@@ -10,7 +10,7 @@ from examgen.errors import ExamgenError, suggestion
 from examgen.exam.paper import Paper, stem_of
 from examgen.exam.student import OWN_COLUMN, Student
 from examgen.record.connection import Record
-from examgen.record.database import from_json, to_json
+from examgen.record.database import to_json
 
 BANK = "EG-"
 """Starts the code of a question bank's variant, and of the set of them that an attempt in an LMS drew."""
@@ -113,7 +113,7 @@ def stored(variant: Variant) -> tuple[str, str]:
 
 
 def restored(given: str, keys: str) -> Variant:
-    return Variant(from_json(given), {name: Key.from_json(key) for name, key in from_json(keys).items()})
+    return Variant(json.loads(given), {name: Key.from_json(key) for name, key in json.loads(keys).items()})
 
 
 def variants(record: Record, code: str) -> list[Variant]:

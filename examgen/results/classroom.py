@@ -44,7 +44,7 @@ def mark_class(
     """Mark each student's sittings, in the roster's order. It reads only what has been committed."""
     record, every_seat = ledger.record, ledger.seats
     if not all(seat.place in ledger.released for seat in every_seat):
-        require_same_keys(record)
+        require_same_keys(record, jobs)
     index = KeyIndex()
     results: list[Result] = []
     wrong_answers = []

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from examgen.answers import DOUBTS, Reading, from_grid, read, show, to_grid
-from examgen.answers.plain import NUMBER, read_plain
+from examgen.answers.plain import NUMBER, read_plain, read_plain_polynomial
 from examgen.answers.reader import read_text
 from examgen.answers.reading import MAX_LENGTH, Question
 from solvers.formulas.comparison import same
@@ -65,6 +65,56 @@ def test_the_shortcut_agrees_with_the_grammar(rows, comma, decimal_mark):
     ]:
         question = Question(kind, decimal_mark=decimal_mark, evaluated=True)
         assert read_text(typed, question, {}) == Reading("read", read_plain(typed, kind))
+
+
+@settings(seeded, max_examples=500)
+@given(
+    st.lists(st.sampled_from([*"[]()", "],[", "], [", ",", ", ", " ", "1", "-2.5", "3/4", "234"]), max_size=9)
+)
+def test_the_shortcut_takes_nothing_that_the_grammar_reads_otherwise(pieces):
+    for kind, start, end in (("vector", "[", "]"), ("vector", "(", ")"), ("matrix", "[[", "]]")):
+        typed = start + "".join(pieces) + end
+        if (value := read_plain(typed, kind)) is not None:
+            assert read_text(typed, Question(kind), {}) == Reading("read", value)
+
+
+TERMS = [
+    "x",
+    "y",
+    "x^2",
+    "x*y",
+    "3",
+    "3/4",
+    "0.25",
+    "3/4*x",
+    "12*y^2",
+    "0*x",
+    "1.5*x^2*y",
+    "2x",
+    "1/2x",
+    "x^3",
+    "3*",
+    "",
+]
+
+
+@settings(seeded, max_examples=500)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["+", "-", " + ", " - ", "- "]), st.sampled_from(TERMS)),
+        min_size=2,
+        max_size=4,
+    )
+)
+def test_the_shortcut_for_polynomials_agrees_with_the_grammar(terms):
+    typed = "".join(sign + term for sign, term in terms).lstrip("+ ")
+    if (plain := read_plain_polynomial(typed, ("x", "y"))) and len(plain.terms) > 1:
+        assert read(typed, "expression", variables=("x", "y")).value.polynomial() == plain
+
+
+def test_a_key_as_printed_takes_the_shortcut_for_polynomials():
+    key = Polynomial(("x", "y"), {(2, 0): Fraction(-3, 4), (1, 1): Fraction(1), (0, 0): Fraction(-7)})
+    assert read_plain_polynomial(str(key), key.variables) == key
 
 
 @seeded

@@ -52,6 +52,7 @@ def test_numpy_values_leave_a_step_plain_and_reach_the_next_as_they_were():
     # A student's answer stands in for a step that this graph has never worked.
     written = {"rows": rows, "centred": [[Fraction(3), Fraction(1)]]}
     assert Solution(graph_of(centred, scatter), written)["scatter"] == [[9, 3], [3, 1]]
+    assert type(Solution(graph_of(centred, scatter), written).as_made("centred")) is np.ndarray
 
 
 def test_sympy_numbers_become_exact_and_a_list_of_formulas_follows_through():

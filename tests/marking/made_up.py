@@ -30,7 +30,7 @@ def marked(steps, typed, *, band=None, route=None, unstable=None, mistake=None, 
     if route or unstable:
         problem_type.routes.append(Route(last, Step.of(route or unstable), bool(unstable)))
     if mistake:
-        problem_type.mistakes["known"] = Mistake(last, Step.of(mistake))
+        problem_type.mistakes["known"] = Mistake(asked.get("replaces", last), Step.of(mistake))
     solution, conclusions = problem_type.solve_stored({}), asked.get("conclusions", ())
     keys = {name: Key.of(Part(name, conclusion=name in conclusions), solution[name]) for name in typed}
     keys[last].band, keys[last].exact = band or keys[last].band, asked.get("exact", False)

@@ -1,9 +1,12 @@
 """When a mistake is named, when an entry is taken for luck, and what goes to review."""
 
 from fractions import Fraction as F
+from random import Random
 
 import pytest
 
+from examgen.exam.exam import exam_of
+from examgen.marking.marker import mark_problem
 from examgen.precision import Precision, to_places
 from solvers.formulas.limits import TooMuchWork
 from solvers.polynomial import Polynomial
@@ -157,3 +160,29 @@ def test_working_in_the_answer(typed, evaluated, verdict):
 
 def test_a_chain_of_polynomials_is_read():
     assert verdicts_for("x+x=2*x 3*x=2*x", {"b": times_x(2)}) == ["right", "unreadable"]
+
+
+def test_a_mistake_is_found_whether_or_not_earlier_parts_were_worked_again_with_it():
+    steps = {
+        "rate": F(1, 3),
+        "a": lambda rate: 30 * rate + F(1, 7),
+        "b": lambda a, rate: 100 * a + 900 * rate,
+    }
+    asked = {
+        "precision": Precision(to_places(2), (to_places(2),)),
+        "mistake": lambda rate: 2 * rate,
+        "replaces": "rate",
+    }
+    found = [marked(steps, {"a": "10.14", "b": b}, **asked).detail for b in ("1614.29", "2614.29", "2114.29")]
+    assert found == ["known", "known", ""]
+
+
+def test_a_wrong_choice_after_right_scores_is_not_blamed_on_a_mistake_in_them():
+    exam = exam_of("decision-tree", {"parts": ["scores", "root"]}, seed="any")
+    problem, blamed = exam.problems[0], set()
+    for seed in range(40):
+        variant = problem.draw(Random(seed))
+        scores, root = (variant.keys[part.name] for part in problem.parts)
+        for choice in set(root.choices) - {root.value}:
+            blamed.add(mark_problem(exam, problem, variant, {"1a": scores.text, "1b": choice})[1].detail)
+    assert blamed == {"", "wrong_extreme"}

@@ -10,10 +10,12 @@ import sympy
 
 from examgen import problems
 from examgen.authoring.drawing import draw
-from examgen.authoring.rounding import numbers_in
+from examgen.authoring.rounding import Sensitivity, numbers_in
+from examgen.precision import WORKING, Rounding
+from solvers.graph import Graph, Solution
 from solvers.linear_algebra import adjugate_of, determinant, dot
 from solvers.row_reduction import solutions_of
-from solvers.values import each
+from solvers.values import each, same_shape, shape
 
 
 def numbers(rng, count):
@@ -66,3 +68,48 @@ def test_varying_a_step_gives_what_changing_it_gives(name):
             assert [found[part] for part in parts] == [changed[part] for part in parts]
             moved_any |= any(found[part] != solution[part] for part in parts if part != source)
     assert moved_any
+
+
+def test_same_shape_agrees_with_shape():
+    values = [1, None, [], [1], [1, 2], [[]], [[1]], [[1, 2]], [[1], [2]], [[[1]]], [[], []], (1, 2)]
+    for first, second in product(values, values):
+        assert same_shape(first, second) == (shape(first) == shape(second))
+
+
+def test_changed_copies_share_what_the_change_cannot_move_and_keep_a_step_that_was_never_worked():
+    graph, worked = Graph(), []
+
+    @graph.step
+    def double(x):
+        worked.append(x)
+        return 2 * x
+
+    @graph.step
+    def total(double, y):
+        return double + y
+
+    solution = Solution(graph, {"x": 1, "y": 10})
+    assert solution.changed("x", 5, keep=["double"])["total"] == 12
+    assert [solution.changed("y", y)["total"] for y in (20, 30)] == [22, 32]
+    assert worked == [1]
+    assert solution.changed("x", 5).changed("y", 0)["total"] == 10
+    assert solution["total"] == 12
+
+
+@pytest.mark.parametrize("name", ["gaussian-naive-bayes", "backprop", "svm"])
+def test_a_band_does_not_depend_on_the_roundings_asked_before(name):
+    problem = problems.load(name)
+    variant = draw(problem, problem.options().with_story(""), Random(0))
+    solution, roundings = problem.solve_stored(variant.given), [Rounding(2, 0), WORKING, Rounding(None, 2)]
+    shared = Sensitivity(solution, variant.keys, variant.keys)
+    for rounding in roundings:
+        alone = Sensitivity(solution, variant.keys, variant.keys).bands(rounding, {})
+        assert any(map(any, alone.values()))
+        assert shared.bands(rounding, {}) == {part: pytest.approx(band) for part, band in alone.items()}
+
+
+@pytest.mark.parametrize("name", sorted(set(problems.built_in()) - {"fixed", "calculated"}))
+def test_stored_givens_are_read_as_if_they_were_checked(name):
+    problem = problems.load(name)
+    given = draw(problem, problem.options().with_story(""), Random(0)).given
+    assert problem.solve_stored(given) == vars(problem.given.model_validate(given))
