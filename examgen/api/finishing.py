@@ -92,11 +92,11 @@ def release(
             confirm(pending)
         outcome = Released(awaiting_review=pending)
         with record.transaction():
-            if exam_file:
-                store_revision(record, record.exam, printed=False)
             changed = {
                 holder for holder, id in entries.newest_by_holder(record).items() if id > ledger.version
             }
+            if exam_file:
+                store_revision(record, record.exam, printed=False)
             ledger = Ledger(record)
             for seat in _due(ledger, only, bool(regrade_for)) if changed else due:
                 is_stale = changed & {"", seat.student.id, seat.paper} or seat.place not in ahead

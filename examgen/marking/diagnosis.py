@@ -187,7 +187,8 @@ def _showing(finding: Finding, mistakes: list[tuple[str, Target]]) -> list[tuple
 
 
 def _distance(written: list[float], target: Any) -> float:
-    return sum(map(abs, map(sub, written, floats_of(target))))
+    distance: float = sum(map(abs, map(sub, written, floats_of(target))))
+    return distance
 
 
 def _fits_as_written(finding: Finding, mistaken: Target) -> bool:

@@ -29,6 +29,7 @@ EntryKind = Literal[
     "waiver",  # True, for no late penalty
     "seating",  # the student sat the entry's paper
     # Marking by hand. A rubric's entries name a question, and have "out_of" and "items": by id, [text, points] or None.
+    # "only" names, by id, the one of "text" and "points" that the exam file changed.
     "rubric",  # what the exam file or the type states, from its first use
     "item",  # what a marker wrote, changed or removed
     "pin",  # {"text": …, "page": its number or digest, "across": …, "down": …}
@@ -46,6 +47,7 @@ EntryKind = Literal[
     "amendment",  # the same, as later decisions have changed it; also "of", the id of that entry
     # The log.
     "release",  # {"version": …, "settings": …, "marks": how many sittings}
+    "revision",  # {"text": the settings that a changed exam file changed}
     "regrade",  # {"from": score, "to": score}
     "erasure",  # that someone was erased, but not who
 ]

@@ -13,8 +13,8 @@ from examgen.results.rubrics import RubricItem
 from examgen.results.seating import Seat
 from examgen.results.sources import files_of, short_names
 
-# These follow from other entries, so they are never undone themselves.
-_DERIVED: tuple[EntryKind, ...] = ("rubric", "amendment", "regrade", "erasure")
+# These follow from other entries or from the exam file, so they are never undone themselves.
+_DERIVED: tuple[EntryKind, ...] = ("rubric", "amendment", "regrade", "erasure", "revision")
 
 
 class Action(NamedTuple):
@@ -165,7 +165,13 @@ def decisions(found: Sequence[Entry]) -> list[Entry]:
 def undoing(ledger: Ledger, number: int, student: str, reason: str) -> list[Entry]:
     """Make the entries that take back an action, or one student's share of it."""
     record = ledger.record
-    own = [entry for entry in entries.of_action(record, number) if entry.kind not in _DERIVED]
+    own = entries.of_action(record, number)
+    if any(entry.kind == "revision" for entry in own):
+        raise ExamgenError(
+            f"Action {number} took in a changed exam file. To take it back, edit the file again and run "
+            f"`examgen grade {record.folder} --exam FILE`."
+        )
+    own = [entry for entry in own if entry.kind not in _DERIVED]
     if student:
         theirs = {entry.id for seat in ledger.seats_of(student) for entry in ledger.history(seat)}
         own = [entry for entry in own if entry.id in theirs]

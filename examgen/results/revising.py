@@ -5,6 +5,7 @@ from pathlib import Path
 
 from examgen.authoring.keys import Key
 from examgen.errors import ExamgenError
+from examgen.exam.differences import differences
 from examgen.exam.exam import Exam
 from examgen.exam.exam_file import read_settings
 from examgen.exam.pools import Bank
@@ -12,7 +13,7 @@ from examgen.exam.revision import is_only_reworded, own_keys, require_only_rewor
 from examgen.exam.settings import Settings
 from examgen.exam.written.own_text import require_printable_exam
 from examgen.record.connection import Record
-from examgen.record.entries import append, flag_results, headings, version
+from examgen.record.entries import Entry, append, flag_results, headings, version
 from examgen.record.integrity import require_same_keys, require_same_questions
 from examgen.record.papers import revise_variants
 from examgen.results.ledger import Ledger
@@ -113,7 +114,11 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
         ):
             record.set_fact(REWEIGHED, version(record))
         record.store_exam(exam, printed=printed)
+        if changes := differences(before, after):
+            append(record, [Entry("revision", value={"text": "; ".join(changes)})])
         append(record, following_exam_file(Ledger(record).of_class, exam))
+        if changes:
+            record.action = 0  # a sheet or a release that comes with it can be undone by itself
 
 
 def _weighing(exam: Exam) -> object:

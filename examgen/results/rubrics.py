@@ -56,7 +56,11 @@ def rubric_in(found: Iterable[Entry], question: str, out_of: float) -> Rubric:
         if entry.kind in RUBRIC_KINDS and entry.part == question:
             scale = out_of / (entry.value["out_of"] or 1)
             for id, item in entry.value["items"].items():
-                rubric[id] = RubricItem(item[0], round(item[1] * scale, 6)) if item else None
+                new = RubricItem(item[0], round(item[1] * scale, 6)) if item else None
+                if new and (only := entry.value.get("only", {}).get(id)):
+                    edited = rubric.get(id, new)
+                    new = edited and edited._replace(**{only: getattr(new, only)})
+                rubric[id] = new
     return rubric
 
 
@@ -87,9 +91,20 @@ def following_exam_file(of_class: Sequence[Entry], exam: Exam) -> list[Entry]:
         filed = [RubricItem(item.text, item.points) for item in part.rubric]
         own = [entry for entry in stated if entry.part == question]
         ever = {item[0]: id for entry in own for id, item in entry.value["items"].items() if item}
-        if filed and (changes := _differences(rubric_in(own, question, part.points), ever, filed)):
+        before = rubric_in(own, question, part.points)
+        if filed and (changes := _differences(before, ever, filed)):
             made.append(changing("rubric", question, part.points, changes, "The exam file changed."))
+            made[-1].value["only"] = _halves_changed(before, changes)
     return made
+
+
+def _halves_changed(before: Rubric, changes: Rubric) -> dict[str, str]:
+    """Find the items of which only the text or only the points changed. The other may have been edited on screen."""
+    return {
+        id: "points" if new.text == old.text else "text"
+        for id, new in changes.items()
+        if new and (old := before.get(id)) and (new.text == old.text or new.points == old.points)
+    }
 
 
 def _differences(before: Rubric, ever: Mapping[str, str], filed: Sequence[RubricItem]) -> Rubric:

@@ -90,7 +90,7 @@ def test_a_term(school):
         row["typed"] for row in rows_of("archive/answers.csv") if (row["student"], row["part"]) == ("s3", "2")
     ] == ["B", "A"]
     history = [row["decision"] for row in rows_of("archive/history.csv")]
-    assert history == ["release", "override", "correction", "regrade", "regrade", "regrade", "release"]
+    assert history == ["release", "override", "correction", *["regrade"] * 3, "revision", "release"]
 
 
 def test_the_course_gradebook_says_when_it_is_not_final(school):

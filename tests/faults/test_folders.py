@@ -30,6 +30,7 @@ RECORD = Path("out/record.sqlite")
 )
 def test_students_can_save_during_slow_work(school, monkeypatch, owner, slow, command):
     school.grade(list(school.start(REGRESSION + CHOICE).values()))
+    school.exam(REGRESSION + CHOICE, "follow_through = 0.5")
     work, calls = getattr(owner, slow), []
 
     def probing(*arguments):

@@ -9,6 +9,7 @@ from examgen.results.rubrics import (
     changing,
     following_exam_file,
     points_with,
+    rubric_in,
     starting_rubric,
     usual_start,
 )
@@ -127,6 +128,25 @@ def test_a_script_with_the_second_item_follows_the_exam_file(versions, points):
         of_class += following_exam_file(of_class, exam(more=version))
     own = dossier(*of_class, row("2__"), override(2, "", "4", 4, start=0, items=["2"]), more=versions[-1])
     assert own.result().mark("4").points == points
+
+
+@pytest.mark.parametrize(
+    ("on_screen", "version", "expected"),
+    [
+        (RubricItem("b", 3), filed(a=1, reworded=2), RubricItem("reworded", 3)),
+        (RubricItem("clearer", 2), filed(a=1, b=1), RubricItem("clearer", 1)),
+        (RubricItem("b", 3), filed(a=1, reworded=1), RubricItem("reworded", 1)),
+        (None, filed(a=1, reworded=2), None),
+    ],
+)
+def test_the_exam_file_changes_only_what_was_changed_in_it(on_screen, version, expected):
+    of_class = [
+        changing("rubric", "4", 4, {"1": RubricItem("a", 1), "2": RubricItem("b", 2)}),
+        changing("item", "4", 4, {"2": on_screen}),
+    ]
+    of_class += following_exam_file(of_class, exam(more=version))
+    assert rubric_in(of_class, "4", 4)["2"] == expected
+    assert not following_exam_file(of_class, exam(more=version))
 
 
 def deciding(own, points, **options):

@@ -118,7 +118,7 @@ def test_a_release_that_was_the_very_first_action_can_be_brought_back(school):
     school.exam(CHOICE.replace("points = 2", "points = 4"))
     examgen.release("out", regrade_for="Reweighed.", exam_file="exam.toml")
     with pytest.raises(examgen.ExamgenError, match="before the points were changed"):
-        examgen.undo("out", 5, student="s1")
+        examgen.undo("out", 6, student="s1")
 
 
 @pytest.mark.parametrize("released", [[], ["s1"]])

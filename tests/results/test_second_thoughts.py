@@ -181,3 +181,30 @@ def test_a_page_that_is_sent_again_changes_nothing_but_one_that_is_moved_or_remo
             record, own(), desk, uploads.uploaded(own())[0].digest, datetime(2020, 3, 3, 11, tzinfo=UTC)
         )
         assert not own().has_written
+
+
+def test_the_history_says_who_changed_which_setting_and_the_sheet_beside_it_can_be_undone(
+    school, monkeypatch
+):
+    school.table("sheet.csv", [school.start(REGRESSION + CHOICE)["s1"]])
+    school.generate()
+    assert examgen.history("out") == []
+    reworded = CHOICE.replace("points = 2", "points = 5").replace("Which", "What")
+    top = 'submission = "best"\nlarge_print = ["s2"]\nonline.extra_time = { s2 = 10 }'
+    school.exam(REGRESSION + "part.theta = { places = 2 }\n" + reworded, top)
+    monkeypatch.setenv("EXAMGEN_AUTHOR", "second teacher")
+    school.run("grade out sheet.csv --exam exam.toml --no-pdf")
+    revision, sheet = examgen.history("out")
+    assert (revision.author, revision.can_be_undone) == ("second teacher", False)
+    assert set(revision.detail.split("; ")) == {
+        "problem 1 part.theta.places: unset → 2",
+        "problem 2 points: 2 → 5",
+        "problem 2 text",
+        "submission: latest → best",
+        "large_print",
+        "online.extra_time",
+    }
+    assert "Exam file changed" in school.run("history out").stdout
+    assert "edit the file again" in school.refusal(f"undo out {revision.number}")
+    school.run(f"undo out {sheet.number}")
+    assert school.scores()["s1"] is None
