@@ -189,7 +189,7 @@ def in_workers(
         joining_in = joining_in and jobs not in pools  # a worker for each job has been started early
         helpers, most_pending = (jobs - 1, 10 * jobs) if joining_in else (jobs, 3 * jobs)
         pool = _started(helpers, stack, pools)
-        if joining_in:
+        if joining_in and sys.getswitchinterval() > 2 * _SHORT_TURN:  # or another thread will restore it
             # A worker waits while its results are read, by a thread that gets its turn only at each interval.
             own.callback(sys.setswitchinterval, sys.getswitchinterval())
             sys.setswitchinterval(_SHORT_TURN)

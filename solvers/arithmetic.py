@@ -15,7 +15,6 @@ MAX_FACTORIAL = 160
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=1024)
 def decimals_for(denominator: int, most: int) -> int | None:
     """Count the decimals that write a fraction with this denominator exactly, if no more than `most` do."""
     if pow(10, most, denominator):

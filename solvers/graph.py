@@ -129,6 +129,11 @@ class Solution(dict[str, Any]):
                 self._originals[name] = value, original
         return value
 
+    def take(self, known: Mapping[str, Any]) -> None:
+        """Take these steps' right values as known, so that they need not be worked."""
+        self._learn_forms(known)
+        self.update(known)
+
     def call(self, step: Step) -> Any:
         return self._worked(step)[0]
 

@@ -18,9 +18,7 @@ NUMBER = rf"-?(?:{_WHOLE}/[1-9][0-9]{{0,29}}|(?:{_WHOLE}?\.[0-9]{{1,30}}|{_WHOLE
 is_plain_number = re.compile(NUMBER).fullmatch
 _is_set = re.compile(r"\{(?:0|[1-9][0-9]{0,5})(?:, ?(?:0|[1-9][0-9]{0,5}))*\}").fullmatch
 _SIGN = re.compile(r" ?([-+]) ?")
-_TERM = re.compile(
-    r"([1-9][0-9]{0,8}/[1-9][0-9]{0,8}|(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,12})?)(?:\*(.+))?|(.+)"
-)
+_TERM = re.compile(r"([1-9][0-9]{0,8}(?:/[1-9][0-9]{0,8})?|0)(?:\*(.+))?|(.+)")
 
 
 def read_plain(typed: str, kind: Grammar) -> Any:

@@ -74,7 +74,8 @@ def release(
         earlier = Ledger(record)
         if exam_file and earlier.released and (only or not regrade_for):
             raise ExamgenError(
-                "Marks have been released, so new rules apply to all and need a reason: give it with --regrade."
+                "Marks have been released, so new rules apply to all and need a reason: "
+                + ("leave out --only." if regrade_for else "give it with --regrade.")
             )
         if not cut_off and not only and (count := still_sitting(earlier, datetime.now(UTC))):
             raise ExamgenError(
@@ -96,7 +97,7 @@ def release(
                 holder for holder, id in entries.newest_by_holder(record).items() if id > ledger.version
             }
             if exam_file:
-                store_revision(record, record.exam, printed=False)
+                store_revision(record, record.exam, printed=False, regrading=bool(regrade_for))
             ledger = Ledger(record)
             for seat in _due(ledger, only, bool(regrade_for)) if changed else due:
                 is_stale = changed & {"", seat.student.id, seat.paper} or seat.place not in ahead

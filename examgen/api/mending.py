@@ -10,7 +10,7 @@ from examgen.results import history as histories
 from examgen.results.corrections import restore_keys
 from examgen.results.history import Action
 from examgen.results.ledger import Ledger, deciding
-from examgen.results.revising import require_todays_points
+from examgen.results.revising import require_todays_rules
 from examgen.results.seating import Seat
 
 Moves = dict[str, tuple[float | None, float | None]]
@@ -43,7 +43,7 @@ def take_back(ledger: Ledger, action: int, student: str = "", reason: str = "") 
         undoing = histories.undoing(Ledger(record), action, student, reason)
         entries.append(record, undoing)
         if any(entry.kind == "marks" for entry in undoing):
-            require_todays_points(record)
+            require_todays_rules(record)
         restore_keys(record, {entry.part for entry in undoing if entry.kind == "correction"})
 
 

@@ -109,7 +109,7 @@ def generate(
                 result.notes.append(f"The earlier exam is kept in {set_aside(result.folder)}.")
         with _open_record(result.folder, fresh, job) as record:
             issued = record.settings
-            result.notes += take_exam_file(record, exam_file, printed=True)
+            result.notes += take_exam_file(record, exam_file, printed=True, resit=resit)
             if record.settings != issued and record.fact(SCORES):
                 from examgen.results.classroom import mark_class
 

@@ -1,6 +1,6 @@
 """A variant as it is issued: its givens, and a key for each part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from examgen.authoring.contract import Part
@@ -27,6 +27,8 @@ class Key:
     texts: tuple[str, ...] = ()
     """What the choices say, where they go by letter."""
     leeway: Leeway = NO_LEEWAY
+    former_texts: tuple[tuple[str, ...], ...] = ()
+    """The `texts` before each rewording, which a student's copy of the paper may still show."""
 
     @classmethod
     def of(cls, part: Part, value: Any) -> "Key":
@@ -42,6 +44,11 @@ class Key:
         return cls(
             kind, value, band, part.exact, conclusion, choices, tuple(map(str, part.texts)), part.leeway
         )
+
+    def after(self, issued: "Key") -> "Key":
+        """Give this key in the place of an issued one, whose wording of the choices stays readable."""
+        former = dict.fromkeys((*issued.former_texts, issued.texts))
+        return replace(self, former_texts=tuple(texts for texts in former if texts != self.texts))
 
     def tolerance(self, entry: Any, precision: Precision) -> float:
         """Give the error allowed in one entry, without its band."""
@@ -67,8 +74,10 @@ class Key:
         stored = [kind.name, kind.store(self.value), self.band, self.exact, self.conclusion, self.choices]
         if self.texts or self.leeway != NO_LEEWAY:
             stored += [self.texts, [kind.store(value) for value in accepted], rejected, partial]
-        if conditions or beside:
+        if conditions or beside or self.former_texts:
             stored += [[condition.to_json() for condition in conditions], beside]
+        if self.former_texts:
+            stored.append(self.former_texts)
         return stored
 
     @classmethod
@@ -77,8 +86,8 @@ class Key:
         key = cls(KINDS[name], KINDS[name].load(value), band, exact, conclusion, tuple(choices))
         if more:
             texts, accepted, rejected, partial, *rare = more
-            conditions, beside = rare or ((), ())
-            key.texts = tuple(texts)
+            conditions, beside, former_texts = (*rare, (), (), ())[:3]
+            key.texts, key.former_texts = tuple(texts), tuple(map(tuple, former_texts))
             key.leeway = Leeway(
                 tuple(map(key.kind.load, accepted)),
                 tuple(rejected),

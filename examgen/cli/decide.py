@@ -64,6 +64,11 @@ def override(
         results = deciding.override(folder, [examgen.Override(student, part, points, reason, sitting)])
     for result in results:
         say(f"{result.student.id}: {score_text(result.score or 0)} out of {score_text(result.out_of)}")
+    ruled = (
+        m for r in results for m in r.marks if m.part in r.overrides and m.reason in ("dropped", "credited")
+    )
+    for id, ruling in {mark.part: mark.reason for mark in ruled}.items():
+        say(f"Part {id} is {ruling} for the whole class, so points set by hand count only if that is undone.")
     say_how_to_refresh(folder)
 
 

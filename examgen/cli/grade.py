@@ -128,7 +128,7 @@ def summary(graded: "Graded", folder: Path) -> Iterator[str]:
     for status, text in (
         ("absent", "Absent, with no score"),
         ("excused", "Excused"),
-        ("blank", "Blank rows, scored 0 (if they did not sit, use `examgen attendance`)"),
+        ("blank", "Blank rows, scored as unanswered (if they did not sit, use `examgen attendance`)"),
     ):
         yield from naming(text, [result.student.id for result in results if result.status == status])
     yield from move_notes("Scores that moved", graded.moved)

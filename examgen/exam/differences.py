@@ -7,14 +7,22 @@ from typing import Any
 from pydantic import BaseModel
 
 from examgen.exam.settings import Settings
+from examgen.exam.written.rewording import own_words
 
 _WORDS = {"submission", "resit", "paper", "layout", "decimal_mark", "time_zone", "solution_language"}
-"""The settings whose text is shown. Other text may be long, or hold an answer or a student's id."""
+"""The settings whose text is shown. Other text may hold an answer or a student's id."""
 
 
 def differences(before: Settings, after: Settings) -> list[str]:
-    """List the changed settings, such as `problem 2 points: 10 → 12`. Corrected keys have entries of their own."""
-    return list(_differences(before, after.model_copy(update={"corrections": before.corrections}), ""))
+    """List the changed settings, such as `problem 2 points: 10 → 12`, and what reworded questions said before.
+
+    Corrected keys have entries of their own.
+    """
+    old, new = own_words(before), own_words(after)
+    return [
+        *_differences(before, after.model_copy(update={"corrections": before.corrections}), ""),
+        *(f"{place} read: {text}" for place, text in old.items() if new.get(place) != text),
+    ]
 
 
 def _differences(before: BaseModel | None, after: BaseModel | None, place: str) -> Iterator[str]:

@@ -109,8 +109,11 @@ class ExamProblem:
         """Give an issued variant today's wording and keys of the teacher's own parts, in its own order."""
         held = self.pool.get(variant.given.get("origin", ""), self)
         if not (held.forms and held.pinned):
-            return Variant(variant.given, {**variant.keys, **self.extra_keys})
-        return held.arranged(variant.given["orders"]) if "orders" in variant.given else held.pinned
+            today = Variant(variant.given, {**variant.keys, **self.extra_keys})
+        else:
+            today = held.arranged(variant.given["orders"]) if "orders" in variant.given else held.pinned
+        keys = {name: key.after(variant.keys.get(name, key)) for name, key in today.keys.items()}
+        return Variant(today.given, keys)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from examgen.errors import ExamgenError
 from examgen.exam.exam import Exam
 from examgen.exam.problem import ExamProblem
 from examgen.exam.shuffling import movable
-from examgen.exam.written.rewording import asked_in, first_move, own_words
+from examgen.exam.written.rewording import asked_in, first_move, first_replaced, own_words
 
 _REDRAFT = "Use `examgen preview` while drafting, another folder, or `generate --replace`."
 
@@ -36,13 +36,23 @@ def require_only_rewording(issued: Exam, revised: Exam, source: str) -> None:
                 )
 
 
+def replaced_question(issued: Exam, revised: Exam) -> str:
+    """Name a question of the teacher's own whose words are now those of another, if there is one."""
+    place = first_replaced(own_words(issued.settings), own_words(revised.settings))
+    id = first_replaced(_asked(issued), _asked(revised))
+    return place or (f"question {id}" if id else "")
+
+
+def _asked(exam: Exam) -> dict[str, str]:
+    return {p.origin: asked_in(p.pinned.given) for p, _ in exam.questions.values() if p.forms and p.pinned}
+
+
 def is_only_reworded(issued: Exam, revised: Exam) -> bool:
     """Say whether every question that a paper may hold has kept its place, its form and its key."""
     before, after = (
         {p.origin: p for p, _ in exam.questions.values() if p.forms} for exam in (issued, revised)
     )
-    texts = ({id: asked_in(p.pinned.given) for id, p in own.items() if p.pinned} for own in (before, after))
-    if before.keys() != after.keys() or first_move(*texts):
+    if before.keys() != after.keys() or first_move(_asked(issued), _asked(revised)):
         return False
     pairs = zip(before.values(), after.values(), strict=True)
     return all(not _rearrangement(old, new) and _all_answers(old) == _all_answers(new) for old, new in pairs)

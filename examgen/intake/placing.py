@@ -9,7 +9,7 @@ from examgen.exam.student import Student
 from examgen.record import papers
 from examgen.record.connection import timestamp
 from examgen.record.entries import Entry
-from examgen.record.erasure import ERASED, fingerprint
+from examgen.record.erasure import ERASED, fingerprint, row_name
 from examgen.results.attempts import Cells, filled
 from examgen.results.identity import Stray
 from examgen.results.ledger import Ledger
@@ -101,6 +101,8 @@ class Intake:
 
     def _place(self, row: SheetRow) -> Placed:
         who, code = row.student, "".join(row.paper.upper().split())
+        if self.is_erased(who) and self.is_erased(row_name(row.answers)):
+            raise Stray("it was erased.")
         if code and code not in self.papers:
             cause = "is not one of this exam's" if is_code(code) else "is mistyped"
             raise Stray(f"the paper code {row.paper!r} {cause}.{suggestion(code, self.papers)}")

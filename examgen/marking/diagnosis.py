@@ -57,7 +57,7 @@ class Finding:
     fits: list[Fit] = field(default_factory=list)
     """For each entry. It is empty if there is no value to compare."""
     accepted: list[bool] = field(init=False)
-    """Which of the `fits` are not wrong."""
+    """Which of the `fits` are not wrong. It is set with them."""
     mistake: str = ""
     set_aside: bool = False
 
@@ -92,25 +92,37 @@ def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
         return
     if own and _accept(finding, follows, own.matches_by_routes(value, finding.accepted)):
         return
+    _try_mistakes_and_rounding(finding, key, own, working)
+
+
+def _try_mistakes_and_rounding(finding: Finding, key: Target, own: Target | None, working: Working) -> None:
+    part, ground = finding.part, finding.ground
     mistakes = _showing(finding, working.mistaken(part))
-    if (mistakes or not part.precision.is_usual) and own and ground <= Soundness.IMPRECISE:
-        # The student may have gone on with more digits than they wrote.
-        mistakes += _showing(finding, working.mistaken(part, True))
-    if not mistakes:
-        _accept_rounded(finding, key, own)
-        return
-    mistake = next(
-        (name for name, target in mistakes if all(target.matches(value, [False] * len(right)))), ""
-    )
+    # The student may have gone on with more digits than they wrote.
+    from_key = (mistakes or not part.precision.is_usual) and own and ground <= Soundness.IMPRECISE
+    if from_key:
+        mistakes += _showing(finding, working.mistaken(part, from_key=True))
+    mistake = _first_giving(finding, mistakes)
     if not mistake and _accept_rounded(finding, key, own):
         return
+    # Or they worked earlier parts again, and made it only then. A choice would fit that by chance.
+    if not mistake and from_key and not finding.key.kind.picked:
+        redone = _showing(finding, working.mistaken(part, from_key=True, redone=True))
+        mistake, mistakes = _first_giving(finding, redone), mistakes + redone
     mistake = mistake or next((name for name, target in mistakes if _fits_as_written(finding, target)), "")
     if mistake and any(above.mistake == mistake for above in finding.ancestors):
         # It is carried on from the part in which it has already cost marks.
-        finding.expected = value
-        _accept(finding, Fit.FOLLOWS, [True] * len(right))
+        finding.expected = finding.value
+        _accept(finding, Fit.FOLLOWS, [True] * len(finding.fits))
     else:
         finding.mistake = mistake
+
+
+def _first_giving(finding: Finding, mistakes: list[tuple[str, Target]]) -> str:
+    for name, target in mistakes:
+        if all(target.matches(finding.value, [False] * len(finding.fits))):
+            return name
+    return ""
 
 
 def _accept(finding: Finding, fit: Fit, found: list[bool]) -> bool:

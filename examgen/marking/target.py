@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import product
 from types import NoneType
 from typing import Any
 
@@ -16,7 +17,7 @@ from examgen.exam.problem import ExamPart
 from examgen.marking.imprecision import FEWEST, Digits
 from examgen.precision import WORKING, Rounding
 from solvers.graph import Solution
-from solvers.values import Number, as_float, entries, same_shape
+from solvers.values import Number, as_float, entries, floats_of, same_shape
 from solvers.vectors import add
 
 NEAR_MISS = 0.05  # nothing further off than this is down to rounding as the paper asks
@@ -74,11 +75,16 @@ class Target:
         is_near = self._near_but_off(value, self.value)
         if is_near and is_open_near:
             found = either(found, self._matches_by_unstated_route(value))
-        for detour in self._detours_for(is_near):
+        # Outcomes are quick to try, so those of every route come before any route's band.
+        for way_to_match, detour in product(
+            (self._matches_on, self._matches_in_band), self._detours_for(is_near)
+        ):
+            if all(found):
+                break
             with suppress(*UNDEFINED):
-                for matches in self._matches_on(detour, value, found):
+                for matches in way_to_match(detour, value, found):
                     if all(found := either(found, matches)):
-                        return found
+                        break
         return found
 
     def explains(self, digits: Digits) -> list[bool]:
@@ -133,26 +139,31 @@ class Target:
         return key.matches(value, self.value, slack, self.part.precision)
 
     def _matches_on(self, detour: Detour, value: Any, accepted: list[bool]) -> Iterator[list[bool]]:
-        key, precision = self.key, self.part.precision
-        centres = detour.exact
-        yield from (self._matches(value, centre, accepted) for centre in centres if same_shape(centre, value))
-        if not detour.route.rounds or not key.kind.numeric or key.exact:
-            return
-        if not (detour.route.unstable or any(self._near_but_off(value, centre) for centre in centres)):
-            return
-        written = list(map(as_float, entries(value))) if NoneType not in map(type, entries(value)) else []
-        for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
-            for outcome in detour.rounded(rounding):
-                if written and self._is_outcome(written, entries(outcome)):
+        """Try what a route gives, exactly and when rounded as the paper asks."""
+        yield from (
+            self._matches(value, centre, accepted) for centre in detour.exact if same_shape(centre, value)
+        )
+        if self._may_be_rounded_on(detour, value) and NoneType not in map(type, entries(value)):
+            written = floats_of(value)
+            for rounding in _AS_ASKED if detour.route.unstable else [WORKING]:
+                if any(self._is_outcome(written, entries(outcome)) for outcome in detour.rounded(rounding)):
                     yield [True] * len(written)
-        # A wide band is for working that shows its digits. A shorter answer in it is at best imprecise.
-        if not detour.route.unstable and (Digits(entries(value)).decimals > FEWEST or not precision.is_usual):
-            for way, centre in enumerate(centres):
-                if any(near := self._near(value, centre, accepted)):
-                    slacks = zip(self._band_on(detour, way, WORKING), near, strict=True)
-                    yield key.matches(
-                        value, centre, [slack * is_near for slack, is_near in slacks], precision
-                    )
+
+    def _matches_in_band(self, detour: Detour, value: Any, accepted: list[bool]) -> Iterator[list[bool]]:
+        key, precision = self.key, self.part.precision
+        if detour.route.unstable or not detour.route.rounds or not key.kind.numeric or key.exact:
+            return
+        for way, centre in enumerate(detour.exact):
+            near = self._near(value, centre, accepted)
+            # A wide band is for working that shows its digits. A shorter answer in it is at best imprecise.
+            if any(near) and (Digits(entries(value)).decimals > FEWEST or not precision.is_usual):
+                slacks = zip(self._band_on(detour, way, WORKING), near, strict=True)
+                yield key.matches(value, centre, [slack * is_near for slack, is_near in slacks], precision)
+
+    def _may_be_rounded_on(self, detour: Detour, value: Any) -> bool:
+        if not detour.route.rounds or not self.key.kind.numeric or self.key.exact:
+            return False
+        return detour.route.unstable or any(self._near_but_off(value, centre) for centre in detour.exact)
 
     def _is_outcome(self, written: list[float], outcome: list[Number]) -> bool:
         key, precision = self.key, self.part.precision

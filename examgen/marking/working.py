@@ -61,23 +61,25 @@ class Working:
             target.twin = key if target.solution is key.solution else None
         return target
 
-    def mistaken(self, part: ExamPart, from_key: bool = False) -> list[tuple[str, Target]]:
-        """Give what each known mistake would lead to from the written values, or the key's, with its name."""
-        found, written, graph = [], frozenset(self.written), self.problem.type.graph
+    def mistaken(
+        self, part: ExamPart, from_key: bool = False, redone: bool = False
+    ) -> list[tuple[str, Target]]:
+        """Give what each known mistake would lead to from the written values, or the key's, with its name.
+
+        If they are `redone`, the earlier parts are worked again with the mistake.
+        """
+        found, written = [], frozenset(self.written)
         for name, (replaces, step) in _mistakes_in(self.problem.type, part.name, written):
             start = self._key_solution if from_key else self._own_solution
+            if redone and written.isdisjoint(start.graph.descendants[replaces]):
+                continue
             try:
                 wrong = start.call(step)
             except UNDEFINED:
                 continue
-            if wrong is None:
-                continue
-            # A student may also have made it only now, in working earlier parts again. A choice fits that by chance.
-            is_redone = (
-                from_key and not part.kind.picked and not written.isdisjoint(graph.descendants[replaces])
-            )
-            for keep in (written, ()) if is_redone else (written,):
-                if target := self._target(part, start.changed(replaces, wrong, keep), replaces):
+            if wrong is not None:
+                solution = start.changed(replaces, wrong, keep=() if redone else written)
+                if target := self._target(part, solution, replaces):
                     found.append((name, target))
         return found
 
@@ -105,16 +107,17 @@ class Working:
         """The right solution. It is made late, since a right answer needs no solver, and starts from the keys."""
         if self._right is None:
             self._right = self.problem.type.solve_stored(self.variant.given)
-            for name, key in self.variant.keys.items():
-                if key.kind.numeric and name in self._right.graph.steps:
-                    self._right[name] = key.value
+            keys, steps = self.variant.keys, self._right.graph.steps
+            self._right.take(
+                {name: key.value for name, key in keys.items() if key.kind.numeric and name in steps}
+            )
         return self._right
 
     @property
     def _own_solution(self) -> Solution:
         """It is the right solution itself for as long as the answers are the keys exactly."""
         solution = self._key_solution if self._own is None else self._own
-        for name in self._news:
+        for name in self._news:  # each is written after those that it rests on, so none undoes another
             if solution.get(name) != self.written[name]:
                 solution = solution.changed(name, self.written[name])
         self._own, self._news = solution, []

@@ -14,11 +14,11 @@ from examgen.authoring import labels as captions
 from examgen.authoring.givens import check
 from examgen.figures import Layer, Line, Marker, Plot, Points, numbered
 from solvers.distances import square_root
-from solvers.elimination import ELIMINATIONS
+from solvers.elimination import ELIMINATIONS, Elimination
 from solvers.linear_algebra import apply, dot, transpose
 from solvers.quadratic import spread
 from solvers.svm import LARGEST_WRITTEN_GRAM, NEGATIVE, POSITIVE, Round, graph
-from solvers.values import Kept, Matrix, Number, Vector, as_float, each
+from solvers.values import Kept, Matrix, Number, Vector, as_float
 
 MOST_POINTS = 20
 MOST_FEATURES = 8
@@ -177,25 +177,28 @@ def parts(points: Matrix, alpha_unique: bool, query: Vector) -> list[Part]:
     ]
 
 
-@problem.route("alpha")
-def from_the_margin_equations(
-    rounds: list[Round], signed_gram: Sequence[Vector], labels: list[int], kept: Kept
-) -> Iterator[Vector]:
-    """Each support vector has y f(x) = 1, and Σαy = 0. The unknowns are their α, then b."""
-    members = rounds[-1].members
-    matrix: Matrix = [[as_float(signed_gram[i][j]) for j in members] + [labels[i]] for i in members]
-    matrix.append([labels[j] for j in members] + [0])
-    for elimination in ELIMINATIONS:
-        yield spread(len(labels), members, elimination.solve(matrix, [1] * len(members) + [0], kept)[:-1])
+def _add_routes(elimination: Elimination) -> None:
+    @problem.route("alpha")
+    def from_the_margin_equations(
+        rounds: list[Round], signed_gram: Sequence[Vector], labels: list[int], kept: Kept
+    ) -> Vector:
+        """Each support vector has y f(x) = 1, and Σαy = 0. The unknowns are their α, then b."""
+        members = rounds[-1].members
+        matrix: Matrix = [[signed_gram[i][j] for j in members] + [labels[i]] for i in members]
+        matrix.append([labels[j] for j in members] + [0])
+        return spread(len(labels), members, elimination.solve(matrix, [1] * len(members) + [0], kept)[:-1])
+
+    @problem.route("alpha")
+    def derivatives_in_decimals(rounds: list[Round], labels: list[int], kept: Kept) -> Vector:
+        last = rounds[-1]
+        free = elimination.solve(
+            last.reduced.hessian, [-as_float(entry) for entry in last.reduced.slope], kept
+        )
+        return spread(len(labels), last.members, [*free, dot(last.signs, free)])
 
 
-@problem.route("alpha")
-def derivatives_in_decimals(rounds: list[Round], labels: list[int], kept: Kept) -> Iterator[Vector]:
-    last = rounds[-1]
-    hessian, right = each(as_float, last.reduced.hessian), [-as_float(entry) for entry in last.reduced.slope]
-    for elimination in ELIMINATIONS:
-        free = elimination.solve(hessian, right, kept)
-        yield spread(len(labels), last.members, [*free, dot(last.signs, free)])
+for _elimination in ELIMINATIONS:
+    _add_routes(_elimination)
 
 
 @problem.route("b")

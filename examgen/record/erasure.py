@@ -1,7 +1,7 @@
 """Removes a student from the record, leaving no trace in its file."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from examgen.errors import ExamgenError
@@ -35,6 +35,11 @@ def fingerprint(seed: str, name: str) -> str:
     return hashlib.sha256(f"{seed} {id_key(name)}".encode()).hexdigest()[:16]
 
 
+def row_name(answers: Mapping[str, str]) -> str:
+    """Name a row by its answers, to know it again if its student is erased and then enrolled anew."""
+    return to_json(sorted((part, text) for part, text in answers.items() if text))
+
+
 def erase_student(record: Record, traces: Traces, strays: Collection[Entry]) -> None:
     """Delete a student's entries, papers and links. `strays` are the unmatched rows that were theirs."""
     execute, id = record.db.execute, traces.id
@@ -42,6 +47,8 @@ def erase_student(record: Record, traces: Traces, strays: Collection[Entry]) -> 
     execute("PRAGMA secure_delete=ON")
     with record.transaction():
         named = {entry.paper for entry in entries.of_holder(record, id)}
+        own = (entry for holder in (id, *traces.codes) for entry in entries.of_holder(record, holder))
+        rows = [row_name(e.answers) for e in own if e.kind == "row" and e.value and any(e.answers.values())]
         for holder in (id, *traces.codes):
             execute("DELETE FROM entries WHERE holder = ?", (holder,))
         for stray in strays:
@@ -53,7 +60,7 @@ def erase_student(record: Record, traces: Traces, strays: Collection[Entry]) -> 
         execute("DELETE FROM students WHERE id = ?", (id,))
         _remove_mentions(record, traces)
         seed = record.settings.seed
-        known_as = [*traces.names, *traces.codes, *(stray.value["who"] for stray in strays)]
+        known_as = [*traces.names, *traces.codes, *(stray.value["who"] for stray in strays), *rows]
         record.set_fact(
             ERASED, sorted({*record.fact(ERASED, ()), *(fingerprint(seed, n) for n in known_as if n)})
         )

@@ -229,7 +229,7 @@ class Dossier(Decided):
         is_away = attendance and attendance.value != "present"
         applying: dict[Uncounted, object] = {
             "away": is_away and self.has_written,
-            "after-release": self.came_after_release,
+            "after-release": self.came_after_release and not is_away,
             "since-release": release and not self.came_after_release and self._differs_from_release(release),
             "other-attempts": not is_away and not release and self._has_other_answers(),
             "unclaimed": self.seat.is_unclaimed and self.has_written,

@@ -9,7 +9,7 @@ from examgen.exam.differences import differences
 from examgen.exam.exam import Exam
 from examgen.exam.exam_file import read_settings
 from examgen.exam.pools import Bank
-from examgen.exam.revision import is_only_reworded, own_keys, require_only_rewording
+from examgen.exam.revision import is_only_reworded, own_keys, replaced_question, require_only_rewording
 from examgen.exam.settings import Settings
 from examgen.exam.written.own_text import require_printable_exam
 from examgen.record.connection import Record
@@ -20,24 +20,28 @@ from examgen.results.ledger import Ledger
 from examgen.results.rubrics import following_exam_file
 
 REWEIGHED = "reweighed"
-"""A fact: the ledger's version when the parts' points last changed."""
+"""A fact: the ledger's version when the parts' points last changed, or a regrade brought other rules."""
 
 
-def take_exam_file(record: Record, exam_file: Path, *, printed: bool) -> list[str]:
+def take_exam_file(record: Record, exam_file: Path, *, printed: bool, resit: bool = False) -> list[str]:
     """Check a changed exam file and store it. Returns notes for the teacher."""
-    notes = try_exam_file(record, exam_file)
+    notes = try_exam_file(record, exam_file, resit=resit)
     store_revision(record, record.exam, printed=printed)
     return notes
 
 
-def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -> list[str]:
+def try_exam_file(
+    record: Record, exam_file: Path, *, regrading: bool = False, resit: bool = False
+) -> list[str]:
     """Make an exam file `record.exam`, without storing it. Points, tolerance and looks may change, but no key."""
     settings = read_settings(exam_file, record.settings.time_zone)
     stored, source = record.settings, str(exam_file)
     settings = settings.model_copy(update={"seed": settings.seed or stored.seed})
     require_same_questions(record, settings, source)
     issued = record.revised(stored, exam_file.parent, str(record.path))
-    banks, notes = _banks(record, issued, settings)
+    ledger = Ledger(record)
+    is_sat = resit or bool(ledger.released)
+    banks, notes = _banks(record, issued, settings, is_sat)
     notes += [sentence for bank in stored.banks.values() for sentence in bank.skipped]
     require_printable_exam(settings.model_dump(), source, stored.model_dump())
     settings = settings.model_copy(update={"banks": banks, "corrections": stored.corrections})
@@ -46,7 +50,11 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
         record.revised(_with_filed_keys(settings), exam_file.parent, source) if stored.corrections else exam
     )
     require_only_rewording(issued, as_filed, source)
-    ledger = Ledger(record)
+    if is_sat and (place := replaced_question(issued, exam)):
+        raise ExamgenError(
+            f"{source} changes most of the words of {place}, but papers with it have been sat, and feedback and appeals must show "
+            "what was asked. Put it back. For a resit with other questions, make another exam."
+        )
     is_reweighed = _weighing(exam) != _weighing(issued) or following_exam_file(ledger.of_class, exam)
     if is_reweighed and ledger.released and not regrading:
         raise ExamgenError(
@@ -58,20 +66,24 @@ def try_exam_file(record: Record, exam_file: Path, *, regrading: bool = False) -
     return notes + require_same_keys(record)
 
 
-def _banks(record: Record, issued: Exam, settings: Settings) -> tuple[dict[str, Bank], list[str]]:
+def _banks(
+    record: Record, issued: Exam, settings: Settings, is_sat: bool
+) -> tuple[dict[str, Bank], list[str]]:
     """Take each bank that is only reworded. For the others, keep the record's copy and give a note."""
     banks, notes = dict(issued.settings.banks), []
     for name, stored in issued.settings.banks.items():
         bank = settings.banks.get(name, stored)
         if bank.questions != stored.questions:
+            cause = "in more than its wording"
             with suppress(ExamgenError):
                 trial = issued.settings.model_copy(update={"banks": banks | {name: bank}})
-                if is_only_reworded(issued, record.revised(trial, issued.folder, name)):
-                    banks[name] = bank
-                    continue
-            notes.append(
-                f"The bank {name} has changed in more than its wording. The record's copy of it is used."
-            )
+                revised = record.revised(trial, issued.folder, name)
+                if is_only_reworded(issued, revised):
+                    if not (is_sat and replaced_question(issued, revised)):
+                        banks[name] = bank
+                        continue
+                    cause = "in most of a question's words since it was sat"
+            notes.append(f"The bank {name} has changed {cause}. The record's copy of it is used.")
     return banks, notes
 
 
@@ -93,7 +105,7 @@ def own_key(exam: Exam, question: str) -> Key | None:
     return own_keys(problem).get(part.name)
 
 
-def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
+def store_revision(record: Record, exam: Exam, *, printed: bool, regrading: bool = False) -> None:
     """Store a revised exam, and carry the teacher's own keys and wording into every paper's variants."""
     before, after = record.settings, exam.settings
     entries = enumerate(zip(before.problem, after.problem, strict=True), 1)
@@ -109,9 +121,8 @@ def store_revision(record: Record, exam: Exam, *, printed: bool) -> None:
                 revise_variants(record, problem.number, problem.revised)
         if exam.settings != record.settings:
             flag_results(record)
-        if before != after and _points(exam) != _points(
-            record.revised(before, exam.folder, str(record.path))
-        ):
+        basis = _marking_rules if regrading else _points
+        if before != after and basis(exam) != basis(record.revised(before, exam.folder, str(record.path))):
             record.set_fact(REWEIGHED, version(record))
         record.store_exam(exam, printed=printed)
         if changes := differences(before, after):
@@ -127,16 +138,33 @@ def _weighing(exam: Exam) -> object:
     return _points(exam), settings.resit, settings.resit_cap, settings.round_totals
 
 
+def _marking_rules(exam: Exam) -> object:
+    """Gather the settings that frozen marks were given by, and that a late script would be marked by."""
+    rules = {
+        "follow_through",
+        "imprecision",
+        "conclusions_need_working",
+        "decimal_mark",
+        "submission",
+        "late",
+    }
+    return (
+        _points(exam),
+        [part.precision for part in exam.parts.values()],
+        exam.settings.model_dump(include=rules),
+    )
+
+
 def _points(exam: Exam) -> list[float]:
     return [part.points for part in exam.parts.values()]
 
 
-def require_todays_points(record: Record) -> None:
-    """Refuse released marks that were given before the points last changed, as an undo may bring back."""
+def require_todays_rules(record: Record) -> None:
+    """Refuse released marks that were given before the points or rules last changed, as an undo may bring back."""
     standing = {entry.place: entry.id for entry in headings(record, ["marks"])}
     if standing and min(standing.values()) <= record.fact(REWEIGHED, 0):
         raise ExamgenError(
-            "That would bring back marks that were released before the points were changed. Nothing was undone. "
-            "Put the points that you want in the exam file, and run "
+            "That would bring back marks that were released before the points or rules were changed. "
+            "Nothing was undone. Put those that you want in the exam file, and run "
             f'`examgen release {record.folder} --exam FILE --regrade "the reason"`.'
         )

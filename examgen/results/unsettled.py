@@ -31,7 +31,7 @@ def unsettled_notes(ledger: Ledger, results: Sequence[Result]) -> list[str]:
         "away": "Said to be absent or excused, so their answers do not count "
         f"(if they sat: examgen attendance {folder} present ID)",
         "after-release": "Answers came after the release; `examgen release` marks them",
-        "since-release": "Answers have changed since the release, and the released marks stand "
+        "since-release": "Answers or their lateness have changed since the release, and the released marks stand "
         f"(to mark them again: examgen release {folder} --regrade REASON [--only ID]; or undo the change)",
         "other-attempts": f"Several attempts, of which the {ledger.exam.settings.submission} counts",
         "unclaimed": f"No student is named for these papers (examgen assign {folder} ID CODE)",

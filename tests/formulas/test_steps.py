@@ -55,6 +55,18 @@ def test_numpy_values_leave_a_step_plain_and_reach_the_next_as_they_were():
     assert type(Solution(graph_of(centred, scatter), written).as_made("centred")) is np.ndarray
 
 
+def test_a_value_that_is_taken_as_known_still_reaches_later_steps_as_an_array():
+    def centred(rows):
+        return np.array(rows, dtype=float) - np.mean(rows)
+
+    def squares(centred):
+        return centred.T @ centred
+
+    solution = Solution(graph_of(centred, squares), {"rows": [1, 3]})
+    solution.take({"centred": [-1.0, 1.0], "squares": 2.0})
+    assert solution.varying("centred", ("squares",), frozenset())([-1.0, 2.0])["squares"] == 5
+
+
 def test_sympy_numbers_become_exact_and_a_list_of_formulas_follows_through():
     x, y = sympy.symbols("x y")
 

@@ -177,6 +177,18 @@ def test_a_mistake_is_found_whether_or_not_earlier_parts_were_worked_again_with_
     assert found == ["known", "known", ""]
 
 
+def test_rounding_explains_an_answer_before_a_mistake_in_parts_that_were_right_does():
+    steps = {"rate": F(1), "a": lambda rate: 3 * rate, "b": lambda a: a * F(15526, 100000)}
+    three = Precision(to_places(3), (to_places(3),))
+    asked = {"precision": three, "mistake": lambda rate: rate * F(103, 100), "replaces": "rate"}
+    assert [marked(steps, {"a": "3", "b": b}, **asked).verdict for b in ("0.47", "0.48")] == [
+        "imprecise",
+        "wrong",
+    ]
+    asked["mistake"] = lambda rate: rate * F(1009, 1000)
+    assert marked(steps, {"a": "3", "b": "0.47"}, **asked).verdict == "imprecise"
+
+
 def test_a_wrong_choice_after_right_scores_is_not_blamed_on_a_mistake_in_them():
     exam = exam_of("decision-tree", {"parts": ["scores", "root"]}, seed="any")
     problem, blamed = exam.problems[0], set()

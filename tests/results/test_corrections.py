@@ -104,7 +104,7 @@ def test_no_undo_brings_back_one_students_marks_of_the_old_points(school):
     examgen.release("out")
     school.exam(CHOICE.replace("points = 2", "points = 4"))
     examgen.release("out", regrade_for="Reweighed.", exam_file="exam.toml")
-    with pytest.raises(examgen.ExamgenError, match="before the points were changed"):
+    with pytest.raises(examgen.ExamgenError, match="before the points or rules were changed"):
         examgen.undo("out", examgen.history("out")[-1].number, student="B")
     assert outcomes() == "40"
 
@@ -117,7 +117,7 @@ def test_a_release_that_was_the_very_first_action_can_be_brought_back(school):
     examgen.enter_answers("out", "s1", {"1": "A"})
     school.exam(CHOICE.replace("points = 2", "points = 4"))
     examgen.release("out", regrade_for="Reweighed.", exam_file="exam.toml")
-    with pytest.raises(examgen.ExamgenError, match="before the points were changed"):
+    with pytest.raises(examgen.ExamgenError, match="before the points or rules were changed"):
         examgen.undo("out", 6, student="s1")
 
 

@@ -8,7 +8,7 @@ import examgen
 from examgen.record.connection import Record
 from examgen.results import online, uploads
 from examgen.results.ledger import Ledger
-from tests.school import CHOICE, REGRESSION, number_questions
+from tests.school import CHOICE, REGRESSION, number_questions, rows_of, text_of
 from tests.web.marking import scanned_page
 from tests.web.sites import ESSAY, scanned
 
@@ -68,7 +68,7 @@ def test_no_undo_sets_marks_of_the_old_points_against_the_new_total(school):
     school.run("release out")
     school.exam(CHOICE.replace("points = 2", "points = 5"))
     school.run("release out --regrade reweighed --exam exam.toml")
-    assert "before the points were changed" in undo_last(school, fails=True)
+    assert "before the points or rules were changed" in undo_last(school, fails=True)
     school.exam(CHOICE.replace("points = 2", "points = 5"), "resit_cap = 1")
     school.run("release out --regrade again --exam exam.toml")
     undo_last(school)
@@ -200,6 +200,7 @@ def test_the_history_says_who_changed_which_setting_and_the_sheet_beside_it_can_
         "problem 1 part.theta.places: unset → 2",
         "problem 2 points: 2 → 5",
         "problem 2 text",
+        "problem 2 read: Which is $x^2$? one two",
         "submission: latest → best",
         "large_print",
         "online.extra_time",
@@ -208,3 +209,61 @@ def test_the_history_says_who_changed_which_setting_and_the_sheet_beside_it_can_
     assert "edit the file again" in school.refusal(f"undo out {revision.number}")
     school.run(f"undo out {sheet.number}")
     assert school.scores()["s1"] is None
+
+
+def test_no_undo_sets_marks_of_an_old_tolerance_beside_late_scripts_of_the_new(school):
+    school.grade([school.start(number_questions(3))["s1"] | {"1": "3.4"}])
+    school.run("release out")
+    school.exam(number_questions(3) + "absolute = 0.5")
+    assert "leave out --only" in school.refusal("release out --regrade fairer --exam exam.toml --only s1")
+    school.run("release out --regrade fairer --exam exam.toml")
+    assert "before the points or rules were changed" in undo_last(school, fails=True)
+    assert school.scores()["s1"] == 3
+
+
+@pytest.mark.parametrize("top", ["", "shuffle = true"])
+def test_a_choice_written_out_as_it_was_printed_keeps_its_mark_through_rewordings(school, top):
+    rows = school.start(CHOICE, top)
+    school.grade([rows["s1"] | {"1": "one"}, rows["s2"] | {"1": "two"}])
+    for text in ("only one", "just one"):
+        school.exam(CHOICE.replace('"one"', f'"{text}"'), top)
+        school.generate()
+    assert school.scores([rows["s3"] | {"1": "Only one"}], name="later.csv") == {"s1": 2, "s2": 0, "s3": 2}
+    school.run("release out")
+    school.run("correct out 1 B --also --reason ambiguous")
+    assert school.scores() == {"s1": 2, "s2": 2, "s3": 2}
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_question_that_was_sat_can_be_mended_but_not_replaced_for_a_resit_or_after_the_release(
+    school, released
+):
+    school.grade([school.start(CHOICE)["s1"]])
+    if released:
+        school.run("release out")
+    school.exam(CHOICE.replace("Which is $x^2$?", "What comes first?"))
+    again = "generate exam.toml --roster roster.csv -o out --no-pdf" + ("" if released else " --resit")
+    assert "most of the words of problem 1" in school.refusal(again)
+    school.exam(CHOICE.replace("Which is", "Which one is"))
+    school.run(again)
+    school.run("appeal out s1 -o appeal.pdf")
+    assert "problem 1 read: Which is $x^2$? one two" in text_of("appeal.pdf")
+
+
+def test_an_erased_row_stays_out_when_the_roster_brings_its_student_back(school):
+    school.grade(list(school.start().values()))
+    school.run("erase out s2 --yes")
+    school.generate()
+    school.table("sheet.csv", [row | {"paper": ""} for row in rows_of("sheet.csv")])
+    assert "erased student's, so it was not stored" in school.run("grade out sheet.csv --no-pdf").stdout
+    assert school.scores()["s2"] is None
+    assert school.scores([school.keys()["s2"]], name="anew.csv")["s2"] == 10
+
+
+def test_points_by_hand_on_a_credited_part_are_said_not_to_count(school):
+    school.grade([school.start(CHOICE + CHOICE.replace("Which", "What"))["s1"]])
+    assert "whole class" not in school.run("override out s1 1 1 --reason half").stdout
+    school.run("drop out 2 --credit --reason misprint")
+    assert (
+        "Part 2 is credited for the whole class" in school.run("override out s1 2 0 --reason copied").stdout
+    )

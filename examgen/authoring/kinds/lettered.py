@@ -54,16 +54,24 @@ def spellings(key: Key, term: Term) -> dict[str, list[str]]:
     """List the ways to name each choice, beside its label."""
     if not key.texts:
         return {choice: [term(choice), *_without_greek(choice)] for choice in key.choices}
-    is_true_or_false = len(key.texts) == 2 and set(map(truth_of, key.texts)) == {True, False}
-    found = {}
-    for letter, text in zip(key.choices, key.texts, strict=True):
-        plain = term(text).replace("**", "").replace("`", "")[:LONGEST_TEXT]
-        marked = (f"{letter}. ", f"{letter}) ", f"({letter}) ", f"{letter}: ", f"{letter}、", f"{letter} ")
-        # A choice whose text is another's letter is named by its own letter alone.
-        bare = [] if plain.strip() in key.choices else [plain]
-        found[letter] = bare + [mark + plain for mark in marked]
-        if is_true_or_false:
-            found[letter] += TRUE_WORDS if truth_of(text) else FALSE_WORDS
+    found: dict[str, list[str]] = {letter: [] for letter in key.choices}
+    for texts in (key.texts, *key.former_texts):
+        is_true_or_false = len(texts) == 2 and set(map(truth_of, texts)) == {True, False}
+        for letter, text in zip(key.choices, texts, strict=True):
+            plain = term(text).replace("**", "").replace("`", "")[:LONGEST_TEXT]
+            marked = (
+                f"{letter}. ",
+                f"{letter}) ",
+                f"({letter}) ",
+                f"{letter}: ",
+                f"{letter}、",
+                f"{letter} ",
+            )
+            # A choice whose text is another's letter is named by its own letter alone.
+            bare = [] if plain.strip() in key.choices else [plain]
+            found[letter] += bare + [mark + plain for mark in marked]
+            if is_true_or_false:
+                found[letter] += TRUE_WORDS if truth_of(text) else FALSE_WORDS
     return found
 
 

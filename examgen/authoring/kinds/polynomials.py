@@ -33,7 +33,8 @@ class Expression(Kind):
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
         plain = read_plain_polynomial(typed, key.value.variables)
-        if plain and len(plain.terms) > 1:  # a single term may be a date, or a sign for "no answer"
+        # One term may be a date, or stand for "no answer". Any other form is to be echoed as it was typed.
+        if plain and len(plain.terms) > 1 and str(plain).replace(" ", "") == typed.replace(" ", ""):
             return Reading("read", plain)
         return read(typed, "expression", variables=key.value.variables, decimal_mark=conventions.decimal_mark)
 

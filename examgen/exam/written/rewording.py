@@ -26,6 +26,13 @@ def first_move(old: Mapping[Place, str], new: Mapping[Place, str]) -> tuple[Plac
     return None
 
 
+def first_replaced(old: Mapping[Place, str], new: Mapping[Place, str]) -> Place | None:
+    """Find a text that has little left of what stood in its place."""
+    changed = (place for place in old if new.get(place, "") != old[place])
+    unlike = (p for p in changed if _likeness(_trigrams(old[p]), _trigrams(new.get(p, ""))) < _LEAST_LIKENESS)
+    return next(unlike, None)
+
+
 def _trigrams(text: str) -> set[str]:
     padded = f" {' '.join(text.casefold().split())} "
     return {padded[at : at + 3] for at in range(max(1, len(padded) - 2))}
