@@ -52,8 +52,8 @@ def try_exam_file(
     require_only_rewording(issued, as_filed, source)
     if is_sat and (place := replaced_question(issued, exam)):
         raise ExamgenError(
-            f"{source} changes most of the words of {place}, but papers with it have been sat, and feedback and appeals must show "
-            "what was asked. Put it back. For a resit with other questions, make another exam."
+            f"{source} changes most of the words of {place}, but papers with it have been sat, and feedback and "
+            "appeals must show what was asked. Put it back. For a resit with other questions, make another exam."
         )
     is_reweighed = _weighing(exam) != _weighing(issued) or following_exam_file(ledger.of_class, exam)
     if is_reweighed and ledger.released and not regrading:
