@@ -49,8 +49,8 @@ class Rounding(NamedTuple):
         return round(number * (1 + 1e-13) * scale) / scale  # `round` is slow when it is given decimals
 
     def largest_error(self, value: Number) -> float:
-        number = as_float(value)
-        return min(self.unit(number) / 2, abs(number))
+        number = value if type(value) is float else as_float(value)
+        return min(10.0 ** -self.decimals(number) / 2, abs(number))
 
     def text(self, value: Number) -> str:
         return decimal_text(value, self.decimals(value))

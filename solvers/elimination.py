@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import mul
 from typing import NamedTuple
 
-from solvers.values import Kept, Matrix, Refusal, Vector, as_float
+from solvers.values import Kept, Matrix, Refusal, Vector, floats_of
 
 NOISE = 1e-9
 
@@ -39,7 +39,7 @@ class Elimination(NamedTuple):
     choose_pivot: Callable[[list[float]], int]
 
     def solve(self, matrix: Matrix, right: Vector, kept: Kept) -> Vector:
-        rows = [[*map(as_float, row), as_float(value)] for row, value in zip(matrix, right, strict=True)]
+        rows = [floats_of([*row, value]) for row, value in zip(matrix, right, strict=True)]
         for column in range(len(rows)):
             chosen = column + self.choose_pivot([abs(row[column]) for row in rows[column:]])
             rows[column], rows[chosen] = rows[chosen], rows[column]

@@ -179,12 +179,12 @@ class Subset:
         for row, weight in self.weights.items():
             if (cell := cells[row]) is not None:
                 tally[cell][classes[row]] += weight
-        present = {value: tuple(counts) for value, counts in tally.items() if any(counts)}
-        if len(present) < 2:
+        if sum(map(any, tally.values())) < 2:
             return
         if not attribute.continuous and self.task.criterion != "gini-binary":
-            yield Split(self, attribute, [tuple(counts) for counts in tally.values()])
+            yield Split(self, attribute, list(map(tuple, tally.values())))
             return
+        present = {value: tuple(counts) for value, counts in tally.items() if any(counts)}
         known = tuple(map(sum, zip(*present.values(), strict=True)))
         for cut, side in _thresholds(present) if attribute.continuous else _single_values(present):
             rest = tuple(total - count for total, count in zip(known, side, strict=True))

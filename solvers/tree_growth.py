@@ -99,12 +99,14 @@ def waiting(top: Subset, made: Sequence[Split]) -> Iterator[Subset]:
 def grow(top: Subset, order: list[str], made: Sequence[Split] = ()) -> Tree:
     """The whole tree, going on from the splits that are already made."""
     splits = list(made)
-    while node := next(waiting(top, splits), None):
+    queue = list(waiting(top, splits))
+    for node in queue:
         if len(splits) == MOST_SPLITS:
             raise Refusal(f"the tree has over {MOST_SPLITS} inner nodes, which is too many to work by hand")
         gains = {name: split.gain for name, split in node.candidates.items()}
         merits = {name: split.merit for name, split in node.candidates.items()}
         splits.append(node.candidates[choose(node, gains, merits, order)])
+        queue += [child for child in splits[-1].children if child.candidates]
     return Tree(top, splits)
 
 

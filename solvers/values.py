@@ -103,7 +103,7 @@ def entries(value: Any) -> list[Any]:
 
 
 def floats_of(value: Any) -> list[float]:
-    return list(map(as_float, entries(value)))
+    return [entry if type(entry) is float else as_float(entry) for entry in entries(value)]
 
 
 def shape(value: Any) -> tuple[int, ...]:
@@ -130,6 +130,8 @@ def each(function: Callable[[Any], Any], value: Any) -> Any:
 
 def shaped_like(model: Any, flat: list[Any]) -> Any:
     """The inverse of `entries`."""
+    if type(model) is list and model and type(model[0]) is not list and len(model) == len(flat):
+        return list(flat)
     return _filled(model, iter(flat))
 
 

@@ -34,7 +34,7 @@ def _needs_rounding(entry: Any, kept: Rounding = WORKING) -> bool:
 
 
 def _is_rounded(entry: Any, inexact: bool, kept: Rounding) -> bool:
-    if type(entry) is int or not entry or not (inexact or _needs_rounding(entry, kept)):
+    if type(entry) is int or not (inexact or _needs_rounding(entry, kept)) or not entry:
         return False
     # A coarse band would reach the slips of whole-number arithmetic.
     return kept == WORKING or bool(entry != int(entry))
@@ -65,8 +65,8 @@ class Sensitivity:
         self._settled = barriers.union(written)
         moved_by = _moved_by(solution.graph, names, barriers, frozenset(written), replaced)
         self._targets = {s: targets for s, targets in moved_by.items() if not (s in keys and keys[s].exact)}
-        self._moves: dict[tuple[str, int], list[list[float]]] = {}
-        """By source and entry: how its nudge moves each target's entries. One nudge serves every rounding."""
+        self._moves: dict[tuple[str, int], tuple[float, float, list[list[float]]]] = {}
+        """By source and entry: its value, its nudge, and how that moves each target. It serves every rounding."""
 
     def bands(self, kept: Rounding, written: Mapping[str, Rounding]) -> dict[str, list[float]]:
         """Sum each step's moves when each rounded input moves by half a unit.
@@ -84,10 +84,11 @@ class Sensitivity:
             rounded.add(source)
             if any((source, at) not in self._moves for at in indices):
                 self._nudge(source, flat, indices)
+            rounding = written.get(source, kept)
             for at in indices:
-                number = as_float(flat[at])
-                scale = written.get(source, kept).largest_error(number) / _nudge_for(number)
-                for name, moves in zip(targets, self._moves[source, at], strict=True):
+                number, nudge, moved = self._moves[source, at]
+                scale = rounding.largest_error(number) / nudge
+                for name, moves in zip(targets, moved, strict=True):
                     totals[name] = [t + scale * move for t, move in zip(totals[name], moves, strict=True)]
         return totals
 
@@ -104,14 +105,11 @@ class Sensitivity:
         for at in indices:
             if (source, at) not in self._moves:
                 moved, number = start.copy(), as_float(start[at])
-                moved[at] = number - math.copysign(_nudge_for(number), number)
+                # A small nudge, scaled up, keeps a probability between 0 and 1.
+                nudge = WORKING.unit(number) / 2
+                moved[at] = number - math.copysign(nudge, number)
                 nudged = worked(shaped_like(model, moved))
-                self._moves[source, at] = [_distances(nudged[name], centres[name]) for name in targets]
-
-
-def _nudge_for(number: float) -> float:
-    """Choose a small nudge, to be scaled up. It keeps a probability between 0 and 1."""
-    return WORKING.unit(number) / 2
+                self._moves[source, at] = number, nudge, [_distances(nudged[n], centres[n]) for n in targets]
 
 
 def _distances(value: Any, centre: list[float]) -> list[float]:

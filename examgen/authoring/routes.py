@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from examgen.precision import Rounding
 from solvers.boundary import made_plain
 from solvers.graph import Solution, Step
-from solvers.values import Kept, Number, each, entries
+from solvers.values import Kept, Number, as_float, each, entries
 
 KEPT = "kept"
 """The parameter by which a route takes the function that rounds a number as the student does."""
@@ -123,7 +123,7 @@ class _OnDisplay(float):
     kept: Kept
 
     def __new__(cls, value: Number, kept: Kept) -> Self:
-        number = super().__new__(cls, value)
+        number = super().__new__(cls, as_float(value))
         number.kept = kept
         return number
 

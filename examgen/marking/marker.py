@@ -35,29 +35,25 @@ def mark_problem(
     In `practice` nothing is gained by cheating, so everything follows through.
     """
     problem = problem.on(variant)
-    readings = [
-        read_answer(exam, problem, part, variant.keys[part.name], answers[part.id])
-        if answers.get(part.id) is not None and not part.kind.by_hand
-        else None
-        for part in problem.parts
-    ]
-    right = [
-        _right_entries(part, variant, reading) for part, reading in zip(problem.parts, readings, strict=True)
-    ]
-    if all(found and all(found) for found in right):
+    looks = [_first_look(exam, problem, part, variant, answers.get(part.id)) for part in problem.parts]
+    if all(right and all(right) for _, _, right in looks):
         return [Mark(part.id, answers[part.id], "right", part.points) for part in problem.parts]
 
     working = Working(problem, variant)
     findings: dict[int, Finding] = {}
     for index, above in _plan(problem.type, tuple([part.name for part in problem.parts])):
-        part, reading = problem.parts[index], readings[index]
+        part, (reading, value, right) = problem.parts[index], looks[index]
         finding = findings[index] = Finding(part, answers.get(part.id) or "", [findings[at] for at in above])
         finding.set_aside = part.id in set_aside
-        if reading:
-            finding.key = variant.keys[part.name]
-            _examine(finding, reading, right[index], working)
-        else:
+        if not reading:
             _leave_to_a_person(finding, answers)
+            continue
+        finding.key = variant.keys[part.name]
+        if right and all(right):
+            _take_as_right(finding, value, right)
+            working.write(part, value, finding.expected, is_right=True)
+        else:
+            _examine(finding, reading, right, working)
     in_order = [findings[index] for index in range(len(findings))]
     settle_doubts(in_order, practice)
     return marks_of(in_order, exam.settings, practice)
@@ -80,13 +76,26 @@ def _plan(problem_type: ProblemType, names: tuple[str, ...]) -> list[tuple[int, 
     return [(index, [other for other in order if names[other] in above[index]]) for index in order]
 
 
-def _right_entries(part: ExamPart, variant: Variant, reading: Reading | None) -> list[bool]:
-    """Say which entries of a plain answer match the key. Any other answer gives nothing."""
-    if reading is None or reading.status != "read" or reading.earlier:
-        return []
+def _first_look(
+    exam: Exam, problem: ExamProblem, part: ExamPart, variant: Variant, typed: str | None
+) -> tuple[Reading | None, Any, list[bool]]:
+    """Read an answer. If it is a plain one, give also its value, and which entries match the key."""
+    if typed is None or part.kind.by_hand:
+        return None, None, []
     key = variant.keys[part.name]
-    value = key.kind.comparable(reading.value, key)
-    return [] if value is None else key.matches(value, key.value, key.band, part.precision)
+    reading = read_answer(exam, problem, part, key, typed)
+    if (
+        reading.status != "read"
+        or reading.earlier
+        or (value := key.kind.comparable(reading.value, key)) is None
+    ):
+        return reading, None, []
+    return reading, value, key.matches(value, key.value, key.band, part.precision)
+
+
+def _take_as_right(finding: Finding, value: Any, right: list[bool]) -> None:
+    finding.value, finding.expected = value, finding.key.value
+    finding.fits, finding.accepted = [Fit.RIGHT] * len(right), right
 
 
 def _leave_to_a_person(finding: Finding, answers: Mapping[str, str]) -> None:
@@ -109,7 +118,7 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
         return _settle(finding, Soundness.BLANK, Mark(part.id, typed, "blank"))
     if reading.status == "unreadable":
         return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, reading.doubt))
-    if not (right and all(right)) and (doubt := key.kind.doubt(key, reading.value, typed)):
+    if doubt := key.kind.doubt(key, reading.value, typed):
         return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, doubt))
     value = finding.value = key.kind.comparable(reading.value, key)
     if value is None:
@@ -118,7 +127,7 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
 
     right = right or key.matches(value, key.value, key.band, part.precision)
     if all(right):
-        finding.expected, finding.fits, finding.accepted = key.value, [Fit.RIGHT] * len(right), right
+        _take_as_right(finding, value, right)
     else:
         finding.links = reading.earlier
         diagnose(finding, right, working)

@@ -24,30 +24,22 @@ class Working:
     def __init__(self, problem: ExamProblem, variant: Variant) -> None:
         self.problem = problem
         self.variant = variant
-        self.written: dict[str, Any] = {}
         self.unworked: set[str] = set()
         """The parts that a formula of the student's was too hard to be followed through to."""
         self._all_right = True
         self._right: Solution | None = None
         self._own: Solution | None = None
-        self._news: list[str] = []
-        """The parts that were written since `_own` was last brought up to date."""
+        self._news: list[tuple[ExamPart, Any, Any]] = []
+        """What was written since `_own` was last brought up to date, with what was computed there."""
         self._asked: dict[str, Rounding] = {}
         """How the paper asks for each written value to be rounded."""
+        self._as_working: dict[str, Rounding] = {}
 
     def write(self, part: ExamPart, value: Any, computed: Any, is_right: bool) -> None:
-        """Take an answer into the working, which ends the targets given so far.
-
-        Empty cells take the computed value, and counts stay whole.
-        """
-        if part.kind.numeric and value is not computed:
-            flat, model = entries(value), entries(computed)
-            if NoneType in map(type, flat) or int in map(type, model):
-                value = shaped_like(value, [_taken(*pair) for pair in zip(flat, model, strict=True)])
-        self.written[part.name] = value
+        """Take an answer into the working, which ends the targets given so far."""
         self._all_right &= is_right
-        self._asked[part.name] = part.precision.rounding
-        self._news.append(part.name)
+        self._asked[part.name], self._as_working[part.name] = part.precision.rounding, WORKING
+        self._news.append((part, value, computed))
 
     def key(self, part: ExamPart) -> Target:
         """Give the key, as a target."""
@@ -68,7 +60,7 @@ class Working:
 
         If they are `redone`, the earlier parts are worked again with the mistake.
         """
-        found, written = [], frozenset(self.written)
+        found, written = [], frozenset(self._asked)
         for name, (replaces, step) in _mistakes_in(self.problem.type, part.name, written):
             start = self._key_solution if from_key else self._own_solution
             if redone and written.isdisjoint(start.graph.descendants[replaces]):
@@ -100,7 +92,7 @@ class Working:
     def _kept(self) -> dict[str, Rounding]:
         """Say how far each written value may be from the one that the student went on with."""
         # If all are right, going on with more digits leads to the key, which is tried anyway.
-        return dict.fromkeys(self._asked, WORKING) if self._all_right else self._asked
+        return self._as_working if self._all_right else self._asked
 
     @property
     def _key_solution(self) -> Solution:
@@ -117,9 +109,11 @@ class Working:
     def _own_solution(self) -> Solution:
         """It is the right solution itself for as long as the answers are the keys exactly."""
         solution = self._key_solution if self._own is None else self._own
-        for name in self._news:  # each is written after those that it rests on, so none undoes another
-            if solution.get(name) != self.written[name]:
-                solution = solution.changed(name, self.written[name])
+        # Each is written after those that it rests on, so none undoes another.
+        for part, value, computed in self._news:
+            if solution.get(part.name) != value:
+                taken = _as_worked_on(value, computed) if part.kind.numeric else value
+                solution = solution.changed(part.name, taken)
         self._own, self._news = solution, []
         return solution
 
@@ -131,6 +125,14 @@ def _mistakes_in(problem_type: ProblemType, name: str, answered: frozenset[str])
     return [
         (own, mistake) for own, mistake in problem_type.mistakes.items() if mistake.replaces in within_reach
     ]
+
+
+def _as_worked_on(value: Any, computed: Any) -> Any:
+    """Let empty cells take the computed value, and counts stay whole."""
+    flat, model = entries(value), entries(computed)
+    if NoneType in map(type, flat) or int in map(type, model):
+        return shaped_like(value, [_taken(*pair) for pair in zip(flat, model, strict=True)])
+    return value
 
 
 def _taken(written: Number, computed: Number) -> Number:

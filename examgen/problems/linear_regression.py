@@ -14,7 +14,7 @@ from examgen.problems._regression_stories import STORIES, curved_rows, flat_rows
 from solvers.elimination import ELIMINATIONS
 from solvers.linear_algebra import apply, dot
 from solvers.linear_regression import design, graph
-from solvers.values import Kept, Matrix, Number, Vector, as_float, each
+from solvers.values import Kept, Matrix, Number, Vector, as_float, each, floats_of
 
 MOST_TERMS = 5  # beside the intercept
 CURVE_POINTS = 40
@@ -175,7 +175,7 @@ def times_one_over_det(scaled_theta: Vector, det: Number, kept: Kept) -> Vector:
 
 @problem.route("theta", unstable=True)
 def from_the_rounded_inverse(adjugate: Matrix, det: Number, Xty: Vector, kept: Kept) -> Iterator[Vector]:
-    adjugate, det, Xty = each(as_float, [adjugate, det, Xty])
+    adjugate, det, Xty = list(map(floats_of, adjugate)), as_float(det), floats_of(Xty)
     yield [sum([kept(a / det) * b for a, b in zip(row, Xty, strict=True)]) for row in adjugate]
     factor = kept(1 / det)
     yield [sum([kept(a * factor) * b for a, b in zip(row, Xty, strict=True)]) for row in adjugate]

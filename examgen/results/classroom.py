@@ -19,6 +19,7 @@ from examgen.results.seating import Seat
 from examgen.workers import collector_paused, in_workers, start_early
 
 BATCHES_WORTH_WORKERS = 12
+OBJECTS_WORTH_COLLECTING = 100_000
 
 View = TypeVar("View")
 
@@ -119,5 +120,7 @@ def _mark_batch(job: _Job, batch: Sequence[Seat]) -> list[Any]:
     with Record(job.folder) as record:
         record.exam = job.exam
         views = list(map(job.view, Ledger(record, job.version).marked_dossiers(batch, job.regrading)))
-    gc.collect(0)  # solvers leave cycles, such as trees, but the results of earlier batches need no search
+    # Solvers leave cycles, such as trees. Only new objects are searched, and not the whole class's results.
+    if gc.get_count()[0] > OBJECTS_WORTH_COLLECTING:
+        gc.collect(0)
     return views
