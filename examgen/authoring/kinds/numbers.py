@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,7 +14,6 @@ from markupsafe import Markup
 from examgen import notation
 from examgen.answers import Reading, from_grid, is_date_serial, read, show, to_grid
 from examgen.answers.cleaning import clean
-from examgen.answers.reading import DecimalMark, Grammar
 from examgen.authoring.kinds.kind import Boxes, Conventions, Kind, Term
 from examgen.precision import Precision, Rounding
 from solvers.values import Number, each, entries, from_numeral, is_number, same_shape, shape, shaped_like
@@ -25,12 +23,6 @@ if TYPE_CHECKING:
 
 ECHOED_FIGURES = 7
 LONGEST_FRACTION = 13  # characters
-
-
-@lru_cache(maxsize=4096)
-def _read(typed: str, grammar: Grammar, decimal_mark: DecimalMark, evaluated: bool) -> Reading:
-    """Remember recent texts, as classmates write the same, and the search for copying reads wrong ones again."""
-    return read(typed, grammar, decimal_mark=decimal_mark, evaluated=evaluated)
 
 
 class Numbers(Kind):
@@ -52,7 +44,9 @@ class Numbers(Kind):
         return [from_numeral(entry) if type(entry) is str else entry for entry in stored]
 
     def read(self, typed: str, key: Key, conventions: Conventions) -> Reading:
-        return _read(typed, self.grammar, conventions.decimal_mark, conventions.evaluated)
+        return read(
+            typed, self.grammar, decimal_mark=conventions.decimal_mark, evaluated=conventions.evaluated
+        )
 
     def doubt(self, key: Key, value: Any, typed: str) -> str:
         """Catch 15% for a key of 15, where the question may count in percent."""
