@@ -1,6 +1,6 @@
 """Marks one problem, in stages: reading, diagnosis, soundness and points."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from examgen.authoring.kinds import Conventions
 from examgen.exam.exam import Exam
 from examgen.exam.parts import WORKING_PART
 from examgen.exam.problem import ExamPart, ExamProblem
+from examgen.exam.settings import Settings
 from examgen.marking.diagnosis import Finding, Fit, Soundness, diagnose
 from examgen.marking.imprecision import Digits
 from examgen.marking.marks import Mark
@@ -34,29 +35,69 @@ def mark_problem(
     `set_aside` names the parts that the teacher dropped or credited. No later part needs those.
     In `practice` nothing is gained by cheating, so everything follows through.
     """
-    problem = problem.on(variant)
-    looks = [_first_look(exam, problem, part, variant, answers.get(part.id)) for part in problem.parts]
-    if all(right and all(right) for _, _, right in looks):
-        return [Mark(part.id, answers[part.id], "right", part.points) for part in problem.parts]
+    return mark_across(exam, problem, [(variant, answers, set_aside)], practice)[0]
 
-    working = Working(problem, variant)
-    findings: dict[int, Finding] = {}
-    for index, above in _plan(problem.type, tuple([part.name for part in problem.parts])):
-        part, (reading, value, right) = problem.parts[index], looks[index]
-        finding = findings[index] = Finding(part, answers.get(part.id) or "", [findings[at] for at in above])
-        finding.set_aside = part.id in set_aside
+
+def mark_across(
+    exam: Exam,
+    problem: ExamProblem,
+    papers: Sequence[tuple[Variant, Mapping[str, str], Container[str]]],
+    practice: bool = False,
+) -> list[list[Mark]]:
+    """Do as `mark_problem` does for several papers, each with its answers and the parts set aside.
+
+    It takes one part across them all before the next, as code that the processor has just run is quicker.
+    """
+    markers = [
+        _Marker(exam, problem.on(variant), variant, answers, aside) for variant, answers, aside in papers
+    ]
+    unsettled = [marker for marker in markers if not marker.is_all_right]
+    for turn in range(len(problem.parts)):
+        for marker in unsettled:
+            marker.take_part(turn)
+    return [marker.marks(exam.settings, practice) for marker in markers]
+
+
+class _Marker:
+    """One paper's problem on its way through the stages."""
+
+    def __init__(
+        self,
+        exam: Exam,
+        problem: ExamProblem,
+        variant: Variant,
+        answers: Mapping[str, str],
+        set_aside: Container[str],
+    ) -> None:
+        self.parts, self.keys, self.answers, self.set_aside = problem.parts, variant.keys, answers, set_aside
+        self.looks = [_first_look(exam, problem, part, variant, answers.get(part.id)) for part in self.parts]
+        self.is_all_right = all(right and all(right) for _, _, right in self.looks)
+        if not self.is_all_right:
+            self.working = Working(problem, variant)
+            self.plan = _plan(problem.type, tuple([part.name for part in self.parts]))
+            self.findings: dict[int, Finding] = {}
+
+    def take_part(self, turn: int) -> None:
+        (index, above), findings = self.plan[turn], self.findings
+        part, (reading, value, right) = self.parts[index], self.looks[index]
+        finding = findings[index] = Finding(
+            part, self.answers.get(part.id) or "", [findings[at] for at in above]
+        )
+        finding.set_aside = part.id in self.set_aside
         if not reading:
-            _leave_to_a_person(finding, answers)
-            continue
-        finding.key = variant.keys[part.name]
-        if right and all(right):
-            _take_as_right(finding, value, right)
-            working.write(part, value, finding.expected, is_right=True)
-        else:
-            _examine(finding, reading, right, working)
-    in_order = [findings[index] for index in range(len(findings))]
-    settle_doubts(in_order, practice)
-    return marks_of(in_order, exam.settings, practice)
+            return _leave_to_a_person(finding, self.answers)
+        finding.key = self.keys[part.name]
+        if not (right and all(right)):
+            return _examine(finding, reading, right, self.working)
+        _take_as_right(finding, value, right)
+        return self.working.write(part, value, finding.expected, is_right=True)
+
+    def marks(self, settings: Settings, practice: bool) -> list[Mark]:
+        if self.is_all_right:
+            return [Mark(part.id, self.answers[part.id], "right", part.points) for part in self.parts]
+        in_order = [self.findings[index] for index in range(len(self.parts))]
+        settle_doubts(in_order, practice)
+        return marks_of(in_order, settings, practice)
 
 
 def read_answer(exam: Exam, problem: ExamProblem, part: ExamPart, key: Key, typed: str) -> Reading:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam
 from examgen.exam.problem import ExamProblem
-from examgen.marking.marker import mark_problem
+from examgen.marking.marker import mark_across
 from examgen.marking.marks import Mark
 from examgen.results.attempts import UNSURE, Cells
 
@@ -59,24 +59,25 @@ def without_doubt(text: str) -> str:
 
 
 def marks_of(exam: Exam, papers: Sequence[tuple[Sequence[Variant], FairCopy]]) -> list[list[Mark]]:
-    """Mark every part of these papers.
-
-    It goes problem by problem, which keeps one solver in the processor's cache and saves a sixth of the time.
-    """
+    """Mark every part of these papers."""
     marks: list[list[Mark]] = [[] for _ in papers]
     for at, problem in enumerate(exam.problems):
-        for own, (variants, fair_copy) in zip(marks, papers, strict=True):
-            own += _problem_marks(exam, problem, variants[at], fair_copy)
+        across = _problem_marks(exam, problem, [(variants[at], fair_copy) for variants, fair_copy in papers])
+        for own, more in zip(marks, across, strict=True):
+            own += more
     return marks
 
 
-def _problem_marks(exam: Exam, problem: ExamProblem, variant: Variant, fair_copy: FairCopy) -> list[Mark]:
-    marks = mark_problem(exam, problem, variant, fair_copy.answers, fair_copy.set_aside)
-    for at, mark in enumerate(marks):
-        if mark.typed.startswith(UNSURE):
-            reason = mark.reason if mark.reason == "by-hand" else "unsure"
-            marks[at] = Mark(mark.part, without_doubt(mark.typed), "unreadable", reason=reason, review=True)
-    return marks
+def _problem_marks(
+    exam: Exam, problem: ExamProblem, papers: Sequence[tuple[Variant, FairCopy]]
+) -> list[list[Mark]]:
+    across = mark_across(exam, problem, [(variant, *fair_copy) for variant, fair_copy in papers])
+    return [[_unsure(mark) if mark.typed.startswith(UNSURE) else mark for mark in marks] for marks in across]
+
+
+def _unsure(mark: Mark) -> Mark:
+    reason = mark.reason if mark.reason == "by-hand" else "unsure"
+    return Mark(mark.part, without_doubt(mark.typed), "unreadable", reason=reason, review=True)
 
 
 def amended(
@@ -94,7 +95,7 @@ def amended(
             id for id in ids if id in rekeyed or fair_copy.answers.get(id) != marked.fair_copy.answers.get(id)
         }
         if named or any((id in fair_copy.set_aside) != (id in marked.fair_copy.set_aside) for id in ids):
-            before, after = (_problem_marks(exam, problem, variant, r) for r in (marked.fair_copy, fair_copy))
+            before, after = _problem_marks(exam, problem, [(variant, marked.fair_copy), (variant, fair_copy)])
             marks |= {
                 new.part: new
                 for old, new in zip(before, after, strict=True)

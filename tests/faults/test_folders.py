@@ -24,8 +24,8 @@ RECORD = Path("out/record.sqlite")
     ("owner", "slow", "command"),
     [
         (grading, "read_sheet", "grade out sheet.csv --no-pdf --exam exam.toml"),
-        (marked_attempts, "mark_problem", "release out --exam exam.toml"),
-        (marked_attempts, "mark_problem", "correct out 2 B --reason misprint"),
+        (marked_attempts, "mark_across", "release out --exam exam.toml"),
+        (marked_attempts, "mark_across", "correct out 2 B --reason misprint"),
     ],
 )
 def test_students_can_save_during_slow_work(school, monkeypatch, owner, slow, command):
