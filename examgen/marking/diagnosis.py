@@ -1,7 +1,9 @@
 """What an answer is, entry by entry: right, following from earlier answers, imprecise, or a known mistake."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from itertools import filterfalse
 from operator import sub
 from types import NoneType
 from typing import Any
@@ -71,51 +73,89 @@ class Finding:
         return ground
 
 
-def diagnose(finding: Finding, right: list[bool], working: Working) -> None:
-    """Fill in the fits of an answer of which only the entries `right` match the key."""
-    part, value = finding.part, finding.value
-    key, ground = working.key(part), finding.ground
-    after_error = ground is not Soundness.RIGHT
-    own = working.own(key, after_error) if any(above.fits for above in finding.ancestors) else None
-    finding.expected = (own or key).value
-    finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
-    finding.accepted = right.copy()
-    follows = Fit.FOLLOWS if after_error else Fit.RIGHT
-    if finding.key.kind.many_answers:
-        return
+class Inquiry:
+    """An answer of which only the entries `right` match the key. Each stage says whether it has settled it."""
 
-    if own and _accept(finding, follows, own.matches(value, finding.accepted)):
-        return
-    if (after_error or not own) and _accept(
-        finding, Fit.RIGHT, key.matches_by_routes(value, finding.accepted)
+    def __init__(self, finding: Finding, right: list[bool], working: Working) -> None:
+        finding.fits = [Fit.RIGHT if good else Fit.WRONG for good in right]
+        finding.accepted = right.copy()
+        self.finding, self.working, self.ground = finding, working, finding.ground
+        self.after_error = self.ground is not Soundness.RIGHT
+        self.follows = Fit.FOLLOWS if self.after_error else Fit.RIGHT
+
+    def work_on(self) -> bool:
+        finding = self.finding
+        self.key = self.working.key(finding.part)
+        has_ground = any(above.fits for above in finding.ancestors)
+        self.own = self.working.own(self.key, self.after_error) if has_ground else None
+        finding.expected = (self.own or self.key).value
+        return finding.key.kind.many_answers
+
+    def try_following(self) -> bool:
+        finding, own = self.finding, self.own
+        return own is not None and _accept(
+            finding, self.follows, own.matches(finding.value, finding.accepted)
+        )
+
+    def try_routes(self) -> bool:
+        finding, own = self.finding, self.own
+        value, accepted = finding.value, finding.accepted
+        if (self.after_error or not own) and _accept(
+            finding, Fit.RIGHT, self.key.matches_by_routes(value, accepted)
+        ):
+            return True
+        return own is not None and _accept(finding, self.follows, own.matches_by_routes(value, accepted))
+
+    def try_mistakes(self) -> bool:
+        finding, part = self.finding, self.finding.part
+        self.mistakes = _showing(finding, self.working.mistaken(part))
+        # The student may have gone on with more digits than they wrote.
+        self.from_key = (
+            (bool(self.mistakes) or not part.precision.is_usual)
+            and self.own is not None
+            and self.ground <= Soundness.IMPRECISE
+        )
+        if self.from_key:
+            self.mistakes += _showing(finding, self.working.mistaken(part, from_key=True))
+        return _blame(finding, _first_giving(finding, self.mistakes))
+
+    def try_rounding(self) -> bool:
+        return _accept_rounded(self.finding, self.key, self.own)
+
+    def try_less_likely_mistakes(self) -> bool:
+        finding = self.finding
+        # They worked earlier parts again, and made it only then. A choice would fit that by chance.
+        if self.from_key and not finding.key.kind.picked:
+            redone = _showing(finding, self.working.mistaken(finding.part, from_key=True, redone=True))
+            if _blame(finding, _first_giving(finding, redone)):
+                return True
+            self.mistakes += redone
+        rounded = (name for name, target in self.mistakes if _fits_as_written(finding, target))
+        return _blame(finding, next(rounded, ""))
+
+
+def diagnose(inquiries: Sequence[Inquiry]) -> None:
+    """Fill in the fits of these answers, and any mistake that each shows."""
+    for stage in (
+        Inquiry.work_on,
+        Inquiry.try_following,
+        Inquiry.try_routes,
+        Inquiry.try_mistakes,
+        Inquiry.try_rounding,
+        Inquiry.try_less_likely_mistakes,
     ):
-        return
-    if own and _accept(finding, follows, own.matches_by_routes(value, finding.accepted)):
-        return
-    _try_mistakes_and_rounding(finding, key, own, working)
+        inquiries = list(filterfalse(stage, inquiries))
 
 
-def _try_mistakes_and_rounding(finding: Finding, key: Target, own: Target | None, working: Working) -> None:
-    part, ground = finding.part, finding.ground
-    mistakes = _showing(finding, working.mistaken(part))
-    # The student may have gone on with more digits than they wrote.
-    from_key = (mistakes or not part.precision.is_usual) and own and ground <= Soundness.IMPRECISE
-    if from_key:
-        mistakes += _showing(finding, working.mistaken(part, from_key=True))
-    mistake = _first_giving(finding, mistakes)
-    if not mistake and _accept_rounded(finding, key, own):
-        return
-    # Or they worked earlier parts again, and made it only then. A choice would fit that by chance.
-    if not mistake and from_key and not finding.key.kind.picked:
-        redone = _showing(finding, working.mistaken(part, from_key=True, redone=True))
-        mistake, mistakes = _first_giving(finding, redone), mistakes + redone
-    mistake = mistake or next((name for name, target in mistakes if _fits_as_written(finding, target)), "")
+def _blame(finding: Finding, mistake: str) -> bool:
+    """Put the answer down to this mistake, if one is named."""
     if mistake and any(above.mistake == mistake for above in finding.ancestors):
         # It is carried on from the part in which it has already cost marks.
         finding.expected = finding.value
         _accept(finding, Fit.FOLLOWS, [True] * len(finding.fits))
     else:
         finding.mistake = mistake
+    return bool(mistake)
 
 
 def _first_giving(finding: Finding, mistakes: list[tuple[str, Target]]) -> str:

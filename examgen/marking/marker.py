@@ -1,7 +1,7 @@
 """Marks one problem, in stages: reading, diagnosis, soundness and points."""
 
 from collections.abc import Container, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from examgen.answers import Reading, links_agree
@@ -12,7 +12,7 @@ from examgen.exam.exam import Exam
 from examgen.exam.parts import WORKING_PART
 from examgen.exam.problem import ExamPart, ExamProblem
 from examgen.exam.settings import Settings
-from examgen.marking.diagnosis import Finding, Fit, Soundness, diagnose
+from examgen.marking.diagnosis import Finding, Fit, Inquiry, Soundness, diagnose
 from examgen.marking.imprecision import Digits
 from examgen.marking.marks import Mark
 from examgen.marking.points import marks_of
@@ -46,15 +46,17 @@ def mark_across(
 ) -> list[list[Mark]]:
     """Do as `mark_problem` does for several papers, each with its answers and the parts set aside.
 
-    It takes one part across them all before the next, as code that the processor has just run is quicker.
+    Each stage of each part is taken across them all, as code that the processor has just run is quicker.
     """
     markers = [
         _Marker(exam, problem.on(variant), variant, answers, aside) for variant, answers, aside in papers
     ]
     unsettled = [marker for marker in markers if not marker.is_all_right]
     for turn in range(len(problem.parts)):
-        for marker in unsettled:
-            marker.take_part(turn)
+        asking = {marker: inquiry for marker in unsettled if (inquiry := marker.begin_part(turn))}
+        diagnose(list(asking.values()))
+        for marker in asking:
+            marker.end_part(turn)
     return [marker.marks(exam.settings, practice) for marker in markers]
 
 
@@ -77,7 +79,8 @@ class _Marker:
             self.plan = _plan(problem.type, tuple([part.name for part in self.parts]))
             self.findings: dict[int, Finding] = {}
 
-    def take_part(self, turn: int) -> None:
+    def begin_part(self, turn: int) -> Inquiry | None:
+        """Settle a part, or else give the inquiry into its value, which `end_part` is to follow."""
         (index, above), findings = self.plan[turn], self.findings
         part, (reading, value, right) = self.parts[index], self.looks[index]
         finding = findings[index] = Finding(
@@ -85,12 +88,40 @@ class _Marker:
         )
         finding.set_aside = part.id in self.set_aside
         if not reading:
-            return _leave_to_a_person(finding, self.answers)
-        finding.key = self.keys[part.name]
+            _leave_to_a_person(finding, self.answers)
+            return None
+        key = finding.key = self.keys[part.name]
         if not (right and all(right)):
-            return _examine(finding, reading, right, self.working)
-        _take_as_right(finding, value, right)
-        return self.working.write(part, value, finding.expected, is_right=True)
+            if (value := _value_unless_settled(finding, reading)) is None:
+                return None
+            right = right or key.matches(value, key.value, key.band, part.precision)
+        finding.value = value
+        if not all(right):
+            finding.links = reading.earlier
+            return Inquiry(finding, right, self.working)
+        finding.expected, finding.fits, finding.accepted = key.value, [Fit.RIGHT] * len(right), right
+        self._take_in(finding, reading, is_right=True)
+        return None
+
+    def end_part(self, turn: int) -> None:
+        index = self.plan[turn][0]
+        finding, reading = self.findings[index], self.looks[index][0]
+        assert reading
+        finding.soundness = judge(finding)
+        if finding.links and finding.key.kind.numeric and not finding.part.precision.evaluated:
+            _credit_fuller_links(finding)
+        self._take_in(finding, reading, is_right=False)
+
+    def _take_in(self, finding: Finding, reading: Reading, is_right: bool) -> None:
+        """Take a value into the working, and settle its part if the way that it was written does."""
+        part = finding.part
+        self.working.write(part, finding.value, finding.expected, is_right)
+        if reading.status == "unevaluated":  # it was compared all the same, as later parts build on it
+            finding.mark = Mark(part.id, finding.typed, "wrong", reason="unevaluated")
+        elif reading.earlier and not links_agree(reading, partial(_is_accepted_link, finding)):
+            finding.mark = _in_doubt(finding, "chain")
+        elif part.name in self.working.unworked and Fit.WRONG in finding.fits:
+            finding.mark = _in_doubt(finding, "unworked")
 
     def marks(self, settings: Settings, practice: bool) -> list[Mark]:
         if self.is_all_right:
@@ -134,11 +165,6 @@ def _first_look(
     return reading, value, key.matches(value, key.value, key.band, part.precision)
 
 
-def _take_as_right(finding: Finding, value: Any, right: list[bool]) -> None:
-    finding.value, finding.expected = value, finding.key.value
-    finding.fits, finding.accepted = [Fit.RIGHT] * len(right), right
-
-
 def _leave_to_a_person(finding: Finding, answers: Mapping[str, str]) -> None:
     part = finding.part
     # The working is for the other parts, and may be on paper even if its own box is empty.
@@ -152,8 +178,8 @@ def _leave_to_a_person(finding: Finding, answers: Mapping[str, str]) -> None:
         _settle(finding, Soundness.UNKNOWN, mark)
 
 
-def _examine(finding: Finding, reading: Reading, right: list[bool], working: Working) -> None:
-    """Settle a part by how its text was read, or else diagnose its value and take it into the working."""
+def _value_unless_settled(finding: Finding, reading: Reading) -> Any:
+    """Give the value to compare, or else settle the part by how its text was read."""
     part, key, typed = finding.part, finding.key, finding.typed
     if reading.status == "blank":
         return _settle(finding, Soundness.BLANK, Mark(part.id, typed, "blank"))
@@ -161,29 +187,11 @@ def _examine(finding: Finding, reading: Reading, right: list[bool], working: Wor
         return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, reading.doubt))
     if doubt := key.kind.doubt(key, reading.value, typed):
         return _settle(finding, Soundness.UNKNOWN, _in_doubt(finding, doubt))
-    value = finding.value = key.kind.comparable(reading.value, key)
+    value = key.kind.comparable(reading.value, key)
     if value is None:
         mark = Mark(part.id, typed, "wrong", reason="shape" if key.kind.numeric else "")
-        return _settle(finding, Soundness.UNSOUND, mark)
-
-    right = right or key.matches(value, key.value, key.band, part.precision)
-    if all(right):
-        _take_as_right(finding, value, right)
-    else:
-        finding.links = reading.earlier
-        diagnose(finding, right, working)
-        finding.soundness = judge(finding)
-        if finding.links and key.kind.numeric and not part.precision.evaluated:
-            _credit_fuller_links(finding)
-    working.write(part, value, finding.expected, all(right))
-
-    if reading.status == "unevaluated":  # it was compared all the same, as later parts build on it
-        finding.mark = Mark(part.id, typed, "wrong", reason="unevaluated")
-    elif reading.earlier and not links_agree(reading, lambda link: _is_accepted_link(finding, link)):
-        finding.mark = _in_doubt(finding, "chain")
-    elif part.name in working.unworked and Fit.WRONG in finding.fits:
-        finding.mark = _in_doubt(finding, "unworked")
-    return None
+        _settle(finding, Soundness.UNSOUND, mark)
+    return value
 
 
 def _credit_fuller_links(finding: Finding) -> None:
