@@ -25,7 +25,7 @@ _NUMERAL = re.compile(
 )
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def exact(text: str) -> Fraction:
     """The number that an integer, a decimal or a fraction spells."""
     if not _NUMERAL.fullmatch(text):
@@ -33,7 +33,7 @@ def exact(text: str) -> Fraction:
     return from_numeral(text)
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=65536)
 def from_numeral(text: str) -> Fraction:
     """Read a numeral that examgen wrote, which needs no bound."""
     whole, _, decimals = text.partition(".")

@@ -29,7 +29,7 @@ def read_plain(typed: str, kind: Grammar) -> Any:
         return None
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def _number(text: str) -> Fraction:
     """Raises ValueError, so that only plain numbers, which are short, are remembered."""
     if not is_plain_number(text := text.removeprefix(" ")):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import product
+from operator import or_
 from types import NoneType
 from typing import Any
 
@@ -253,7 +254,7 @@ def _routes_to(problem_type: ProblemType, name: str, answered: frozenset[str]) -
 
 
 def either(first: list[bool], second: list[bool]) -> list[bool]:
-    return [a or b for a, b in zip(first, second, strict=True)]
+    return list(map(or_, first, second))
 
 
 def _cancellation(key: Key, at: int) -> float:

@@ -1,9 +1,12 @@
 """The record's students and issued papers."""
 
 import json
+import sqlite3
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
+
+from pydantic_core import from_json
 
 from examgen.authoring.keys import Key, Variant
 from examgen.errors import ExamgenError, suggestion
@@ -113,7 +116,12 @@ def stored(variant: Variant) -> tuple[str, str]:
 
 
 def restored(given: str, keys: str) -> Variant:
-    return Variant(json.loads(given), {name: Key.from_json(key) for name, key in json.loads(keys).items()})
+    # Pydantic's reader is far quicker on tables, but stops at a depth that a formula's key may pass.
+    try:
+        givens = from_json(given)
+    except ValueError as error:
+        raise sqlite3.DatabaseError(error) from error
+    return Variant(givens, {name: Key.from_json(key) for name, key in json.loads(keys).items()})
 
 
 def variants(record: Record, code: str) -> list[Variant]:

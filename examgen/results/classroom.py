@@ -19,6 +19,8 @@ from examgen.results.seating import Seat
 from examgen.workers import collector_paused, in_workers, start_early
 
 BATCHES_WORTH_WORKERS = 12
+SMALLEST_BATCH = 25
+BATCHES_TO_SHARE_EVENLY = 40
 OBJECTS_WORTH_COLLECTING = 100_000
 
 View = TypeVar("View")
@@ -34,7 +36,7 @@ class _Job(NamedTuple):
 
 def prepare_marking(ledger: Ledger, jobs: int | None) -> None:
     """Start the workers ahead of `mark_class`, if it will need them."""
-    if len(ledger.seats) > MARKED_TOGETHER * (BATCHES_WORTH_WORKERS - 1):
+    if len(ledger.seats) > SMALLEST_BATCH * (BATCHES_WORTH_WORKERS - 1):
         start_early(__name__, jobs, joining_in=True)
 
 
@@ -104,7 +106,8 @@ def _for_each(
     regrading: bool = False,
 ) -> Iterator[View]:
     """Mark these seats, in several processes if they are many, and give a view of each."""
-    batches = [seats[start : start + MARKED_TOGETHER] for start in range(0, len(seats), MARKED_TOGETHER)]
+    size = max(SMALLEST_BATCH, min(len(seats) // BATCHES_TO_SHARE_EVENLY, MARKED_TOGETHER))
+    batches = [seats[start : start + size] for start in range(0, len(seats), size)]
     job = _Job(ledger.exam, ledger.record.folder.resolve(), ledger.version, view, regrading)
     done = 0
     for views in in_workers(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from types import NoneType
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from examgen.authoring.keys import Variant
 from examgen.exam.exam import Exam
@@ -22,23 +23,28 @@ class Suspect(NamedTuple):
 
     part: str
     fingerprint: int
-    figures: list[float]
+    figures: str
 
     @property
     def digits(self) -> int:
-        return sum(len(f"{number:.3g}".strip("-0.").replace(".", "")) for number in set(self.figures))
+        return sum(len(number.strip("-0.").replace(".", "")) for number in set(self.figures.split()))
 
 
-def _figures(value: Any) -> list[float]:
+def _figures(value: Any) -> str:
     """Round to three significant figures, as the copied student may have on the way."""
-    numbers = map(as_float, entries(value))
-    return [number if number.is_integer() else float(f"{number:.3g}") for number in numbers]
+    numbers = entries(value)
+    return ("%.3g " * len(numbers) % tuple(map(as_float, numbers))).replace("-0 ", "0 ")
+
+
+def _fingerprint(problem: int, index: int, figures: str) -> int:
+    """Hash in a way that is the same in every worker, as `hash` of a text is not."""
+    return hash((problem, index, crc32(figures.encode())))
 
 
 def key_fingerprints(exam: Exam, variants: Sequence[Variant]) -> list[int]:
     """Hash each numeric key of a paper, as `suspects` hashes an answer."""
     return [
-        hash((problem.number, index, *_figures(variant.keys[part.name].value)))
+        _fingerprint(problem.number, index, _figures(variant.keys[part.name].value))
         for problem, variant in zip(exam.problems, variants, strict=True)
         for index, part in enumerate(problem.parts)
         if part.kind.numeric and not problem.pool
@@ -60,7 +66,7 @@ def suspects(exam: Exam, variants: Sequence[Variant], marks: Sequence[Mark]) -> 
                 value = read_answer(exam, problem, part, variant.keys[part.name], mark.typed).value
                 if NoneType not in map(type, entries(value)):
                     figures = _figures(value)
-                    found.append(Suspect(part.id, hash((problem.number, index, *figures)), figures))
+                    found.append(Suspect(part.id, _fingerprint(problem.number, index, figures), figures))
     return found
 
 

@@ -15,7 +15,7 @@ from examgen.results.result import Result
 from examgen.results.rubrics import RUBRIC_KINDS
 from examgen.results.seating import Seat, seats_of, spare_seat
 
-MARKED_TOGETHER = 25
+MARKED_TOGETHER = 50
 # Said of a spare's code, these do not pass to the student who turns out to have sat it.
 _NOT_INHERITED: tuple[EntryKind, ...] = ("marks", "amendment", "regrade", "attendance")
 

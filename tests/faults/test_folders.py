@@ -74,6 +74,15 @@ def test_a_truncated_record_is_named_and_can_be_replaced(school, kept):
     assert Path("out/replaced-1/record.sqlite").stat().st_size == kept
 
 
+@pytest.mark.parametrize("column", ["given", "keys"])
+def test_a_variant_that_is_cut_short_is_called_damage(school, column):
+    school.start()
+    with closing(sqlite3.connect(RECORD)) as db, db:
+        db.execute(f"UPDATE variants SET {column} = substr({column}, 1, 5)")
+    for command in ("keys out", "grade out"):
+        assert "damaged" in school.refusal(command)
+
+
 def test_papers_whose_record_is_lost_are_not_overwritten(school):
     school.start(ids=["s1"], options="")
     issued = Path("out/papers/s1.pdf").read_bytes()
