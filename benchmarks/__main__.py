@@ -1,7 +1,7 @@
 """Every ratio, from one run, on exams with new random seeds.
 
 pip install ".[benchmark]"
-python -m benchmarks [NAME ...] [--students 200] [--against OTHER/bin/examgen]
+python -m benchmarks [NAME ...] [--students 200] [--against OTHER/bin/examgen [--graded 500 10000]]
 """
 
 import argparse
@@ -199,6 +199,9 @@ if __name__ == "__main__":
     parser.add_argument(
         "--against", type=Path, help="another examgen command; then only the NAMEs given follow"
     )
+    parser.add_argument(
+        "--graded", type=int, nargs="+", default=[500], help="with --against: the classes that both grade"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is called {min(unknown)}")
@@ -206,6 +209,6 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         benchmarks = Benchmarks(Path(scratch), arguments.students)
         if arguments.against:
-            compare(Path(scratch), arguments.against.absolute(), arguments.students)
+            compare(Path(scratch), arguments.against.absolute(), arguments.students, arguments.graded)
         for name in arguments.names or (() if arguments.against else NAMES):
             getattr(benchmarks, name)()

@@ -5,8 +5,10 @@ import shutil
 
 from benchmarks.measuring import EXAMGEN, Class, report
 
+GRADING_TURNS = 3
 
-def compare(folder, other, students):
+
+def compare(folder, other, students, graded):
     """The two take turns at each job, so that a change in the machine's load touches both."""
 
     def classes(size):
@@ -14,7 +16,10 @@ def compare(folder, other, students):
         return [Class(folder, size, program=program, seed=seed) for program in (other, EXAMGEN)]
 
     def say(work, theirs, ours, goal):
-        detail = f"{ours.wall:.1f} s and {ours.cpu:.1f} s of CPU, against {theirs.wall:.1f} s and {theirs.cpu:.1f} s"
+        detail = ", against ".join(
+            f"{cost.wall:.1f} s, {cost.cpu:.1f} s of CPU and {cost.megabytes:.0f} MB"
+            for cost in (ours, theirs)
+        )
         report(work, f"{theirs.wall / ours.wall:.2f}× as fast", goal, detail)
 
     groups = classes(students)
@@ -30,9 +35,21 @@ def compare(folder, other, students):
     for group in groups:
         shutil.rmtree(group.folder)
 
-    groups = classes(5 * students)
-    say(f"`generate --no-pdf` for {5 * students}", *(group.generate("--no-pdf") for group in groups), "")
-    for group in groups:
-        group.sit()
-    costs = (group.run("grade", "out", "sheet.csv", "--no-pdf") for group in groups)
-    say(f"`grade --no-pdf` for {5 * students}", *costs, "1×")
+    for size in graded:
+        groups = classes(size)
+        say(f"`generate --no-pdf` for {size}", *(group.generate("--no-pdf") for group in groups), "")
+        for group in groups:
+            group.sit()
+        turns = [[_grade_a_copy(group) for group in groups] for _ in range(GRADING_TURNS)]
+        for theirs, ours in turns:
+            say(f"`grade --no-pdf` for {size}", theirs, ours, "1×")
+        for group in groups:
+            shutil.rmtree(group.folder)
+
+
+def _grade_a_copy(group):
+    """Each turn must find the sheet new to the record."""
+    copy = shutil.copytree(group.out, group.folder / "copy")
+    cost = group.run("grade", copy, "sheet.csv", "--no-pdf")
+    shutil.rmtree(copy)
+    return cost
