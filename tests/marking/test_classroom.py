@@ -9,7 +9,10 @@ import pytest
 
 import examgen
 from examgen.analysis.items import analyse
+from examgen.exam.exam import exam_of
+from examgen.exam.issuing import first_draws
 from examgen.exam.student import Student
+from examgen.marking.marker import mark_across, mark_problem
 from examgen.marking.simulation import Simulator
 from examgen.record import papers
 from examgen.record.connection import Record
@@ -75,3 +78,16 @@ def test_the_statistics_agree_with_numpy(graded):
     assert analysis.reliability == pytest.approx(
         count / (count - 1) * (1 - covariance.trace() / covariance.sum())
     )
+
+
+@pytest.mark.parametrize("name", ["linear-regression", "naive-bayes", "svm", "decision-tree", "backprop"])
+def test_a_papers_marks_do_not_depend_on_those_marked_with_it(name):
+    exam, rng = exam_of(name, seed="together"), Random(2)
+    [problem] = exam.problems
+    variants = [first_draws(exam, ("student", number))[0] for number in range(5)]
+    # Six students share each variant, as they do under `versions`.
+    batch = [(variant, honest(Simulator(problem, variant, rng)), ()) for variant in variants * 6]
+    alone = [mark_problem(exam, problem, *paper) for paper in batch]
+    assert {"right", "follow-through", "wrong"} <= {mark.verdict for marks in alone for mark in marks}
+    assert mark_across(exam, problem, batch) == alone
+    assert mark_across(exam, problem, batch[::-1]) == alone[::-1]
