@@ -24,7 +24,7 @@ from examgen.results.ledger import Ledger
 from examgen.results.moves import moved_scores, note_scores
 from examgen.results.result import Result, counted
 from examgen.results.revising import store_revision, try_exam_file
-from examgen.results.sources import find_sheet, given_by
+from examgen.results.sources import find_sheet, given_by, replaced_by
 from examgen.results.unsettled import unsettled_notes
 from examgen.tables.hints import Hints
 from examgen.tables.sheets import Sheet, read_sheet
@@ -139,7 +139,9 @@ def _take_in(
     stored = in_force(entries.of_kinds(record, (*ANSWERS, "stray")))
     filing = Filing(loaded, stored, replaces=replaced, also=also, sitting=sitting)
     entries.append(record, filing.entries)
-    notes += naming("No late penalty, for want of a column of times (headed `time`)", untimed)
+    notes += naming(
+        "With no column `time`, rows are late only if they repeat or follow a late attempt", untimed
+    )
     return (
         notes + filing.notes + naming("Changed since it was last graded", filing.changes, MOST_CHANGES_SHOWN)
     )
@@ -150,8 +152,14 @@ def withdraw(
 ) -> Graded:
     """Take back all the answers that a graded or scanned file gave, and mark the class again."""
     with Record(folder) as record, record.transaction():
-        entries.append(record, [entry.undoing("withdrawn") for entry in given_by(record, file)])
-    return grade(folder, pdf=False, jobs=jobs, progress=progress)
+        given = given_by(record, file)
+        replaced = replaced_by(record, given[0].source)
+        entries.append(record, [entry.undoing("withdrawn") for entry in given])
+    graded = grade(folder, pdf=False, jobs=jobs, progress=progress)
+    graded.notes += naming(
+        "The files that it replaced do not come back unless you grade them again", replaced
+    )
+    return graded
 
 
 class Pending(NamedTuple):

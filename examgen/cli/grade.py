@@ -82,9 +82,11 @@ def _grade(folder: Path, files: tuple[Path, ...], options: dict[str, Any]) -> "G
 
 
 def _ask(question: "Undecided", replaces: tuple[str, ...]) -> dict[str, Any]:
+    from examgen.intake.filing import FURTHER_ATTEMPT
+
     for fact in question.facts:
         say(fact, aside=True)
-    ways = {"also": "Keep both: a row that differs is a further attempt.", "stop": "Store nothing."}
+    ways = {"also": f"Keep both: {FURTHER_ATTEMPT}", "stop": "Store nothing."}
     if question.sources:
         ways = {"replace": f"Take back the earlier answers of {', '.join(question.sources)}."} | ways
     for word, meaning in ways.items():

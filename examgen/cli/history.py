@@ -54,7 +54,7 @@ def undo(folder: Path, number: int, student: str, reason: str) -> None:
     listed = [action for action in examgen.history(folder, student) if action.number == number]
     moved = examgen.undo(folder, number, student=student, reason=reason)
     for action in listed:
-        say(f"Undid action {number} ({action_text(action, 'en')}).")
+        say(f"Undid action {number} ({action_text(action._replace(taken_back_in=0), 'en')}).")
     say_moves(moved)
     say_how_to_refresh(folder)
 

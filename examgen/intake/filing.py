@@ -15,9 +15,10 @@ from examgen.intake.placing import Loaded
 from examgen.intake.rows import entry_of, tabs_joined
 from examgen.record.entries import SCAN, TEACHER, WEB, Entry, file_name
 from examgen.results.attempts import Cells, filled
-from examgen.results.sources import short_names
+from examgen.results.sources import REPLACED, short_names
 
 MOST_SHOWN = 5
+FURTHER_ATTEMPT = "a row that differs is then a further attempt, and comes last unless it has a time."
 _NOT_FILES = {WEB: "the answers saved in the browser", TEACHER: "the answers typed in", SCAN: "the scans"}
 
 
@@ -28,7 +29,7 @@ class Undecided(ExamgenError):
         self.facts, self.sources = facts, sources
         replacing = " ".join(f"--replaces {shlex.quote(source)}" for source in sources)
         ways = [f"If this is a corrected version, add {replacing}."] if sources else []
-        ways.append("If both should count, add --also: a row that differs is then a further attempt.")
+        ways.append(f"If both should count, add --also: {FURTHER_ATTEMPT}")
         super().__init__("\n".join([*facts, f"Nothing was stored. {' '.join(ways)}"]))
 
 
@@ -66,13 +67,17 @@ class Filing:
         changed = [
             edit for source, loaded in sheets.items() for edit in self._follow(source, loaded, replaced)
         ]
-        self.entries += [entry.undoing("replaced") for entry in replaced]
+        self.entries += [entry.undoing(REPLACED) for entry in replaced]
         self._add(changed)
         for source in [] if also else sheets:
             self._ask_if_another_exams(source, changed)
         if self._questions:
             files = dict.fromkeys(source for _, source in self._questions if source not in _NOT_FILES)
-            raise Undecided([fact for fact, _ in self._questions], [self._names[file] for file in files])
+            costs = [self._cost_of_replacing(file, sheets) for file in files if file not in sheets]
+            facts = [*(fact for fact, _ in self._questions), *filter(None, costs)]
+            raise Undecided(facts, [self._names[file] for file in files])
+        if sitting:
+            self._note_unmoved(sheets, sitting)
 
     def _follow(self, source: str, loaded: Loaded, replaced: Sequence[Entry]) -> list[Edit]:
         """Take back what a file no longer says. Returns its edits. A new file follows on from those it replaces."""
@@ -176,6 +181,36 @@ class Filing:
         for other, cells in unlike_sources(rows, self._in_force).items():
             fact = f"{self._names[source]} changes most answers of {self._names[other]}, so it may be another exam's"
             self._questions.append((f"{fact}: {listing(cells, MOST_SHOWN)}.", other))
+
+    def _cost_of_replacing(self, source: str, sheets: Mapping[str, Loaded]) -> str:
+        """Warn that the new sheets lack some of a file's answers, as one with a single corrected cell does."""
+        given = {
+            (row.holder, part)
+            for loaded in sheets.values()
+            for row in loaded.rows
+            for part in filled(row.answers)
+        }
+        rows = (entry for entry in self._by_source[source] if entry.kind == "row")
+        losers = dict.fromkeys(
+            row.holder for row in rows if any((row.holder, part) not in given for part in filled(row.answers))
+        )
+        name = self._names[source]
+        return (
+            f"Replacing {name} would lose answers that the new file lacks: those of "
+            f"{listing(losers, MOST_SHOWN)}. To correct a few cells, edit {name} and grade it again."
+            if losers
+            else ""
+        )
+
+    def _note_unmoved(self, sheets: Collection[str], sitting: int) -> None:
+        """Name the files that have no row in the sitting that the teacher named."""
+        filed = {row.source for own in self._in_force.values() for row in own if row.sitting == sitting}
+        self.notes += [
+            f"No row of {self._names[source]} is in sitting {sitting}, as a row stays where it was first filed. "
+            "To move them, withdraw the file and grade it again."
+            for source in sheets
+            if source not in filed and self._by_source[source]
+        ]
 
     def _append(self, row: Entry) -> None:
         self.entries.append(row)

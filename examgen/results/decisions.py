@@ -154,12 +154,15 @@ def transcribing(dossier: Dossier, texts: Cells, versions: Mapping[str, str]) ->
     if counting and (not is_paper_alone or len(dossier.attempts) > 1):
         typed = {}
     else:
-        taken = {*filled(cells), *corrected, *scanned}
+        # A correction needs an attempt to stand on, and that of an earlier one may have been withdrawn.
+        taken = {*filled(cells), *scanned, *(corrected if counting else ())}
         typed = {part: text for part, text in texts.items() if part not in taken}
     made = [Entry("typed", *place, value={"answers": typed}, source=TEACHER)] if typed else []
     paper = counting.paper if counting else ""
     for part, text in texts.items():
-        if part not in typed:
+        if part in corrected and part in typed:  # an earlier correction of this very text must not wake
+            made.append(Entry("reading", *place, part, {"text": text, "over": [text]}))
+        elif part not in typed:
             # What was read on a scan or in an LMS is true of that paper, whoever turns out to have sat it.
             own = paper if part in scanned or is_from_bank(paper) else ""
             made.append(

@@ -232,6 +232,7 @@ class Dossier(Decided):
             "after-release": self.came_after_release and not is_away,
             "since-release": release and not self.came_after_release and self._differs_from_release(release),
             "other-attempts": not is_away and not release and self._has_other_answers(),
+            "lapsed": not is_away and not release and self._has_lapsed_corrections(),
             "unclaimed": self.seat.is_unclaimed and self.has_written,
         }
         return [reason for reason, applies in applying.items() if applies]
@@ -251,6 +252,14 @@ class Dossier(Decided):
         if released and not has_news:  # format 1 kept only the best of several
             return any(marked not in today for marked in released)
         return today != released
+
+    def _has_lapsed_corrections(self) -> bool:
+        """Say whether the teacher gave a part's text, and the part has none now that its source is gone."""
+        return any(
+            not any(self.fair_copy(a.cells, a.paper).answers.get(part) for a in self.candidates)
+            for part, reading in self._by_part("reading").items()
+            if reading.value["text"] and reading.paper in ("", self.seat.paper)
+        )
 
     def _has_other_answers(self) -> bool:
         if len(self.attempts) < 2:

@@ -34,7 +34,12 @@ class Action(NamedTuple):
     """0 unless all of it concerns one sitting."""
     detail: str
     reason: str
-    stands: bool
+    taken_back_in: int
+    """The action that undid or replaced the last of it, or 0."""
+
+    @property
+    def stands(self) -> bool:
+        return not self.taken_back_in
 
     @property
     def can_be_undone(self) -> bool:
@@ -77,7 +82,7 @@ def summary(entry: Entry) -> str:
 
 def actions(found: Sequence[Entry]) -> list[Action]:
     """Group entries, which are oldest first, by the action that made them."""
-    undone = undone_ids(found)
+    undone = _undoing_actions(found)
     grouped = defaultdict(list)
     for entry in found:
         if entry.kind != "amendment":
@@ -86,6 +91,17 @@ def actions(found: Sequence[Entry]) -> list[Action]:
     names = short_names(file for entry in found for file in files_of(entry))
     in_order = sorted(grouped.values(), key=lambda own: (own[0].time, own[0].id))
     return [_action(own, undone, by_id, names) for own in in_order]
+
+
+def _undoing_actions(found: Sequence[Entry]) -> dict[int, int]:
+    """Give, by the id of each entry that stands undone, the action that took it back."""
+    undone = undone_ids(found)
+    return {entry.undoes: entry.action for entry in found if entry.undoes and entry.id not in undone}
+
+
+def _taken_back_in(own: Sequence[Entry], undone: Mapping[int, int]) -> int:
+    enders = [undone.get(entry.id, 0) for entry in own]
+    return max(enders) if all(enders) else 0
 
 
 def _original(entry: Entry, by_id: Mapping[int, Entry]) -> tuple[Entry, bool]:
@@ -100,13 +116,15 @@ def _original(entry: Entry, by_id: Mapping[int, Entry]) -> tuple[Entry, bool]:
 
 
 def _action(
-    own: Sequence[Entry], undone: set[int], by_id: Mapping[int, Entry], names: Mapping[str, str]
+    own: Sequence[Entry], undone: Mapping[int, int], by_id: Mapping[int, Entry], names: Mapping[str, str]
 ) -> Action:
     own = [entry for entry in own if entry.kind not in ("regrade", "rubric")] or own
     added = [entry for entry in own if not entry.undoes]
     taking_back = [entry for entry in own if _original(entry, by_id)[1]]
     telling = added or taking_back or own
-    first = next((entry for entry in added if entry.kind == "release"), telling[0])
+    # A sheet is told by its students' rows, so that an unmatched one is never shown under their ids.
+    first = next((entry for entry in telling if entry.kind == "row"), telling[0])
+    first = next((entry for entry in added if entry.kind == "release"), first)
     files = dict.fromkeys(names[file] for entry in telling for file in files_of(_original(entry, by_id)[0]))
     students = list(dict.fromkeys(entry.holder for entry in own if entry.holder))
     sittings = {entry.sitting for entry in own if entry.holder}
@@ -125,7 +143,7 @@ def _action(
         sittings.pop() if len(sittings) == 1 else 0,
         detail,
         first.reason,
-        any(entry.id not in undone for entry in added or own),
+        _taken_back_in(added or own, undone),
     )
 
 
@@ -178,10 +196,12 @@ def undoing(ledger: Ledger, number: int, student: str, reason: str) -> list[Entr
     if not own:
         raise ExamgenError(f"{record.folder} has no action {number} to undo. `examgen history` lists them.")
     related = entries.of_kinds(record, {entry.kind for entry in own}, own[0].id)
-    undone = undone_ids(related)
+    undone = _undoing_actions(related)
+    if later_action := _taken_back_in(own, undone):
+        raise ExamgenError(
+            f"Action {number} was already taken back in action {later_action}. To bring it back, undo that."
+        )
     own = [entry for entry in own if entry.id not in undone]
-    if not own:
-        raise ExamgenError(f"Action {number} has already been undone.")
     # An earlier state of a file must not come back beside a later one.
     rows = {(entry.source, entry.holder) for entry in own if entry.kind == "row" and entry.undoes}
     for later in in_force(related):

@@ -14,7 +14,7 @@ from examgen.marking.marks import Mark
 Status = Literal["marked", "blank", "absent", "excused"]
 """A blank row in a sheet scores 0, but it may stand for an absentee, so it is kept apart until the teacher says."""
 
-Uncounted = Literal["away", "after-release", "since-release", "other-attempts", "unclaimed"]
+Uncounted = Literal["away", "after-release", "since-release", "other-attempts", "lapsed", "unclaimed"]
 """Why something that is stored for a sitting does not count."""
 
 

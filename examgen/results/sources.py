@@ -10,6 +10,9 @@ from examgen.record.connection import Record
 from examgen.record.entries import SCAN, Entry, file_name, in_force
 from examgen.record.page_images import pages_in
 
+REPLACED = "replaced"
+"""The reason with which a sheet's rows are taken back in favour of another's."""
+
 
 def files_of(entry: Entry) -> list[str]:
     """Name the sheet or the scanned file that an entry came from. A scan of format 1 may have come from several."""
@@ -57,6 +60,15 @@ def given_by(record: Record, file: Path | str) -> list[Entry]:
             f"Take them back with `examgen undo {record.folder} {mixed.action}`, and scan the right ones again."
         )
     return given
+
+
+def replaced_by(record: Record, source: str) -> list[str]:
+    """Name the sheets that were taken back in favour of this one, and have not been graded since."""
+    rows = entries.of_kinds(record, ["row"])
+    actions = {row.action for row in rows if row.source == source and not row.undoes}
+    replaced = {row.source for row in rows if row.action in actions and row.reason == REPLACED}
+    names = short_names(row.source for row in rows)
+    return sorted(names[file] for file in replaced - {row.source for row in in_force(rows)})
 
 
 def _find(record: Record, file: Path | str, known: Iterable[str]) -> str:

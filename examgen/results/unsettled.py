@@ -34,6 +34,8 @@ def unsettled_notes(ledger: Ledger, results: Sequence[Result]) -> list[str]:
         "since-release": "Answers or their lateness have changed since the release, and the released marks stand "
         f"(to mark them again: examgen release {folder} --regrade REASON [--only ID]; or undo the change)",
         "other-attempts": f"Several attempts, of which the {ledger.exam.settings.submission} counts",
+        "lapsed": "Answers that you corrected have been taken back, so the corrections do not count "
+        f"(enter them again, or undo them: examgen history {folder} ID)",
         "unclaimed": f"No student is named for these papers (examgen assign {folder} ID CODE)",
     }
     notes = [f"Not marked: {cause}" for cause in strays]

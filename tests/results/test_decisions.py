@@ -181,7 +181,7 @@ def test_every_action_has_an_author_and_can_be_undone_and_redone(school, monkeyp
 def test_an_undo_can_be_for_one_student_and_is_refused_when_overtaken(school, keys):
     school.grade([keys["s1"], keys["s2"]])
     assert "s1: 10 → no score" in undo_last(school, "--student s1")
-    assert "already been undone" in school.refusal("undo out 1 --student s1")
+    assert "already taken back in action 2" in school.refusal("undo out 1 --student s1")
     for text in ("5", "6"):
         school.grade([keys["s2"] | {"1f": text}, keys["s3"] | {"1f": "5"}])
     assert "Undo action 4 first" in school.refusal("undo out 3")

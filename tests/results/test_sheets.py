@@ -274,3 +274,66 @@ def test_a_sheet_that_was_typed_in_is_never_overwritten(school, keys):
     school.generate()
     assert Path("out/answers.xlsx").read_bytes() == typed
     assert [row[0] for row in openpyxl.load_workbook("out/answers-2.xlsx").active.values] == ["student", "s4"]
+
+
+@pytest.mark.parametrize(("rule", "score"), [("latest", 9), ("first", 10)])
+@pytest.mark.parametrize(
+    "time", [{}, {"Timestamp": "2020-03-03T11:00:00Z"}], ids=["without a time", "with a later time"]
+)
+def test_a_row_that_comes_as_well_comes_last(school, rule, score, time):
+    right = school.start(top=f'submission = "{rule}"')["s1"]
+    school.grade([at(right, 2)])
+    further = [right | {"1f": "5"} | time]
+    assert school.scores(further, name="more.csv", options="--also")["s1"] == score
+
+
+def test_a_time_puts_a_row_before_one_that_was_graded_earlier(school):
+    right = school.start(top=f'submission = "first"\n{LATE}')["s1"]
+    school.grade([at(right, 2, **{"1f": "5"})])
+    assert "comes last unless it has a time" in refusal(school, [right], "paper.csv")
+    assert school.scores([at(right, 1)], name="paper.csv")["s1"] == 10
+
+
+def test_the_question_says_what_a_replacement_would_lose(school, keys):
+    school.grade([keys["s1"] | {"1f": "5"}, keys["s2"]])
+    one_cell = [{"student": "s1", "1f": keys["s1"]["1f"]}]
+    assert "Replacing sheet.csv would lose answers that the new file lacks: those of s1, s2." in refusal(
+        school, one_cell, "fix.csv"
+    )
+    assert "Replacing" not in refusal(school, [keys["s1"], keys["s2"]], "v2.csv")
+
+
+def test_withdrawing_a_replacement_names_the_file_that_it_replaced(school, keys):
+    school.grade([keys["s1"]])
+    school.grade([keys["s1"] | {"1f": "5"}], name="wrong.csv", options="--replaces sheet.csv")
+    assert "Sheet sheet.csv (taken back in action 2)" in school.run("history out").stdout
+    assert "taken back in action 2" in school.refusal("undo out 1")
+    assert "grade them again: sheet.csv" in school.run("withdraw out wrong.csv").stdout
+    assert school.scores(options="sheet.csv")["s1"] == 10
+    school.grade([keys["s2"]], name="other.csv")
+    assert "grade them again" not in school.run("withdraw out other.csv").stdout
+
+
+def test_an_unmatched_row_is_not_shown_as_a_classmates(school, keys):
+    school.grade([{"student": "s1", "1a": "41"}, {"student": "s22", "1a": "40"}])
+    [action] = examgen.history("out")
+    assert (action.kind, action.students, action.detail) == ("row", ["s1"], "1a: 41")
+
+
+def test_a_sitting_that_takes_no_row_is_said_to(school, keys):
+    school.grade([uncoded(keys["s1"])])
+    resit = [uncoded(school.resit(["s1"])["s1"])]
+    assert "No row" not in output(school, resit, "resit.csv", "--sitting 1 --also")
+    assert "No row of resit.csv is in sitting 2" in output(school, resit, "resit.csv", "--sitting 2")
+
+
+@pytest.mark.parametrize("again", ["the correction", "the text that it corrected"])
+def test_answers_typed_over_a_withdrawn_sheet_are_listed_and_can_be_typed_again(school, again):
+    school.start(CHOICE)
+    school.grade([{"student": "s1", "1": "B"}])
+    examgen.enter_answers("out", "s1", {"1": "A"})
+    assert "do not count" not in output(school)
+    assert "so the corrections do not count" in school.run("withdraw out sheet.csv").stdout
+    text, score = ("A", 2) if again == "the correction" else ("B", 0)
+    assert examgen.enter_answers("out", "s1", {"1": text}).score == score
+    assert "do not count" not in output(school)

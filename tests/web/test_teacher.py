@@ -39,9 +39,9 @@ def test_handwriting_without_a_reading_cannot_be_accepted(school, serve):
 def test_only_what_has_changed_is_marked_again(school, serve, monkeypatch):
     keys = school.start(MIXED, ids=[f"s{number}" for number in range(12)])
     school.grade([row | {"1c": "1 or 2", "3": ""} for row in keys.values()])
-    marked, mark = [], marked_attempts.mark_problem
+    marked, mark = [], marked_attempts.mark_across
     monkeypatch.setattr(
-        marked_attempts, "mark_problem", lambda *given: marked.append(given[1].number) or mark(*given)
+        marked_attempts, "mark_across", lambda *given: marked.append(given[1].number) or mark(*given)
     )
     site = serve()
     site.page("")

@@ -68,7 +68,7 @@ def test_a_wrong_key_in_review_is_undone_and_stays_in_the_history(school, serve)
     assert typed_by(school, "s1")["1c"] == ""
     assert "a blot" in site.page("/student?student=s1")
     assert "a blot" in site.post("/undo", action=offered_undo(page), back="teacher.review.queue").text
-    assert "Answer corrected (undone)" in site.page("/history")
+    assert "Answer corrected (taken back in action" in site.page("/history")
 
 
 @pytest.mark.parametrize("decision", [{"quick": "0"}, {"reading": ""}])
