@@ -111,16 +111,16 @@ def file_name(source: str) -> str:
 
 def in_force(entries: Sequence[Entry]) -> list[Entry]:
     """Leave out what has been undone, and the undoing. An undoing can itself be undone."""
-    undone = undone_ids(entries)
+    undone = undone_in(entries)
     return [entry for entry in entries if not entry.undoes and entry.id not in undone]
 
 
-def undone_ids(entries: Sequence[Entry]) -> set[int]:
-    """Give the ids of the entries that stand undone. `entries` are oldest first."""
-    undone: set[int] = set()
+def undone_in(entries: Sequence[Entry]) -> dict[int, int]:
+    """Give, by the id of each entry that stands undone, the action that took it back. `entries` are oldest first."""
+    undone: dict[int, int] = {}
     for entry in reversed(entries):
         if entry.undoes and entry.id not in undone:
-            undone.add(entry.undoes)
+            undone.setdefault(entry.undoes, entry.action)
     return undone
 
 

@@ -12,7 +12,7 @@ from examgen.marking.marks import Mark
 from examgen.record.entries import ANSWERS, SCAN, WEB, Entry, EntryKind
 from examgen.record.page_images import pages_in
 from examgen.record.papers import is_from_bank
-from examgen.results.attempts import Attempt, Cells, attempts_of, candidates
+from examgen.results.attempts import Attempt, Cells, attempts_of, candidates, filled
 from examgen.results.decided import Decided, Keys
 from examgen.results.marked_attempts import FairCopy, MarkedAttempt, amended, marks_of, without_doubt
 from examgen.results.result import Result, Uncounted
@@ -255,11 +255,15 @@ class Dossier(Decided):
 
     def _has_lapsed_corrections(self) -> bool:
         """Say whether the teacher gave a part's text, and the part has none now that its source is gone."""
-        return any(
-            not any(self.fair_copy(a.cells, a.paper).answers.get(part) for a in self.candidates)
+        corrected = {
+            part
             for part, reading in self._by_part("reading").items()
             if reading.value["text"] and reading.paper in ("", self.seat.paper)
-        )
+        }
+        if not corrected:
+            return False
+        copies = (self.fair_copy(a.cells, a.paper) for a in self.candidates)
+        return bool(corrected.difference(*(filled(copy.answers) for copy in copies)))
 
     def _has_other_answers(self) -> bool:
         if len(self.attempts) < 2:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from examgen.errors import ExamgenError, listing
 from examgen.record import entries
 from examgen.record.connection import Record
-from examgen.record.entries import ANSWERS, Entry, EntryKind, file_name, in_force, undone_ids
+from examgen.record.entries import ANSWERS, Entry, EntryKind, file_name, in_force, undone_in
 from examgen.results.ledger import Ledger
 from examgen.results.rubrics import RubricItem
 from examgen.results.seating import Seat
@@ -82,7 +82,7 @@ def summary(entry: Entry) -> str:
 
 def actions(found: Sequence[Entry]) -> list[Action]:
     """Group entries, which are oldest first, by the action that made them."""
-    undone = _undoing_actions(found)
+    undone = undone_in(found)
     grouped = defaultdict(list)
     for entry in found:
         if entry.kind != "amendment":
@@ -91,12 +91,6 @@ def actions(found: Sequence[Entry]) -> list[Action]:
     names = short_names(file for entry in found for file in files_of(entry))
     in_order = sorted(grouped.values(), key=lambda own: (own[0].time, own[0].id))
     return [_action(own, undone, by_id, names) for own in in_order]
-
-
-def _undoing_actions(found: Sequence[Entry]) -> dict[int, int]:
-    """Give, by the id of each entry that stands undone, the action that took it back."""
-    undone = undone_ids(found)
-    return {entry.undoes: entry.action for entry in found if entry.undoes and entry.id not in undone}
 
 
 def _taken_back_in(own: Sequence[Entry], undone: Mapping[int, int]) -> int:
@@ -160,7 +154,7 @@ def of_student(ledger: Ledger, seats: Sequence[Seat]) -> list[Action]:
 def raw_answers(ledger: Ledger, seat: Seat) -> Iterator[RawAnswer]:
     """List every answer ever stored for a sitting, whether it counts or not, oldest first."""
     own = ledger.history(seat)
-    undone = undone_ids(own)
+    undone = undone_in(own)
     for entry in sorted((entry for entry in own if not entry.undoes), key=lambda entry: entry.time):
         stands = entry.id not in undone
         if entry.kind == "reading":
@@ -196,7 +190,7 @@ def undoing(ledger: Ledger, number: int, student: str, reason: str) -> list[Entr
     if not own:
         raise ExamgenError(f"{record.folder} has no action {number} to undo. `examgen history` lists them.")
     related = entries.of_kinds(record, {entry.kind for entry in own}, own[0].id)
-    undone = _undoing_actions(related)
+    undone = undone_in(related)
     if later_action := _taken_back_in(own, undone):
         raise ExamgenError(
             f"Action {number} was already taken back in action {later_action}. To bring it back, undo that."
