@@ -73,7 +73,8 @@ class Filing:
             self._ask_if_another_exams(source, changed)
         if self._questions:
             files = dict.fromkeys(source for _, source in self._questions if source not in _NOT_FILES)
-            costs = [self._cost_of_replacing(file, sheets) for file in files if file not in sheets]
+            given = {(row.place, part) for row in self._rows_of(sheets) for part in filled(row.answers)}
+            costs = [self._cost_of_replacing(file, given) for file in files if file not in sheets]
             facts = [*(fact for fact, _ in self._questions), *filter(None, costs)]
             raise Undecided(facts, [self._names[file] for file in files])
         if sitting:
@@ -182,17 +183,14 @@ class Filing:
             fact = f"{self._names[source]} changes most answers of {self._names[other]}, so it may be another exam's"
             self._questions.append((f"{fact}: {listing(cells, MOST_SHOWN)}.", other))
 
-    def _cost_of_replacing(self, source: str, sheets: Mapping[str, Loaded]) -> str:
-        """Warn that the new sheets lack some of a file's answers, as one with a single corrected cell does."""
-        given = {
-            (row.holder, part)
-            for loaded in sheets.values()
-            for row in loaded.rows
-            for part in filled(row.answers)
-        }
+    def _cost_of_replacing(self, source: str, given: Collection[tuple[tuple[str, int], str]]) -> str:
+        """Warn that the new sheets lack some of a file's answers, as one with a single corrected cell does.
+
+        `given` are the places and parts that they fill.
+        """
         rows = (entry for entry in self._by_source[source] if entry.kind == "row")
         losers = dict.fromkeys(
-            row.holder for row in rows if any((row.holder, part) not in given for part in filled(row.answers))
+            row.holder for row in rows if any((row.place, part) not in given for part in filled(row.answers))
         )
         name = self._names[source]
         return (
@@ -204,13 +202,16 @@ class Filing:
 
     def _note_unmoved(self, sheets: Collection[str], sitting: int) -> None:
         """Name the files that have no row in the sitting that the teacher named."""
-        filed = {row.source for own in self._in_force.values() for row in own if row.sitting == sitting}
+        filed = {row.source for row in self._rows_of(sheets) if row.sitting == sitting}
         self.notes += [
             f"No row of {self._names[source]} is in sitting {sitting}, as a row stays where it was first filed. "
             "To move them, withdraw the file and grade it again."
             for source in sheets
             if source not in filed and self._by_source[source]
         ]
+
+    def _rows_of(self, sheets: Collection[str]) -> list[Entry]:
+        return [row for own in self._in_force.values() for row in own if row.source in sheets]
 
     def _append(self, row: Entry) -> None:
         self.entries.append(row)

@@ -303,6 +303,13 @@ def test_the_question_says_what_a_replacement_would_lose(school, keys):
     assert "Replacing" not in refusal(school, [keys["s1"], keys["s2"]], "v2.csv")
 
 
+def test_a_resit_row_does_not_hide_that_a_replacement_would_lose_the_first_sitting(school, keys):
+    school.grade([keys["s1"], keys["s2"] | {"1f": "5"}])
+    resit = school.resit(["s1"])["s1"]
+    assert "the new file lacks: those of s1." in refusal(school, [resit, keys["s2"]], "v2.csv")
+    assert "Replacing" not in refusal(school, [keys["s1"], resit, keys["s2"]], "v2.csv")
+
+
 def test_withdrawing_a_replacement_names_the_file_that_it_replaced(school, keys):
     school.grade([keys["s1"]])
     school.grade([keys["s1"] | {"1f": "5"}], name="wrong.csv", options="--replaces sheet.csv")
