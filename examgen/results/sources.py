@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
-from examgen.errors import ExamgenError, listing, suggestion
+from examgen.errors import ExamgenError, listing
 from examgen.record import entries
 from examgen.record.connection import Record
 from examgen.record.entries import SCAN, Entry, file_name, in_force
@@ -79,7 +79,7 @@ def _find(record: Record, file: Path | str, known: Iterable[str]) -> str:
         choices = sorted(names[source] for source in found)
         raise ExamgenError(f"Several files are called {file}. Say which: {listing(choices)}.")
     if not found:
-        choices = sorted(names.values())
-        hint = suggestion(Path(file).name, choices) or f" Those that do: {listing(choices)}."
-        raise ExamgenError(f"No answers from {file} count in {record.folder}.{hint if choices else ''}")
+        # No like name is suggested: the file may have been taken back already, and its neighbour must stay.
+        others = f" Those that do: {listing(sorted(names.values()))}." if names else ""
+        raise ExamgenError(f"No answers from {file} count in {record.folder}.{others}")
     return found[0]

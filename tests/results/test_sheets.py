@@ -321,6 +321,14 @@ def test_withdrawing_a_replacement_names_the_file_that_it_replaced(school, keys)
     assert "grade them again" not in school.run("withdraw out other.csv").stdout
 
 
+def test_withdrawing_twice_does_not_suggest_another_file(school, keys):
+    school.grade([keys["s1"]], name="room1.csv")
+    school.grade([keys["s2"]], name="room2.csv")
+    school.run("withdraw out room2.csv")
+    said = school.refusal("withdraw out room2.csv")
+    assert "No answers from room2.csv count in out. Those that do: room1.csv." in said
+
+
 def test_an_unmatched_row_is_not_shown_as_a_classmates(school, keys):
     school.grade([{"student": "s1", "1a": "41"}, {"student": "s22", "1a": "40"}])
     [action] = examgen.history("out")
