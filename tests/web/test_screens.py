@@ -41,3 +41,13 @@ def test_every_type_fits_both_screens_and_can_be_used(page):
                 with_axe = EVERY_AUDIT or name in names[::20]
                 faults += [f"{name} at {width}: {fault}" for fault in faults_of(page, with_axe)]
     assert not faults, "\n".join(faults)
+
+
+def test_a_vectors_cell_holds_a_long_fraction_on_a_phone(page):
+    with running() as server:
+        page.goto(f"{server.url}/practice/linear-regression/easy/1")
+        cell = page.locator('.vector [name="1f"]')
+        cell.fill("-1858004/66110")
+        cell.blur()
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+        assert faults_of(page, with_axe=False) == []
